@@ -1,0 +1,130 @@
+//! The library's whole public surface.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use polars::frame::DataFrame;
+
+use crate::diagnostic::{Error, Result, grouped};
+use crate::engine::{Method, Odds, Settings, Solver, thread_pool};
+use crate::limits;
+use crate::report::views;
+use crate::results::Run;
+use crate::rules::Game;
+
+/// How pairings are worked out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The fastest Monte Carlo path: tables where they fit, and dice elsewhere.
+    #[default]
+    Auto,
+    /// Rolls every die.
+    Dice,
+    /// Solves with no sampling, or fails if that is too much work.
+    Exact,
+}
+
+/// How to run a scenario. The default is a million duels a pairing from seed 0, on every core.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Options {
+    settings: Settings,
+    threads: Option<usize>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { settings: Settings { method: Method::Sample, duels: Settings::DEFAULT_DUELS, seed: 0 }, threads: None }
+    }
+}
+
+impl Options {
+    /// Sets the engine.
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.settings.method = match engine {
+            Engine::Auto => Method::Sample,
+            Engine::Dice => Method::Dice,
+            Engine::Exact => Method::Exact,
+        };
+        self
+    }
+
+    /// Sets the number of duels for each pairing.
+    pub fn duels(mut self, duels: u64) -> Self {
+        self.settings.duels = duels;
+        self
+    }
+
+    /// Sets the seed. One seed always gives the same figures.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = seed;
+        self
+    }
+
+    /// Sets the number of threads, which never changes a figure.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+}
+
+/// A scenario that has been read and checked.
+#[derive(Clone)]
+pub struct Scenario(Arc<Game>);
+
+impl Scenario {
+    /// Reads a scenario file, with its roster and any files that it extends.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::checked(crate::scenario::Scenario::load(path.as_ref())?)
+    }
+
+    /// The scenario with a param or a roster cell overridden, as by `--set`: `"Large.dodge=-1"`.
+    pub fn set(&self, assignment: &str) -> Result<Self> {
+        let mut scenario = self.0.scenario.clone();
+        scenario.set(assignment)?;
+        Self::checked(scenario)
+    }
+
+    fn checked(scenario: crate::scenario::Scenario) -> Result<Self> {
+        let game = Game::new(scenario)?;
+        crate::balance::Aim::all(&game)?;
+        Ok(Self(Arc::new(game)))
+    }
+
+    /// Works out every pairing.
+    pub fn run(&self, options: &Options) -> Result<Results> {
+        if !(1..=limits::DUELS).contains(&options.settings.duels) {
+            return Err(Error::new(format!("the number of duels must be from 1 to {}", grouped(limits::DUELS))));
+        }
+        let solver = Solver::new(options.settings, Arc::default());
+        thread_pool(options.threads)?.install(|| Run::new(Arc::clone(&self.0), &solver)).map(Results)
+    }
+}
+
+/// What a run found.
+pub struct Results(Run);
+
+impl Results {
+    /// One row for each pairing, with the columns of `results.csv`.
+    pub fn pairings(&self) -> Result<DataFrame> {
+        Ok(self.0.results()?.0)
+    }
+
+    /// One row for each measure and pairing, with the columns of `measures.csv`.
+    pub fn measures(&self) -> Result<DataFrame> {
+        Ok(self.0.measures()?.0)
+    }
+}
+
+/// The exact distribution of an expression, with the columns `value`, `chance` and `at_least`.
+///
+/// ```
+/// let two_dice = sizeup::odds("2d6")?;
+/// assert_eq!(two_dice.height(), 11);
+/// # Ok::<(), sizeup::Error>(())
+/// ```
+pub fn odds(expression: &str) -> Result<DataFrame> {
+    let odds = stacker::maybe_grow(1 << 20, 16 << 20, || Odds::of(expression))?;
+    Ok(views::odds::frame(&[odds])?.0)
+}

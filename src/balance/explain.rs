@@ -1,0 +1,282 @@
+//! What causes the imbalance, found by undoing one thing at a time, and which findings rest on a guess.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use super::sweep::imbalance;
+use super::vary::{lean, variant};
+use super::{Review, TOLERANCE};
+use crate::diagnostic::{Error, Result};
+use crate::engine::{Ending, Progress, Solver};
+use crate::results::{Confidence, Frame, Run, numbers, texts};
+use crate::rules::Game;
+use crate::scenario::{Knob, Param, Scenario, Value};
+
+/// An assumed param is tried at this many values across its range.
+const DOUBTS: i128 = 5;
+
+#[derive(Clone)]
+pub enum Edit {
+    Rule(String),
+    Column(String, Value),
+    Param(String, Value),
+}
+
+impl Edit {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Rule(_) => "rule",
+            Self::Column(..) => "column",
+            Self::Param(..) => "param",
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        let (Self::Rule(name) | Self::Column(name, _) | Self::Param(name, _)) = self;
+        name
+    }
+
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Rule(name) => format!("without “{name}”"),
+            Self::Column(name, value) => format!("{name} = {value} for all"),
+            Self::Param(name, value) => format!("{name} = {value}"),
+        }
+    }
+
+    fn apply(&self, scenario: &mut Scenario) -> Result<()> {
+        match self {
+            Self::Rule(name) => scenario.switch_off(name),
+            Self::Param(name, value) => scenario.turn(&Knob::Param(name.clone()), value),
+            Self::Column(column, value) => {
+                let rows: Vec<String> = scenario.rows().map(|row| row.name.clone()).collect();
+                rows.into_iter().try_for_each(|row| scenario.turn(&Knob::Cell { row, column: column.clone() }, value))
+            }
+        }
+    }
+}
+
+pub struct Cause {
+    pub edit: Edit,
+    pub imbalance: f64,
+    /// Below 0 if the edit evens things out.
+    pub change: f64,
+    /// How much of the change could be noise.
+    pub margin: f64,
+    /// By pairing.
+    pub scores: Vec<f64>,
+}
+
+impl Cause {
+    pub fn is_real(&self) -> bool {
+        self.change.abs() > self.margin + 1e-9
+    }
+}
+
+pub struct Explanation {
+    /// With one pairing only, if one was asked about.
+    pub run: Run,
+    pub imbalance: f64,
+    /// The greatest relief first.
+    pub causes: Vec<Cause>,
+    /// Edits that the game cannot run with, and why.
+    pub needed: Vec<(Edit, String)>,
+    /// Each claim, with the values of assumed params at which it no longer holds.
+    pub claims: Vec<(String, Vec<String>)>,
+    /// The values of assumed params that were tried, and those at which the rules fail.
+    pub doubts: [Vec<String>; 2],
+}
+
+impl Explanation {
+    pub fn new(game: &Game, pairing: Option<usize>, solver: &Solver, progress: &Progress) -> Result<Self> {
+        if game.scenario.duel.is_none() {
+            return Err(Error::new(format!("{} has no duel to explain", game.scenario.path.display()))
+                .hint("`sizeup sweep` shows how its measures move"));
+        }
+        let game = lean(&*variant(game, |scenario| {
+            if let Some(pairing) = pairing {
+                let [a, b] = scenario.pairing(pairing).map(|row| vec![Arc::new(row.clone())]);
+                (scenario.sizes, scenario.opponents, scenario.targets) = (a, Some(b), Vec::new());
+            }
+            Ok(())
+        })?)?;
+        let (edits, doubts) = (edits(&game.scenario), doubts(&game.scenario));
+        progress.expect((edits.len() + doubts.len()) as u64);
+        let attempt = |edit: &Edit| {
+            let run = variant(&game, |scenario| edit.apply(scenario)).and_then(|game| Run::new(game, solver));
+            progress.advance(1);
+            run
+        };
+        let claims_of = |run: Run| {
+            if pairing.is_some() {
+                Ok((vec![winner(&run)], run))
+            } else {
+                Review::new(run).map(|review| (review.claims(), review.run))
+            }
+        };
+        let (claims, run) = claims_of(Run::new(Arc::clone(&game), solver)?)?;
+        let tried: Vec<Result<Cause, String>> = edits.par_iter().map(|edit| cause(edit, &run, attempt(edit))).collect();
+        let doubted: Vec<Option<Vec<String>>> =
+            doubts.par_iter().map(|edit| attempt(edit).and_then(claims_of).map(|(claims, _)| claims).ok()).collect();
+
+        let needed = edits
+            .iter()
+            .zip(&tried)
+            .filter_map(|(edit, tried)| Some((edit.clone(), tried.as_ref().err()?.clone())))
+            .collect();
+        let mut causes: Vec<Cause> = tried.into_iter().flatten().collect();
+        // Evening out `size` undoes every size rule at once, so on a tie the narrower cause leads.
+        let rank = |cause: &Cause| match &cause.edit {
+            _ if !cause.is_real() => 0.0,
+            Edit::Rule(_) => cause.change - cause.margin - 1e-9,
+            Edit::Column(name, _) if name == "size" => cause.change + cause.margin + 1e-9,
+            _ => cause.change,
+        };
+        causes.sort_by(|one, other| rank(one).total_cmp(&rank(other)));
+        let where_ = |wanted: &dyn Fn(&Option<Vec<String>>) -> bool| {
+            doubts
+                .iter()
+                .zip(&doubted)
+                .filter(|(_, claims)| wanted(claims))
+                .map(|(edit, _)| edit.describe())
+                .collect::<Vec<_>>()
+        };
+        let claims = claims
+            .into_iter()
+            .map(|claim| {
+                (claim.clone(), where_(&|claims| claims.as_ref().is_some_and(|claims| !claims.contains(&claim))))
+            })
+            .collect();
+        Ok(Self {
+            imbalance: imbalance(&run).0,
+            run,
+            causes,
+            needed,
+            claims,
+            doubts: [where_(&Option::is_some), where_(&Option::is_none)],
+        })
+    }
+
+    /// One row for each rule that can be left out, and each pairing.
+    pub fn frame(&self) -> Result<Frame> {
+        let rows = || {
+            self.causes
+                .iter()
+                .filter(|cause| matches!(cause.edit, Edit::Rule(_)))
+                .flat_map(|cause| (0..cause.scores.len()).map(move |pairing| (cause, pairing)))
+        };
+        let (scenario, scores) = (self.run.scenario(), scores(&self.run));
+        Frame::new(vec![
+            texts("rule", rows().map(|(cause, _)| cause.edit.name())),
+            texts("a", rows().map(|(_, pairing)| &scenario.pairing(pairing)[0].name)),
+            texts("b", rows().map(|(_, pairing)| &scenario.pairing(pairing)[1].name)),
+            numbers("score", rows().map(|(_, pairing)| scores[pairing])),
+            numbers("score_without", rows().map(|(cause, pairing)| cause.scores[pairing])),
+        ])
+    }
+
+    /// The ranking itself.
+    pub fn causes_frame(&self) -> Result<Frame> {
+        let causes = || self.causes.iter();
+        Frame::new(vec![
+            texts("kind", causes().map(|cause| cause.edit.kind())),
+            texts("name", causes().map(|cause| cause.edit.name())),
+            texts("edit", causes().map(|cause| cause.edit.describe())),
+            numbers("imbalance", causes().map(|cause| cause.imbalance)),
+            numbers("change", causes().map(|cause| cause.change)),
+            numbers("margin", causes().map(|cause| cause.margin)),
+        ])
+    }
+}
+
+fn scores(run: &Run) -> Vec<f64> {
+    run.outcomes.iter().map(|outcome| crate::results::Metric::Score.of(outcome).value).collect()
+}
+
+fn winner(run: &Run) -> String {
+    let [a, b] = run.scenario().pairing(0).map(|row| row.label());
+    match run.score(0, 0).bounds(Confidence::verdict(1)) {
+        [low, _] if low > 0.5 + TOLERANCE => format!("The winner is {a}"),
+        [_, high] if high < 0.5 - TOLERANCE => format!("The winner is {b}"),
+        _ => format!("Neither {a} nor {b} clearly wins"),
+    }
+}
+
+fn cause(edit: &Edit, before: &Run, after: Result<Run>) -> Result<Cause, String> {
+    let after = after.map_err(|error| match edit {
+        Edit::Rule(_) => format!("other rules depend on it ({})", error.message()),
+        _ => format!("the rules fail ({})", error.message()),
+    })?;
+    // Duels that never end all score a half, which is no cure.
+    let stalled = |run: &Run| {
+        run.outcomes
+            .iter()
+            .filter_map(|outcome| outcome.duel.as_ref())
+            .map(|duel| duel.share(Ending::Timeout))
+            .sum::<f64>()
+            / run.outcomes.len() as f64
+    };
+    if stalled(&after) > (1.0 + stalled(before)) / 2.0 {
+        return Err("most duels depend on it to end".to_owned());
+    }
+    let ((was, noise), (imbalance, more_noise)) = (imbalance(before), imbalance(&after));
+    Ok(Cause {
+        edit: edit.clone(),
+        imbalance,
+        change: imbalance - was,
+        margin: noise.hypot(more_noise),
+        scores: scores(&after),
+    })
+}
+
+fn edits(scenario: &Scenario) -> Vec<Edit> {
+    let rules = scenario.rules.iter().filter(|rule| !rule.off).map(|rule| Edit::Rule(rule.name.value.to_string()));
+    let middle = &scenario.sizes[(scenario.sizes.len() - 1) / 2];
+    let differs = |column: &String| {
+        scenario.rows().filter_map(|row| row.cells.get(column)).map(Value::to_string).collect::<IndexSet<_>>().len() > 1
+    };
+    let columns = middle
+        .cells
+        .iter()
+        .filter(|(column, _)| differs(column))
+        .map(|(column, value)| Edit::Column(column.clone(), value.clone()));
+    let params = scenario
+        .params
+        .iter()
+        .flat_map(|(name, param)| nudges(param).into_iter().map(|value| Edit::Param(name.clone(), value)));
+    rules.chain(columns).chain(params).collect()
+}
+
+fn nudges(param: &Param) -> Vec<Value> {
+    match param.value {
+        Value::Truth(truth) => vec![Value::Truth(!truth)],
+        Value::Number(number) => {
+            let allowed = |nudged: &i64| {
+                param.range.is_none_or(|[low, high]| (low.min(number)..=high.max(number)).contains(nudged))
+            };
+            [-1, 1].into_iter().filter_map(|step| number.checked_add(step)).filter(allowed).map(Value::Number).collect()
+        }
+        Value::List(_) | Value::Formula(_) => Vec::new(),
+    }
+}
+
+/// The other values of each assumed param: across its range, or with none a step each way.
+fn doubts(scenario: &Scenario) -> Vec<Edit> {
+    let values = |param: &Param| match (param.range, &param.value) {
+        (Some([low, high]), Value::Number(_) | Value::Formula(_)) => {
+            let spread = (0..DOUBTS)
+                .map(|at| (i128::from(low) + (i128::from(high) - i128::from(low)) * at / (DOUBTS - 1)) as i64);
+            spread
+                .filter(|&value| Some(value) != param.value.number())
+                .collect::<IndexSet<_>>()
+                .into_iter()
+                .map(Value::Number)
+                .collect()
+        }
+        _ => nudges(param),
+    };
+    let assumed = scenario.params.iter().filter(|(_, param)| param.notes.assumed.is_some());
+    assumed.flat_map(|(name, param)| values(param).into_iter().map(|value| Edit::Param(name.clone(), value))).collect()
+}

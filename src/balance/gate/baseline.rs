@@ -1,0 +1,91 @@
+//! A record of a scenario's balance, in an order that does not depend on how its file is laid out.
+
+use std::path::{Path, PathBuf};
+
+use super::design::{self, Member, Part};
+use crate::balance::{Review, Standing};
+use crate::results::Metric;
+
+#[derive(Default)]
+pub struct Baseline {
+    pub parts: Vec<Part>,
+    /// Side `b`'s is empty if it is the same as side `a`'s.
+    pub rosters: [Vec<Member>; 2],
+    pub figures: Vec<Figure>,
+    /// Each is named for its target, and its value is how far outside the band it lay.
+    pub misses: Vec<Figure>,
+    pub claims: Vec<String>,
+    /// How far rounding may have moved a value.
+    pub rounding: f64,
+}
+
+pub struct Figure {
+    /// The measure's name, or for a score nothing.
+    pub name: String,
+    pub a: String,
+    pub b: String,
+    pub value: f64,
+    /// The standard error, which is 0 for an exact value.
+    pub noise: f64,
+}
+
+impl Baseline {
+    pub const SUFFIX: &str = ".baseline.csv";
+
+    pub fn path_for(scenario: &Path) -> PathBuf {
+        scenario.with_file_name(format!(
+            "{}{}",
+            scenario.file_stem().unwrap_or_default().to_string_lossy(),
+            Self::SUFFIX
+        ))
+    }
+
+    pub fn of(review: &Review) -> Self {
+        let (run, scenario) = (&review.run, review.run.scenario());
+        let [a, b] = scenario.rosters();
+        let mut pairings: Vec<usize> = (0..scenario.pairings()).collect();
+        pairings.sort_by_key(|&pairing| scenario.pairing(pairing).map(|row| (row.size, &row.name)));
+        let mut metrics: Vec<(&str, Metric)> = scenario
+            .measures
+            .iter()
+            .enumerate()
+            .map(|(index, measure)| (&*measure.name.value, Metric::measure(&run.game, index)))
+            .collect();
+        metrics.extend(run.has_duel().then_some(("", Metric::Score)));
+        metrics.sort_by_key(|(name, _)| *name);
+        let figures = metrics.iter().flat_map(|(name, metric)| {
+            pairings.iter().map(move |&pairing| {
+                let ([a, b], figure) = (scenario.pairing(pairing), metric.of(&run.outcomes[pairing]));
+                Figure {
+                    name: (*name).to_owned(),
+                    a: a.name.clone(),
+                    b: b.name.clone(),
+                    value: figure.value,
+                    noise: figure.error(),
+                }
+            })
+        });
+        // A case that noise hides is recorded too, or another seed could later find it as new.
+        let misses = review.targets.iter().flat_map(|target| {
+            target.cases.iter().filter(|(_, standing)| *standing != Standing::Met).map(|(case, _)| Figure {
+                name: target.aim.name.to_string(),
+                a: a[case.a].name.clone(),
+                b: case.b.map(|at| b[at].name.clone()).unwrap_or_default(),
+                value: target.aim.miss(case.figure.value),
+                noise: case.figure.error(),
+            })
+        });
+        let mut misses: Vec<Figure> = misses.collect();
+        misses.sort_by(|one, other| (&one.name, &one.a, &one.b).cmp(&(&other.name, &other.a, &other.b)));
+        let mut claims = review.claims();
+        claims.sort();
+        Self {
+            parts: design::parts(scenario),
+            rosters: design::members(scenario),
+            figures: figures.collect(),
+            misses,
+            claims,
+            rounding: 0.0,
+        }
+    }
+}

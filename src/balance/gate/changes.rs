@@ -1,0 +1,180 @@
+//! Lining a scenario up with its baseline: which rows are the same, and what was edited.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::baseline::Baseline;
+use super::design::{self, CELL_SEPARATOR, Member, Part};
+use crate::results::{Estimate, Metric};
+use crate::rules::Game;
+use crate::scenario::Scenario;
+
+/// One figure, then and now.
+#[derive(Clone, Copy)]
+pub struct Move {
+    pub pairing: usize,
+    pub metric: Metric,
+    pub before: Estimate,
+    pub after: Estimate,
+}
+
+impl Move {
+    pub fn change(&self) -> f64 {
+        self.after.value - self.before.value
+    }
+
+    /// The tolerance is a share: of 1 for a chance, and of its own size for a larger mean.
+    pub fn scale(&self) -> f64 {
+        self.before.value.abs().max(1.0)
+    }
+
+    pub fn measure<'s>(&self, scenario: &'s Scenario) -> Option<&'s str> {
+        if let Metric::Measure { index, .. } = self.metric { Some(&scenario.measures[index].name.value) } else { None }
+    }
+}
+
+#[derive(Default)]
+pub struct Changes {
+    /// Sizes and measures that were added, removed or renamed.
+    pub roster: Vec<String>,
+    /// Params, cells and rules that differ.
+    pub edits: Vec<String>,
+    /// Every figure that both have.
+    pub compared: Vec<Move>,
+    /// Those beyond both tolerance and noise, largest first.
+    pub moved: Vec<Move>,
+    /// Those that noise left on the edge of the tolerance.
+    pub undecided: Vec<Move>,
+}
+
+/// For each side, today's place of each name in the baseline.
+pub type Places<'b> = [FxHashMap<&'b str, usize>; 2];
+
+impl Changes {
+    /// Nothing is judged yet, and each `after` still holds its `before`.
+    pub fn line_up<'b>(baseline: &'b Baseline, game: &Game) -> (Self, Places<'b>) {
+        let (scenario, mut changes) = (&game.scenario, Self::default());
+        changes.note_parts(&baseline.parts, &design::parts(scenario));
+        let members = design::members(scenario);
+        let places = [0, 1].map(|side| {
+            let (old, new) = (roster(&baseline.rosters, side), roster(&members, side));
+            let is_repeat = side == 1 && baseline.rosters[1].is_empty() && members[1].is_empty();
+            let names = if is_repeat {
+                Self::default().match_rows(old, new, "")
+            } else {
+                changes.match_rows(old, new, ["Size", "Opponent"][side])
+            };
+            let place = |name: &str| scenario.rosters()[side].iter().position(|row| row.name == name);
+            names.into_iter().filter_map(|(old, new)| Some((old, place(new)?))).collect::<FxHashMap<_, _>>()
+        });
+
+        let mut metrics: FxHashMap<&str, Metric> = scenario
+            .measures
+            .iter()
+            .enumerate()
+            .map(|(index, measure)| (&*measure.name.value, Metric::measure(game, index)))
+            .collect();
+        metrics.extend(scenario.duel.as_ref().map(|_| ("", Metric::Score)));
+        let recorded: FxHashSet<&str> = baseline.figures.iter().map(|figure| figure.name.as_str()).collect();
+        let named = |name: &&str, what: &str| {
+            if name.is_empty() {
+                format!("The duel was {what}.")
+            } else {
+                format!("The measure “{name}” was {what}.")
+            }
+        };
+        let mut notes: Vec<String> =
+            metrics.keys().filter(|name| !recorded.contains(*name)).map(|name| named(name, "added")).collect();
+        notes.extend(recorded.iter().filter(|name| !metrics.contains_key(*name)).map(|name| named(name, "removed")));
+        notes.sort();
+        changes.roster.extend(notes);
+
+        let compared = baseline.figures.iter().filter_map(|figure| {
+            let (a, b, metric) = (places[0].get(&*figure.a)?, places[1].get(&*figure.b)?, *metrics.get(&*figure.name)?);
+            let before = if figure.noise == 0.0 && metric.is_share() {
+                Estimate::share(figure.value, 1.0, 0)
+            } else {
+                Estimate::with_error(figure.value, figure.noise, metric.is_share())
+            };
+            Some(Move { pairing: a * scenario.rosters()[1].len() + b, metric, before, after: before })
+        });
+        changes.compared = compared.collect();
+        (changes, places)
+    }
+
+    fn note_parts(&mut self, old: &[Part], new: &[Part]) {
+        let find = |parts: &'_ [Part], like: &Part| {
+            parts.iter().position(|part| (part.kind, &part.name) == (like.kind, &like.name))
+        };
+        let title = |part: &Part| {
+            if part.kind == "section" {
+                format!("The {}", part.name)
+            } else {
+                format!("The {} “{}”", part.kind, part.name)
+            }
+        };
+        let mut gone: Vec<&Part> = old.iter().filter(|part| find(new, part).is_none()).collect();
+        let mut rules_differ = gone.iter().any(|part| part.kind == "rule");
+        for part in new {
+            let edit = match find(old, part).map(|at| &old[at]) {
+                Some(was) if was.value.eq_ignore_ascii_case(&part.value) => continue,
+                Some(was) if part.kind == "param" => {
+                    format!("The param {} went from {} to {}.", part.name, was.value, part.value)
+                }
+                // The order's digest follows the rules', so it says something new only if they stand.
+                Some(_) if part.name == "rule order" && rules_differ => continue,
+                Some(_) => format!("{} changed.", title(part)),
+                None => match gone
+                    .iter()
+                    .position(|was| part.kind != "param" && (was.kind, &was.value) == (part.kind, &part.value))
+                {
+                    Some(at) => format!("{} is now named “{}”.", title(gone.remove(at)), part.name),
+                    None => format!("{} was added.", title(part)),
+                },
+            };
+            rules_differ |= part.kind == "rule";
+            self.edits.push(edit);
+        }
+        self.edits.extend(gone.into_iter().map(|part| format!("{} was removed.", title(part))));
+    }
+
+    /// Pairs old names with new. A row that left and one that came, of one size, are a renaming.
+    fn match_rows<'o, 'n>(&mut self, old: &'o [Member], new: &'n [Member], noun: &str) -> Vec<(&'o str, &'n str)> {
+        let mut pairs: Vec<(&Member, &Member)> =
+            old.iter().filter_map(|was| Some((was, new.iter().find(|now| now.name == was.name)?))).collect();
+        let mut added: Vec<&Member> = new.iter().filter(|now| old.iter().all(|was| was.name != now.name)).collect();
+        let mut gone: Vec<&Member> = old.iter().filter(|was| new.iter().all(|now| now.name != was.name)).collect();
+        for same_cells in [true, false] {
+            gone.retain(|&was| {
+                let Some(at) =
+                    added.iter().position(|now| now.size == was.size && (!same_cells || now.cells == was.cells))
+                else {
+                    return true;
+                };
+                self.roster.push(format!("{noun} “{}” was renamed “{}”.", was.name, added[at].name));
+                pairs.push((was, added.remove(at)));
+                false
+            });
+        }
+        self.roster.extend(gone.iter().map(|was| format!("{noun} “{}” was removed.", was.name)));
+        self.roster.extend(added.iter().map(|now| format!("{noun} “{}” was added.", now.name)));
+        for (was, now) in &pairs {
+            let cells = |member: &'_ Member| -> Vec<(String, String)> {
+                let cells = member.cells.split(CELL_SEPARATOR).filter_map(|cell| cell.split_once('='));
+                cells
+                    .map(|(column, value)| (column.to_owned(), value.to_owned()))
+                    .chain([("size".to_owned(), member.size.to_string())])
+                    .collect()
+            };
+            let before = cells(was);
+            for (column, value) in cells(now) {
+                let changed = before.iter().find(|cell| cell.0 == column && cell.1 != value);
+                self.edits.extend(changed.map(|(_, old)| format!("{}.{column} went from {old} to {value}.", now.name)));
+            }
+        }
+        pairs.into_iter().map(|(was, now)| (was.name.as_str(), now.name.as_str())).collect()
+    }
+}
+
+fn roster(rosters: &[Vec<Member>; 2], side: usize) -> &[Member] {
+    if rosters[side].is_empty() { &rosters[0] } else { &rosters[side] }
+}

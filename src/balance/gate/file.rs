@@ -1,0 +1,193 @@
+//! The baseline's file: one plain CSV table, so that it survives a spreadsheet.
+//!
+//! A `format` row gives the version, and an `end` row the number of rows before it. Without that
+//! count, a file cut short would pass for a smaller game.
+
+use std::path::Path;
+
+use super::baseline::{Baseline, Figure};
+use super::design::{Member, PART_KINDS, Part};
+use crate::diagnostic::{Error, Result, Source, Span, suggest};
+use crate::limits;
+use crate::scenario::{Sheet, SheetRow, as_cell, from_cell};
+
+const FORMAT: f64 = 1.0;
+const COLUMNS: [&str; 6] = ["kind", "name", "a", "b", "value", "noise"];
+const DECIMALS: i32 = 4;
+const REMAKE: &str = "restore it from version control, or record it again with `sizeup baseline`";
+
+fn rounded(value: f64) -> String {
+    let scale = 10_f64.powi(DECIMALS);
+    // Exact answers often end in a 5, where the last bit of a float must not decide the digit.
+    ((value * scale + 1e-6).round() / scale + 0.0).to_string()
+}
+
+impl Baseline {
+    pub fn to_csv(&self) -> Vec<u8> {
+        let (mut writer, mut rows) = (csv::Writer::from_writer(Vec::new()), 0);
+        let mut row = |cells: [&str; 6]| {
+            writer.write_record(cells.map(|cell| as_cell(cell).into_owned())).expect("memory takes any row");
+            rows += 1;
+            rows
+        };
+        row(COLUMNS);
+        let mut written = row(["format", "sizeup baseline", "", "", &FORMAT.to_string(), ""]);
+        for Part { kind, name, value } in &self.parts {
+            written = row([kind, name, "", "", value, ""]);
+        }
+        for (side, members) in self.rosters.iter().enumerate() {
+            for member in members {
+                let names = if side == 0 { [&member.name, ""] } else { ["", &member.name] };
+                written = row(["size", &member.cells, names[0], names[1], &member.size.to_string(), ""]);
+            }
+        }
+        for claim in &self.claims {
+            written = row(["finding", claim, "", "", "", ""]);
+        }
+        let figures =
+            self.figures.iter().map(|figure| (if figure.name.is_empty() { "score" } else { "measure" }, figure));
+        for (kind, figure) in self.misses.iter().map(|miss| ("miss", miss)).chain(figures) {
+            let noise =
+                if figure.noise > 0.0 { ((figure.noise * 1e5).ceil() / 1e5).to_string() } else { String::new() };
+            written = row([kind, &figure.name, &figure.a, &figure.b, &rounded(figure.value), &noise]);
+        }
+        row(["end", "", "", "", &(written - 1).to_string(), ""]);
+        writer.into_inner().expect("memory takes any row")
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        let source = Source::read(path, limits::BASELINE_BYTES)?;
+        let mut at = 0;
+        for line in source.text.split('\n') {
+            if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| line.starts_with(mark)) {
+                return Err(source
+                    .span(at..at + line.len())
+                    .error("this baseline holds merge-conflict marks")
+                    .hint("take either side, then record it again with `sizeup baseline`"));
+            }
+            at += line.len() + 1;
+        }
+        let sheet = Sheet::read(&source, &COLUMNS, limits::BASELINE_ROWS)
+            .map_err(|error| error.note("the baseline is cut short, damaged or from a newer format").hint(REMAKE))?;
+        let columns = COLUMNS.map(|name| sheet.column(name));
+        let rows =
+            || sheet.rows.iter().map(|row| Line { cells: columns.map(|column| from_cell(&row.cells[column])), row });
+        let last = sheet.rows.last().map_or(&sheet.header_span, |row| &row.span);
+        let only = |kind: &str| {
+            rows()
+                .find(|line| line.cells[0].eq_ignore_ascii_case(kind))
+                .ok_or_else(|| cut_short(last, &format!("it has no `{kind}` row")))
+        };
+        let format = only("format")?;
+        if format.number(4)? != FORMAT {
+            let message = format!(
+                "this baseline is in format {}, newer than this sizeup reads (format {FORMAT})",
+                format.cells[4]
+            );
+            return Err(format
+                .row
+                .span
+                .error(message)
+                .hint("upgrade sizeup, or record it again with `sizeup baseline`"));
+        }
+        let end = only("end")?;
+        if end.number(4).ok() != Some((sheet.rows.len() - 1) as f64) {
+            return Err(cut_short(
+                &end.row.span,
+                &format!("it has {} rows, and its `end` row does not say so", sheet.rows.len() - 1),
+            ));
+        }
+        let mut baseline = Self { rounding: 0.5 / 10_f64.powi(DECIMALS), ..Self::default() };
+        rows().try_for_each(|line| line.add_to(&mut baseline))?;
+        baseline.check_whole(last)?;
+        Ok(baseline)
+    }
+
+    /// Each score and measure must stand once for each pairing of the baseline's own rosters.
+    fn check_whole(&self, last: &Span) -> Result<()> {
+        let names = [0, usize::from(!self.rosters[1].is_empty())]
+            .map(|side| self.rosters[side].iter().map(|member| &member.name).collect::<rustc_hash::FxHashSet<_>>());
+        let mut seen = rustc_hash::FxHashSet::default();
+        let odd = self.figures.iter().find(|figure| {
+            !names[0].contains(&figure.a)
+                || !names[1].contains(&figure.b)
+                || !seen.insert((&figure.name, &figure.a, &figure.b))
+        });
+        odd.map_or(Ok(()), |figure| {
+            Err(Error::new(format!(
+                "{} is damaged: the row for {} against {} stands twice, or names an unknown size",
+                last.source.name, figure.a, figure.b
+            ))
+            .hint(REMAKE))
+        })
+    }
+}
+
+fn cut_short(span: &Span, why: &str) -> Error {
+    span.error(format!("this baseline is cut short or has lost rows: {why}")).hint(REMAKE)
+}
+
+struct Line<'a> {
+    /// In the order of [`COLUMNS`].
+    cells: [&'a str; 6],
+    row: &'a SheetRow,
+}
+
+impl Line<'_> {
+    /// No value is written with thousands, so a comma can only be a decimal one.
+    fn number(&self, column: usize) -> Result<f64> {
+        let number = self.cells[column]
+            .replace(',', ".")
+            .replace('−', "-")
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite());
+        number.ok_or_else(|| {
+            self.row
+                .span
+                .error(format!("the {} `{}` is not a number", COLUMNS[column], self.cells[column]))
+                .hint(REMAKE)
+        })
+    }
+
+    fn add_to(&self, baseline: &mut Baseline) -> Result<()> {
+        let [kind, name, a, b, value, noise] = self.cells.map(str::to_owned);
+        let kind = kind.to_lowercase();
+        match kind.as_str() {
+            "format" | "end" => {}
+            "finding" => baseline.claims.push(name),
+            "size" => baseline.rosters[usize::from(a.is_empty())].push(Member {
+                size: self.number(4)? as i64,
+                name: a + &b,
+                cells: name,
+            }),
+            "score" | "measure" | "miss" => {
+                let figure = Figure {
+                    name,
+                    a,
+                    b,
+                    value: self.number(4)?,
+                    noise: if noise.is_empty() { 0.0 } else { self.number(5)? },
+                };
+                if kind == "score" && !(0.0..=1.0).contains(&figure.value) {
+                    return Err(self
+                        .row
+                        .span
+                        .error(format!("the score `{value}` is not between 0 and 1"))
+                        .hint(REMAKE));
+                }
+                if kind == "miss" { baseline.misses.push(figure) } else { baseline.figures.push(figure) }
+            }
+            _ => match PART_KINDS.into_iter().find(|known| *known == kind) {
+                Some(kind) => baseline.parts.push(Part { kind, name, value }),
+                None => {
+                    return Err(self.row.span.error(format!("unknown kind of row `{kind}`")).hint(suggest(
+                        &kind,
+                        ["score", "measure", "miss", "size", "finding"].iter().chain(&PART_KINDS),
+                    )));
+                }
+            },
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,251 @@
+//! Judging a scenario against its targets and its baseline.
+//!
+//! Where it must sample, the gate looks at growing numbers of duels, and goes on only with the
+//! pairings still in doubt. The risk of a false alarm is shared out among all the comparisons and
+//! all the looks (a union bound), so it holds however often and whenever the gate looks.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::baseline::Baseline;
+use super::changes::{Changes, Move, Places};
+use super::design;
+use crate::balance::{Aim, Case, Review};
+use crate::diagnostic::{Error, Result};
+use crate::engine::{Outcome, Settings, Solver};
+use crate::results::{Confidence, Estimate, Run};
+use crate::rules::Game;
+
+/// Each look has this many times the duels of the one before, and the first no fewer than `FIRST_LOOK`.
+const GROWTH: u64 = 4;
+const FIRST_LOOK: u64 = 10_000;
+
+#[derive(Clone, Copy)]
+pub struct Gate {
+    pub tolerance: f64,
+    /// Whether a known miss fails too.
+    pub strict: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Met,
+    Undecided,
+    Known,
+    Worse,
+    Missed,
+}
+
+impl Status {
+    pub fn fails(self) -> bool {
+        self >= Self::Worse
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Met => "met",
+            Self::Undecided => "undecided",
+            Self::Known => "known miss",
+            Self::Worse => "worse",
+            Self::Missed => "missed",
+        }
+    }
+}
+
+pub struct CheckedTarget {
+    pub aim: Aim,
+    /// Worst first.
+    pub cases: Vec<(Case, Status)>,
+}
+
+impl CheckedTarget {
+    pub fn status(&self) -> Status {
+        self.cases.first().map_or(Status::Met, |(_, status)| *status)
+    }
+}
+
+pub struct Verdict {
+    pub run: Run,
+    pub targets: Vec<CheckedTarget>,
+    /// `None` if there is no baseline.
+    pub changes: Option<Changes>,
+}
+
+impl Verdict {
+    pub fn passes(&self) -> bool {
+        self.targets.iter().all(|target| !target.status().fails())
+            && self.changes.iter().all(|changes| changes.moved.is_empty())
+    }
+}
+
+/// By how much each case of one target missed in the baseline.
+type KnownMisses = FxHashMap<(usize, Option<usize>), Estimate>;
+
+impl Gate {
+    pub fn check(self, game: Arc<Game>, baseline: Option<&Baseline>, solver: &Solver) -> Result<Verdict> {
+        let aims = Aim::all(&game)?;
+        if let Some(idle) = Aim::idle(&aims, &game.scenario).pop() {
+            return Err(idle);
+        }
+        let (mut changes, places) = baseline.map(|baseline| Changes::line_up(baseline, &game)).unzip();
+        if aims.is_empty() && changes.as_ref().is_none_or(|changes| changes.compared.is_empty()) {
+            let (path, has) = (
+                game.scenario.path.display(),
+                if baseline.is_some() { "no figure in common with its baseline" } else { "no baseline" },
+            );
+            return Err(Error::new(format!("there is nothing to check: {path} has no targets and {has}"))
+                .hint(format!("add a [[target]], or run `sizeup baseline {path}`")));
+        }
+        let known = aims.iter().map(|aim| {
+            baseline
+                .zip(places.as_ref())
+                .map(|(baseline, places)| known_misses(aim, baseline, places, &game))
+                .unwrap_or_default()
+        });
+        let known: Vec<KnownMisses> = known.collect();
+        let looks = looks(solver.settings.duels);
+        let comparisons = changes
+            .iter()
+            .map(|changes| changes.compared.len())
+            .chain(aims.iter().map(|aim| aim.pairings.len()))
+            .sum::<usize>();
+        let judge = Judge {
+            gate: self,
+            confidence: Confidence::verdict(comparisons * looks.len()),
+            rounding: baseline.map_or(0.0, |baseline| baseline.rounding),
+        };
+
+        let opponents = game.scenario.rosters()[1].len();
+        let mut in_doubt: Vec<usize> = (0..game.scenario.pairings()).collect();
+        let (mut outcomes, mut targets): (Vec<Arc<Outcome>>, Vec<CheckedTarget>) = (Vec::new(), Vec::new());
+        for duels in looks {
+            let fresh = solver.pairings(&game, &in_doubt, &Settings { duels, ..solver.settings })?;
+            if outcomes.is_empty() {
+                outcomes = fresh
+            } else {
+                in_doubt.iter().zip(fresh).for_each(|(&pairing, outcome)| outcomes[pairing] = outcome)
+            }
+            targets = aims
+                .iter()
+                .zip(&known)
+                .map(|(aim, known)| judge.target(aim, aim.cases(opponents, |pairing| &outcomes[pairing]), known))
+                .collect();
+            changes.iter_mut().for_each(|changes| judge.moves(changes, &outcomes));
+            in_doubt =
+                changes.iter().flat_map(|changes| &changes.undecided).map(|undecided| undecided.pairing).collect();
+            for CheckedTarget { aim, cases } in &targets {
+                for (case, _) in cases.iter().filter(|(_, status)| *status == Status::Undecided) {
+                    match case.b {
+                        Some(b) => in_doubt.push(case.a * opponents + b),
+                        None => in_doubt.extend(aim.pairings.iter().filter(|&pairing| pairing / opponents == case.a)),
+                    }
+                }
+            }
+            in_doubt.sort_unstable();
+            in_doubt.dedup();
+            if in_doubt.is_empty() {
+                break;
+            }
+        }
+        Ok(Verdict { run: Run { game, settings: solver.settings, outcomes }, targets, changes })
+    }
+
+    /// What moved between a baseline and a finished run, and the findings that came and that went.
+    pub fn compare(baseline: &Baseline, review: &Review, tolerance: f64) -> (Verdict, [Vec<String>; 2]) {
+        let (mut changes, _) = Changes::line_up(baseline, &review.run.game);
+        let judge = Judge {
+            gate: Self { tolerance, strict: false },
+            confidence: Confidence::verdict(changes.compared.len()),
+            rounding: baseline.rounding,
+        };
+        judge.moves(&mut changes, &review.run.outcomes);
+        let only_in =
+            |these: &[String], those: &[String]| these.iter().filter(|claim| !those.contains(claim)).cloned().collect();
+        let claims = review.claims();
+        (
+            Verdict { run: review.run.clone(), targets: Vec::new(), changes: Some(changes) },
+            [only_in(&claims, &baseline.claims), only_in(&baseline.claims, &claims)],
+        )
+    }
+}
+
+/// The number of duels at each look.
+fn looks(most: u64) -> Vec<u64> {
+    let fewer = |duels: &u64| Some(duels / GROWTH).filter(|&fewer| fewer >= FIRST_LOOK);
+    let mut looks: Vec<u64> = std::iter::successors(Some(most), fewer).collect();
+    looks.reverse();
+    looks
+}
+
+/// A target is found again by its name or, if that was reworded, by its meaning.
+fn known_misses(aim: &Aim, baseline: &Baseline, places: &Places<'_>, game: &Game) -> KnownMisses {
+    let parts = design::parts(&game.scenario);
+    let meaning = parts.iter().find(|part| part.kind == "target" && part.name == *aim.name).map(|part| &part.value);
+    let recorded = || baseline.parts.iter().filter(|part| part.kind == "target");
+    let name = recorded().find(|part| Some(&part.value) == meaning).map_or(&*aim.name, |part| &part.name);
+    let misses = baseline.misses.iter().filter(|miss| miss.name == name).filter_map(|miss| {
+        let b = if miss.b.is_empty() { None } else { Some(*places[1].get(&*miss.b)?) };
+        Some(((*places[0].get(&*miss.a)?, b), Estimate::with_error(miss.value, miss.noise, false)))
+    });
+    misses.collect()
+}
+
+struct Judge {
+    gate: Gate,
+    confidence: Confidence,
+    rounding: f64,
+}
+
+impl Judge {
+    /// Whether bounds on a change lie beyond the tolerance. `None` if they lie across it.
+    fn is_beyond(&self, [least, most]: [f64; 2], scale: f64) -> Option<bool> {
+        let allowed = self.gate.tolerance * scale + self.rounding + 1e-9;
+        (least > allowed || most <= allowed).then_some(least > allowed)
+    }
+
+    fn moves(&self, changes: &mut Changes, outcomes: &[Arc<Outcome>]) {
+        (changes.moved, changes.undecided) = (Vec::new(), Vec::new());
+        for figure in &mut changes.compared {
+            figure.after = figure.metric.of(&outcomes[figure.pairing]);
+            let [low, high] = figure.after.gap(&figure.before, self.confidence);
+            match self.is_beyond([low.max(-high), high.max(-low)], figure.scale()) {
+                Some(true) => changes.moved.push(*figure),
+                None => changes.undecided.push(*figure),
+                Some(false) => {}
+            }
+        }
+        // Scores come first: a measure that moved is more often their echo than their cause.
+        let size = |figure: &Move| {
+            (figure.change().abs() / figure.scale()).min(1.0)
+                + f64::from(figure.metric == crate::results::Metric::Score)
+        };
+        for list in [&mut changes.moved, &mut changes.undecided] {
+            list.sort_by(|one, other| size(other).total_cmp(&size(one)));
+        }
+    }
+
+    fn target(&self, aim: &Aim, cases: Vec<Case>, known: &KnownMisses) -> CheckedTarget {
+        let status = |case: &Case| match (
+            aim.miss_bounds(&case.figure, self.confidence),
+            known.get(&(case.a, case.b)).filter(|_| !self.gate.strict),
+        ) {
+            ([_, 0.0], _) => Status::Met,
+            ([0.0, _], None) => Status::Undecided,
+            (_, None) => Status::Missed,
+            ([least, _], Some(before)) => {
+                let now = Estimate::with_error(aim.miss(case.figure.value), case.figure.error(), false);
+                match self.is_beyond(now.gap(before, self.confidence), case.figure.value.abs().max(1.0)) {
+                    Some(true) => Status::Worse,
+                    Some(false) if least > 0.0 => Status::Known,
+                    _ => Status::Undecided,
+                }
+            }
+        };
+        let mut cases: Vec<(Case, Status)> = cases.into_iter().map(|case| (case, status(&case))).collect();
+        cases.sort_by(|one, other| {
+            other.1.cmp(&one.1).then(aim.miss(other.0.figure.value).total_cmp(&aim.miss(one.0.figure.value)))
+        });
+        CheckedTarget { aim: aim.clone(), cases }
+    }
+}

@@ -1,0 +1,12 @@
+//! The balance gate. A [`Baseline`] records a run, `file` keeps it as CSV, `changes` lines a later
+//! scenario up with it, and [`Gate`] judges what moved and which targets are missed.
+
+mod baseline;
+mod changes;
+mod design;
+mod file;
+mod judge;
+
+pub use baseline::Baseline;
+pub use changes::{Changes, Move};
+pub use judge::{CheckedTarget, Gate, Status, Verdict};

@@ -1,0 +1,20 @@
+//! Verdicts on results: `targets`, `findings` and what players would pick (`nash`); the CI `gate`;
+//! and the studies that try variants of a scenario, `explain`, `sweep` and `tune`.
+
+pub mod explain;
+pub mod findings;
+pub mod gate;
+mod nash;
+mod review;
+pub mod sweep;
+mod targets;
+pub mod tune;
+mod vary;
+
+pub use nash::Picks;
+pub use review::Review;
+pub use targets::{Aim, Case, Judged, Standing};
+pub use vary::Vary;
+
+/// The difference in score that counts, unless the user gives another.
+pub const TOLERANCE: f64 = 0.01;

@@ -1,0 +1,140 @@
+//! A run for each value of one knob, or each pair of values of two.
+
+use polars::prelude::Column;
+use rayon::prelude::*;
+
+use super::vary::variant;
+use super::{Judged, Standing, Vary};
+use crate::diagnostic::{Error, Result, grouped};
+use crate::engine::{Progress, Solver};
+use crate::limits;
+use crate::results::{Frame, Metric, Run, texts};
+use crate::rules::Game;
+use crate::scenario::Value;
+
+pub struct Sweep {
+    pub varied: Vec<Vary>,
+    /// The last knob varies fastest.
+    pub points: Vec<Point>,
+    /// The values at which the rules fail, and why.
+    pub skipped: Vec<(String, Error)>,
+}
+
+pub struct Point {
+    /// For each knob, the place of its value.
+    pub at: Vec<usize>,
+    pub run: Run,
+    pub targets: Vec<Judged>,
+}
+
+impl Point {
+    pub fn standing(&self) -> Option<Standing> {
+        self.targets.iter().map(Judged::standing).max()
+    }
+
+    pub fn miss(&self) -> f64 {
+        self.targets.iter().map(Judged::miss).sum()
+    }
+}
+
+impl Sweep {
+    pub fn new(game: &Game, varied: Vec<Vary>, solver: &Solver, progress: &Progress) -> Result<Self> {
+        if varied.len() > 2 {
+            return Err(Error::new("a sweep varies one knob or two").hint("`sizeup tune` searches more"));
+        }
+        let count: usize = varied.iter().map(|vary| vary.values.len()).product();
+        let rows = count * game.scenario.pairings();
+        if count > limits::SWEEP_POINTS || rows * game.scenario.measures.len().div_ceil(4).max(1) > limits::SWEEP_ROWS {
+            let [count, rows, most, most_rows] =
+                [count, rows, limits::SWEEP_POINTS, limits::SWEEP_ROWS].map(|number| grouped(number as u64));
+            let message = format!(
+                "this sweep has {count} points and {rows} pairings, past the limit of {most} points or {most_rows} pairings"
+            );
+            return Err(Error::new(message).hint("narrow the ranges, or give a step, as in `0..100:10`"));
+        }
+        progress.expect(count as u64);
+        let inner = varied.get(1).map_or(1, |vary| vary.values.len());
+        let tried = (0..count).into_par_iter().map(|point| {
+            let at = [point / inner, point % inner][..varied.len()].to_vec();
+            let outcome = Self::point(game, &varied, &at, solver);
+            progress.advance(1);
+            (at, outcome)
+        });
+        let tried: Vec<_> = tried.collect();
+        let mut sweep = Self { varied, points: Vec::new(), skipped: Vec::new() };
+        for (at, outcome) in tried {
+            match outcome {
+                Ok((run, targets)) => sweep.points.push(Point { at, run, targets }),
+                Err(error) => sweep.skipped.push((sweep.name(&at), error)),
+            }
+        }
+        match sweep.skipped.first() {
+            Some((name, error)) if sweep.points.is_empty() => {
+                Err(error.clone().note(format!("with {name}, and the rules fail at every other value too")))
+            }
+            _ => Ok(sweep),
+        }
+    }
+
+    fn point(game: &Game, varied: &[Vary], at: &[usize], solver: &Solver) -> Result<(Run, Vec<Judged>)> {
+        let game = variant(game, |scenario| {
+            for (vary, &at) in varied.iter().zip(at) {
+                vary.knobs.iter().try_for_each(|knob| scenario.turn(knob, &vary.values[at]))?;
+            }
+            Ok(())
+        })?;
+        let run = Run::new(game, solver)?;
+        let targets = Judged::all(&run)?;
+        Ok((run, targets))
+    }
+
+    /// "health=20, guard=9".
+    pub fn name(&self, at: &[usize]) -> String {
+        self.varied
+            .iter()
+            .zip(at)
+            .map(|(vary, &at)| format!("{}={}", vary.name, vary.values[at]))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    /// A column for each knob, then the results, or the measures if there is no duel.
+    pub fn frame(&self) -> Result<Frame> {
+        let runs: Vec<&Run> = self.points.iter().map(|point| &point.run).collect();
+        let figures = if runs[0].has_duel() {
+            Frame::result_columns(&runs.iter().map(|run| (run.scenario(), run.outcomes.as_slice())).collect::<Vec<_>>())
+        } else {
+            Frame::measure_columns(&runs)
+        };
+        let each = figures[0].len() / runs.len();
+        let knobs = self.varied.iter().enumerate().map(|(knob, vary)| {
+            let values: Vec<&Value> =
+                self.points.iter().flat_map(|point| std::iter::repeat_n(&vary.values[point.at[knob]], each)).collect();
+            value_column(&vary.name, &values, figures.iter().any(|column| *column.name() == vary.name))
+        });
+        Frame::new(knobs.collect::<Vec<_>>().into_iter().chain(figures).collect())
+    }
+}
+
+/// Numbers if all the values are. A name that another column has `taken` gets a prefix.
+pub(super) fn value_column(name: &str, values: &[&Value], taken: bool) -> Column {
+    let name = if taken { format!("vary_{name}") } else { name.to_owned() };
+    match values.iter().map(|value| value.number()).collect::<Option<Vec<i64>>>() {
+        Some(numbers) => Column::new(name.into(), numbers),
+        None => texts(&name, values.iter().map(ToString::to_string)),
+    }
+}
+
+/// How far the mean pairing is from even, and a margin for noise. Mirror matches are left out if there are others.
+pub fn imbalance(run: &Run) -> (f64, f64) {
+    let is_mirror = |pairing: &usize| matches!(run.scenario().pairing(*pairing), [a, b] if a.name == b.name);
+    let others: Vec<usize> =
+        (0..run.outcomes.len()).filter(|pairing| !is_mirror(pairing) || run.outcomes.len() == 1).collect();
+    let scores = || others.iter().map(|&pairing| Metric::Score.of(&run.outcomes[pairing]));
+    // Noise inflates a distance, and does not average out of it, so the errors are summed whole.
+    let mean = |values: &mut dyn Iterator<Item = f64>| values.sum::<f64>() / others.len() as f64;
+    (
+        mean(&mut scores().map(|score| (score.value - 0.5).abs())),
+        mean(&mut scores().map(|score| score.error())) * (1.0 + 3.0 / (others.len() as f64).sqrt()),
+    )
+}

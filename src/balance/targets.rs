@@ -1,0 +1,246 @@
+//! What each target asks, and whether a run meets it.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Error, Result, plural, suggest};
+use crate::engine::Outcome;
+use crate::results::{Confidence, Estimate, Metric, Run};
+use crate::rules::Game;
+use crate::scenario::{Scenario, Target};
+
+/// Rounding in an exact answer must not carry it over the edge of a band.
+const SLACK: f64 = 1e-9;
+
+/// A target, resolved against a game.
+#[derive(Clone)]
+pub struct Aim {
+    pub name: Arc<str>,
+    pub between: [f64; 2],
+    pub metric: Metric,
+    pub metric_name: Arc<str>,
+    /// Whether it judges each size's mean over its pairings, and not each pairing.
+    pub overall: bool,
+    pub pairings: Vec<usize>,
+}
+
+/// One figure that a target judges: a pairing's, or with no `b` a size's.
+#[derive(Clone, Copy)]
+pub struct Case {
+    pub a: usize,
+    pub b: Option<usize>,
+    pub figure: Estimate,
+}
+
+impl Case {
+    pub fn name(&self, scenario: &Scenario) -> String {
+        let [a, b] = scenario.rosters();
+        self.b.map_or_else(|| a[self.a].label(), |at| format!("{} against {}", a[self.a].label(), b[at].label()))
+    }
+}
+
+impl Aim {
+    pub fn all(game: &Game) -> Result<Vec<Self>> {
+        let aims = game.scenario.targets.iter().map(|target| {
+            let mut aim = Self::unplaced(game, target)?;
+            for pairing in 0..game.scenario.pairings() {
+                if target.pairs.as_ref().map_or(Ok(true), |pairs| game.picks(pairs, pairing))? {
+                    aim.pairings.push(pairing);
+                }
+            }
+            Ok(aim)
+        });
+        aims.collect()
+    }
+
+    /// With no pairings yet.
+    fn unplaced(game: &Game, target: &Target) -> Result<Self> {
+        let scenario = &game.scenario;
+        let (metric_name, span) = target
+            .metric
+            .as_ref()
+            .map_or(("score".into(), &target.name.span), |metric| (metric.value.clone(), &metric.span));
+        let of_duels =
+            Metric::COLUMNS.into_iter().chain([("overall", Metric::Score)]).filter(|_| scenario.duel.is_some());
+        let measures = scenario
+            .measures
+            .iter()
+            .enumerate()
+            .map(|(index, measure)| (&*measure.name.value, Metric::measure(game, index)));
+        let metrics: Vec<(&str, Metric)> = of_duels.chain(measures).collect();
+        let Some(&(_, metric)) = metrics.iter().find(|(name, _)| **name == *metric_name) else {
+            return Err(span
+                .error(format!("this scenario has no metric `{metric_name}`"))
+                .hint(suggest(&metric_name, metrics.iter().map(|(name, _)| name))));
+        };
+        if metric.is_share() && target.between[0].max(target.between[1] / 2.0) > 1.0 && target.between[1].is_finite() {
+            return Err(target
+                .name
+                .span
+                .error(format!("`{metric_name}` lies between 0 and 1, and this target's band does not"))
+                .hint("write shares, not percents: `between = [0.40, 0.60]`"));
+        }
+        let overall = metric == Metric::Score && &*metric_name == "overall";
+        Ok(Self {
+            name: target.name.value.clone(),
+            between: target.between,
+            metric,
+            metric_name,
+            overall,
+            pairings: Vec::new(),
+        })
+    }
+
+    /// A complaint for each target that picks no pairing, and so could never be missed.
+    pub fn idle(aims: &[Self], scenario: &Scenario) -> Vec<Error> {
+        let idle = aims.iter().zip(&scenario.targets).filter(|(aim, _)| aim.pairings.is_empty());
+        let complaint = |target: &Target| {
+            target
+                .pairs
+                .as_ref()
+                .unwrap_or(&target.name)
+                .span
+                .error(format!("the target `{}` picks no pairing", target.name.value))
+        };
+        idle.map(|(_, target)| complaint(target).hint("compare `pairs` with the roster's columns")).collect()
+    }
+
+    /// `opponents` is the length of side `b`'s roster.
+    pub fn cases<'o>(&self, opponents: usize, outcome: impl Fn(usize) -> &'o Outcome) -> Vec<Case> {
+        let figure = |pairing: &usize| self.metric.of(outcome(*pairing));
+        if self.overall {
+            let sizes = self.pairings.chunk_by(|one, other| one / opponents == other / opponents);
+            sizes
+                .map(|of_size| Case {
+                    a: of_size[0] / opponents,
+                    b: None,
+                    figure: Estimate::mean(of_size.iter().map(figure)),
+                })
+                .collect()
+        } else {
+            self.pairings
+                .iter()
+                .map(|pairing| Case { a: pairing / opponents, b: Some(pairing % opponents), figure: figure(pairing) })
+                .collect()
+        }
+    }
+
+    /// How far a value lies outside the band. Inside it, 0.
+    pub fn miss(&self, value: f64) -> f64 {
+        let outside = (self.between[0] - value).max(value - self.between[1]);
+        if outside > SLACK { outside } else { 0.0 }
+    }
+
+    /// The least and the most that a figure may truly miss by.
+    pub fn miss_bounds(&self, figure: &Estimate, confidence: Confidence) -> [f64; 2] {
+        let [low, high] = figure.bounds(confidence);
+        let nearest = if high < self.between[0] { high } else { low.max(self.between[0]) };
+        [self.miss(nearest), self.miss(low).max(self.miss(high))]
+    }
+
+    /// What a miss is divided by to compare it with a miss of a share.
+    pub fn scale(&self) -> f64 {
+        self.between
+            .iter()
+            .filter(|end| end.is_finite() && !self.metric.is_share())
+            .fold(1.0, |scale, end| end.abs().max(scale))
+    }
+
+    /// "40% to 60%".
+    pub fn band(&self) -> String {
+        let end =
+            |end: f64| if self.metric.is_share() { format!("{}%", (end * 1e6).round() / 1e4) } else { end.to_string() };
+        format!("{} to {}", end(self.between[0]), end(self.between[1]))
+    }
+
+    pub fn count_of(&self, cases: usize) -> String {
+        plural(cases, if self.overall { "size" } else { "pairing" })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Met,
+    /// Noise could put it on either side of the band's edge.
+    TooClose,
+    Missed,
+}
+
+impl Standing {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Met => "met",
+            Self::TooClose => "too close to call",
+            Self::Missed => "missed",
+        }
+    }
+}
+
+pub struct Judged {
+    pub aim: Aim,
+    pub cases: Vec<(Case, Standing)>,
+}
+
+impl Judged {
+    pub fn all(run: &Run) -> Result<Vec<Self>> {
+        let aims = Aim::all(&run.game)?;
+        let confidence = Confidence::verdict(aims.iter().map(|aim| aim.pairings.len()).sum());
+        let judged = aims.into_iter().filter(|aim| !aim.pairings.is_empty()).map(|aim| {
+            let standing = |case: &Case| match aim.miss_bounds(&case.figure, confidence) {
+                [_, 0.0] => Standing::Met,
+                [0.0, _] => Standing::TooClose,
+                _ => Standing::Missed,
+            };
+            let cases = aim
+                .cases(run.shape()[1], |pairing| &run.outcomes[pairing])
+                .into_iter()
+                .map(|case| (case, standing(&case)))
+                .collect();
+            Self { aim, cases }
+        });
+        Ok(judged.collect())
+    }
+
+    pub fn standing(&self) -> Standing {
+        self.cases.iter().map(|(_, standing)| *standing).max().unwrap_or(Standing::Met)
+    }
+
+    pub fn missed(&self) -> usize {
+        self.cases.iter().filter(|(_, standing)| *standing == Standing::Missed).count()
+    }
+
+    /// The case farthest outside the band, or failing that nearest to its edge.
+    pub fn worst(&self) -> &Case {
+        let outward =
+            |case: &Case| (self.aim.between[0] - case.figure.value).max(case.figure.value - self.aim.between[1]);
+        self.cases
+            .iter()
+            .map(|(case, _)| case)
+            .reduce(|worst, case| if outward(case) > outward(worst) + SLACK { case } else { worst })
+            .expect("a judged target has cases")
+    }
+
+    /// The sum of the misses, each as a share.
+    pub fn miss(&self) -> f64 {
+        self.cases.iter().map(|(case, _)| self.aim.miss(case.figure.value)).sum::<f64>() / self.aim.scale()
+    }
+
+    /// "score should be 40% to 60%; 3 of 18 pairings miss, the worst being …".
+    pub fn summary(&self, scenario: &Scenario) -> String {
+        let (aim, worst) = (&self.aim, self.worst());
+        let (all, example) = (aim.count_of(self.cases.len()), format!("{} at {}", worst.name(scenario), worst.figure));
+        let found = match self.standing() {
+            _ if self.cases.len() == 1 => format!("{} is at {}", worst.name(scenario), worst.figure),
+            Standing::Missed => format!("it is outside that in {} of {all}, and farthest for {example}", self.missed()),
+            Standing::TooClose => format!("more duels would settle {example}"),
+            Standing::Met => format!("it is in all {all}"),
+        };
+        let subject = match aim.metric {
+            Metric::Measure { .. } => format!("“{}”", aim.metric_name),
+            Metric::MeanRounds => "The mean number of rounds".to_owned(),
+            Metric::Share(_) => format!("The {} share", aim.metric_name),
+            _ if aim.overall => "The overall score".to_owned(),
+            _ => "The score".to_owned(),
+        };
+        format!("{subject} should be {}; {found}.", aim.band())
+    }
+}

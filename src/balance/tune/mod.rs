@@ -1,0 +1,11 @@
+//! The least change that meets the targets.
+//!
+//! A `space` lists the knobs and what each value costs, `trial` judges one candidate, `search`
+//! chooses which to try, and [`Tuning`] confirms and ranks the best.
+
+mod search;
+mod space;
+mod trial;
+mod tuning;
+
+pub use tuning::{Answer, Options, Tuning};

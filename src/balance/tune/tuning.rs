@@ -1,0 +1,191 @@
+//! The answers of a search: confirmed, ranked and worded as edits.
+
+use polars::prelude::Column;
+
+use super::search::Search;
+use super::space::{Candidate, Space};
+use super::trial::{Trial, Trials};
+use crate::balance::sweep::value_column;
+use crate::balance::vary::{lean, variant};
+use crate::balance::{Aim, Judged, Standing, Vary};
+use crate::diagnostic::{Error, Result, listed};
+use crate::engine::{Progress, Settings, Solver};
+use crate::results::{Frame, Run, numbers};
+use crate::rules::Game;
+use crate::scenario::{Knob, Scenario, Value};
+
+const ANSWERS: usize = 5;
+/// Sampled winners can be lucky, so this many are put to a fresh test.
+const SAMPLED_ANSWERS: usize = 15;
+
+pub struct Options {
+    pub keeps_order: bool,
+    /// The most candidates to try.
+    pub budget: Option<usize>,
+}
+
+pub struct Answer {
+    /// For each knob.
+    pub values: Vec<Value>,
+    /// "health: 30 → 26".
+    pub edits: Vec<String>,
+    pub distance: u64,
+    pub met: bool,
+    pub miss: f64,
+    pub run: Run,
+    pub targets: Vec<Judged>,
+}
+
+pub struct Tuning {
+    pub knobs: Vec<Knob>,
+    pub before: Run,
+    /// Best first.
+    pub answers: Vec<Answer>,
+    pub tried: usize,
+    pub budget: usize,
+    pub space: f64,
+    /// Whether no nearer answer can exist.
+    pub is_complete: bool,
+    /// Why no candidate meets every target, if none does.
+    pub conflicts: Vec<String>,
+    /// The candidates with which the rules fail.
+    pub skipped: Vec<(String, Error)>,
+}
+
+impl Tuning {
+    pub fn new(game: &Game, varied: &[Vary], options: &Options, solver: &Solver, progress: &Progress) -> Result<Self> {
+        let (game, path) = (&lean(game)?, game.scenario.path.display());
+        let aims = Aim::all(game)?;
+        if aims.is_empty() {
+            return Err(Error::new(format!("{path} has no targets to tune for"))
+                .hint("add a [[target]] with `between = [0.40, 0.60]`"));
+        }
+        if let Some(idle) = Aim::idle(&aims, &game.scenario).pop() {
+            return Err(idle);
+        }
+        let space = Space::new(varied, &game.scenario, options.keeps_order)?;
+        // A param touches every pairing, so its candidates cost far more than a cell's.
+        let turns_params = space.dials.iter().any(|dial| matches!(dial.knob, Knob::Param(_)));
+        let budget = options.budget.unwrap_or(if turns_params {
+            (200_000 / game.scenario.pairings()).clamp(2_000, 20_000)
+        } else {
+            20_000
+        });
+        let before = Run::new(game.clone(), solver)?;
+        let wanted = if before.is_exact() { ANSWERS } else { SAMPLED_ANSWERS };
+        let trials = Trials::new(game, &space, solver, aims.clone());
+        let mut search = Search { space: &space, trials: &trials, progress, budget, tried: Default::default() };
+        let is_complete = search.run(wanted, solver.settings.seed);
+
+        let edits = |candidate: &Candidate| -> Vec<String> {
+            let changed = space.dials.iter().zip(candidate).filter(|(dial, at)| dial.costs[usize::from(**at)] > 0);
+            changed
+                .map(|(dial, &at)| {
+                    format!("{}: {} → {}", dial.knob, game.scenario.value_of(&dial.knob), dial.values[usize::from(at)])
+                })
+                .collect()
+        };
+        let mut skipped: Vec<(String, Error)> = search
+            .tried
+            .iter()
+            .filter_map(|(candidate, trial)| Some((listed(&edits(candidate), 6), trial.as_ref().err()?.clone())))
+            .collect();
+        let mut ranked: Vec<(&Candidate, &Trial)> =
+            search.tried.iter().filter_map(|(candidate, trial)| Some((candidate, trial.as_ref().ok()?))).collect();
+        ranked.sort_by(|one, other| {
+            one.1.miss.total_cmp(&other.1.miss).then(space.distance(one.0).cmp(&space.distance(other.0)))
+        });
+        let fresh = Solver::new(Settings { seed: !solver.settings.seed, ..solver.settings }, Default::default());
+        let mut answers: Vec<Answer> = Vec::new();
+        for (candidate, trial) in ranked.iter().take(wanted) {
+            let judged = variant(game, |scenario| space.apply(candidate, scenario))
+                .and_then(|game| Run::new(game, if trial.is_exact { solver } else { &fresh }));
+            match judged.and_then(|run| Ok((Judged::all(&run)?, run))) {
+                Ok((targets, run)) => answers.push(Answer {
+                    values: space
+                        .dials
+                        .iter()
+                        .zip(*candidate)
+                        .map(|(dial, &at)| dial.values[usize::from(at)].clone())
+                        .collect(),
+                    edits: edits(candidate),
+                    distance: space.distance(candidate).0,
+                    met: targets.len() == aims.len() && targets.iter().all(|target| target.standing() == Standing::Met),
+                    miss: targets.iter().map(Judged::miss).sum(),
+                    run,
+                    targets,
+                }),
+                Err(error) => skipped.push((listed(&edits(candidate), 6), error)),
+            }
+        }
+        answers.sort_by(|one, other| other.met.cmp(&one.met).then(one.miss.total_cmp(&other.miss)));
+        answers.truncate(ANSWERS);
+        let Some(best) = answers.first() else {
+            let (edits, error) = skipped
+                .into_iter()
+                .next()
+                .unwrap_or_else(|| (String::new(), Error::new("no candidate could be tried").hint("raise `--budget`")));
+            return Err(error.note(format!("with {edits}, and the rules fail with every other candidate too")));
+        };
+        let conflicts = if best.met { Vec::new() } else { conflicts(&aims, &ranked) };
+        let knobs = space.dials.iter().map(|dial| dial.knob.clone()).collect();
+        Ok(Self {
+            knobs,
+            before,
+            answers,
+            tried: search.tried.len(),
+            budget,
+            space: space.size(),
+            is_complete,
+            conflicts,
+            skipped,
+        })
+    }
+
+    /// The scenario with the best answer's values.
+    pub fn tuned(&self, scenario: &Scenario) -> Result<Scenario> {
+        let mut tuned = scenario.clone();
+        self.knobs.iter().zip(&self.answers[0].values).try_for_each(|(knob, value)| tuned.turn(knob, value))?;
+        Ok(tuned)
+    }
+
+    pub fn frame(&self) -> Result<Frame> {
+        let knobs = self.knobs.iter().map(Knob::to_string).enumerate().map(|(at, name)| {
+            value_column(
+                &name,
+                &self.answers.iter().map(|answer| &answer.values[at]).collect::<Vec<_>>(),
+                name == "met" || name == "miss",
+            )
+        });
+        let met = Column::new("met".into(), self.answers.iter().map(|answer| answer.met).collect::<Vec<bool>>());
+        Frame::new(knobs.chain([met, numbers("miss", self.answers.iter().map(|answer| answer.miss))]).collect())
+    }
+}
+
+fn conflicts(aims: &[Aim], tried: &[(&Candidate, &Trial)]) -> Vec<String> {
+    let together = |targets: &[usize]| tried.iter().any(|(_, trial)| targets.iter().all(|&target| trial.met[target]));
+    let (reachable, beyond): (Vec<usize>, Vec<usize>) = (0..aims.len()).partition(|&target| together(&[target]));
+    let mut conflicts: Vec<String> =
+        beyond.iter().map(|&target| format!("No candidate meets “{}”, even alone.", aims[target].name)).collect();
+    for (at, &one) in reachable.iter().enumerate() {
+        let rivals = reachable[at + 1..].iter().filter(|&&other| !together(&[one, other]));
+        conflicts.extend(rivals.map(|&other| {
+            format!(
+                "“{}” and “{}” pull against each other: each can be met, but not both.",
+                aims[one].name, aims[other].name
+            )
+        }));
+    }
+    if conflicts.is_empty() {
+        let every = together(&reachable);
+        conflicts.push(
+            if every {
+                "No winner held up on fresh seeds: more `--duels` may settle it."
+            } else {
+                "The targets pull against each other: any two can be met, but not all."
+            }
+            .to_owned(),
+        );
+    }
+    conflicts
+}

@@ -1,0 +1,62 @@
+//! `sizeup baseline`.
+
+use std::path::{Path, PathBuf};
+
+use super::commands::BROKEN;
+use super::flags::Solving;
+use super::{input, output, progress};
+use crate::balance::gate::Baseline;
+use crate::balance::{Review, Standing};
+use crate::diagnostic::{Error, Result, plural};
+use crate::engine::Method;
+use crate::limits;
+use crate::results::{Run, write_file};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Scenario files, or folders of them
+    #[arg(required = true, value_name = "SCENARIO")]
+    scenarios: Vec<PathBuf>,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<u8> {
+        let recorded = input::scenario_files(&self.scenarios)?
+            .into_iter()
+            .map(|path| self.record(&path).inspect_err(output::error));
+        Ok(if recorded.filter(Result::is_err).count() == 0 { 0 } else { BROKEN })
+    }
+
+    fn record(&self, scenario: &Path) -> Result<()> {
+        let game = input::game(scenario, &self.solving.overrides)?;
+        let run = progress::shown(&game.scenario.name, |progress| {
+            Run::new(game.clone(), &self.solving.solver(Method::ExactWherePossible, progress))
+        })?;
+        let (review, path) = (Review::new(run)?, Baseline::path_for(scenario));
+        let bytes = Baseline::of(&review).to_csv();
+        if bytes.len() as u64 > limits::BASELINE_BYTES
+            || bytes.iter().filter(|&&byte| byte == b'\n').count() > limits::BASELINE_ROWS
+        {
+            let message = format!(
+                "{} would be past the limit of {} or {} MB",
+                path.display(),
+                plural(limits::BASELINE_ROWS, "row"),
+                limits::BASELINE_BYTES >> 20
+            );
+            return Err(Error::new(message).hint("use a shorter roster or fewer measures"));
+        }
+        write_file(&path, bytes)?;
+        let known = match review.targets.iter().filter(|target| target.standing() == Standing::Missed).count() {
+            0 => String::new(),
+            missed => format!(", with {} recorded as known", plural(missed, "missed target")),
+        };
+        output::text(&format!(
+            "Wrote {}: {}, {}{known}.\n",
+            path.display(),
+            plural(review.run.outcomes.len(), "pairing"),
+            review.run.method()
+        ))
+    }
+}

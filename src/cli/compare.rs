@@ -1,0 +1,63 @@
+//! `sizeup compare`.
+
+use std::path::PathBuf;
+
+use super::flags::{Judging, Overrides, Printing, Solving, Writing};
+use super::{check, input, output, progress};
+use crate::balance::Review;
+use crate::balance::gate::{Baseline, Gate};
+use crate::diagnostic::Result;
+use crate::engine::Method;
+use crate::report::views::gate::{self, Checked};
+use crate::results::Run;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scenario as it was, or its baseline
+    old: PathBuf,
+    /// The scenario as it is; --set and --off apply to this one
+    new: PathBuf,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    solving: Solving,
+    #[command(flatten)]
+    writing: Writing,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<u8> {
+        let new = input::game(&self.new, &self.solving.overrides)?;
+        let (name, path) = (&new.scenario.name, &new.scenario.path);
+        let is_baseline = self.old.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
+        let old = (!is_baseline).then(|| input::game(&self.old, &Overrides::default())).transpose()?;
+        let (verdict, findings) = progress::shown(name, |progress| {
+            let solver = self.solving.solver(Method::ExactWherePossible, progress);
+            let baseline = match old {
+                Some(old) => Baseline::of(&Review::new(Run::new(old, &solver)?)?),
+                None => Baseline::load(&self.old)?,
+            };
+            Result::<_>::Ok(Gate::compare(
+                &baseline,
+                &Review::new(Run::new(new.clone(), &solver)?)?,
+                self.judging.tolerance,
+            ))
+        })?;
+        let all = [Checked {
+            name: name.clone(),
+            verdict: Ok(verdict),
+            accept: self.solving.command("baseline", path),
+            is_strict: false,
+            findings: Some(findings),
+        }];
+        let headline = format!("From {} to {}", self.old.display(), path.display());
+        let document = crate::report::Document { title: headline.clone(), ..all[0].with_chart() };
+        let page =
+            output::write_study("compare", path, &document, &[("compare", &gate::frame(&all)?)], &self.writing.out)?;
+        check::tell(&all, &headline, &self.judging, self.printing.format)?;
+        output::page(&page, self.writing.open);
+        Ok(0)
+    }
+}

@@ -1,0 +1,52 @@
+//! `sizeup explain`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::flags::{Printing, Solving, Writing};
+use super::{input, output, progress};
+use crate::balance::explain::Explanation;
+use crate::diagnostic::Result;
+use crate::engine::Method;
+use crate::report::views;
+use crate::results::check_writable;
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Arguments {
+    /// A scenario file
+    scenario: PathBuf,
+    /// To explain one pairing: the size on side a
+    #[arg(requires = "b")]
+    a: Option<String>,
+    /// The size on side b
+    b: Option<String>,
+    #[command(flatten)]
+    solving: Solving,
+    #[command(flatten)]
+    writing: Writing,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<u8> {
+        let game = input::game(&self.scenario, &self.solving.overrides)?;
+        let pairing =
+            self.a.as_deref().zip(self.b.as_deref()).map(|(a, b)| game.scenario.find_pairing([a, b])).transpose()?;
+        check_writable(&self.writing.out)?;
+        let solver = self.solving.solver(Method::ExactWherePossible, &Arc::default());
+        let explanation =
+            progress::shown("explaining", |progress| Explanation::new(&game, pairing, &solver, progress))?;
+        let tables = [("explain", &explanation.frame()?), ("causes", &explanation.causes_frame()?)];
+        output::study(
+            "explain",
+            &game.scenario.path,
+            &views::explain::document(&explanation, pairing.is_some()),
+            &tables,
+            &self.writing,
+            self.printing.format,
+        )?;
+        Ok(0)
+    }
+}

@@ -1,0 +1,145 @@
+//! The flags that several commands share.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::{Args, ValueEnum};
+
+use crate::balance::TOLERANCE;
+use crate::diagnostic::{Result, grouped};
+use crate::engine::{Method, Progress, Settings, Solver};
+use crate::limits;
+use crate::scenario::Scenario;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Engine {
+    /// The fastest Monte Carlo path
+    #[value(alias = "tables")]
+    Auto,
+    /// Roll every die
+    Dice,
+    /// Solve with no sampling
+    Exact,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Table,
+    Csv,
+    Json,
+}
+
+#[derive(Args)]
+pub struct Printing {
+    /// What goes to standard output
+    #[arg(long, value_enum, ignore_case = true, default_value = "table")]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Writing {
+    /// A scenario's files go in DIR/NAME/
+    #[arg(long, value_name = "DIR", default_value = "reports")]
+    pub out: PathBuf,
+    /// Open the page in a browser
+    #[arg(long)]
+    pub open: bool,
+}
+
+#[derive(Args, Default)]
+pub struct Overrides {
+    /// Override a param, or a roster cell as Large.dodge=-1
+    #[arg(long, value_name = "NAME=VALUE", allow_hyphen_values = true)]
+    pub set: Vec<String>,
+    /// Leave a rule out
+    #[arg(long, value_name = "RULE")]
+    pub off: Vec<String>,
+}
+
+impl Overrides {
+    pub fn apply(&self, scenario: &mut Scenario) -> Result<()> {
+        self.set.iter().try_for_each(|assignment| scenario.set(assignment))?;
+        self.off.iter().try_for_each(|rule| scenario.switch_off(rule))
+    }
+}
+
+#[derive(Args)]
+pub struct Solving {
+    /// Duels for each pairing: 1000000, 1_000_000, 1e6 or 1M
+    #[arg(long, value_name = "N", value_parser = duels, default_value = "1M", allow_negative_numbers = true)]
+    pub duels: u64,
+    /// One seed always gives the same figures
+    #[arg(long, value_name = "S", default_value_t = 0, allow_negative_numbers = true)]
+    pub seed: u64,
+    /// Without this flag, run and watch use auto, and the others solve exactly where they can
+    #[arg(long, value_enum, ignore_case = true)]
+    pub engine: Option<Engine>,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+impl Solving {
+    /// `usual` is the method when no engine is named.
+    pub fn solver(&self, usual: Method, progress: &Arc<Progress>) -> Solver {
+        let method = self.engine.map_or(usual, |engine| match engine {
+            Engine::Auto => Method::Sample,
+            Engine::Dice => Method::Dice,
+            Engine::Exact => Method::Exact,
+        });
+        Solver::new(Settings { method, duels: self.duels, seed: self.seed }, Arc::clone(progress))
+    }
+
+    /// A command for a shell, with each of these flags that is not at its default.
+    pub fn command(&self, name: &str, scenario: &Path) -> String {
+        let mut words = vec!["sizeup".to_owned(), name.to_owned(), scenario.to_string_lossy().into_owned()];
+        let mut flag = |name: &str, value: Option<String>| {
+            words.extend(value.into_iter().flat_map(|value| [name.to_owned(), value]))
+        };
+        flag("--duels", (self.duels != Settings::DEFAULT_DUELS).then(|| self.duels.to_string()));
+        flag("--seed", (self.seed != 0).then(|| self.seed.to_string()));
+        flag(
+            "--engine",
+            self.engine.and_then(|engine| engine.to_possible_value()).map(|engine| engine.get_name().to_owned()),
+        );
+        self.overrides.set.iter().for_each(|assignment| flag("--set", Some(assignment.clone())));
+        self.overrides.off.iter().for_each(|rule| flag("--off", Some(rule.clone())));
+        shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default()
+    }
+}
+
+#[derive(Args)]
+pub struct Judging {
+    /// The change of score that counts, as a share
+    #[arg(long, value_name = "P", value_parser = tolerance, default_value_t = TOLERANCE, allow_negative_numbers = true)]
+    pub tolerance: f64,
+    /// Write the verdict as JUnit XML, for a CI server
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Write the verdict as a pull-request comment
+    #[arg(long, value_name = "FILE")]
+    pub markdown: Option<PathBuf>,
+}
+
+fn duels(text: &str) -> Result<u64, String> {
+    let plain = text.trim().to_lowercase().replace('_', "");
+    let grouped_by_commas =
+        plain.split(',').skip(1).all(|group| group.len() == 3 && group.bytes().all(|c| c.is_ascii_digit()));
+    let plain = if grouped_by_commas { plain.replace(',', "") } else { plain };
+    let with_exponent = [('k', "e3"), ('m', "e6"), ('b', "e9"), ('g', "e9")]
+        .iter()
+        .find_map(|(suffix, exponent)| Some(format!("{}{exponent}", plain.strip_suffix(*suffix)?)));
+    match with_exponent.unwrap_or(plain).parse::<f64>() {
+        Ok(duels) if duels.fract() == 0.0 && (1.0..=limits::DUELS as f64).contains(&duels) => Ok(duels as u64),
+        _ => Err(format!("write a whole number from 1 to {}, such as 50000, 1e6 or 2M", grouped(limits::DUELS))),
+    }
+}
+
+fn tolerance(text: &str) -> Result<f64, String> {
+    let share = text
+        .strip_suffix('%')
+        .map_or_else(|| text.parse(), |percent| percent.parse().map(|percent: f64| percent / 100.0));
+    share
+        .ok()
+        .filter(|share| (0.0..1.0).contains(share))
+        .ok_or_else(|| "write a share from 0 to below 1: 0.01 is one percentage point".to_owned())
+}

@@ -1,0 +1,24 @@
+//! The command line: the only part of the crate that prints.
+//!
+//! `commands` lists the commands and `flags` what they share. `input` finds scenarios, `output`
+//! and `progress` write to the terminal, `folders` names where files go, and each command has a file.
+
+mod baseline;
+mod check;
+mod commands;
+mod compare;
+mod explain;
+mod flags;
+mod folders;
+mod input;
+mod new;
+mod odds;
+mod output;
+mod progress;
+mod replay;
+mod run;
+mod sweep;
+mod tune;
+mod watch;
+
+pub use commands::main;

@@ -1,0 +1,37 @@
+//! `sizeup new`.
+
+use std::path::{Path, PathBuf};
+
+use super::output;
+use crate::diagnostic::Result;
+use crate::results::write_new_files;
+use crate::scenario::{EXAMPLES, STARTER, example_files};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The file to write; an existing one is never overwritten
+    file: PathBuf,
+    #[arg(long, value_name = "EXAMPLE", help = from_help())]
+    from: Option<String>,
+}
+
+fn from_help() -> String {
+    format!(
+        "Start from a shipped scenario: {}",
+        EXAMPLES.iter().filter_map(|(file, _)| file.strip_suffix(".toml")).collect::<Vec<_>>().join(", ")
+    )
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<u8> {
+        let shipped = self.from.as_deref().map_or(Ok(vec![("", STARTER)]), example_files)?;
+        let mut files: Vec<(PathBuf, &str)> = vec![(self.file.clone(), shipped[0].1)];
+        // A roster or a parent that is already there, unchanged, serves as it is.
+        let companions = shipped[1..].iter().map(|(name, text)| (self.file.with_file_name(name), *text));
+        files.extend(companions.filter(|(path, text)| std::fs::read(path).ok().as_deref() != Some(text.as_bytes())));
+        write_new_files(&files.iter().map(|(path, text)| (path.as_path(), *text)).collect::<Vec<(&Path, &str)>>())?;
+        let written: String = files.iter().map(|(path, _)| format!("Wrote {}\n", path.display())).collect();
+        output::text(&format!("{written}Next: sizeup run {} --open\n", self.file.display()))?;
+        Ok(0)
+    }
+}

@@ -1,0 +1,101 @@
+//! Standard output and standard error. Colour is stripped for pipes and under `NO_COLOR`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::flags::{Format, Writing};
+use super::folders;
+use crate::diagnostic::{Error, Result};
+use crate::report::{Document, bundle};
+use crate::results::Frame;
+
+/// A reader that has had enough, as `head` has, is no failure.
+fn written(result: io::Result<()>) -> Result<()> {
+    match result {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write to standard output: {}", cause.kind())))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn text(text: &str) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    written(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
+pub fn data(bytes: &[u8]) -> Result<()> {
+    let mut out = io::stdout().lock();
+    written(out.write_all(bytes).and_then(|()| out.flush()))
+}
+
+pub fn json(value: &serde_json::Value) -> Result<()> {
+    data(format!("{value:#}\n").as_bytes())
+}
+
+/// If standard error is gone, there is nobody left to tell.
+pub fn note(line: &str) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+pub fn error(error: &Error) {
+    note(&error.to_string());
+}
+
+/// For when standard output holds only a table.
+pub fn skipped(skipped: &[(String, Error)]) {
+    skipped.iter().take(10).for_each(|(values, error)| note(&format!("warning: skipped {values}: {}", error.brief())));
+}
+
+/// Tables of the same columns, as one.
+pub fn frames(format: Format, frames: &[Frame]) -> Result<()> {
+    if format == Format::Csv {
+        return frames.iter().enumerate().try_for_each(|(at, frame)| data(&frame.csv(at == 0)?));
+    }
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let mut rows = frames.iter().flat_map(Frame::json_rows).enumerate();
+    let listed = out
+        .write_all(b"[")
+        .and_then(|()| rows.try_for_each(|(at, row)| write!(out, "{}\n  {row}", if at == 0 { "" } else { "," })));
+    written(listed.and_then(|()| out.write_all(b"\n]\n")).and_then(|()| out.flush()))
+}
+
+/// Says where a page is, and opens it if that was asked for.
+pub fn page(path: &Path, open: bool) {
+    note(&format!("Wrote {}", path.display()));
+    if open && let Err(cause) = open::that_detached(path) {
+        note(&format!("warning: cannot open a browser ({}): open {} yourself", cause.kind(), path.display()));
+    }
+}
+
+/// Writes a study's page and tables beside the scenario's report, and returns the page.
+pub fn write_study(
+    name: &str,
+    scenario: &Path,
+    document: &Document,
+    tables: &[(&str, &Frame)],
+    out: &Path,
+) -> Result<std::path::PathBuf> {
+    let folder = out.join(folders::names(&[scenario.to_owned()], Some(out)).remove(0));
+    bundle::of_study(name, document, tables)?.write(&folder, Vec::new)?;
+    Ok(folder.join(format!("{name}.html")))
+}
+
+/// Writes a study, and prints it or its first table.
+pub fn study(
+    name: &str,
+    scenario: &Path,
+    document: &Document,
+    tables: &[(&str, &Frame)],
+    writing: &Writing,
+    format: Format,
+) -> Result<()> {
+    let path = write_study(name, scenario, document, tables, &writing.out)?;
+    if format == Format::Table {
+        text(&document.for_terminal())?
+    } else {
+        frames(format, std::slice::from_ref(tables[0].1))?
+    }
+    page(&path, writing.open);
+    Ok(())
+}

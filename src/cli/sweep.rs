@@ -1,0 +1,50 @@
+//! `sizeup sweep`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::flags::{Format, Printing, Solving, Writing};
+use super::{input, output, progress};
+use crate::balance::Vary;
+use crate::balance::sweep::Sweep;
+use crate::diagnostic::Result;
+use crate::engine::Method;
+use crate::report::views;
+use crate::results::check_writable;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A scenario file
+    scenario: PathBuf,
+    /// A knob and its values: health=10..30, health=10..30:5 or Small.fist=1d4,1d6. Once or twice
+    #[arg(long, required = true, value_name = "NAME=VALUES", allow_hyphen_values = true)]
+    vary: Vec<String>,
+    #[command(flatten)]
+    solving: Solving,
+    #[command(flatten)]
+    writing: Writing,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<u8> {
+        let game = input::game(&self.scenario, &self.solving.overrides)?;
+        let varied = Vary::all(&self.vary, &game.scenario)?;
+        check_writable(&self.writing.out)?;
+        let solver = self.solving.solver(Method::ExactWherePossible, &Arc::default());
+        let sweep = progress::shown("sweeping", |progress| Sweep::new(&game, varied, &solver, progress))?;
+        if self.printing.format != Format::Table {
+            output::skipped(&sweep.skipped);
+        }
+        output::study(
+            "sweep",
+            &game.scenario.path,
+            &views::sweep::document(&sweep),
+            &[("sweep", &sweep.frame()?)],
+            &self.writing,
+            self.printing.format,
+        )?;
+        Ok(0)
+    }
+}

@@ -1,0 +1,103 @@
+//! `sizeup tune`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::commands::FAILED;
+use super::flags::{Format, Printing, Solving, Writing};
+use super::{input, output, progress};
+use crate::balance::Vary;
+use crate::balance::tune::{Options, Tuning};
+use crate::diagnostic::{Error, Result};
+use crate::engine::Method;
+use crate::report::views;
+use crate::results::{already_exists, check_writable, write_new_files};
+use crate::scenario::{Scenario, variant_text};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A scenario file
+    scenario: PathBuf,
+    /// A knob to search: health, health=10..30 or "*.dodge=-5..5" [default: each param that has a range and is not assumed]
+    #[arg(long, value_name = "NAME[=VALUES]", allow_hyphen_values = true)]
+    vary: Vec<String>,
+    /// Keep each *.column in order of size
+    #[arg(long)]
+    keep_order: bool,
+    /// The most candidates to try [default: 2,000 to 20,000, by their cost]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    budget: Option<u32>,
+    /// Save the answer as a new scenario that extends this one
+    #[arg(long, value_name = "FILE")]
+    write: Option<PathBuf>,
+    #[command(flatten)]
+    solving: Solving,
+    #[command(flatten)]
+    writing: Writing,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<u8> {
+        let original = Scenario::load(&input::one_file(&self.scenario)?)?;
+        let game = input::prepared(original.clone(), &self.solving.overrides)?;
+        let varied = if self.vary.is_empty() {
+            Vary::unassumed(&game.scenario)?
+        } else {
+            Vary::all(&self.vary, &game.scenario)?
+        };
+        if let Some(path) = self.write.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
+            return Err(already_exists(path));
+        }
+        check_writable(&self.writing.out)?;
+        let options = Options { keeps_order: self.keep_order, budget: self.budget.map(|budget| budget as usize) };
+        let solver = self.solving.solver(Method::ExactWherePossible, &Arc::default());
+        let tuning = progress::shown("tuning", |progress| Tuning::new(&game, &varied, &options, &solver, progress))?;
+        if self.printing.format != Format::Table {
+            output::skipped(&tuning.skipped);
+            tuning.conflicts.iter().for_each(|conflict| output::note(conflict));
+        }
+        output::study(
+            "tune",
+            &original.path,
+            &views::tune::document(&tuning),
+            &[("tune", &tuning.frame()?)],
+            &self.writing,
+            self.printing.format,
+        )?;
+        let best = &tuning.answers[0];
+        match &self.write {
+            Some(path) if best.met => {
+                let about = format!("{}, changed to meet its targets: {}.", original.title, views::tune::edits(best));
+                write_new_files(&[(
+                    path,
+                    &variant_text(&original, &tuning.tuned(&game.scenario)?, &way_to(&original.path, path)?, &about),
+                )])?;
+                output::note(&format!("Wrote {}", path.display()));
+            }
+            Some(path) => {
+                output::note(&format!("{} was not written, since nothing meets the targets.", path.display()))
+            }
+            None => {}
+        }
+        Ok(if best.met { 0 } else { FAILED })
+    }
+}
+
+/// The path to `target` from the folder of the new file `from`, as `extends` wants it.
+fn way_to(target: &Path, from: &Path) -> Result<String> {
+    let folder = |file: &Path| {
+        let folder = std::path::absolute(file)?.with_file_name("");
+        std::fs::create_dir_all(&folder).and_then(|()| folder.canonicalize())
+    };
+    let folders = folder(target).and_then(|to| Ok((to, folder(from)?)));
+    let (to, from) = folders.map_err(|cause| {
+        Error::new(format!("cannot write {}: {}", from.display(), cause.kind()))
+            .hint("check the path and its permissions")
+    })?;
+    let shared = to.components().zip(from.components()).take_while(|(one, other)| one == other).count();
+    let up = from.components().skip(shared).map(|_| "..".into());
+    let down = to.iter().skip(shared).chain(target.file_name()).map(|name| name.to_string_lossy());
+    Ok(up.chain(down).collect::<Vec<_>>().join("/"))
+}

@@ -1,0 +1,88 @@
+//! `sizeup watch`.
+//!
+//! It reads the files a few times a second and compares their bytes. That sees every way of
+//! saving, by renaming too, on every file system, and a scenario's files are few and small.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::flags::{Solving, Writing};
+use super::{folders, input, output, run};
+use crate::balance::gate::{Baseline, Gate};
+use crate::balance::{Review, TOLERANCE};
+use crate::diagnostic::{Result, Source};
+use crate::limits;
+use crate::report::views::{self, gate::Checked};
+use crate::scenario::Scenario;
+
+const POLL: Duration = Duration::from_millis(100);
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A scenario file
+    scenario: PathBuf,
+    #[command(flatten)]
+    solving: Solving,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+/// Each file's text, or `None` while it cannot be read.
+fn snapshot(files: &[PathBuf]) -> Vec<Option<String>> {
+    files.iter().map(|file| Source::read(file, limits::FILE_BYTES).ok().map(|source| source.text.clone())).collect()
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<u8> {
+        let path = input::one_file(&self.scenario)?;
+        if !path.exists() {
+            Scenario::load(&path)?;
+        }
+        let mut last: Option<Baseline> = None;
+        loop {
+            // The snapshot comes before the reading that counts, so a save in between is not missed.
+            let files = Scenario::load_tracking(&path).1;
+            let seen = snapshot(&files);
+            match self.report(&path, last.is_none()) {
+                Ok(review) => {
+                    output::text(&told(&review, last.as_ref()))?;
+                    last = Some(Baseline::of(&review));
+                }
+                Err(error) => output::error(&error),
+            }
+            output::note(&format!("Watching {}. Ctrl-C stops.", path.display()));
+            // A save may take several writes, so wait until the files have changed and then rest.
+            let mut earlier = seen.clone();
+            loop {
+                std::thread::sleep(POLL);
+                let now = snapshot(&files);
+                if now != seen && now == earlier {
+                    break;
+                }
+                earlier = now;
+            }
+        }
+    }
+
+    fn report(&self, path: &Path, is_first: bool) -> Result<Review> {
+        let folder = self.writing.out.join(folders::names(&[path.to_owned()], Some(&self.writing.out)).remove(0));
+        let (review, _) =
+            run::report(input::game(path, &self.solving.overrides)?, &self.solving, &self.writing.out, &folder)?;
+        output::page(&folder.join("index.html"), self.writing.open && is_first);
+        Ok(review)
+    }
+}
+
+fn told(review: &Review, last: Option<&Baseline>) -> String {
+    let today = views::run::for_terminal(review);
+    let Some(last) = last else { return today };
+    let (verdict, findings) = Gate::compare(last, review, TOLERANCE);
+    let moved = Checked {
+        name: "Since the last save".to_owned(),
+        verdict: Ok(verdict),
+        accept: String::new(),
+        is_strict: false,
+        findings: Some(findings),
+    };
+    format!("\n{today}\n{}", moved.document(false).for_terminal())
+}

@@ -1,0 +1,97 @@
+//! The one error type: a cause, a place, and what to try.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::Span;
+
+/// What every fallible function of this crate returns.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Something wrong with a scenario, a command or a file.
+///
+/// It displays as a message for the designer, with the file, the line, the text and a hint.
+#[derive(Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    message: String,
+    span: Option<Span>,
+    notes: Vec<String>,
+    hint: Option<String>,
+}
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self(Box::new(Details { message: message.into(), span: None, notes: Vec::new(), hint: None }))
+    }
+
+    /// Gives the error a place, unless it has one.
+    pub(crate) fn at(mut self, span: &Span) -> Self {
+        self.0.span.get_or_insert_with(|| span.clone());
+        self
+    }
+
+    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    pub(crate) fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The cause and its place, on one line.
+    pub(crate) fn brief(&self) -> String {
+        self.0.span.as_ref().map_or_else(|| self.0.message.clone(), |span| format!("{} ({span:?})", self.0.message))
+    }
+
+    pub(crate) fn as_warning(&self) -> String {
+        self.render(Level::WARNING)
+    }
+
+    fn render(&self, level: Level<'_>) -> String {
+        let Details { message, span, notes, hint } = &*self.0;
+        let message = super::wording::shortened(message, 400);
+        let mut group = Group::with_title(level.primary_title(&message));
+        if let Some(span) = span {
+            let (text, range) = (&span.source.text, span.range());
+            let start = text[..range.start].rfind('\n').map_or(0, |at| at + 1);
+            let end = text[range.start..].find('\n').map_or(text.len(), |at| range.start + at);
+            // A line can be megabytes long: quote only the part near the fault.
+            let start = text.floor_char_boundary(start.max(range.start.saturating_sub(2_000)));
+            let end = text.ceil_char_boundary(end.min(range.start + 2_000));
+            let marked = range.start - start..range.end.min(end) - start;
+            group = group.element(
+                Snippet::source(&text[start..end])
+                    .path(&span.source.name)
+                    .line_start(span.line())
+                    .annotation(AnnotationKind::Primary.span(marked)),
+            );
+        }
+        group = group.elements(notes.iter().map(|note| Level::NOTE.message(note)));
+        group = group.elements(hint.iter().map(|hint| Level::HELP.with_name("hint").message(hint)));
+        Renderer::plain().render(&[group])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(Level::ERROR))
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}

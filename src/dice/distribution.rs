@@ -1,0 +1,131 @@
+//! The exact distribution of a pool: turns rerolls and explosions into plain groups of dice.
+
+use std::ops::Range;
+
+use super::face_walk::{self, Group};
+use super::one_die::{self, Die, TAIL};
+use super::{Budget, OverBudget, Pool, Reading, Record, Row, Step, Test, Weighted, totals};
+
+pub struct Distribution {
+    pub rows: Vec<(Row, f64)>,
+    /// A bound on the chance of the explosions too long to be followed.
+    pub cut: f64,
+}
+
+/// The chance of each record of a pool that has passed [`Pool::check`].
+pub fn distribution(pool: &Pool<i64>, record: Record<'_>, budget: &mut Budget) -> Result<Distribution, OverBudget> {
+    let mut solver = Solver { record, budget, rows: Weighted::default(), cut: 0.0 };
+    if pool.count <= 0 {
+        solver.keep(&[], &[], 1.0)?;
+    } else {
+        let die = one_die::rerolled(pool, solver.budget)?;
+        solver.solve(pool, &die)?;
+    }
+    Ok(Distribution { rows: solver.rows.into_iter().collect(), cut: solver.cut })
+}
+
+struct Solver<'a> {
+    record: Record<'a>,
+    budget: &'a mut Budget,
+    rows: Weighted,
+    cut: f64,
+}
+
+impl Solver<'_> {
+    fn solve(&mut self, pool: &Pool<i64>, die: &Die) -> Result<(), OverBudget> {
+        let count = pool.count as usize;
+        let explosion = pool.steps.iter().enumerate().find_map(|(at, step)| match step {
+            Step::Explode { into_same_die, on } => Some((at, *into_same_die, pool.faces.exploding(*on))),
+            _ => None,
+        });
+        let Some((at, into_same_die, on)) = explosion else {
+            return self.keep(&[Group { count, die }], &pool.steps, 1.0);
+        };
+        let (before, after) = (&pool.steps[..at], &pool.steps[at + 1..]);
+        // A total cannot tell a further die from one added into the same die.
+        let compound = into_same_die || (after.is_empty() && self.wants_only_total());
+        let (chain, cut) = if compound { one_die::compounded(die, on, self.budget)? } else { (Vec::new(), TAIL) };
+        self.cut = cut * count as f64;
+        match (before.is_empty(), compound) {
+            (true, true) => return self.keep(&[Group { count, die: &chain }], after, 1.0),
+            (true, false) => return self.with_further_dice(&[], count, die, on, after, 1.0),
+            _ => {}
+        }
+
+        // Only the kept dice explode, so take each set of kept dice in turn.
+        let mut sets = Weighted::default();
+        face_walk::walk(&[Group { count, die }], ranks(before, count), Record::Dice, 1.0, &mut sets, self.budget)?;
+        for (set, chance) in sets {
+            let shown: Vec<(usize, Die)> = set
+                .chunk_by(i64::eq)
+                .map(|same| match same[0] {
+                    face if compound && on.passes(face) => {
+                        (same.len(), chain.iter().map(|&(more, chance)| (face + more, chance)).collect())
+                    }
+                    face => (same.len(), vec![(face, 1.0)]),
+                })
+                .collect();
+            let groups: Vec<Group<'_>> = shown.iter().map(|(count, die)| Group { count: *count, die }).collect();
+            if compound {
+                self.keep(&groups, after, chance)?;
+            } else {
+                let chains = set.iter().filter(|&&face| on.passes(face)).count();
+                self.with_further_dice(&groups, chains, die, on, after, chance)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds `chains` dice that explode into further dice.
+    ///
+    /// Each chain ends in exactly one die that does not explode, and the number that do explode,
+    /// over all chains, is negative binomial. Given that number, the dice are independent.
+    fn with_further_dice(
+        &mut self,
+        fixed: &[Group<'_>],
+        chains: usize,
+        die: &Die,
+        on: Test<i64>,
+        after: &[Step<i64>],
+        weight: f64,
+    ) -> Result<(), OverBudget> {
+        let again = one_die::chance(die, on);
+        let exploding = one_die::given(die, |face| on.passes(face));
+        let last = one_die::given(die, |face| !on.passes(face));
+        let mut ln_chance = chains as f64 * (-again).ln_1p();
+        for explosions in 0.. {
+            self.budget.spend(1)?;
+            let mut groups: Vec<Group<'_>> = fixed.iter().map(|group| Group { ..*group }).collect();
+            groups.extend([Group { count: explosions, die: &exploding }, Group { count: chains, die: &last }]);
+            self.keep(&groups, after, weight * ln_chance.exp())?;
+            // The ratio of one chance to the last only falls, so a geometric series bounds the rest.
+            let ratio = again * (chains + explosions) as f64 / (explosions + 1) as f64;
+            ln_chance += ratio.ln();
+            if ratio < 1.0 && ln_chance.exp() / (1.0 - ratio) < TAIL {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, groups: &[Group<'_>], steps: &[Step<i64>], weight: f64) -> Result<(), OverBudget> {
+        let kept = ranks(steps, groups.iter().map(|group| group.count).sum());
+        match groups {
+            [Group { count, die }] if self.wants_only_total() && totals::suits(die) => {
+                let totals = totals::of_kept(die, *count, kept, self.budget)?;
+                totals.into_iter().try_for_each(|(total, chance)| {
+                    self.rows.add(Row::from_elem(total, 1), chance * weight, self.budget)
+                })
+            }
+            _ => face_walk::walk(groups, kept, self.record, weight, &mut self.rows, self.budget),
+        }
+    }
+
+    fn wants_only_total(&self) -> bool {
+        matches!(self.record, Record::Readings([Reading::Total]))
+    }
+}
+
+fn ranks(steps: &[Step<i64>], count: usize) -> Range<usize> {
+    steps.iter().fold(0..count, |kept, step| step.narrow(kept))
+}

@@ -1,0 +1,78 @@
+//! Cutting a pairing's duels into chunks, each with its own generator.
+//!
+//! A chunk's seed is a stable hash of the run's seed, the fighters' names and the chunk's number.
+//! So neither the thread count nor a new row in the roster changes any other figure.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rand_pcg::Pcg64Mcg;
+use rayon::prelude::*;
+use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128_with_seed};
+
+use super::Progress;
+use super::tally::Tally;
+use crate::rules::Fault;
+
+const CHUNK: u64 = 32_768;
+
+/// Why an engine gave no answer.
+#[derive(Clone, Debug)]
+pub enum Stuck {
+    Fault(Fault),
+    /// Past the budget. It names what is too large.
+    TooLarge(String),
+    TooManyValues(usize),
+}
+
+impl From<Fault> for Stuck {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Sampling<'a> {
+    pub duels: u64,
+    key: u64,
+    pub progress: &'a Progress,
+}
+
+impl<'a> Sampling<'a> {
+    pub fn new(duels: u64, seed: u64, names: [&str; 2], progress: &'a Progress) -> Self {
+        Self { duels, key: names.iter().fold(seed, |key, name| xxh3_64_with_seed(name.as_bytes(), key)), progress }
+    }
+
+    /// Unrelated random numbers for the same pairing, for a named purpose.
+    pub fn apart(self, purpose: &str) -> Self {
+        Self { key: xxh3_64_with_seed(purpose.as_bytes(), self.key), ..self }
+    }
+
+    pub fn generator(&self, chunk: u64) -> Pcg64Mcg {
+        Pcg64Mcg::new(xxh3_128_with_seed(&chunk.to_le_bytes(), self.key))
+    }
+
+    /// Plays every chunk and merges the tallies. Of several failures, the earliest chunk's is given.
+    pub fn tally(
+        &self,
+        measures: usize,
+        play: impl Fn(u64, Pcg64Mcg) -> Result<Tally, Stuck> + Sync,
+    ) -> Result<Tally, Stuck> {
+        let failed = AtomicU64::new(u64::MAX);
+        let chunks = (0..self.duels.div_ceil(CHUNK) as usize).into_par_iter().with_max_len(1).map(|chunk| {
+            let chunk = chunk as u64;
+            if chunk > failed.load(Ordering::Relaxed) {
+                return Ok(Tally::new(measures));
+            }
+            play(CHUNK.min(self.duels - chunk * CHUNK), self.generator(chunk)).inspect_err(|_| {
+                failed.fetch_min(chunk, Ordering::Relaxed);
+            })
+        });
+        let merged = chunks.reduce_with(|earlier, later| {
+            let tally = earlier?.merge(later?);
+            let Some(measure) = tally.overfull() else { return Ok(tally) };
+            failed.store(0, Ordering::Relaxed);
+            Err(Stuck::TooManyValues(measure))
+        });
+        merged.unwrap_or_else(|| Ok(Tally::new(measures)))
+    }
+}

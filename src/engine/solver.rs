@@ -1,0 +1,152 @@
+//! Working out many pairings in parallel, and none of them twice.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::chunks::{Sampling, Stuck};
+use super::outcome::Outcome;
+use super::pairing;
+use crate::diagnostic::{Error, Result, grouped};
+use crate::limits;
+use crate::rules::{Game, Program};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Tables where they fit the budget, and dice elsewhere.
+    Sample,
+    Dice,
+    Exact,
+    ExactWherePossible,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub method: Method,
+    pub duels: u64,
+    pub seed: u64,
+}
+
+impl Settings {
+    pub const DEFAULT_DUELS: u64 = 1_000_000;
+}
+
+/// How far the work has come, for another thread to show.
+#[derive(Default)]
+pub struct Progress {
+    done: AtomicU64,
+    total: AtomicU64,
+    /// A pairing's own count also reports to that of the whole run, up to its share.
+    whole: Option<Arc<Progress>>,
+}
+
+impl Progress {
+    pub fn expect(&self, more: u64) {
+        let _ = self.total.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |total| Some(total.saturating_add(more)));
+    }
+
+    pub fn advance(&self, by: u64) {
+        let before = self.done.fetch_add(by, Ordering::Relaxed);
+        if let Some(whole) = &self.whole {
+            whole.advance(by.min(self.total.load(Ordering::Relaxed).saturating_sub(before)));
+        }
+    }
+
+    /// What is done, and what there is to do in all.
+    pub fn counts(&self) -> (u64, u64) {
+        (self.done.load(Ordering::Relaxed), self.total.load(Ordering::Relaxed))
+    }
+}
+
+/// Histograms are kept for up to this many pairings and measures.
+const MOST_HISTOGRAMS: usize = 100_000;
+/// The memory of solved pairings stops growing here.
+const MOST_REMEMBERED: usize = 200_000;
+
+type Key = (u128, Option<(u64, u64, String, String)>);
+
+pub struct Solver {
+    pub settings: Settings,
+    pub progress: Arc<Progress>,
+    /// Pairings with one program have one answer, whichever variant of a scenario they come from.
+    solved: Mutex<FxHashMap<Key, Arc<Outcome>>>,
+    keeps_histograms: bool,
+}
+
+impl Solver {
+    pub fn new(settings: Settings, progress: Arc<Progress>) -> Self {
+        Self { settings, progress, solved: Mutex::default(), keeps_histograms: false }
+    }
+
+    pub fn with_histograms(self) -> Self {
+        Self { keeps_histograms: true, ..self }
+    }
+
+    /// Of several errors, the earliest pairing's is given.
+    pub fn pairings(&self, game: &Game, pairings: &[usize], settings: &Settings) -> Result<Vec<Arc<Outcome>>> {
+        self.progress.expect((pairings.len() as u64).saturating_mul(settings.duels));
+        let failed = AtomicUsize::new(usize::MAX);
+        let outcomes: Vec<Option<Result<Arc<Outcome>>>> = (pairings.par_iter().enumerate())
+            .with_max_len(1 + pairings.len() / 4_096)
+            .map(|(at, &pairing)| {
+                let outcome = (at < failed.load(Ordering::Relaxed)).then(|| self.pairing(game, pairing, settings))?;
+                Some(outcome.inspect_err(|_| {
+                    failed.fetch_min(at, Ordering::Relaxed);
+                }))
+            })
+            .collect();
+        outcomes.into_iter().flatten().collect()
+    }
+
+    fn pairing(&self, game: &Game, pairing: usize, settings: &Settings) -> Result<Arc<Outcome>> {
+        let program = game.program(pairing)?;
+        let (fingerprint, [a, b]) = (program.fingerprint(), game.scenario.pairing(pairing));
+        let sampled_key = || (fingerprint, Some((settings.duels, settings.seed, a.name.clone(), b.name.clone())));
+        let solved = || self.solved.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = solved().get(&(fingerprint, None)).cloned();
+        if let Some(outcome) = known.or_else(|| solved().get(&sampled_key()).cloned()) {
+            self.progress.advance(settings.duels);
+            return Ok(outcome);
+        }
+
+        let progress =
+            Progress { total: settings.duels.into(), whole: Some(Arc::clone(&self.progress)), ..Progress::default() };
+        let sampling = Sampling::new(settings.duels, settings.seed, [&a.name, &b.name], &progress);
+        let detail =
+            self.keeps_histograms && game.scenario.pairings() * (1 + program.measures.len()) <= MOST_HISTOGRAMS;
+        let outcome = pairing::outcome(&program, fingerprint as u64, settings, sampling, detail);
+        progress.advance(settings.duels);
+        let outcome = Arc::new(outcome.map_err(|stuck| game.in_pairing(explained(stuck, game, &program), pairing))?);
+        let is_exact =
+            outcome.duel.iter().map(|duel| &duel.rounds).chain(&outcome.measures).all(|summary| summary.samples == 0);
+        let mut solved = solved();
+        if solved.len() < MOST_REMEMBERED {
+            solved.insert(if is_exact { (fingerprint, None) } else { sampled_key() }, Arc::clone(&outcome));
+        }
+        Ok(outcome)
+    }
+}
+
+fn explained(stuck: Stuck, game: &Game, program: &Program) -> Error {
+    match stuck {
+        Stuck::Fault(fault) => fault.error(program),
+        Stuck::TooLarge(what) => Error::new(format!("{} is too large to solve exactly", game.scenario.path.display()))
+            .note(format!("past the budget: {what}"))
+            .hint("use `--engine auto`, which samples, or make those numbers smaller"),
+        Stuck::TooManyValues(measure) => {
+            let message =
+                format!("this measure takes more values than the limit of {}", grouped(limits::MEASURE_VALUES as u64));
+            game.scenario.measures[measure].name.span.error(message).hint("divide it, to count in a larger unit")
+        }
+    }
+}
+
+/// A pool whose stacks hold the deepest script that the limits allow. `None` takes every core.
+pub fn thread_pool(threads: Option<usize>) -> Result<rayon::ThreadPool> {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(16 << 20);
+    builder.build().map_err(|cause| {
+        Error::new(format!("cannot start the threads: {cause}")).hint("ask for fewer with `--threads`")
+    })
+}

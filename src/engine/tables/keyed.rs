@@ -1,0 +1,81 @@
+//! Duels with too many states to list: each turn looks its table up by the state that it reads.
+//!
+//! The tables met depend only on the seed, and each costs the same whoever builds it. So whether
+//! the budget holds does not depend on the threads.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rand_pcg::Pcg64Mcg;
+use rustc_hash::FxHashMap;
+
+use crate::dice::Row;
+use crate::engine::chain::DuelPhases;
+use crate::engine::chunks::{Sampling, Stuck};
+use crate::engine::order::{self, PhaseId, Player};
+use crate::engine::phases::{Phase, Phases, Table};
+use crate::engine::tally::Tally;
+use crate::rules::Memory;
+
+pub fn duels(prepared: DuelPhases<'_>, sampling: Sampling<'_>) -> Result<Tally, Stuck> {
+    let (program, duel, end_measures) = (prepared.phases.program, prepared.duel, prepared.end_measures());
+    let shared = Mutex::new(prepared.phases);
+    sampling.tally(program.measures.len(), |duels, rng| {
+        let mut player =
+            Keyed { shared: &shared, known: FxHashMap::default(), memory: Memory::new(program.slots), rng };
+        let mut tally = Tally::new(program.measures.len());
+        for done in 1..=duels {
+            let ending = order::play(duel, &mut player)?;
+            tally.count_duel(ending, &player.memory);
+            for &measure in &end_measures {
+                tally.count_value(measure, player.sample(PhaseId::Measure(measure), |_, row, _| row[0])?, 1);
+            }
+            if done % 256 == 0 {
+                sampling.progress.advance(256);
+            }
+        }
+        player.known.values().flat_map(|(_, tables)| tables.values()).for_each(|table| tally.fired.merge(&table.fired));
+        Ok(tally)
+    })
+}
+
+type Known<'p> = (Arc<Phase<'p>>, FxHashMap<Row, Arc<Table>>);
+
+struct Keyed<'a, 'p> {
+    shared: &'a Mutex<Phases<'p>>,
+    /// This chunk's own index, so that it seldom takes the lock.
+    known: FxHashMap<PhaseId, Known<'p>>,
+    memory: Memory,
+    rng: Pcg64Mcg,
+}
+
+impl Keyed<'_, '_> {
+    #[inline]
+    fn sample<T>(&mut self, id: PhaseId, with: impl FnOnce(&Phase<'_>, &Row, &mut [i64]) -> T) -> Result<T, Stuck> {
+        let shared = || self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let (phase, tables) = self
+            .known
+            .entry(id)
+            .or_insert_with(|| (Arc::clone(shared().phase(id).expect("a prepared phase")), FxHashMap::default()));
+        let key = phase.key_of(&self.memory.slots);
+        let table = match tables.get(&key) {
+            Some(table) => table,
+            None => &*tables.entry(key.clone()).or_insert(shared().table(id, key)?),
+        };
+        Ok(with(phase, table.sample(&mut self.rng), &mut self.memory.slots))
+    }
+}
+
+impl Player for Keyed<'_, '_> {
+    type Error = Stuck;
+
+    fn memory(&mut self) -> &mut Memory {
+        &mut self.memory
+    }
+
+    #[inline]
+    fn run(&mut self, id: PhaseId) -> Result<(), Stuck> {
+        // An overflow is left to the dice engine, which knows the statement.
+        self.sample(id, |phase, row, slots| phase.apply(row, slots))?
+            .ok_or_else(|| Stuck::TooLarge("a number".to_owned()))
+    }
+}

@@ -1,0 +1,42 @@
+//! A Monte Carlo balance simulator for tabletop games.
+//!
+//! A **scenario** is a TOML file that holds a game's sizes and rules. A **pairing** is one size
+//! against another, and a **duel** is one fight between them. A **measure** is a further question
+//! asked of every pairing.
+//!
+//! Load a scenario, run it, and get a [polars](https://docs.rs/polars) dataframe:
+//!
+//! ```
+//! use sizeup::{Engine, Options, Scenario};
+//!
+//! let scenario = Scenario::load("scenarios/the-fade.toml")?.set("health=10")?;
+//! let results = scenario.run(&Options::default().engine(Engine::Exact))?;
+//!
+//! let pairings = results.pairings()?;
+//! assert_eq!(pairings.height(), 10 * 10);
+//! // The first pairing is size 1 against itself, which is even.
+//! let score = pairings.column("score")?.f64()?.get(0).unwrap();
+//! assert!((score - 0.5).abs() < 1e-9);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![deny(missing_docs)]
+
+mod api;
+mod balance;
+mod cli;
+mod diagnostic;
+mod dice;
+mod engine;
+mod limits;
+mod report;
+mod results;
+mod rules;
+mod scenario;
+
+pub use api::{Engine, Options, Results, Scenario, odds};
+pub use diagnostic::{Error, Result};
+pub use polars::frame::DataFrame;
+
+/// The `sizeup` program. It is public only so that the binary can reach it.
+#[doc(hidden)]
+pub use cli::main as command_line;

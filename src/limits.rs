@@ -1,0 +1,29 @@
+//! The stated limits on input. `docs/format.md` lists them; they may rise and never fall.
+
+pub const FILE_BYTES: u64 = 10 * 1024 * 1024;
+/// Reading TOML takes memory for each mark of punctuation, so their number is bounded too.
+pub const FILE_VALUES: usize = 1_000_000;
+pub const ROSTER_ROWS: usize = 1_000;
+pub const DICE: i64 = 10_000;
+/// What explosions may grow one roll to.
+pub const EXPLODED_DICE: usize = 1_000_000;
+pub const FACES: i64 = 1_000_000;
+/// With this bound on a listed face, no total of a roll can overflow.
+pub const FACE_VALUE: i64 = 10_000_000_000;
+pub const TOKENS: i64 = 10_000;
+pub const NESTING: usize = 100;
+/// Expressions within formulas within expressions, all counted together.
+pub const COMBINED_NESTING: usize = 1_000;
+pub const ROUNDS: i64 = 100_000;
+pub const STEPS: u64 = 1_000_000;
+pub const DICE_PER_STEP: u64 = 100;
+/// Numbers, names and operations in all the scripts of a scenario.
+pub const TERMS: usize = 2_000_000;
+pub const DUELS: u64 = 1_000_000_000_000;
+/// Pairings times measures: the rows of `measures.csv`.
+pub const MEASURE_ROWS: usize = 3_000_000;
+pub const MEASURE_VALUES: usize = 1_000_000;
+pub const SWEEP_POINTS: usize = 10_000;
+pub const SWEEP_ROWS: usize = 1_000_000;
+pub const BASELINE_BYTES: u64 = 100 * 1024 * 1024;
+pub const BASELINE_ROWS: usize = 1_500_000;

@@ -1,0 +1,5 @@
+//! The `sizeup` program.
+
+fn main() -> std::process::ExitCode {
+    sizeup::command_line()
+}

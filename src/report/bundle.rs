@@ -1,0 +1,116 @@
+//! The files that a command leaves in a scenario's folder.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::Document;
+use super::charts::{Picture, of_run};
+use super::json::{self, Request};
+use super::page::{self, Card, Drawn, RunCharts};
+use crate::balance::{Picks, Review};
+use crate::diagnostic::Result;
+use crate::results::{Files, Frame};
+
+pub const RECORD: &str = "run.json";
+/// Further measures are in `measures.csv` alone.
+const MOST_CHARTED_MEASURES: usize = 40;
+
+fn draw(stem: String, picture: &Picture) -> Result<Drawn> {
+    Ok(Drawn {
+        stem,
+        title: picture.title.clone(),
+        width: picture.width,
+        is_light: picture.is_light(),
+        svg: picture.svg()?,
+        png: picture.png()?,
+    })
+}
+
+fn add_charts<'a>(files: &mut Files, charts: impl IntoIterator<Item = &'a Drawn>) {
+    for chart in charts {
+        files.add(format!("{}.svg", chart.stem), chart.svg.as_str());
+        files.add(format!("{}.png", chart.stem), chart.png.as_slice());
+    }
+}
+
+/// A name for a file, from a measure's place and the plain letters of its name.
+fn measure_stem(index: usize, name: &str) -> String {
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).take(6);
+    words.fold(format!("measure-{}", index + 1), |stem, word| {
+        format!("{stem}-{}", word[..word.len().min(20)].to_lowercase())
+    })
+}
+
+/// Everything that `run` writes, and the scenario's card for an index of several.
+pub fn of_run(review: &Review, request: &Request) -> Result<(Files, Card)> {
+    let (run, scenario) = (&review.run, review.run.scenario());
+    let picks = run.has_duel().then(|| Picks::of(run, &review.twins)).flatten();
+    let of_duels: [(&str, fn(&_) -> Picture); 3] =
+        [("heatmap", of_run::matrix), ("ladder", of_run::ladder), ("gap", of_run::gap)];
+    let measures = scenario.measures.par_iter().take(MOST_CHARTED_MEASURES).enumerate();
+    let charts = RunCharts {
+        duels: of_duels
+            .par_iter()
+            .filter(|_| run.has_duel())
+            .map(|(stem, chart)| draw((*stem).to_owned(), &chart(run)))
+            .collect::<Result<_>>()?,
+        picks: picks.as_ref().map(|picks| draw("picks".to_owned(), &of_run::picks(run, picks))).transpose()?,
+        measures: measures
+            .map(|(index, measure)| draw(measure_stem(index, &measure.name.value), &of_run::measure(run, index)))
+            .collect::<Result<_>>()?,
+    };
+
+    let mut files = Files::default();
+    let results = run.results()?;
+    files.add("results.csv", results.csv(true)?);
+    files.add("results.parquet", results.parquet()?);
+    drop(results);
+    files.add("measures.csv", run.measures()?.csv(true)?);
+    let downloads = [(run.has_duel(), &files.0[0]), (!scenario.measures.is_empty(), &files.0[2])];
+    let downloads: Vec<_> = downloads.into_iter().filter_map(|(has_rows, file)| has_rows.then_some(file)).collect();
+    let html = page::report(review, picks.as_ref(), &charts, &downloads, request)?;
+    files.add("index.html", html);
+    add_charts(&mut files, charts.duels.iter().chain(&charts.picks).chain(&charts.measures));
+    let names: Vec<&str> = files.0.iter().map(|(name, _)| name.as_str()).collect();
+    let record = format!("{:#}\n", json::run(review, request, &names));
+    files.add(RECORD, record);
+    Ok((files, Card::new(review, &charts)))
+}
+
+/// A study's page, its charts and its tables. `name` is the command's.
+pub fn of_study(name: &str, document: &Document, tables: &[(&str, &Frame)]) -> Result<Files> {
+    let charts: Vec<Drawn> =
+        document.charts.par_iter().map(|(stem, picture)| draw(stem.clone(), picture)).collect::<Result<_>>()?;
+    let mut files = Files::default();
+    for (stem, frame) in tables {
+        files.add(format!("{stem}.csv"), frame.csv(true)?);
+        files.add(format!("{stem}.parquet"), frame.parquet()?);
+    }
+    files.add(format!("{name}.html"), page::study(document, &charts)?);
+    add_charts(&mut files, &charts);
+    Ok(files)
+}
+
+fn record_in(folder: &Path) -> Option<serde_json::Value> {
+    serde_json::from_slice(&std::fs::read(folder.join(RECORD)).ok()?).ok()
+}
+
+/// The scenario of the last run in this folder, as its path was typed.
+pub fn earlier_scenario(folder: &Path) -> Option<String> {
+    Some(record_in(folder)?["scenario"].as_str()?.to_owned())
+}
+
+/// The charts of the last run in this folder. Those that the next does not draw would mislead.
+pub fn earlier_charts(folder: &Path) -> Vec<String> {
+    let is_chart = |name: &&str| (name.ends_with(".svg") || name.ends_with(".png")) && !name.contains(['/', '\\', ':']);
+    let record = record_in(folder).unwrap_or_default();
+    record["files"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|name| name.as_str())
+        .filter(is_chart)
+        .map(str::to_owned)
+        .collect()
+}

@@ -1,0 +1,15 @@
+//! Charts. A [`HeatMap`], [`Bars`] or [`Lines`] lays itself out as a [`Picture`], which plotters
+//! draws as SVG and as PNG. `of_run` chooses the charts of a run.
+
+mod axis;
+mod bars;
+mod heat_map;
+mod lines;
+pub mod of_run;
+pub mod palette;
+mod picture;
+
+pub use bars::{Bar, Bars};
+pub use heat_map::{Cell, HeatMap};
+pub use lines::{Lines, Series};
+pub use picture::{Label, Picture};

@@ -1,0 +1,8 @@
+//! A command's answer as plain blocks, so that the terminal, a page and a comment say the same.
+
+mod blocks;
+pub mod markdown;
+mod terminal;
+
+pub use blocks::{Block, Document, Span, Tone};
+pub use terminal::{fitted, padded};

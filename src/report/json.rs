@@ -1,0 +1,72 @@
+//! `run.json`, and the gate's verdicts, for scripts.
+
+use serde_json::{Value, json};
+
+use super::views::gate::Checked;
+use crate::balance::Review;
+use crate::balance::gate::{Move, Status, Verdict};
+
+/// How a run was asked for, beyond its settings.
+pub struct Request {
+    pub set: Vec<String>,
+    pub off: Vec<String>,
+    /// The command that repeats it.
+    pub command: String,
+}
+
+/// It holds no time, thread count or output path, so the same run gives the same bytes.
+pub fn run(review: &Review, request: &Request, files: &[&str]) -> Value {
+    let (run, scenario) = (&review.run, review.run.scenario());
+    let targets = review.targets.iter().map(|target| json!({ "name": &*target.aim.name, "status": target.standing().name(), "detail": target.summary(scenario) }));
+    json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "scenario": scenario.path.to_string_lossy(),
+        "scenario_hash": format!("{:016x}", scenario.hash),
+        "seed": run.settings.seed,
+        "duels": run.settings.duels,
+        "engines": run.engines(),
+        "overrides": { "set": request.set, "off": request.off },
+        "command": request.command,
+        "verdict": review.verdict(),
+        "targets": targets.collect::<Value>(),
+        "findings": review.findings,
+        "files": files,
+    })
+}
+
+pub fn gate(all: &[Checked]) -> Value {
+    let scenarios = all.iter().map(|checked| {
+        let mut entry = json!({ "scenario": checked.name, "status": (["passed", "failed", "error"][usize::from(checked.status())]) });
+        match &checked.verdict {
+            Ok(verdict) => describe(verdict, &mut entry),
+            Err(error) => entry["error"] = json!(error.to_string()),
+        }
+        match &checked.findings {
+            Some([came, went]) => entry["findings"] = json!({ "came": came, "went": went }),
+            None => entry["accept"] = json!(checked.accept),
+        }
+        entry
+    });
+    json!({ "passed": all.iter().all(|checked| checked.status() == 0), "scenarios": scenarios.collect::<Value>() })
+}
+
+fn describe(verdict: &Verdict, entry: &mut Value) {
+    let (scenario, [a, b]) = (verdict.run.scenario(), verdict.run.scenario().rosters());
+    let targets = verdict.targets.iter().map(|target| {
+        let unmet = target.cases.iter().filter(|(_, status)| *status != Status::Met);
+        let cases = unmet.map(|(case, status)| json!({ "a": a[case.a].name, "b": case.b.map(|at| &b[at].name), "value": case.figure.value, "status": status.name() }));
+        json!({ "name": &*target.aim.name, "status": target.status().name(), "cases": cases.collect::<Value>() })
+    });
+    entry["duels"] = json!(verdict.run.duels());
+    entry["targets"] = targets.collect();
+    entry["has_baseline"] = json!(verdict.changes.is_some());
+    let figure = |figure: &Move| {
+        let [a, b] = scenario.pairing(figure.pairing);
+        json!({ "measure": figure.measure(scenario), "a": a.name, "b": b.name, "before": figure.before.value, "after": figure.after.value, "change": figure.change() })
+    };
+    let changes = || verdict.changes.iter();
+    entry["moved"] = changes().flat_map(|changes| &changes.moved).map(figure).collect();
+    entry["undecided"] = changes().flat_map(|changes| &changes.undecided).map(figure).collect();
+    entry["roster"] = changes().flat_map(|changes| &changes.roster).cloned().collect();
+    entry["edits"] = changes().flat_map(|changes| &changes.edits).cloned().collect();
+}

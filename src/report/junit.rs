@@ -1,0 +1,116 @@
+//! The gate's verdicts as JUnit XML, as GitLab and Jenkins read it.
+
+use std::io;
+
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+
+use super::views::gate::{Checked, changes_text, target_detail};
+use crate::balance::gate::Status;
+use crate::diagnostic::{one_line, plural};
+
+struct TestCase {
+    name: String,
+    /// `failure`, `error` or `skipped`, with a short message.
+    result: Option<(&'static str, String)>,
+    text: String,
+}
+
+fn cases(checked: &Checked) -> Vec<TestCase> {
+    let verdict = match &checked.verdict {
+        Ok(verdict) => verdict,
+        Err(error) => {
+            return vec![TestCase {
+                name: "scenario".to_owned(),
+                result: Some(("error", error.brief())),
+                text: error.to_string(),
+            }];
+        }
+    };
+    let (advice, command) = checked.remedy();
+    let case = |name: String, fails: bool, message: String, text: String| match fails {
+        true => TestCase { name, result: Some(("failure", message)), text: format!("{text}\n{advice}\n{command}") },
+        false => TestCase { name, result: None, text },
+    };
+    let targets = verdict.targets.iter().map(|target| {
+        let detail = format!("{}: {}", target.status().name(), target_detail(target, verdict.run.scenario()));
+        let mut case = case(target.aim.name.to_string(), target.status().fails(), detail.clone(), detail.clone());
+        case.result = case.result.or((target.status() != Status::Met).then_some(("skipped", detail)));
+        case
+    });
+    let baseline = match &verdict.changes {
+        Some(changes) => case(
+            "baseline".to_owned(),
+            !changes.moved.is_empty(),
+            format!("{} moved", plural(changes.moved.len(), "figure")),
+            changes_text(changes, &verdict.run),
+        ),
+        None => TestCase {
+            name: "baseline".to_owned(),
+            result: Some(("skipped", format!("no baseline: run {command}"))),
+            text: String::new(),
+        },
+    };
+    targets.chain([baseline]).collect()
+}
+
+fn counts<'a>(cases: impl Iterator<Item = &'a TestCase> + Clone) -> [(&'static str, String); 4] {
+    let count = |tag: &str| {
+        cases.clone().filter(|case| case.result.as_ref().is_some_and(|result| result.0 == tag)).count().to_string()
+    };
+    [
+        ("tests", cases.clone().count().to_string()),
+        ("failures", count("failure")),
+        ("errors", count("error")),
+        ("skipped", count("skipped")),
+    ]
+}
+
+pub fn xml(all: &[Checked]) -> Vec<u8> {
+    let suites: Vec<(String, Vec<TestCase>)> =
+        all.iter().map(|checked| (one_line(&checked.name), cases(checked))).collect();
+    let mut writer = Writer::new_with_indent(Vec::new(), ' ', 2);
+    write(&mut writer, &suites).expect("memory takes any text");
+    let mut bytes = writer.into_inner();
+    bytes.push(b'\n');
+    bytes
+}
+
+fn write(writer: &mut Writer<Vec<u8>>, suites: &[(String, Vec<TestCase>)]) -> io::Result<()> {
+    writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    // Jenkins's schema has no `skipped` on the root.
+    let totals = counts(suites.iter().flat_map(|(_, cases)| cases));
+    let root = writer
+        .create_element("testsuites")
+        .with_attribute(("name", "sizeup"))
+        .with_attributes(totals[..3].iter().map(|(key, count)| (*key, count.as_str())));
+    root.write_inner_content(|writer| {
+        suites.iter().try_for_each(|(name, cases)| {
+            let counts = counts(cases.iter());
+            let suite = writer
+                .create_element("testsuite")
+                .with_attribute(("name", name.as_str()))
+                .with_attributes(counts.iter().map(|(key, count)| (*key, count.as_str())));
+            suite
+                .write_inner_content(|writer| cases.iter().try_for_each(|case| write_case(writer, name, case)))
+                .map(drop)
+        })
+    })?;
+    Ok(())
+}
+
+fn write_case(writer: &mut Writer<Vec<u8>>, suite: &str, case: &TestCase) -> io::Result<()> {
+    // XML has no way to write most control characters.
+    let text: String =
+        case.text.chars().filter(|&c| c == '\n' || !(c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'))).collect();
+    let element =
+        writer.create_element("testcase").with_attributes([("classname", suite), ("name", &one_line(&case.name))]);
+    element.write_inner_content(|writer| {
+        let inner = match &case.result {
+            Some((tag, message)) => writer.create_element(*tag).with_attribute(("message", one_line(message).as_str())),
+            None => writer.create_element("system-out"),
+        };
+        inner.write_text_content(BytesText::new(text.trim())).map(drop)
+    })?;
+    Ok(())
+}

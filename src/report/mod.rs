@@ -1,0 +1,15 @@
+//! Everything that a person reads. Writers here format and never compute.
+//!
+//! `views` turn each command's result into a `document`, which prints to a terminal, as Markdown
+//! or on a `page`. `charts` draw with plotters, `bundle` gathers a run's files, and `junit` and
+//! `json` serve CI.
+
+pub mod bundle;
+mod charts;
+mod document;
+pub mod json;
+pub mod junit;
+pub mod page;
+pub mod views;
+
+pub use document::{Document, markdown};

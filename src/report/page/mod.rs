@@ -1,0 +1,12 @@
+//! Self-contained HTML pages, from the files of `templates/`: a run's `report`, with its `matrix`
+//! and `pairing` panels, a study, and the `gallery` of several scenarios.
+
+mod gallery;
+mod matrix;
+mod pairing;
+mod render;
+mod report;
+
+pub use gallery::{Card, gallery};
+pub use render::{Drawn, study};
+pub use report::{RunCharts, report};

@@ -1,0 +1,112 @@
+//! The panel of one pairing: its outcomes, lengths, measures and a replayed duel.
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::matrix::counts;
+use super::render::render;
+use crate::balance::Review;
+use crate::diagnostic::Result;
+use crate::engine::{Ending, Replay, Summary};
+use crate::report::views::replay;
+use crate::results::{Metric, Run};
+
+/// All the panels of a page stay within this.
+pub const MOST_BYTES: usize = 640_000;
+const MOST_PANELS: usize = 400;
+const MOST_MEASURES: usize = 24;
+/// A replay longer than its share of the page keeps its start and its end.
+const REPLAY_BYTES: usize = 250_000;
+const REPLAY_EVENTS: usize = 5_000;
+
+/// Each panel's pairing and HTML. If not all fit: those of findings, then the nearest in size.
+pub fn panels(review: &Review) -> Result<Vec<(usize, String)>> {
+    let run = &review.run;
+    let mut by_gap: Vec<usize> = (0..run.outcomes.len()).filter(|_| run.has_duel()).collect();
+    by_gap.sort_by_key(|&pairing| match run.scenario().pairing(pairing) {
+        [a, b] if a.name == b.name => 2,
+        [a, b] => a.size.abs_diff(b.size),
+    });
+    let noted = review.findings.iter().filter_map(|finding| finding.pairing).filter(|_| run.has_duel());
+    let chosen: Vec<usize> =
+        noted.chain(by_gap.into_iter().take(MOST_PANELS)).collect::<IndexSet<_>>().into_iter().collect();
+    let room = (REPLAY_BYTES / chosen.len().max(1)).clamp(1_200, 12_000);
+    let (mut panels, mut bytes) = (Vec::new(), 0);
+    for batch in chosen.chunks(32) {
+        for (&pairing, html) in
+            batch.iter().zip(batch.par_iter().map(|&pairing| panel(run, pairing, room)).collect::<Result<Vec<_>>>()?)
+        {
+            bytes += html.len();
+            if bytes > MOST_BYTES {
+                return Ok(panels);
+            }
+            panels.push((pairing, html));
+        }
+    }
+    Ok(panels)
+}
+
+fn panel(run: &Run, pairing: usize, replay_room: usize) -> Result<String> {
+    let (scenario, outcome) = (run.scenario(), &run.outcomes[pairing]);
+    let (duel, [a, b]) =
+        (outcome.duel.as_ref().expect("a run with a duel"), scenario.pairing(pairing).map(|row| row.label()));
+    let endings = [
+        (Ending::Win, format!("{a} wins")),
+        (Ending::Draw, "draw".to_owned()),
+        (Ending::Timeout, "timeout".to_owned()),
+        (Ending::Loss, format!("{b} wins")),
+    ];
+    let shares = endings.into_iter().filter(|(ending, _)| duel.share(*ending) > 0.0 || matches!(ending, Ending::Win | Ending::Loss)).map(|(ending, name)| {
+        json!({ "name": name, "class": ending as usize, "text": Metric::Share(ending).of(outcome).to_string(), "width": (1000.0 * duel.share(ending)).round() as u32 })
+    });
+    let mut histograms: Vec<Value> =
+        histogram(&format!("Rounds: {} on average", Metric::MeanRounds.of(outcome)), &duel.rounds)
+            .into_iter()
+            .collect();
+    let mut figures = Vec::new();
+    for (index, measure) in scenario.measures.iter().enumerate().take(MOST_MEASURES) {
+        let (name, figure, summary) =
+            (&measure.name.value, Metric::measure(&run.game, index).of(outcome), &outcome.measures[index]);
+        match histogram(&format!("{name}: {figure} on average"), summary)
+            .filter(|_| !figure.is_share && summary.least < summary.most)
+        {
+            Some(histogram) => histograms.push(histogram),
+            None => figures.push(json!([&**name, figure.to_string()])),
+        }
+    }
+    let told = Replay::find(&run.game, pairing, run.settings.seed, None, REPLAY_EVENTS)?
+        .map(|told| abridged(replay::lines(&told, scenario, pairing), replay_room));
+    let values = json!({ "id": pairing, "name": scenario.pairing_name(pairing), "counts": counts(run, pairing), "shares": shares.collect::<Value>(), "histograms": histograms, "figures": figures, "replay": told.ok() });
+    render("pairing.html", &values)
+}
+
+fn histogram(title: &str, summary: &Summary) -> Option<Value> {
+    let histogram = summary.histogram.as_ref()?;
+    let tallest = histogram.shares.iter().copied().fold(0.0, f32::max);
+    // One path of steps, each a unit wide and up to 40 high.
+    let steps: String =
+        histogram.shares.iter().map(|share| format!("V{}h1", 40 - (40.0 * share / tallest).ceil() as u32)).collect();
+    let end = i128::from(histogram.start) + histogram.width * histogram.shares.len() as i128 - 1;
+    Some(
+        json!({ "title": title, "steps": steps, "bars": histogram.shares.len(), "from": histogram.start.to_string(), "to": end.to_string(), "peak": format!("{:.0}%", 100.0 * tallest) }),
+    )
+}
+
+fn abridged(lines: Vec<String>, room: usize) -> String {
+    let fitting = |lines: &mut dyn Iterator<Item = &String>, room: usize| {
+        let mut used = 0;
+        lines.take_while(|line| (used += line.len() + 1, used <= room).1).count()
+    };
+    let (head, tail) =
+        (fitting(&mut lines.iter(), room * 3 / 5), fitting(&mut lines.iter().rev(), room * 2 / 5).max(1));
+    if head + tail >= lines.len() {
+        return lines.join("\n");
+    }
+    format!(
+        "{}\n… {} lines left out …\n{}",
+        lines[..head].join("\n"),
+        lines.len() - head - tail,
+        lines[lines.len() - tail..].join("\n")
+    )
+}

@@ -1,0 +1,64 @@
+//! Filling in a template. The engine escapes every value that is not marked safe.
+
+use std::sync::LazyLock;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use minijinja::Environment;
+use minijinja::value::Serde;
+use serde_json::{Value, json};
+
+use crate::diagnostic::{Error, Result};
+use crate::report::Document;
+
+static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    macro_rules! templates {
+        ($($name:literal),*) => { [$(($name, include_str!(concat!("templates/", $name)))),*] };
+    }
+    let mut environment = Environment::new();
+    for (name, text) in templates![
+        "layout.html",
+        "parts.html",
+        "report.html",
+        "pairing.html",
+        "study.html",
+        "gallery.html",
+        "style.css",
+        "chooser.js"
+    ] {
+        environment.add_template(name, text).expect("the built-in templates are valid");
+    }
+    environment
+});
+
+pub fn render(template: &str, values: &Value) -> Result<String> {
+    let rendered = TEMPLATES.get_template(template).and_then(|template| template.render(Serde(values)));
+    rendered.map_err(|cause| Error::new(format!("cannot write the page: {cause}")))
+}
+
+pub fn data_url(kind: &str, bytes: &[u8]) -> String {
+    format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes))
+}
+
+/// A chart in both formats.
+pub struct Drawn {
+    pub stem: String,
+    pub title: String,
+    pub width: f64,
+    pub is_light: bool,
+    pub svg: String,
+    pub png: Vec<u8>,
+}
+
+impl Drawn {
+    /// Inline SVG follows the page's theme. A chart of thousands of cells is smaller as a PNG.
+    pub(super) fn for_page(&self) -> Value {
+        json!({ "title": self.title, "width": self.width as u32, "svg": self.is_light.then_some(&self.svg), "png": (!self.is_light).then(|| data_url("image/png", &self.png)) })
+    }
+}
+
+pub fn study(document: &Document, charts: &[Drawn]) -> Result<String> {
+    render(
+        "study.html",
+        &json!({ "title": document.title, "blocks": document.blocks, "charts": charts.iter().map(Drawn::for_page).collect::<Value>() }),
+    )
+}

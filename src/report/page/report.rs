@@ -1,0 +1,234 @@
+//! A run's report, from the verdict down to the method.
+
+use serde_json::{Value, json};
+
+use super::render::{Drawn, data_url, render};
+use super::{matrix, pairing};
+use crate::balance::findings::{Finding, Kind};
+use crate::balance::{Picks, Review, Standing};
+use crate::diagnostic::{Result, grouped, listed, plural};
+use crate::report::json::Request;
+use crate::report::views::run::{target_item, tone};
+use crate::results::Run;
+use crate::scenario::{Notes, Scenario};
+
+/// A larger table stays beside the page, and is not put into it.
+const MOST_DOWNLOAD_BYTES: usize = 1_500_000;
+const MOST_LISTED: usize = 200;
+const LONGEST_SCRIPT: usize = 2_000;
+
+pub struct RunCharts {
+    /// The heat map, the ladder and the gap, if there is a duel.
+    pub duels: Vec<Drawn>,
+    pub picks: Option<Drawn>,
+    pub measures: Vec<Drawn>,
+}
+
+pub fn report(
+    review: &Review,
+    picks: Option<&Picks>,
+    charts: &RunCharts,
+    downloads: &[&(String, Vec<u8>)],
+    request: &Request,
+) -> Result<String> {
+    let (run, scenario) = (&review.run, review.run.scenario());
+    let panels = pairing::panels(review)?;
+    let with_panels = panels.iter().map(|(pairing, _)| *pairing).collect();
+    let table = matrix::table(run, &with_panels);
+    let findings = review.findings.iter().map(|finding| {
+        let (anchor, link) = chart_of(finding, run, charts.measures.len());
+        let pairing = finding.pairing.filter(|pairing| table.is_some() && with_panels.contains(pairing));
+        json!({ "headline": finding.headline, "detail": finding.detail, "anchor": anchor, "link": link, "pairing": pairing })
+    });
+    let others = review
+        .targets
+        .iter()
+        .filter(|target| target.standing() != Standing::Missed)
+        .map(|target| target_item(target, scenario));
+    let measures = scenario
+        .measures
+        .iter()
+        .zip(&charts.measures)
+        .map(|(measure, chart)| json!({ "about": measure.notes.about.as_deref(), "chart": chart.for_page() }));
+    let downloads = downloads.iter().map(|(name, bytes)| json!({ "name": name, "url": (bytes.len() <= MOST_DOWNLOAD_BYTES).then(|| data_url("text/csv", bytes)) }));
+    let values = json!({
+        "title": scenario.title,
+        "about": scenario.about,
+        "verdict": review.verdict(),
+        "tone": tone(review.standing()),
+        "trust": trust(run),
+        "findings": findings.collect::<Value>(),
+        "other_targets": others.take(MOST_LISTED).collect::<Vec<_>>(),
+        "has_duel": run.has_duel(),
+        "shades": matrix::shades(),
+        "table": table,
+        "heat_map": charts.duels.first().filter(|_| table.is_none() || run.outcomes.len() > 900).map(Drawn::for_page),
+        "panels": panels.iter().filter(|_| table.is_some()).map(|(_, html)| html.as_str()).collect::<Value>(),
+        "panel_note": (panels.len() < run.outcomes.len()).then(|| format!("To keep this page small, its panels are capped at {} kB: the {} of the findings and of sizes nearest each other have one.", pairing::MOST_BYTES / 1000, plural(panels.len(), "pairing"))),
+        "ladder": charts.duels.iter().skip(1).map(Drawn::for_page).collect::<Value>(),
+        "picks": picks.map(|picks| json!({ "text": picks_text(run, picks), "chart": charts.picks.as_ref().map(Drawn::for_page) })),
+        "measures": measures.collect::<Value>(),
+        "uncharted": scenario.measures.len() - charts.measures.len(),
+        "assumptions": assumptions(scenario),
+        "params": scenario.params.iter().take(MOST_LISTED).map(|(name, param)| json!([name, clipped(&param.value.to_string()), param.notes.about.as_deref()])).collect::<Value>(),
+        "roster": roster(scenario),
+        "duel": duel_text(scenario),
+        "rules": rules(scenario),
+        "method": method(run),
+        "command": request.command,
+        "downloads": downloads.collect::<Value>(),
+    });
+    render("report.html", &values)
+}
+
+fn chart_of(finding: &Finding, run: &Run, charted: usize) -> (String, &'static str) {
+    match (finding.kind, finding.measure) {
+        (_, Some(measure)) if measure < charted => (format!("measure-{}", measure + 1), "See the chart"),
+        (Kind::IdleRule, _) => ("rules".to_owned(), "See the rules"),
+        _ if !run.has_duel() => ("measures".to_owned(), "See the measures"),
+        (Kind::Reversal | Kind::BeatsAll | Kind::LosesToAll, _) => ("ladder".to_owned(), "See the ladder"),
+        (Kind::MissedTarget, _) if finding.pairing.is_none() => ("ladder".to_owned(), "See the ladder"),
+        _ => ("matrix".to_owned(), "See the matrix"),
+    }
+}
+
+fn trust(run: &Run) -> String {
+    let widest = run
+        .outcomes
+        .iter()
+        .filter(|_| run.has_duel())
+        .map(|outcome| crate::results::Metric::Score.of(outcome).interval())
+        .map(|[low, high]| (high - low) / 2.0)
+        .fold(0.0, f64::max);
+    let precision = match run.duels() {
+        0 if run.is_exact() => "Every figure is exact.".to_owned(),
+        0 => "The figures are sampled, and every finding is tested against noise.".to_owned(),
+        _ => format!(
+            "Each pairing fought {} duels, so scores are good to ±{} points, and every finding is tested against noise.",
+            grouped(run.settings.duels),
+            (widest * 1e4).ceil() / 1e2
+        ),
+    };
+    match assumptions(run.scenario()).len() {
+        0 => precision,
+        count => format!(
+            "{precision} The rulebook leaves gaps, which the scenario fills with {}.",
+            plural(count, "assumption")
+        ),
+    }
+}
+
+fn picks_text(run: &Run, picks: &Picks) -> String {
+    let sizes = &run.scenario().sizes;
+    let mut taken: Vec<usize> = (0..sizes.len()).filter(|&size| picks.weights[size] >= 0.005).collect();
+    taken.sort_by(|one, other| picks.weights[*other].total_cmp(&picks.weights[*one]));
+    let mix: Vec<String> =
+        taken.iter().map(|&size| format!("{} ({:.0}%)", sizes[size].label(), 100.0 * picks.weights[size])).collect();
+    let shunned: Vec<String> = picks.shunned().iter().map(|&size| sizes[size].label()).collect();
+    let picked = if let [only] = taken[..] {
+        format!("always pick {}", sizes[only].label())
+    } else {
+        format!("mix {}", listed(&mix, 8))
+    };
+    let left = if shunned.is_empty() {
+        "Every size does about as well against that, so none is a poor pick.".to_owned()
+    } else {
+        format!("Nobody would take {}.", listed(&shunned, 12))
+    };
+    format!("A player who wants only to win duels would {picked}. {left}")
+}
+
+fn assumptions(scenario: &Scenario) -> Vec<[String; 2]> {
+    let params = scenario
+        .params
+        .iter()
+        .map(|(name, param)| (format!("{name} = {}", clipped(&param.value.to_string())), &param.notes));
+    let rules =
+        scenario.rules.iter().filter(|rule| !rule.off).map(|rule| (format!("Rule: {}", rule.name.value), &rule.notes));
+    let measures = scenario.measures.iter().map(|measure| (format!("Measure: {}", measure.name.value), &measure.notes));
+    let targets = scenario.targets.iter().map(|target| (format!("Target: {}", target.name.value), &target.notes));
+    params
+        .chain(rules)
+        .chain(measures)
+        .chain(targets)
+        .filter_map(|(what, notes): (String, &Notes)| Some([what, notes.assumed.as_ref()?.to_string()]))
+        .collect()
+}
+
+fn clipped(text: &str) -> String {
+    let text = text.trim();
+    if text.len() > LONGEST_SCRIPT {
+        format!("{}…", &text[..text.floor_char_boundary(LONGEST_SCRIPT)])
+    } else {
+        text.to_owned()
+    }
+}
+
+/// `None` where the rows are only their numbers.
+fn roster(scenario: &Scenario) -> Option<Value> {
+    let columns: Vec<&String> = scenario.sizes[0].cells.keys().take(12).collect();
+    let row = |row: &crate::scenario::Row| {
+        [row.name.clone()]
+            .into_iter()
+            .chain(
+                columns
+                    .iter()
+                    .map(|column| row.cells.get(*column).map(|cell| clipped(&cell.to_string())).unwrap_or_default()),
+            )
+            .collect::<Value>()
+    };
+    (columns.len() > 1).then(|| json!({ "columns": columns, "rows": scenario.sizes.iter().take(MOST_LISTED).map(|found| row(found)).collect::<Value>() }))
+}
+
+fn duel_text(scenario: &Scenario) -> Vec<[String; 2]> {
+    let entries = |entries: &[crate::scenario::Entry]| {
+        clipped(&entries.iter().map(|entry| format!("{} = {}", entry.name, entry.value)).collect::<Vec<_>>().join("\n"))
+    };
+    let mut facts = vec![
+        ["Each fighter starts with".to_owned(), entries(&scenario.fighter)],
+        ["The field starts with".to_owned(), entries(&scenario.field)],
+    ];
+    facts.extend(scenario.bags.iter().map(|bag| [format!("The bag “{}” holds", bag.name), entries(&bag.kinds)]));
+    if let Some(duel) = &scenario.duel {
+        let timing = if duel.simultaneous { "at the end of a round" } else { "as soon as" };
+        facts.push([
+            format!(
+                "Within {}, a fighter loses {timing}{}",
+                plural(duel.max_rounds as usize, "round"),
+                if duel.simultaneous { " if" } else { "" }
+            ),
+            clipped(&duel.out.value),
+        ]);
+        let when = if duel.reroll_initiative { "each round" } else { "for the whole duel" };
+        facts.push([
+            format!("Who acts first is settled {when}, by"),
+            duel.initiative.as_ref().map_or("a coin".to_owned(), |formula| clipped(&formula.value)),
+        ]);
+    }
+    facts.retain(|[_, text]| !text.is_empty());
+    facts
+}
+
+fn rules(scenario: &Scenario) -> Value {
+    let rules = scenario.rules.iter().take(MOST_LISTED).map(|rule| {
+        let when = rule.when.as_ref().map(|when| clipped(&when.value));
+        json!({ "name": &*rule.name.value, "about": rule.notes.about.as_deref(), "on": rule.on.name(), "when": when, "script": clipped(&rule.script.value), "off": rule.off })
+    });
+    rules.collect()
+}
+
+fn method(run: &Run) -> Vec<[String; 2]> {
+    let engine = if run.has_duel() { listed(&run.engines(), 3) } else { run.method() };
+    let duels = if run.duels() > 0 {
+        format!("{} a pairing, {} in all", grouped(run.settings.duels), grouped(run.duels()))
+    } else {
+        "none".to_owned()
+    };
+    let facts = [
+        ("Engine", engine),
+        ("Duels sampled", duels),
+        ("Seed", run.settings.seed.to_string()),
+        ("Version", format!("sizeup {}", env!("CARGO_PKG_VERSION"))),
+    ];
+    facts.map(|(name, value)| [name.to_owned(), value]).to_vec()
+}

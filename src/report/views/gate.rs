@@ -1,0 +1,245 @@
+//! What `check`, `compare` and `watch` say.
+
+use super::words::points;
+use crate::balance::gate::{Changes, CheckedTarget, Move, Status, Verdict};
+use crate::diagnostic::{Result, listed, plural};
+use crate::report::Document;
+use crate::report::charts::palette::Scale;
+use crate::report::charts::{Cell, HeatMap, Picture, of_run};
+use crate::report::document::{Span, Tone};
+use crate::results::{Frame, Metric, Run, numbers, texts};
+use crate::scenario::Scenario;
+
+const MOST_LISTED: usize = 20;
+
+/// One scenario's turn at the gate.
+pub struct Checked {
+    pub name: String,
+    pub verdict: Result<Verdict>,
+    /// The command that records today's balance.
+    pub accept: String,
+    pub is_strict: bool,
+    /// For a comparison: the findings that came, and those that went.
+    pub findings: Option<[Vec<String>; 2]>,
+}
+
+impl Checked {
+    /// As the exit status has it: 0 passed, 1 failed, 2 could not be judged.
+    pub fn status(&self) -> u8 {
+        self.verdict.as_ref().map_or(2, |verdict| u8::from(!verdict.passes()))
+    }
+
+    /// For putting the worst first.
+    pub fn badness(&self) -> f64 {
+        let moved = self.verdict.iter().flat_map(|verdict| &verdict.changes).flat_map(|changes| changes.moved.first());
+        f64::from(self.status()) + moved.map(|worst| (worst.change().abs() / worst.scale()).min(0.99)).sum::<f64>()
+    }
+
+    /// What a failure ends with.
+    pub fn remedy(&self) -> (&'static str, &str) {
+        (
+            if self.is_strict { "To accept this, check without --strict after:" } else { "To accept this, run:" },
+            &self.accept,
+        )
+    }
+
+    /// For a page.
+    pub fn with_chart(&self) -> Document {
+        let map = self.verdict.as_ref().ok().and_then(|verdict| change_map(verdict.changes.as_ref()?, &verdict.run));
+        Document { charts: map.map(|map| ("change".to_owned(), map)).into_iter().collect(), ..self.document(true) }
+    }
+
+    /// A terminal has had any error in full already, on standard error.
+    pub fn document(&self, quotes_error: bool) -> Document {
+        let mut document = Document::new(&self.name);
+        match &self.verdict {
+            Ok(verdict) => self.tell(verdict, &mut document),
+            Err(error) => {
+                document.verdict(Tone::Bad, "It could not be checked.");
+                document.verbatim(if quotes_error { error.to_string() } else { error.brief() });
+            }
+        }
+        document
+    }
+
+    fn tell(&self, verdict: &Verdict, document: &mut Document) {
+        let scenario = verdict.run.scenario();
+        let (tone, headline) = self.headline(verdict);
+        document.verdict(tone, headline);
+        let tone = |status: Status| {
+            if status.fails() {
+                Tone::Bad
+            } else if status == Status::Met {
+                Tone::Good
+            } else {
+                Tone::Unsure
+            }
+        };
+        let mut targets: Vec<&CheckedTarget> = verdict.targets.iter().collect();
+        targets.sort_by_key(|target| std::cmp::Reverse(target.status()));
+        let item = |target: &CheckedTarget| {
+            (
+                tone(target.status()).of(format!("{}:", target.status().name())),
+                format!("{}. {}", target.aim.name, target_detail(target, scenario)),
+            )
+        };
+        document.list("", targets.into_iter().map(item), MOST_LISTED);
+        match &verdict.changes {
+            Some(changes) => tell_changes(changes, &verdict.run, document),
+            None if verdict.passes() => document.paragraph(format!(
+                "There is no baseline, so only the targets were checked. To make one: {}",
+                self.accept
+            )),
+            None => document.paragraph("There is no baseline, so only the targets were checked."),
+        }
+        if let Some([came, went]) = &self.findings {
+            let signed = |claims: &'_ [String], lead: Span| {
+                claims.iter().map(|claim| (lead.clone(), format!("{claim}."))).collect::<Vec<_>>()
+            };
+            document.list(
+                "Findings that came or went",
+                [signed(came, Tone::Bad.of("new:")), signed(went, Tone::Good.of("gone:"))].concat(),
+                2 * MOST_LISTED,
+            );
+        } else if !verdict.passes() {
+            document.heading(self.remedy().0);
+            document.verbatim(self.remedy().1);
+        }
+    }
+
+    fn headline(&self, verdict: &Verdict) -> (Tone, String) {
+        let moved = verdict.changes.as_ref().map_or(&[][..], |changes| &changes.moved);
+        let scores = moved.iter().filter(|figure| figure.metric == Metric::Score).count();
+        let counts = [
+            (verdict.targets.iter().filter(|target| target.status().fails()).count(), "target", "missed"),
+            (scores, "pairing", "moved"),
+            (moved.len() - scores, "measure value", "moved"),
+        ];
+        let problems: Vec<String> = counts
+            .iter()
+            .filter(|count| count.0 > 0)
+            .map(|(count, noun, verb)| format!("{} {verb}", plural(*count, noun)))
+            .collect();
+        let (problems, method) = (listed(&problems, 3), verdict.run.method());
+        match (self.findings.is_some(), verdict.passes()) {
+            (true, true) => (Tone::Good, format!("Nothing moved beyond the tolerance ({method}).")),
+            (true, false) => (Tone::Unsure, format!("{problems} ({method}).")),
+            (false, true) => (Tone::Good, format!("Passed ({method}).")),
+            (false, false) => (Tone::Bad, format!("Failed: {problems} ({method}).")),
+        }
+    }
+}
+
+pub fn target_detail(target: &CheckedTarget, scenario: &Scenario) -> String {
+    let (aim, status) = (&target.aim, target.status());
+    let like: Vec<String> = target
+        .cases
+        .iter()
+        .filter(|case| case.1 == status)
+        .map(|(case, _)| format!("{} ({})", case.name(scenario), case.figure))
+        .collect();
+    let place = match status {
+        Status::Met => return format!("Within {} in {}.", aim.band(), aim.count_of(like.len())),
+        Status::Undecided => "Too near the edge of",
+        Status::Worse => "Farther than before outside",
+        Status::Known | Status::Missed => "Outside",
+    };
+    format!("{place} {}: {}.", aim.band(), listed(&like, 2))
+}
+
+fn move_row(figure: &Move, scenario: &Scenario) -> Vec<Span> {
+    let [a, b] = scenario.pairing(figure.pairing);
+    let change = if figure.metric.is_share() { points(figure.change()) } else { format!("{:+.2}", figure.change()) };
+    let cells = [
+        figure.measure(scenario).unwrap_or("score").to_owned(),
+        a.name.clone(),
+        b.name.clone(),
+        figure.before.to_string(),
+        figure.after.to_string(),
+        change,
+    ];
+    cells.map(Span::from).to_vec()
+}
+
+fn tell_changes(changes: &Changes, run: &Run, document: &mut Document) {
+    const HEADER: [&str; 6] = ["What", "a", "b", "Before", "After", "Change"];
+    let (scores, measures): (Vec<&Move>, Vec<&Move>) =
+        changes.moved.iter().partition(|figure| figure.metric == Metric::Score);
+    let row = |figure: &Move| move_row(figure, run.scenario());
+    document.table("Pairings that moved", &HEADER, scores.into_iter().map(row), MOST_LISTED);
+    document.table("Measures that moved", &HEADER, measures.into_iter().map(row), MOST_LISTED / 2);
+    document.table(
+        "Undecided: too near the tolerance to call with these duels",
+        &HEADER,
+        changes.undecided.iter().map(row),
+        MOST_LISTED / 2,
+    );
+    document.sentences("What differs", changes.roster.iter().chain(&changes.edits).cloned(), 2 * MOST_LISTED);
+}
+
+/// The baseline's test case, as plain lines.
+pub fn changes_text(changes: &Changes, run: &Run) -> String {
+    let mut document = Document::default();
+    tell_changes(changes, run, &mut document);
+    anstream::adapter::strip_str(&document.for_terminal()).to_string()
+}
+
+/// The pairings whose score moved.
+pub fn frame(all: &[Checked]) -> Result<Frame> {
+    let judged = all.iter().filter_map(|checked| Some((&checked.name, checked.verdict.as_ref().ok()?)));
+    let moves = judged.flat_map(|(name, verdict)| {
+        verdict
+            .changes
+            .iter()
+            .flat_map(|changes| &changes.moved)
+            .map(move |figure| (name, verdict.run.scenario().pairing(figure.pairing), figure))
+    });
+    let rows: Vec<_> = moves.filter(|(_, _, figure)| figure.metric == Metric::Score).collect();
+    Frame::new(vec![
+        texts("scenario", rows.iter().map(|row| row.0)),
+        texts("a", rows.iter().map(|row| &row.1[0].name)),
+        texts("b", rows.iter().map(|row| &row.1[1].name)),
+        numbers("before", rows.iter().map(|row| row.2.before.value)),
+        numbers("after", rows.iter().map(|row| row.2.after.value)),
+        numbers("change", rows.iter().map(|row| row.2.change())),
+    ])
+}
+
+/// The change in score or, with no duel, in the measure that moved most.
+fn change_map(changes: &Changes, run: &Run) -> Option<Picture> {
+    let shown = changes
+        .compared
+        .iter()
+        .find(|figure| figure.metric == Metric::Score)
+        .or(changes.moved.first())
+        .or(changes.compared.first())?;
+    let mut cells = vec![None; run.outcomes.len()];
+    changes
+        .compared
+        .iter()
+        .filter(|figure| figure.metric == shown.metric)
+        .for_each(|figure| cells[figure.pairing] = Some(figure.change()));
+    let reach = cells.iter().flatten().fold(0.05, |reach: f64, change| reach.max(change.abs()));
+    let unit = if shown.metric.is_share() { 100.0 } else { 1.0 };
+    let text = |change: f64| {
+        Some((change * unit * 10.0).round() / 10.0)
+            .map(|change| if change.abs() >= 10.0 { change.round() } else { change })
+            .filter(|change| *change != 0.0)
+            .map_or("0".to_owned(), |change| format!("{change:+}"))
+    };
+    let map = HeatMap {
+        title: &format!("The change in {}", shown.measure(run.scenario()).unwrap_or("score")),
+        caption: if shown.metric.is_share() {
+            "New minus old, for the row against the column, in percentage points."
+        } else {
+            "New minus old, for the row against the column."
+        },
+        axes: of_run::pairing_axes(run),
+        cell: &|a, b| {
+            cells[a * run.shape()[1] + b].map(|change| Cell { place: 0.5 + change / reach / 2.0, text: text(change) })
+        },
+        scale: Scale::Diverging,
+        legend: [format!("{}: fell", text(-reach)), format!("{}: rose", text(reach))],
+    };
+    Some(map.picture())
+}

@@ -1,0 +1,11 @@
+//! What each command says, one file for each.
+
+pub mod explain;
+pub mod gate;
+pub mod odds;
+pub mod replay;
+pub mod run;
+pub mod sweep;
+pub mod tune;
+
+mod words;

@@ -1,0 +1,110 @@
+//! A run in the terminal: the matrix, the targets and the findings.
+
+use anstyle::{Ansi256Color, Style};
+use unicode_width::UnicodeWidthStr;
+
+pub use super::words::{target_item, tone};
+use crate::balance::Review;
+use crate::balance::findings::Kind;
+use crate::diagnostic::plural;
+use crate::report::Document;
+use crate::report::document::{fitted, padded};
+use crate::results::{Estimate, Metric, Run};
+
+const LINE: usize = 110;
+const MOST_COLUMNS: usize = 32;
+const MOST_ROWS: usize = 60;
+
+pub fn for_terminal(review: &Review) -> String {
+    let (run, scenario) = (&review.run, review.run.scenario());
+    let mut top = Document::new(&scenario.title);
+    top.paragraph(format!("{}, {}.", plural(scenario.pairings(), "pairing"), run.method()));
+    let mut rest = Document::default();
+    rest.table(
+        "Measures",
+        &["Measure", "Lowest", "Highest"],
+        (0..scenario.measures.len()).map(|index| measure_row(run, index)),
+        30,
+    );
+    rest.list("Targets", review.targets.iter().map(|target| target_item(target, scenario)), 30);
+    // A missed target has just been told in full.
+    let detail = |kind: Kind, detail: &str| if kind == Kind::MissedTarget { String::new() } else { detail.to_owned() };
+    rest.list(
+        "Findings",
+        review
+            .findings
+            .iter()
+            .map(|finding| (format!("{}.", finding.headline).into(), detail(finding.kind, &finding.detail))),
+        60,
+    );
+    let mut end = Document::default();
+    end.verdict(tone(review.standing()), review.verdict());
+    format!(
+        "{}{}{}\n{}",
+        top.for_terminal(),
+        if run.has_duel() { matrix(run) } else { String::new() },
+        rest.for_terminal(),
+        end.for_terminal()
+    )
+}
+
+fn measure_row(run: &Run, index: usize) -> Vec<crate::report::document::Span> {
+    let figures = || run.outcomes.iter().map(|outcome| Metric::measure(&run.game, index).of(outcome));
+    let by_value = |one: &Estimate, other: &Estimate| one.value.total_cmp(&other.value);
+    let ends = [figures().min_by(by_value), figures().max_by(by_value)]
+        .into_iter()
+        .flatten()
+        .map(|figure| figure.to_string().into());
+    [run.scenario().measures[index].name.value.to_string().into()].into_iter().chain(ends).collect()
+}
+
+fn matrix(run: &Run) -> String {
+    let [rows, columns] = run.scenario().rosters();
+    if columns.len() > MOST_COLUMNS || rows.len() > MOST_ROWS {
+        return "\nThe matrix is too large for a terminal: the report has it.\n".to_owned();
+    }
+    let decimals = usize::from(columns.len() <= 14);
+    let least = 4 + 2 * decimals;
+    let mut names: Vec<String> = rows.iter().map(|row| fitted(&row.name, 22)).collect();
+    let mut headings: Vec<String> = columns.iter().map(|column| fitted(&column.name, 22)).collect();
+    let widest = |names: &[String]| names.iter().map(|name| name.width()).max().unwrap_or(0);
+    let mut key = String::new();
+    if widest(&headings) >= least
+        && widest(&names) + headings.iter().map(|heading| least.max(heading.width() + 1)).sum::<usize>() + 10 > LINE
+    {
+        let numbered = |names: &[String]| {
+            names.iter().zip(1..).map(|(name, number)| format!("#{number} {name}")).collect::<Vec<_>>()
+        };
+        if run.scenario().opponents.is_some() {
+            key = format!("Columns: {}\n", numbered(&headings).join(", "))
+        } else {
+            names = numbered(&names)
+        }
+        headings = (1..=columns.len()).map(|number| format!("#{number}")).collect();
+    }
+    let widths: Vec<usize> = headings.iter().map(|heading| least.max(heading.width() + 1)).collect();
+    let first = widest(&names).max(5);
+    let mut text = format!(
+        "\nThe row's score against the column, in percent (wins, plus half of draws and timeouts):\n{key}\n{}",
+        padded("a \\ b", first, false)
+    );
+    text.extend(headings.iter().zip(&widths).map(|(heading, &width)| padded(heading, width, true)));
+    text += "  overall\n";
+    for (a, name) in names.iter().enumerate() {
+        text += &padded(name, first, false);
+        for (b, &width) in widths.iter().enumerate() {
+            let (score, style) = (run.score(a, b), shade(run.score(a, b).value));
+            text += &format!("{style}{}{style:#}", padded(&score.points(decimals), width, true));
+        }
+        text += &format!("{:>9}\n", run.overall(a).points(1));
+    }
+    text
+}
+
+/// Orange to blue, from the 256 colours that nearly every terminal has.
+fn shade(score: f64) -> Style {
+    const GROUNDS: [u8; 7] = [130, 208, 223, 255, 153, 75, 25];
+    let step = [0.1, 0.3, 0.45, 0.55, 0.7, 0.9].iter().filter(|&&edge| score > edge).count();
+    let ink = if step == 0 || step == 6 { 231 } else { 16 };
+    Style::new().bg_color(Some(Ansi256Color(GROUNDS[step]).into())).fg_color(Some(Ansi256Color(ink).into()))
+}

@@ -1,0 +1,57 @@
+//! What `tune` says.
+
+use super::words::{list_skipped, target_item};
+use crate::balance::tune::{Answer, Tuning};
+use crate::diagnostic::{grouped, plural};
+use crate::report::Document;
+use crate::report::charts::of_run;
+use crate::report::document::Tone;
+
+pub fn edits(answer: &Answer) -> String {
+    if answer.edits.is_empty() { "no change".to_owned() } else { answer.edits.join(", ") }
+}
+
+pub fn document(tuning: &Tuning) -> Document {
+    let (best, scenario) = (&tuning.answers[0], tuning.before.scenario());
+    let mut document = Document::new(format!("{}: tuning", scenario.title));
+    match best.met {
+        true if best.edits.is_empty() => document.verdict(Tone::Good, "The targets are met as it stands."),
+        true => document.verdict(Tone::Good, format!("This meets every target: {}.", edits(best))),
+        false => {
+            document.verdict(Tone::Bad, format!("Nothing tried meets every target. The nearest is: {}.", edits(best)))
+        }
+    }
+    let space =
+        if tuning.space < 1e15 { grouped(tuning.space as u64) } else { format!("{:.1e}", tuning.space.min(f64::MAX)) };
+    let how = match (tuning.is_complete, best.met) {
+        (true, true) => "nearest first, so no smaller change meets the targets".to_owned(),
+        (true, false) => "which is all that can be tried".to_owned(),
+        (false, _) => {
+            format!("by a seeded search with a budget of {}, so a better one may exist", grouped(tuning.budget as u64))
+        }
+    };
+    let confirmed =
+        if best.run.is_exact() { "Each was solved exactly." } else { "The best were sampled again on fresh seeds." };
+    document.paragraph(format!("Tried {} of {space}, {how}. {confirmed}", plural(tuning.tried, "candidate")));
+    let item = |answer: &Answer| match answer.met {
+        true => (Tone::Good.of("meets:"), format!("{} (a change of {})", edits(answer), answer.distance)),
+        false if answer.miss == 0.0 => (Tone::Unsure.of("too close to call:"), edits(answer)),
+        false => (
+            Tone::Bad.of("misses:"),
+            format!("{} (by {:.1} points in all)", edits(answer), (100.0 * answer.miss).max(0.1)),
+        ),
+    };
+    document.list("The best few", tuning.answers.iter().map(item), usize::MAX);
+    document.list(
+        "The targets, with the first of them",
+        best.targets.iter().map(|target| target_item(target, best.run.scenario())),
+        20,
+    );
+    document.sentences("What stands in the way", tuning.conflicts.iter().cloned(), 20);
+    list_skipped(&mut document, &tuning.skipped);
+    for (stem, when, run) in [("tune-before", "Before", &tuning.before), ("tune", "After", &best.run)] {
+        let picture = if run.has_duel() { of_run::titled_matrix(run, when) } else { of_run::measure(run, 0) };
+        document.charts.push((stem.to_owned(), picture));
+    }
+    document
+}

@@ -1,0 +1,38 @@
+//! Words and tones that several views share.
+
+use crate::balance::{Judged, Standing};
+use crate::diagnostic::Error;
+use crate::report::Document;
+use crate::report::document::{Span, Tone};
+use crate::scenario::Scenario;
+
+pub fn tone(standing: Option<Standing>) -> Tone {
+    match standing {
+        None => Tone::Plain,
+        Some(Standing::Met) => Tone::Good,
+        Some(Standing::TooClose) => Tone::Unsure,
+        Some(Standing::Missed) => Tone::Bad,
+    }
+}
+
+pub fn target_item(target: &Judged, scenario: &Scenario) -> (Span, String) {
+    let standing = target.standing();
+    (
+        tone(Some(standing)).of(format!("{}:", standing.name())),
+        format!("{}. {}", target.aim.name, target.summary(scenario)),
+    )
+}
+
+/// A change in a share, in percentage points with its sign.
+pub fn points(change: f64) -> String {
+    let points = (1000.0 * change).round() / 10.0;
+    if points == 0.0 { "0.0".to_owned() } else { format!("{points:+.1}") }
+}
+
+pub fn list_skipped(document: &mut Document, skipped: &[(String, Error)]) {
+    document.sentences(
+        "Skipped, because the rules fail",
+        skipped.iter().map(|(values, error)| format!("{values}: {}", error.brief())),
+        5,
+    );
+}

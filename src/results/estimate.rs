@@ -1,0 +1,149 @@
+//! A figure with its uncertainty.
+
+use statrs::distribution::{ContinuousCDF, Normal};
+
+use crate::engine::Summary;
+
+/// How many standard errors an interval spans on each side.
+#[derive(Clone, Copy, Debug)]
+pub struct Confidence(f64);
+
+impl Confidence {
+    /// The chance that any of `comparisons` intervals misses is at most `risk` (Bonferroni).
+    pub fn overall(risk: f64, comparisons: usize) -> Self {
+        Self(-Normal::standard().inverse_cdf(risk / 2.0 / comparisons.max(1) as f64))
+    }
+
+    pub fn ninety_five() -> Self {
+        static ONCE: std::sync::LazyLock<Confidence> = std::sync::LazyLock::new(|| Confidence::overall(0.05, 1));
+        *ONCE
+    }
+
+    /// For a verdict: one false alarm in 2,000 runs, however many comparisons it makes.
+    pub fn verdict(comparisons: usize) -> Self {
+        Self::overall(0.0005, comparisons)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    pub value: f64,
+    pub is_share: bool,
+    /// Of one observation.
+    variance: f64,
+    /// 0 if the value is exact.
+    samples: f64,
+    /// The least and the most that an observation could be.
+    range: [f64; 2],
+}
+
+impl Estimate {
+    pub fn share(value: f64, variance: f64, samples: u64) -> Self {
+        Self { value, is_share: true, variance, samples: samples as f64, range: [0.0, 1.0] }
+    }
+
+    pub fn of(summary: &Summary, is_share: bool) -> Self {
+        if is_share {
+            return Self::share(summary.mean, summary.variance, summary.samples);
+        }
+        // A value never seen may still come up, so the range reaches one past those that were.
+        let range = [summary.least as f64 - 1.0, summary.most as f64 + 1.0];
+        Self { value: summary.mean, is_share, variance: summary.variance, samples: summary.samples as f64, range }
+    }
+
+    /// A figure known only by its standard error.
+    pub fn with_error(value: f64, error: f64, is_share: bool) -> Self {
+        const MANY: f64 = 1e18;
+        Self {
+            value,
+            is_share,
+            variance: error * error * MANY,
+            samples: if error > 0.0 { MANY } else { 0.0 },
+            range: [value; 2],
+        }
+    }
+
+    /// The mean of independent shares.
+    pub fn mean(shares: impl IntoIterator<Item = Self>) -> Self {
+        let (mut count, mut sum, mut of_sum, mut spread, mut samples) = (0.0, 0.0, 0.0, 0.0, 0.0);
+        for share in shares {
+            (count, sum, spread, samples) =
+                (count + 1.0, sum + share.value, spread + share.variance, samples + share.samples);
+            of_sum += if share.is_exact() { 0.0 } else { share.variance / share.samples };
+        }
+        let variance = if samples > 0.0 { of_sum / (count * count) * samples } else { spread / count };
+        Self { value: sum / count, is_share: true, variance, samples, range: [0.0, 1.0] }
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.samples == 0.0
+    }
+
+    /// The Agresti–Coull interval, extended to any bounded number.
+    ///
+    /// It adds z²/2 imagined observations at each end of the range and takes the normal interval
+    /// of the whole. It uses the real variance, so draws narrow it, and it never has zero width.
+    pub fn bounds(&self, Confidence(z): Confidence) -> [f64; 2] {
+        if self.is_exact() {
+            return [self.value; 2];
+        }
+        let (imagined, all) = (z * z / 2.0, self.samples + z * z);
+        let offsets = self.range.map(|end| end - self.value);
+        let shift = imagined * (offsets[0] + offsets[1]) / all;
+        let square = (self.samples * self.variance + imagined * (offsets[0].powi(2) + offsets[1].powi(2))) / all;
+        let half = z * ((square - shift * shift) / all).sqrt();
+        let bounds = [self.value + (shift - half).min(0.0), self.value + (shift + half).max(0.0)];
+        if self.is_share { bounds.map(|bound| bound.clamp(0.0, 1.0)) } else { bounds }
+    }
+
+    pub fn interval(&self) -> [f64; 2] {
+        self.bounds(Confidence::ninety_five())
+    }
+
+    /// A standard error that stays safe for a verdict, even near 0 or 100%.
+    pub fn error(&self) -> f64 {
+        let [low, high] = self.bounds(Confidence(5.0));
+        (self.value - low).max(high - self.value) / 5.0
+    }
+
+    /// Bounds on `self - other`, for independent figures: each side's margins add in quadrature.
+    pub fn gap(&self, other: &Self, confidence: Confidence) -> [f64; 2] {
+        let ([low, high], [other_low, other_high]) = (self.bounds(confidence), other.bounds(confidence));
+        let gap = self.value - other.value;
+        [
+            gap - (self.value - low).hypot(other_high - other.value),
+            gap + (high - self.value).hypot(other.value - other_low),
+        ]
+    }
+
+    /// The same share, from the other side.
+    pub fn opposite(&self) -> Self {
+        Self { value: 1.0 - self.value, ..*self }
+    }
+
+    /// A share in points, with no sign. It is a flat 0 or 100 only if nothing else can happen.
+    pub fn points(&self, decimals: usize) -> String {
+        let (points, unit) = (100.0 * self.value, 0.1_f64.powi(decimals as i32));
+        match points {
+            0.0 | 100.0 if self.is_exact() && self.variance == 0.0 => format!("{points}"),
+            _ if points < unit / 1.999 => format!("<{unit:.decimals$}"),
+            _ if points > 100.0 - unit / 1.999 => format!(">{:.decimals$}", 100.0 - unit),
+            _ => format!("{points:.decimals$}"),
+        }
+    }
+}
+
+impl std::fmt::Display for Estimate {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if self.is_share {
+            return write!(f, "{}%", self.points(1));
+        }
+        let digits = format!("{:.2}", self.value);
+        let digits = digits.trim_end_matches('0').trim_end_matches('.');
+        match digits {
+            "0" | "-0" if self.value.abs() > 1e-12 => f.write_str(if self.value > 0.0 { "<0.01" } else { ">-0.01" }),
+            "-0" => f.write_str("0"),
+            _ => f.write_str(digits),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The figures that can be asked of a pairing.
+
+use super::Estimate;
+use crate::engine::{Ending, Outcome};
+use crate::rules::Game;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Metric {
+    Score,
+    /// The low end of the score's interval, or with 1 the high end.
+    ScoreBound(usize),
+    Share(Ending),
+    MeanRounds,
+    Measure {
+        index: usize,
+        is_chance: bool,
+    },
+}
+
+impl Metric {
+    /// The figures of the results table, in its order.
+    pub const COLUMNS: [(&str, Self); 8] = [
+        ("win", Self::Share(Ending::Win)),
+        ("loss", Self::Share(Ending::Loss)),
+        ("draw", Self::Share(Ending::Draw)),
+        ("timeout", Self::Share(Ending::Timeout)),
+        ("score", Self::Score),
+        ("score_low", Self::ScoreBound(0)),
+        ("score_high", Self::ScoreBound(1)),
+        ("mean_rounds", Self::MeanRounds),
+    ];
+
+    pub fn measure(game: &Game, index: usize) -> Self {
+        Self::Measure { index, is_chance: game.chances[index] }
+    }
+
+    pub fn is_share(self) -> bool {
+        !matches!(self, Self::MeanRounds | Self::Measure { is_chance: false, .. })
+    }
+
+    pub fn of(self, outcome: &Outcome) -> Estimate {
+        let duel = || outcome.duel.as_ref().expect("only a duel is asked about duels");
+        match self {
+            Self::Score => Self::score(
+                duel().share(Ending::Win),
+                duel().share(Ending::Loss),
+                duel().shares[2] + duel().shares[3],
+                duel().duels(),
+            ),
+            Self::ScoreBound(end) => {
+                let bound = Self::Score.of(outcome).interval()[end];
+                Estimate::share(bound, bound * (1.0 - bound), 0)
+            }
+            Self::Share(ending) => {
+                let others: f64 =
+                    (0..4).filter(|&other| other != ending as usize).map(|other| duel().shares[other]).sum();
+                Estimate::share(duel().share(ending), duel().share(ending) * others, duel().duels())
+            }
+            Self::MeanRounds => Estimate::of(&duel().rounds, false),
+            Self::Measure { index, is_chance } => Estimate::of(&outcome.measures[index], is_chance),
+        }
+    }
+
+    /// A win counts 1, a loss 0, and a duel that nobody won a half.
+    pub fn score(win: f64, loss: f64, undecided: f64, duels: u64) -> Estimate {
+        Estimate::share(win + undecided / 2.0, win * loss + (win + loss) * undecided / 4.0, duels)
+    }
+}

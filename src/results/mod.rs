@@ -1,0 +1,14 @@
+//! From tallies to figures: a [`Run`] of every pairing, each figure as an [`Estimate`] with its
+//! interval, the dataframes that hold them, and the safe writing of files.
+
+mod estimate;
+mod files;
+mod frames;
+mod metric;
+mod run;
+
+pub use estimate::{Confidence, Estimate};
+pub use files::{Files, already_exists, check_writable, finish_writing, write_file, write_new_files};
+pub use frames::{Frame, numbers, texts};
+pub use metric::Metric;
+pub use run::Run;

@@ -1,0 +1,159 @@
+//! Expressions, from the loosest operator to the tightest.
+
+use super::ast::{Kind, Node};
+use super::cursor::{KEYWORDS, Parser};
+use super::notation::starts_dice;
+use crate::diagnostic::Result;
+use crate::limits;
+use crate::rules::Arithmetic;
+
+type Level<'t> = fn(&mut Parser<'t>) -> Result<Node>;
+
+impl<'t> Parser<'t> {
+    pub fn expression(&mut self) -> Result<Node> {
+        self.joined("or", Kind::Or, |parser| parser.joined("and", Kind::And, Self::negation))
+    }
+
+    /// Moves to where an operand starts, which may be on the next line.
+    fn start(&mut self) -> usize {
+        self.skip(true);
+        self.at
+    }
+
+    fn joined(&mut self, keyword: &str, kind: fn(Vec<Node>) -> Kind, operand: Level<'t>) -> Result<Node> {
+        let start = self.start();
+        let first = operand(self)?;
+        if !self.take_keyword(keyword) {
+            return Ok(first);
+        }
+        let mut operands = vec![first, operand(self)?];
+        while self.take_keyword(keyword) {
+            operands.push(operand(self)?);
+        }
+        self.node(kind(operands), start)
+    }
+
+    fn negation(&mut self) -> Result<Node> {
+        let start = self.start();
+        if self.take_keyword("not") {
+            let operand = self.nested(self.lines_matter, Self::negation)?;
+            return self.node(Kind::Not(Box::new(operand)), start);
+        }
+        let left = self.sum()?;
+        self.skip(false);
+        let Some(comparison) = self.comparison() else { return Ok(left) };
+        let right = self.sum()?;
+        self.node(Kind::Compare(comparison, Box::new([left, right])), start)
+    }
+
+    fn sum(&mut self) -> Result<Node> {
+        self.chain(&[('+', Arithmetic::Add), ('-', Arithmetic::Subtract)], |parser| {
+            parser.chain(
+                &[('*', Arithmetic::Multiply), ('/', Arithmetic::Divide), ('%', Arithmetic::Remainder)],
+                Self::signed,
+            )
+        })
+    }
+
+    fn chain(&mut self, operators: &[(char, Arithmetic)], operand: Level<'t>) -> Result<Node> {
+        let start = self.start();
+        let first = operand(self)?;
+        let mut others = Vec::new();
+        loop {
+            let ahead = self.ahead(!self.lines_matter);
+            let found = operators.iter().find_map(|&(symbol, operator)| Some((operator, ahead.strip_prefix(symbol)?)));
+            let Some((operator, rest)) = found.filter(|(_, rest)| !rest.starts_with('=')) else { break };
+            self.move_to(rest);
+            others.push((operator, operand(self)?));
+        }
+        if others.is_empty() { Ok(first) } else { self.node(Kind::Arithmetic(Box::new(first), others), start) }
+    }
+
+    fn signed(&mut self) -> Result<Node> {
+        let start = self.start();
+        if self.take("-") {
+            let operand = self.nested(self.lines_matter, Self::signed)?;
+            return self.node(Kind::Negate(Box::new(operand)), start);
+        }
+        // Rulebooks write bonuses as `+2`.
+        self.take("+");
+        self.skip(false);
+        let count = if starts_dice(self.rest()) { self.node(Kind::Number(1), start)? } else { self.suffixed()? };
+        self.dice(count, start)
+    }
+
+    fn suffixed(&mut self) -> Result<Node> {
+        let start = self.at;
+        let mut node = self.primary()?;
+        for _ in 0..=limits::NESTING {
+            let kind = if self.take_adjacent(".") {
+                Kind::Member(Box::new(node), Box::new(self.name()?))
+            } else if self.take_adjacent("[") {
+                Kind::Index(Box::new([node, self.enclosed("]")?]))
+            } else {
+                return Ok(node);
+            };
+            node = self.node(kind, start)?;
+        }
+        Err(self.too_deep())
+    }
+
+    fn primary(&mut self) -> Result<Node> {
+        let start = self.at;
+        let kind = if self.rest().starts_with(|c: char| c.is_ascii_digit()) {
+            return self.number();
+        } else if self.take_adjacent("(") {
+            return self.enclosed(")");
+        } else if self.take_adjacent("[") {
+            Kind::List(self.items("]")?)
+        } else if self.take_keyword("if") {
+            self.arms()?
+        } else if let Ok(truth) = self.word().to_ascii_lowercase().parse() {
+            self.at += self.word().len();
+            Kind::Truth(truth)
+        } else if self.word().is_empty() || KEYWORDS.contains(&self.word()) {
+            return Err(self.unexpected("a value"));
+        } else {
+            let name = self.name()?;
+            if self.take("(") { Kind::Call(Box::new(name), self.items(")")?) } else { Kind::Name(name.text) }
+        };
+        self.node(kind, start)
+    }
+
+    /// An expression, and the bracket that closes it.
+    pub fn enclosed(&mut self, close: &str) -> Result<Node> {
+        self.nested(false, |parser| {
+            let inner = parser.expression()?;
+            parser.expect(close)?;
+            Ok(inner)
+        })
+    }
+
+    fn items(&mut self, close: &str) -> Result<Vec<Node>> {
+        self.nested(false, |parser| {
+            let mut items = Vec::new();
+            while !parser.take(close) {
+                items.push(parser.expression()?);
+                if !parser.take(",") {
+                    parser.expect(close)?;
+                    break;
+                }
+            }
+            Ok(items)
+        })
+    }
+
+    fn arms(&mut self) -> Result<Kind> {
+        let mut arms = Vec::new();
+        loop {
+            arms.push((Some(self.nested(false, Self::expression)?), self.block()?));
+            if !self.take_keyword("else") {
+                return Ok(Kind::If(arms));
+            }
+            if !self.take_keyword("if") {
+                arms.push((None, self.block()?));
+                return Ok(Kind::If(arms));
+            }
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Scripts as written. Dice notation depends on where the spaces are, so the parser reads
+//! characters through a `cursor` and has no separate lexer.
+
+mod advice;
+mod ast;
+mod cursor;
+mod expressions;
+mod notation;
+mod statements;
+
+pub use ast::{Kind, Name, Node, Script, Statement};
+pub use cursor::{gist, is_free_name};
+pub use statements::{parse_formula, parse_script};

@@ -1,0 +1,180 @@
+//! Dice notation: `3d6`, `4d6kh3`, `5k3!` and the rest.
+
+use std::sync::Arc;
+
+use super::ast::{Kind, Node};
+use super::cursor::{Parser, in_word};
+use crate::diagnostic::{Error, Result, grouped};
+use crate::dice::{Comparison, End, Faces, Pool, Reroll, Step, Test};
+use crate::limits;
+
+const SUFFIXES: [&str; 7] = ["ro", "rr", "kh", "kl", "dh", "dl", "k"];
+const ROLL_AND_KEEP_SIDES: i64 = 10;
+const MOST_STEPS: usize = 100;
+
+fn is_digit(c: char) -> bool {
+    c.is_ascii_digit()
+}
+
+/// Whether a whole word is a die with its suffixes, as `d20kh` is and `d20_bonus` is not.
+pub fn is_die(word: &str) -> bool {
+    let lower = word.to_ascii_lowercase();
+    let mut rest = match lower.strip_prefix('d') {
+        Some(_) if word.starts_with("dF") => &lower[2..],
+        Some(rest) if rest.starts_with(is_digit) => rest.trim_start_matches(is_digit),
+        _ => return false,
+    };
+    while let Some(after) = SUFFIXES.iter().find_map(|suffix| rest.strip_prefix(suffix)) {
+        rest = after.trim_start_matches(is_digit);
+    }
+    rest.is_empty()
+}
+
+/// Whether dice with no count start here.
+pub fn starts_dice(text: &str) -> bool {
+    let word = &text[..text.find(|c| !in_word(c)).unwrap_or(text.len())];
+    is_die(word) || (word.eq_ignore_ascii_case("d") && text[1..].starts_with(['(', '%', '{']))
+}
+
+impl Parser<'_> {
+    /// The dice that follow `count`, or `count` itself if none do.
+    pub fn dice(&mut self, count: Node, start: usize) -> Result<Node> {
+        let mut pool = if self.take_adjacent("d") {
+            Pool { count, faces: self.faces(start)?, reroll: None, steps: Vec::new() }
+        } else if self.take_adjacent("k") {
+            let kept = self.operand()?.ok_or_else(|| self.bad_dice(start, "say how many to keep, as in `5k3`"))?;
+            let mut pool = Pool {
+                count,
+                faces: Faces::UpTo(self.node(Kind::Number(ROLL_AND_KEEP_SIDES), start)?),
+                reroll: None,
+                steps: Vec::new(),
+            };
+            self.suffixes(&mut pool, true, start)?;
+            let after_explosion =
+                pool.steps.iter().position(|step| matches!(step, Step::Explode { .. })).map_or(0, |at| at + 1);
+            pool.steps.insert(after_explosion, Step::Keep(End::Highest, kept));
+            pool
+        } else {
+            return Ok(count);
+        };
+        self.suffixes(&mut pool, false, start)?;
+        if !self.word().is_empty() {
+            return Err(self.bad_dice(start, "the suffixes are kh, kl, dh, dl, ro, rr, ! and !!, as in `4d6dl1`"));
+        }
+        let further = pool.steps.iter().position(|step| matches!(step, Step::Explode { into_same_die: false, .. }));
+        if further.is_some_and(|at| at + 1 < pool.steps.len()) {
+            let warning = self.since(start).error("`!` adds further dice, and each is kept or dropped on its own");
+            self.script.warnings.push(warning.hint("to keep whole chains of explosions, write `!!`"));
+        }
+        self.node(Kind::Dice(Box::new(pool)), start)
+    }
+
+    fn bad_dice(&mut self, start: usize, hint: &str) -> Error {
+        self.at += self.word().len();
+        self.since(start).error(format!("cannot read the dice `{}`", &self.text.value[start..self.at])).hint(hint)
+    }
+
+    fn faces(&mut self, start: usize) -> Result<Faces<Node>> {
+        if self.take_adjacent("%") {
+            return Ok(Faces::UpTo(self.node(Kind::Number(100), start)?));
+        }
+        if self.take_adjacent("f") {
+            return Ok(Faces::Listed(Arc::new([-1, 0, 1])));
+        }
+        if self.take_adjacent("{") {
+            return self.nested(false, Self::listed_faces).map(Faces::Listed);
+        }
+        let sides = self.operand()?;
+        sides.map(Faces::UpTo).ok_or_else(|| {
+            self.bad_dice(start, "give the faces with no space, as in `2d6`, `2d(me.size)`, `d%`, `4dF` or `2d{0,0,1}`")
+        })
+    }
+
+    fn listed_faces(&mut self) -> Result<Arc<[i64]>> {
+        let mut faces = Vec::new();
+        loop {
+            let sign = if self.take("-") { -1 } else { 1 };
+            self.take("+");
+            self.skip(true);
+            if !self.rest().starts_with(is_digit) {
+                return Err(self.unexpected("a face, as in `d{0,0,1,2}`"));
+            }
+            match self.number()? {
+                Node { kind: Kind::Number(face @ ..=limits::FACE_VALUE), .. } => faces.push(sign * face),
+                Node { span, .. } => {
+                    return Err(span
+                        .error(format!("this face is past the limit of {}", grouped(limits::FACE_VALUE as u64)))
+                        .hint("multiply the roll instead"));
+                }
+            }
+            if !self.take(",") {
+                self.expect("}")?;
+                return Ok(faces.into());
+            }
+        }
+    }
+
+    /// A number or a bracketed expression, with no space before it.
+    fn operand(&mut self) -> Result<Option<Node>> {
+        if self.take_adjacent("(") {
+            return self.enclosed(")").map(Some);
+        }
+        self.rest().starts_with(is_digit).then(|| self.number()).transpose()
+    }
+
+    fn suffixes(&mut self, pool: &mut Pool<Node>, always_same_die: bool, start: usize) -> Result<()> {
+        loop {
+            if pool.steps.len() > MOST_STEPS {
+                return Err(self.too_deep());
+            }
+            if self.take_bang() {
+                if pool.steps.iter().any(|step| matches!(step, Step::Explode { .. })) {
+                    return Err(self.bad_dice(start, "dice explode once: write `!` or `!!`"));
+                }
+                pool.steps
+                    .push(Step::Explode { into_same_die: self.take_bang() || always_same_die, on: self.test(start)? });
+                continue;
+            }
+            let Some(suffix) = SUFFIXES.into_iter().find(|suffix| self.take_adjacent(suffix)) else { return Ok(()) };
+            if suffix.starts_with('r') {
+                let on = self.test(start)?.filter(|_| pool.reroll.is_none());
+                let on = on.ok_or_else(|| {
+                    self.bad_dice(start, "dice take one reroll, with its faces, as in `2d6ro1` or `2d6rr<=2`")
+                })?;
+                pool.reroll = Some(Reroll { once: suffix == "ro", on });
+                continue;
+            }
+            let count = match self.operand()? {
+                Some(count) => count,
+                None => self.node(Kind::Number(1), start)?,
+            };
+            let end = if suffix.ends_with('l') { End::Lowest } else { End::Highest };
+            pool.steps.push(if suffix.starts_with('k') { Step::Keep(end, count) } else { Step::Drop(end, count) });
+        }
+    }
+
+    /// Takes a `!` that is not the start of `!=`.
+    fn take_bang(&mut self) -> bool {
+        (!self.rest().starts_with("!=") || self.rest().starts_with("!==")) && self.take_adjacent("!")
+    }
+
+    fn test(&mut self, start: usize) -> Result<Option<Test<Node>>> {
+        let stated = if self.rest().starts_with("!=") && self.text.value[..self.at].ends_with('!') {
+            None
+        } else {
+            self.comparison().or_else(|| self.take_adjacent("=").then_some(Comparison::Equal))
+        };
+        let sign_at = self.at;
+        let negative = stated.is_some() && self.take_adjacent("-");
+        match (stated, self.operand()?) {
+            (None, None) => Ok(None),
+            (Some(_), None) => {
+                Err(self.bad_dice(start, "write `d10!>=9` to explode on 9 and up, or `d10! >= 9` to compare the total"))
+            }
+            (_, Some(face)) => {
+                let face = if negative { self.node(Kind::Negate(Box::new(face)), sign_at)? } else { face };
+                Ok(Some(Test(stated.unwrap_or(Comparison::Equal), face)))
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Scripts, blocks and statements.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::ast::{Kind, Node, Script, Statement};
+use super::cursor::{Parser, is_free_name};
+use crate::diagnostic::{Result, Text};
+use crate::rules::Arithmetic;
+
+pub fn parse_script(text: &Text) -> Result<Script> {
+    let mut parser = Parser::new(text, true);
+    parser.script.body = parser.statements()?;
+    parser.finish("a statement")
+}
+
+/// One expression, as the only statement of a script.
+pub fn parse_formula(text: &Text) -> Result<Script> {
+    let mut parser = Parser::new(text, false);
+    if parser.ahead(true).is_empty() {
+        return Err(text.span.error("this value is empty").hint("write a number, such as 0, or a formula"));
+    }
+    parser.script.body = vec![Statement::Bare(parser.expression()?)];
+    parser.finish("the end of the formula")
+}
+
+const ASSIGNMENTS: [(&str, Option<Arithmetic>); 5] = [
+    ("=", None),
+    ("+=", Some(Arithmetic::Add)),
+    ("-=", Some(Arithmetic::Subtract)),
+    ("*=", Some(Arithmetic::Multiply)),
+    ("/=", Some(Arithmetic::Divide)),
+];
+
+impl Parser<'_> {
+    fn finish(mut self, wanted: &str) -> Result<Script> {
+        if self.ahead(true).is_empty() { Ok(self.script) } else { Err(self.unexpected(wanted)) }
+    }
+
+    fn statements(&mut self) -> Result<Vec<Statement>> {
+        let mut statements = Vec::new();
+        loop {
+            self.skip(true);
+            if self.take(";") {
+                continue;
+            }
+            if self.rest().is_empty() || self.rest().starts_with('}') {
+                return Ok(statements);
+            }
+            statements.push(self.statement()?);
+            let next = self.ahead(false);
+            let after_block = self.text.value[..self.at].trim_end().ends_with('}')
+                && self.ahead(false).starts_with(char::is_alphabetic);
+            if !(next.is_empty() || next.starts_with(['\n', ';', '}']) || after_block) {
+                return Err(self.unexpected("the end of the statement"));
+            }
+        }
+    }
+
+    pub fn block(&mut self) -> Result<Vec<Statement>> {
+        self.skip(true);
+        self.expect("{")?;
+        let mark = self.locals.open();
+        let body = self.nested(true, Self::statements)?;
+        self.locals.close(mark);
+        self.expect("}")?;
+        Ok(body)
+    }
+
+    fn statement(&mut self) -> Result<Statement> {
+        let start = self.at;
+        if self.take_keyword("let") {
+            return self.declaration();
+        }
+        if self.take_keyword("repeat") {
+            return Ok(Statement::Repeat { count: self.nested(true, Self::expression)?, body: self.block()? });
+        }
+        if self.take_keyword("stop") {
+            return Ok(Statement::Stop(self.since(start)));
+        }
+        let target = self.expression()?;
+        let Some((_, operator)) = ASSIGNMENTS.into_iter().find(|(symbol, _)| self.take(symbol)) else {
+            return Ok(Statement::Bare(target));
+        };
+        let value = self.expression()?;
+        self.note_assignment(&target)?;
+        Ok(Statement::Assign { target, operator, value, span: self.since(start) })
+    }
+
+    fn declaration(&mut self) -> Result<Statement> {
+        self.skip(false);
+        let word = self.word();
+        let name = self.name()?;
+        if !is_free_name(word) {
+            return Err(name
+                .span
+                .error(format!("`{word}` already means something"))
+                .hint("choose another name; to change state, leave out `let`"));
+        }
+        self.expect("=")?;
+        let value = self.expression()?;
+        let reassigned = Arc::new(AtomicBool::new(false));
+        self.locals.declare(word, Arc::clone(&reassigned));
+        Ok(Statement::Let { name, value, reassigned })
+    }
+
+    fn note_assignment(&mut self, target: &Node) -> Result<()> {
+        match &target.kind {
+            Kind::Name(name) => match self.locals.get(name) {
+                Some(reassigned) => reassigned.store(true, Ordering::Relaxed),
+                None => self.script.assigned_locals.push(name.clone()),
+            },
+            Kind::Member(_, member) => self.script.assigned_state.push(member.text.clone()),
+            _ => {
+                return Err(target
+                    .span
+                    .error("this cannot be assigned to")
+                    .hint("assign to a local or to state such as `me.hp`; to compare, type `==`"));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+//! The keys of format 1. Both the reader and the JSON Schema are driven by these tables.
+
+use super::tree::{Node, Table};
+use crate::diagnostic::{Result, suggest};
+
+pub const FORMAT: i64 = 1;
+
+pub struct Key {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub about: &'static str,
+}
+
+pub enum Shape {
+    Text,
+    Whole,
+    Truth,
+    Formula,
+    Value,
+    OneOf(&'static [&'static str]),
+    Bounds,
+    Params,
+    Roster,
+    State,
+    Bags,
+    Table(&'static [Key]),
+    Named(&'static [Key]),
+}
+
+const fn key(name: &'static str, shape: Shape, about: &'static str) -> Key {
+    Key { name, shape, about }
+}
+
+const ABOUT: Key = key("about", Shape::Text, "A sentence for the report.");
+const ASSUMED: Key = key("assumed", Shape::Text, "Why this was supplied, where the rulebook is silent.");
+const NAME: Key = key("name", Shape::Text, "A name that no other of its kind has.");
+const BEFORE: Key = key("before", Shape::Text, "The name of the one that this goes in front of.");
+
+pub const PHASES: &[&str] = &["setup", "round", "turn"];
+pub const MOMENTS: &[&str] = &["setup", "end"];
+
+pub const SCENARIO: &[Key] = &[
+    key("format", Shape::Whole, "The version of the scenario format: 1."),
+    key("title", Shape::Text, "The report's title."),
+    ABOUT,
+    key("extends", Shape::Text, "Another scenario to start from, relative to this file."),
+    key("params", Shape::Params, "The knobs, which rules read and never change."),
+    key("sizes", Shape::Roster, "Side a's roster: named rows, a range such as \"1..10\", or a CSV file."),
+    key("opponents", Shape::Roster, "Side b's roster, where it differs from sizes."),
+    key("fighter", Shape::State, "Each fighter's state, with its starting values."),
+    key("field", Shape::State, "State that both fighters share."),
+    key("bag", Shape::Bags, "Bags or decks that each fighter owns."),
+    key("duel", Shape::Table(DUEL), "How a duel starts and ends."),
+    key("rule", Shape::Named(RULE), "The rules, in the order in which they run."),
+    key("measure", Shape::Named(MEASURE), "Questions asked of every pairing."),
+    key("target", Shape::Named(TARGET), "What counts as balanced."),
+];
+
+pub const PARAM: &[Key] = &[
+    key("value", Shape::Value, "A whole number, true or false, a list or a formula."),
+    key("range", Shape::Bounds, "The values worth trying, for explain and tune."),
+    ABOUT,
+    ASSUMED,
+];
+
+pub const DUEL: &[Key] = &[
+    key("out", Shape::Formula, "The condition on me under which a fighter has lost."),
+    key("initiative", Shape::Formula, "The fighter with the higher value acts first."),
+    key("reroll_initiative", Shape::Truth, "Work initiative out again each round."),
+    key("simultaneous", Shape::Truth, "Test out only at the end of a round."),
+    key("max_rounds", Shape::Whole, "Rounds before a timeout. Default 100."),
+];
+
+pub const RULE: &[Key] = &[
+    NAME,
+    key("do", Shape::Text, "The rule's script."),
+    key("on", Shape::OneOf(PHASES), "The phase in which it runs. Default turn."),
+    key("when", Shape::Formula, "The condition under which it fires."),
+    key("off", Shape::Truth, "Leave the rule out."),
+    ABOUT,
+    ASSUMED,
+    BEFORE,
+];
+
+pub const MEASURE: &[Key] = &[
+    NAME,
+    key("value", Shape::Formula, "A script whose last line is the answer."),
+    key("on", Shape::OneOf(MOMENTS), "Ask it after setup, the default, or of the finished duel."),
+    ABOUT,
+    ASSUMED,
+    BEFORE,
+];
+
+pub const TARGET: &[Key] = &[
+    NAME,
+    key("between", Shape::Bounds, "The band in which the metric should lie."),
+    key("pairs", Shape::Formula, "A condition on a and b that picks the pairings. Default all."),
+    key("metric", Shape::Text, "score (the default), another results column, overall, or a measure's name."),
+    ABOUT,
+    ASSUMED,
+    BEFORE,
+];
+
+/// A table whose keys are all known.
+pub struct Section<'a> {
+    node: &'a Node,
+    table: &'a Table,
+    keys: &'static [Key],
+    title: &'static str,
+}
+
+impl<'a> Section<'a> {
+    pub fn open(node: &'a Node, title: &'static str, keys: &'static [Key]) -> Result<Self> {
+        let table = node.table()?;
+        if let Some((name, stray)) = table.iter().find(|(name, _)| keys.iter().all(|key| key.name != *name)) {
+            let hint = if SCENARIO.iter().any(|key| key.name == name) {
+                format!("`{name}` belongs at the top of the file, above the first [heading]")
+            } else {
+                suggest(name, keys.iter().map(|key| key.name))
+            };
+            return Err(stray.key.error(format!("unknown key `{name}` in {title}")).hint(hint));
+        }
+        Ok(Self { node, table, keys, title })
+    }
+
+    pub fn optional<T>(&self, name: &str, read: impl FnOnce(&'a Node) -> Result<T>) -> Result<Option<T>> {
+        self.table.get(name).map(read).transpose()
+    }
+
+    pub fn required<T>(&self, name: &str, read: impl FnOnce(&'a Node) -> Result<T>) -> Result<T> {
+        self.optional(name, read)?.ok_or_else(|| {
+            let about = self.keys.iter().find(|key| key.name == name).map_or("", |key| key.about);
+            self.node.span.error(format!("{} has no `{name}`", self.title)).hint(format!("add `{name} = …`. {about}"))
+        })
+    }
+}

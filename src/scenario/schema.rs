@@ -1,0 +1,53 @@
+//! A JSON Schema of the scenario, for editors.
+
+use serde_json::{Map, Value, json};
+
+use super::keys::{self, Key, Shape};
+
+/// Nothing but a name is required, since a file that `extends` another may give any part.
+pub fn json_schema() -> String {
+    let mut schema = table(keys::SCENARIO);
+    schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
+    schema["title"] = json!(format!("sizeup scenario, format {}", keys::FORMAT));
+    format!("{schema:#}\n")
+}
+
+fn table(keys: &[Key]) -> Value {
+    let properties = keys.iter().map(|key| {
+        let mut property = describe(&key.shape);
+        property["description"] = json!(key.about);
+        (key.name.to_owned(), property)
+    });
+    json!({ "type": "object", "additionalProperties": false, "properties": properties.collect::<Map<_, _>>() })
+}
+
+fn describe(shape: &Shape) -> Value {
+    let each = |entry: Value| json!({ "type": "object", "additionalProperties": entry });
+    match shape {
+        Shape::Text => json!({ "type": "string" }),
+        Shape::Whole => json!({ "type": "integer" }),
+        Shape::Truth => json!({ "type": "boolean" }),
+        Shape::Formula => json!({ "type": ["string", "integer", "boolean"] }),
+        Shape::Value => json!({ "type": ["string", "integer", "boolean", "array"], "items": { "type": "integer" } }),
+        Shape::OneOf(words) => json!({ "enum": words }),
+        Shape::Bounds => json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 }),
+        Shape::Params => each(json!({ "anyOf": [describe(&Shape::Value), table(keys::PARAM)] })),
+        Shape::Roster => {
+            let row =
+                json!({ "type": "object", "required": ["size"], "properties": { "size": describe(&Shape::Whole) } });
+            json!({ "anyOf": [describe(&Shape::Text), each(row)] })
+        }
+        Shape::State => each(describe(&Shape::Formula)),
+        Shape::Bags => {
+            let mut kind = each(describe(&Shape::Whole));
+            kind["properties"] = json!({ "count": { "type": ["integer", "string"] } });
+            each(each(kind))
+        }
+        Shape::Table(keys) => table(keys),
+        Shape::Named(keys) => {
+            let mut item = table(keys);
+            item["required"] = json!(["name"]);
+            json!({ "type": "array", "items": item })
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Writing one scenario as a file that `extends` another.
+
+use std::sync::Arc;
+
+use super::keys;
+use super::model::{Row, Scenario, Value};
+
+/// The text of a file that turns `original`, found at `extends`, into `changed`.
+pub fn variant_text(original: &Scenario, changed: &Scenario, extends: &str, about: &str) -> String {
+    let mut text = format!("format = {}\nextends = {}\n", keys::FORMAT, quoted(extends));
+    text += &format!("title = {}\nabout = {}\n", quoted(&format!("{}, tuned", original.title)), quoted(about));
+    let params: String = (changed.params.iter())
+        .filter(|(name, param)| literal(&param.value) != literal(&original.params[*name].value))
+        .map(|(name, param)| format!("{} = {}\n", key(name), literal(&param.value)))
+        .collect();
+    if !params.is_empty() {
+        text += &format!("\n[params]\n{params}");
+    }
+    // A roster is replaced whole, so one changed cell brings every row with it.
+    let rosters = [
+        ("sizes", Some(&original.sizes), Some(&changed.sizes)),
+        ("opponents", original.opponents.as_ref(), changed.opponents.as_ref()),
+    ];
+    for (heading, before, after) in rosters {
+        let rows = |rows: &Vec<Arc<Row>>| roster(rows, changed);
+        if let Some(after) = after.map(rows).filter(|after| Some(after) != before.map(rows).as_ref()) {
+            text += &format!("\n[{heading}]\n{after}");
+        }
+    }
+    for (rule, _) in changed.rules.iter().zip(&original.rules).filter(|(after, before)| after.off != before.off) {
+        text += &format!("\n[[rule]]\nname = {}\noff = {}\n", quoted(&rule.name.value), rule.off);
+    }
+    text
+}
+
+fn roster(rows: &[Arc<Row>], scenario: &Scenario) -> String {
+    let line = |row: &Arc<Row>| {
+        let spellings = |column: &str| if row.any_case { spellings(column, scenario) } else { vec![column.to_owned()] };
+        let cells = row.cells.iter().flat_map(|(column, value)| {
+            spellings(column).into_iter().map(|name| format!("{} = {}", key(&name), literal(value)))
+        });
+        format!("{} = {{ {} }}\n", key(&row.name), cells.collect::<Vec<_>>().join(", "))
+    };
+    rows.iter().map(line).collect()
+}
+
+/// A CSV column matches in any case and a table's does not, so it is written as the scripts spell it.
+fn spellings(column: &str, scenario: &Scenario) -> Vec<String> {
+    let scripts = (scenario.rules.iter().map(|rule| &rule.script.span))
+        .chain(scenario.measures.iter().map(|measure| &measure.script.span))
+        .chain(scenario.fighter.iter().map(|entry| &entry.span));
+    let mut files: Vec<&str> = scripts.map(|span| span.source.text.as_str()).collect();
+    files.dedup();
+    let members = files
+        .iter()
+        .flat_map(|text| text.split('.').skip(1))
+        .filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
+    let mut found: Vec<String> = members.filter(|name| name.to_lowercase() == column).map(str::to_owned).collect();
+    if found.is_empty() || column == "size" {
+        found.push(column.to_owned());
+    }
+    found.sort();
+    found.dedup();
+    found
+}
+
+fn literal(value: &Value) -> String {
+    match value {
+        Value::Formula(text) => quoted(&text.value),
+        plain => plain.to_string(),
+    }
+}
+
+fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
+
+fn key(name: &str) -> String {
+    let bare = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+    // A JSON string is a TOML key too, and is never written over several lines.
+    if bare && !name.is_empty() { name.to_owned() } else { serde_json::Value::from(name).to_string() }
+}
