@@ -1,8 +1,9 @@
 //! Drawing tokens without putting them back. A bag is a count for each kind of token.
 
-use rand::{Rng, RngExt};
+use rand::Rng;
 
 use super::one_die::from_ratios;
+use super::roll::below;
 use super::{Budget, OverBudget, Row, Weighted};
 
 /// Moves `wanted` tokens, or all that are left, from `bag` into `hand`, one at a time.
@@ -11,7 +12,7 @@ pub fn draw(bag: &mut [i64], wanted: i64, rng: &mut impl Rng, hand: &mut Vec<i64
     hand.resize(bag.len(), 0);
     let tokens: i64 = bag.iter().sum();
     for left in (tokens - wanted.clamp(0, tokens) + 1..=tokens).rev() {
-        let token = i64::from(rng.random_range(0..left as u32));
+        let token = i64::from(below(left as u32, rng));
         let mut passed = 0;
         let kind = bag.iter().filter(|&&count| {
             passed += count;

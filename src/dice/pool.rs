@@ -200,6 +200,7 @@ impl Faces<i64> {
 
 impl Step<i64> {
     /// Narrows `kept`, a range of ranks counted from the highest die. Explosions leave it alone.
+    #[inline(always)]
     pub fn narrow(&self, kept: Range<usize>) -> Range<usize> {
         let within = |count: &i64| (*count).clamp(0, kept.len() as i64) as usize;
         match self {

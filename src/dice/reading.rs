@@ -13,6 +13,7 @@ pub enum Reading<N> {
 }
 
 impl<N> Reading<N> {
+    #[inline(always)]
     pub fn try_map<M, E>(&self, f: impl FnOnce(&N) -> Result<M, E>) -> Result<Reading<M>, E> {
         Ok(match self {
             Self::Total => Reading::Total,
@@ -37,7 +38,7 @@ impl<N> Reading<N> {
 
 impl Reading<i64> {
     /// `dice` run from highest to lowest, if [`Self::needs_order`].
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, dice: &[i64]) -> i64 {
         match self {
             Self::Total => dice.iter().sum(),

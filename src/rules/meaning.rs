@@ -18,7 +18,7 @@ pub enum Arithmetic {
 }
 
 impl Arithmetic {
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, left: i64, right: i64) -> Result<i64, Cause> {
         // Rust divides toward zero, which rounds up exactly when this holds.
         let rounded_up = || left.wrapping_rem(right) != 0 && (left < 0) != (right < 0);
@@ -53,7 +53,7 @@ impl Memory {
         Self { slots: vec![0; slots], held: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, expr: &Expr) -> Result<i64, Fault> {
         match expr {
             Expr::Number(number) => Ok(*number),
@@ -62,9 +62,12 @@ impl Memory {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, condition: &Expr) -> Result<bool, Fault> {
-        Ok(self.value(condition)? != 0)
+        match condition {
+            Expr::Compare(comparison, parts) => Ok(comparison.holds(self.value(&parts[0])?, self.value(&parts[1])?)),
+            _ => Ok(self.value(condition)? != 0),
+        }
     }
 
     fn work_out(&self, expr: &Expr) -> Result<i64, Fault> {
@@ -73,9 +76,7 @@ impl Memory {
             Expr::Arithmetic(operator, parts, site) => {
                 operator.apply(self.value(&parts[0])?, self.value(&parts[1])?).map_err(|cause| cause.at(*site))
             }
-            Expr::Compare(comparison, parts) => {
-                Ok(comparison.holds(self.value(&parts[0])?, self.value(&parts[1])?).into())
-            }
+            Expr::Compare(..) => self.holds(expr).map(i64::from),
             Expr::Choose(arms) => {
                 for [condition, value] in arms {
                     if self.holds(condition)? {
@@ -102,7 +103,7 @@ impl Memory {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn reading(&self, reading: &Reading<Expr>) -> Result<Reading<i64>, Fault> {
         reading.try_map(|number| self.value(number))
     }

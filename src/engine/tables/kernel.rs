@@ -33,6 +33,7 @@ impl Cells {
 }
 
 /// Words of duels, with room to write a whole group past the last.
+#[derive(Clone)]
 pub struct Words {
     words: Vec<u32>,
     pub count: usize,
@@ -61,12 +62,12 @@ impl Words {
 }
 
 /// Plays a phase of each duel in `playing`, and sorts it into `going_on` or, if it then has any
-/// bit of `stop`, into `stopped`.
+/// bit of `stop`, into `stopped`. What `playing` holds afterwards means nothing.
 pub fn advance(
     cells: &Cells,
     stop: u32,
     rng: &mut Pcg64Mcg,
-    playing: &Words,
+    playing: &mut Words,
     going_on: &mut Words,
     stopped: &mut Words,
 ) {
@@ -82,7 +83,7 @@ fn advance_portably(
     cells: &Cells,
     stop: u32,
     rng: &mut Pcg64Mcg,
-    playing: &Words,
+    playing: &mut Words,
     going_on: &mut Words,
     stopped: &mut Words,
 ) {
@@ -124,54 +125,70 @@ mod avx2 {
     #[repr(align(32))]
     struct Aligned([[u32; LANES]; 1 << LANES]);
 
+    /// Looking up and sorting are two passes: each alone has short chains that the processor overlaps.
     #[target_feature(enable = "avx2,bmi2,popcnt")]
     pub fn advance(
         cells: &Cells,
         stop: u32,
         rng: &mut Pcg64Mcg,
-        playing: &Words,
+        playing: &mut Words,
         going_on: &mut Words,
         stopped: &mut Words,
     ) {
-        let count = playing.count;
-        assert!([playing, going_on, stopped].iter().all(|words| words.words.len() >= count + LANES));
+        look_up(cells, rng, playing);
+        sort(stop, playing, [going_on, stopped]);
+    }
+
+    #[target_feature(enable = "avx2,bmi2,popcnt")]
+    fn look_up(cells: &Cells, rng: &mut Pcg64Mcg, playing: &mut Words) {
         let node_mask = _mm256_set1_epi32(cells.node_mask() as i32);
         let cell_mask = _mm256_set1_epi32((1 << cells.cell_bits) - 1);
-        let (cell_bits, stop) = (_mm256_set1_epi32(cells.cell_bits as i32), _mm256_set1_epi32(stop as i32));
-        let (table, from) = (cells.cells.as_ptr(), playing.words.as_ptr());
-        let lists = [going_on.words.as_mut_ptr(), stopped.words.as_mut_ptr()];
-        let (mut generator, mut counts) = (rng.clone(), [0; 2]);
-        let mut group = |at: usize, lanes: usize| {
+        let (cell_bits, table) = (_mm256_set1_epi32(cells.cell_bits as i32), cells.cells.as_ptr());
+        let mut generator = rng.clone();
+        for group in playing.words[..playing.count.next_multiple_of(LANES)].as_chunks_mut::<LANES>().0 {
             let (low, high) = (generator.next_u64(), generator.next_u64());
             let random = _mm256_and_si256(_mm256_cvtepu16_epi32(_mm_set_epi64x(high as i64, low as i64)), cell_mask);
-            // SAFETY: `at` is below `count`, and the list has a group's room past that.
-            let words = unsafe { _mm256_loadu_si256(from.add(at).cast()) };
-            let places = _mm256_or_si256(_mm256_sllv_epi32(_mm256_and_si256(words, node_mask), cell_bits), random);
-            // SAFETY: the two masks keep every place below 2^(node_bits + cell_bits), the table's length.
-            let words = _mm256_add_epi32(words, unsafe { _mm256_i32gather_epi32::<4>(table.cast(), places) });
+            // SAFETY: a group is eight words. The two masks keep every place below
+            // 2^(node_bits + cell_bits), which is the table's length.
+            unsafe {
+                let words = _mm256_loadu_si256(group.as_ptr().cast());
+                let places = _mm256_or_si256(_mm256_sllv_epi32(_mm256_and_si256(words, node_mask), cell_bits), random);
+                let changes = _mm256_i32gather_epi32::<4>(table.cast(), places);
+                _mm256_storeu_si256(group.as_mut_ptr().cast(), _mm256_add_epi32(words, changes));
+            }
+        }
+        *rng = generator;
+    }
+
+    #[target_feature(enable = "avx2,bmi2,popcnt")]
+    fn sort(stop: u32, played: &Words, lists: [&mut Words; 2]) {
+        assert!(lists.iter().all(|list| list.words.len() >= played.count + LANES));
+        let (stop, ends) = (_mm256_set1_epi32(stop as i32), [lists[0].words.as_mut_ptr(), lists[1].words.as_mut_ptr()]);
+        let mut counts = [0; 2];
+        let mut sort_group = |group: &[u32; LANES], lanes: u8| {
+            // SAFETY: a group is eight words.
+            let words = unsafe { _mm256_loadu_si256(group.as_ptr().cast()) };
             let clear = _mm256_cmpeq_epi32(_mm256_and_si256(words, stop), _mm256_setzero_si256());
-            let clear = _mm256_movemask_ps(_mm256_castsi256_ps(clear)) as usize;
+            let clear = _mm256_movemask_ps(_mm256_castsi256_ps(clear)) as u8;
             for (list, set) in [clear & lanes, !clear & lanes].into_iter().enumerate() {
-                // SAFETY: a shuffle is 32 aligned bytes. A list holds at most `at` words so far, and has room for a group more.
+                // SAFETY: a shuffle is 32 aligned bytes. A list holds no more words than were
+                // played, and was asserted to have room for a group past that.
                 unsafe {
-                    let shuffle = _mm256_load_si256(FRONT.0[set & 0xff].as_ptr().cast());
+                    let shuffle = _mm256_load_si256(FRONT.0[usize::from(set)].as_ptr().cast());
                     _mm256_storeu_si256(
-                        lists[list].add(counts[list]).cast(),
+                        ends[list].add(counts[list]).cast(),
                         _mm256_permutevar8x32_epi32(words, shuffle),
                     );
                 }
                 counts[list] += set.count_ones() as usize;
             }
         };
-        let whole = count - count % LANES;
-        for at in (0..whole).step_by(LANES) {
-            group(at, 0xff);
+        let (groups, whole) = (played.words.as_chunks::<LANES>().0, played.count / LANES);
+        for group in &groups[..whole] {
+            sort_group(group, u8::MAX);
         }
-        if whole < count {
-            group(whole, (1 << (count - whole)) - 1);
-        }
-        *rng = generator;
-        [going_on.count, stopped.count] = counts;
+        sort_group(&groups[whole], (1 << (played.count % LANES)) - 1);
+        [lists[0].count, lists[1].count] = counts;
     }
 }
 
@@ -193,7 +210,7 @@ mod tests {
             (0..count).for_each(|_| playing.push_if(rng.next_u32(), true));
             let [chosen, portable] = [advance, advance_portably].map(|kernel| {
                 let (mut rng, mut going_on, mut stopped) = (rng.clone(), Words::new(count), Words::new(count));
-                kernel(&cells, 1 << stop_bit, &mut rng, &playing, &mut going_on, &mut stopped);
+                kernel(&cells, 1 << stop_bit, &mut rng, &mut playing.clone(), &mut going_on, &mut stopped);
                 (going_on.as_slice().to_vec(), stopped.as_slice().to_vec(), rng.next_u64())
             });
             prop_assert_eq!(chosen, portable);

@@ -12,7 +12,7 @@ use crate::engine::tally::Tally;
 use crate::rules::DuelProgram;
 
 /// Large enough to spread the cost of the last few duels, small enough to stay in cache.
-const BATCH: usize = 2_048;
+const BATCH: usize = 1_024;
 
 /// The tally's values are not yet answers: they are the keys of [`EndCounts`].
 pub fn play(
@@ -38,7 +38,7 @@ pub fn play(
         playing.restart(packed.start, BATCH.min((duels - start) as usize));
         for (round, tests_out) in schedule(duel) {
             let out = if tests_out { packed.out[0] | packed.out[1] } else { 0 };
-            kernel::advance(&packed.cells, out | packed.escape, &mut rng, &playing, &mut going_on, &mut stopped);
+            kernel::advance(&packed.cells, out | packed.escape, &mut rng, &mut playing, &mut going_on, &mut stopped);
             (escaped.count, over.count) = (0, 0);
             for &word in stopped.as_slice() {
                 escaped.push_if(word, word & packed.escape != 0);
