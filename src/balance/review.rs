@@ -27,19 +27,22 @@ impl Review {
 
     pub fn verdict(&self) -> String {
         let count = |standing: Standing| self.targets.iter().filter(|target| target.standing() == standing).count();
-        let all = plural(self.targets.len(), "target");
+        let of_targets = |count: usize| match (count, self.targets.len()) {
+            (1, 1) => "its target".to_owned(),
+            (2, 2) => "both of its targets".to_owned(),
+            (count, all) if count == all => format!("all {all} of its targets"),
+            (count, all) => format!("{count} of its {all} targets"),
+        };
         let besides = match self.findings.len() {
             0 => ", and nothing else stands out".to_owned(),
             findings => format!(", with {} to look at", plural(findings, "finding")),
         };
         match self.standing() {
-            Some(Standing::Missed) => format!("Unbalanced: it misses {} of its {all}.", count(Standing::Missed)),
+            Some(Standing::Missed) => format!("Unbalanced: it misses {}.", of_targets(count(Standing::Missed))),
             Some(Standing::TooClose) => {
-                format!("Too close to call on {} of its {all}{besides}.", count(Standing::TooClose))
+                format!("Too close to call on {}{besides}.", of_targets(count(Standing::TooClose)))
             }
-            Some(Standing::Met) => {
-                format!("It meets {} {all}{besides}.", if self.targets.len() == 1 { "its" } else { "all" })
-            }
+            Some(Standing::Met) => format!("It meets {}{besides}.", of_targets(self.targets.len())),
             None if self.findings.is_empty() => "No targets are set, and nothing stands out.".to_owned(),
             None => format!("No targets are set{besides}."),
         }

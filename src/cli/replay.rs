@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use super::flags::{Format, Overrides, Printing};
 use super::{input, output};
 use crate::diagnostic::{Error, Result, plural};
-use crate::engine::{Ending, Replay};
+use crate::engine::{Allowance, Ending, Replay};
 use crate::report::views;
 use crate::scenario::Scenario;
 
-const MOST_EVENTS: usize = 500_000;
+/// A search gives up after a few seconds.
+const ALLOWANCE: Allowance = Allowance { events: 500_000, work: 400_000_000 };
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -42,13 +43,12 @@ impl Arguments {
         }
         let pairing = scenario.find_pairing([&self.a, &self.b])?;
         let wanted = self.winner.as_ref().map(|winner| ending_for(winner, scenario, pairing)).transpose()?;
-        let replay = Replay::find(&game, pairing, self.seed, wanted, MOST_EVENTS)?.map_err(|tries| {
-            let message = format!(
-                "{} won none of {}",
-                self.winner.as_deref().unwrap_or_default(),
-                plural(tries as usize, "duel")
-            );
-            Error::new(message).hint("`sizeup run --engine exact` shows whether it ever can")
+        let replay = Replay::find(&game, pairing, self.seed, wanted, ALLOWANCE)?.map_err(|tries| {
+            let Some(winner) = self.winner.as_ref().filter(|_| tries > 0) else {
+                return Error::new("this duel is too long to replay").hint("lower `max_rounds`");
+            };
+            Error::new(format!("{winner} won none of {}", plural(tries as usize, "duel")))
+                .hint("`sizeup run --engine exact` shows whether it ever can")
         })?;
         let lines = views::replay::lines(&replay, scenario, pairing);
         let search = if wanted.is_some() {

@@ -21,5 +21,5 @@ mod tally;
 pub use odds::Odds;
 pub use order::Ending;
 pub use outcome::{Outcome, Summary, Used};
-pub use replay::{Event, Replay};
+pub use replay::{Allowance, Event, Replay};
 pub use solver::{Method, Progress, Settings, Solver, thread_pool};

@@ -2,11 +2,11 @@
 
 use super::chunks::Sampling;
 use super::dice::{Interpreter, Observer};
-use super::order::{self, Ending, PhaseId};
+use super::order::{self, Ending, PhaseId, Player};
 use super::solver::Progress;
 use crate::diagnostic::Result;
 use crate::dice::{Mark, Pool};
-use crate::rules::{Draw, FIRST, Game, Memory, Owner, Program, ROUND, Slot, Stmt};
+use crate::rules::{Draw, FIRST, Fault, Game, Memory, Owner, Program, ROUND, Slot, Stmt};
 
 pub enum Event {
     Round(i64),
@@ -47,46 +47,63 @@ pub struct Replay {
     pub tries: u64,
 }
 
-/// A search for a duel gives up after this much work, which takes a few seconds.
-const SEARCH_WORK: u64 = 600_000_000;
+/// An interpreter that gives up, with no fault, once it has done this much work.
+struct Capped<'p, O>(Interpreter<'p, O>, u64);
+
+impl<O: Observer> Player for Capped<'_, O> {
+    type Error = Option<Fault>;
+
+    fn memory(&mut self) -> &mut Memory {
+        &mut self.0.memory
+    }
+
+    fn run(&mut self, phase: PhaseId) -> Result<(), Option<Fault>> {
+        if self.0.past_work > self.1 { Err(None) } else { Ok(self.0.run(phase)?) }
+    }
+}
+
+/// How much a replay may keep, and how much work it may take, at about five nanoseconds a unit.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    pub events: usize,
+    pub work: u64,
+}
 
 impl Replay {
-    /// The first duel from this seed that ends as `wanted`, or how many were tried in vain.
+    /// The first duel from this seed that ends as `wanted`, or how many were fought in vain.
     pub fn find(
         game: &Game,
         pairing: usize,
         seed: u64,
         wanted: Option<Ending>,
-        most_events: usize,
+        allowance: Allowance,
     ) -> Result<Result<Self, u64>> {
         let program = game.replay_program(pairing)?;
         let duel = program.duel.as_ref().expect("a scenario with a duel");
         let ([a, b], progress) = (game.scenario.pairing(pairing), Progress::default());
         let sampling = Sampling::new(1, seed, [&a.name, &b.name], &progress).apart("replay");
-        let fault = |fault: crate::rules::Fault| game.in_pairing(fault.error(&program), pairing);
+        let given_up = |fault: Option<Fault>, tries: u64| {
+            fault.map_or(Ok(Err(tries)), |fault| Err(game.in_pairing(fault.error(&program), pairing)))
+        };
         let mut tries = 0;
-        if wanted.is_some() {
-            let mut scout = Interpreter::new(&program, sampling.generator(0), ());
-            while Some(order::play(duel, &mut scout).map_err(fault)?) != wanted {
-                tries += 1;
-                if scout.past_work + 20 * tries > SEARCH_WORK {
-                    return Ok(Err(tries));
-                }
-                scout.rng = sampling.generator(tries);
+        let mut scout = Capped(Interpreter::new(&program, sampling.generator(0), ()), allowance.work);
+        while wanted.is_some() {
+            match order::play(duel, &mut scout) {
+                Ok(ending) if Some(ending) == wanted => break,
+                Ok(_) => tries += 1,
+                Err(fault) => return given_up(fault, tries),
             }
+            scout.0.rng = sampling.generator(tries);
         }
         let recorder =
-            Recorder { program: &program, events: Vec::new(), marked: Vec::new(), round: 0, room: most_events };
-        let mut interpreter = Interpreter::new(&program, sampling.generator(tries), recorder);
-        let ending = order::play(duel, &mut interpreter).map_err(fault)?;
-        let Recorder { events, room, .. } = interpreter.observer;
-        Ok(Ok(Self {
-            events,
-            is_cut_short: room == 0,
-            ending,
-            rounds: interpreter.memory.slots[ROUND],
-            tries: tries + 1,
-        }))
+            Recorder { program: &program, events: Vec::new(), marked: Vec::new(), round: 0, room: allowance.events };
+        let mut teller = Capped(Interpreter::new(&program, sampling.generator(tries), recorder), allowance.work);
+        let ending = match order::play(duel, &mut teller) {
+            Ok(ending) => ending,
+            Err(fault) => return given_up(fault, tries),
+        };
+        let Recorder { events, room, .. } = teller.0.observer;
+        Ok(Ok(Self { events, is_cut_short: room == 0, ending, rounds: teller.0.memory.slots[ROUND], tries: tries + 1 }))
     }
 }
 

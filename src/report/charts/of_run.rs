@@ -99,7 +99,14 @@ pub fn measure(run: &Run, index: usize) -> Picture {
     let confidence = Confidence::verdict(run.outcomes.len());
     let same = |one: Estimate, other: Estimate| matches!(one.gap(&other, confidence), [low, high] if low <= 1e-9 && high >= -1e-9);
     let pairings = || (0..sizes).flat_map(|a| (0..opponents).map(move |b| (a, b)));
-    let unit = if is_share { "Chance" } else { "Mean" };
+    let varies = run.outcomes.iter().any(|outcome| outcome.measures[index].least < outcome.measures[index].most);
+    let unit = if is_share {
+        "Chance"
+    } else if varies {
+        "Mean"
+    } else {
+        "Value"
+    };
     let bars = |side: usize, caption: &str| {
         let bars = labels(run, side)
             .into_iter()
@@ -131,8 +138,14 @@ pub fn measure(run: &Run, index: usize) -> Picture {
     };
     let (least, most) = (ends(|next, best| next < best), ends(|next, best| next > best));
     let reach = most.value.max(-least.value);
+    let is_certain = is_share
+        && run
+            .outcomes
+            .iter()
+            .map(|outcome| &outcome.measures[index])
+            .all(|summary| summary.samples == 0 && summary.least == summary.most);
     let (scale, range, legend) = match is_share {
-        true => (Scale::Rising, [0.0, 1.0], ["0%".to_owned(), "100%".to_owned()]),
+        true => (Scale::Rising, [0.0, 1.0], if is_certain { ["no", "yes"] } else { ["0%", "100%"] }.map(str::to_owned)),
         false if least.value < 0.0 && most.value > 0.0 => {
             (Scale::Diverging, [-reach, reach], ["below 0".to_owned(), "above 0".to_owned()])
         }
@@ -140,23 +153,25 @@ pub fn measure(run: &Run, index: usize) -> Picture {
     };
     let cell = |a: usize, b: usize| {
         let figure = figure(a, b);
-        let text = if is_share { figure.points(0) } else { brief(figure.value, reach) };
+        let text = match (is_certain, is_share) {
+            (true, _) => if figure.value > 0.5 { "yes" } else { "no" }.to_owned(),
+            (_, true) => figure.points(0),
+            (_, false) => brief(figure.value, reach),
+        };
         Some(Cell { place: (figure.value - range[0]) / (range[1] - range[0]), text })
     };
-    let caption = if is_share {
-        "The row's chance against the column, in percent."
-    } else {
-        "The row's mean against the column."
+    // A wide table reads better, and fits a phone, when it is turned to be tall.
+    let is_turned = opponents > 10 && opponents > sizes;
+    let (own, other) = if is_turned { ("column", "row") } else { ("row", "column") };
+    let caption = &match (is_certain, is_share) {
+        (true, _) => format!("For the {own} against the {other}."),
+        (_, true) => format!("The {own}'s chance against the {other}, in percent."),
+        (_, false) => format!("The {own}'s {} against the {other}.", unit.to_lowercase()),
     };
     let mut axes = pairing_axes(run);
-    // A wide table reads better, and fits a phone, when it is turned to be tall.
-    if opponents > 10 && opponents > sizes {
-        axes.reverse();
-        let caption =
-            &caption.replace("row's", "column's").replace("the column,", "the row,").replace("the column.", "the row.");
-        return HeatMap { title, caption, axes, cell: &|b, a| cell(a, b), scale, legend }.picture();
-    }
-    HeatMap { title, caption, axes, cell: &cell, scale, legend }.picture()
+    axes.rotate_left(usize::from(is_turned));
+    let cell = &|row: usize, column: usize| if is_turned { cell(column, row) } else { cell(row, column) };
+    HeatMap { title, caption, axes, cell, scale, legend }.picture()
 }
 
 /// About three figures of the largest value.
@@ -168,5 +183,9 @@ fn brief(value: f64, largest: f64) -> String {
     } else {
         1.0
     };
-    if value.abs() >= 1e5 { format!("{value:.0e}") } else { ((value * scale).round() / scale + 0.0).to_string() }
+    match (value * scale).round() / scale + 0.0 {
+        0.0 if value.abs() > 1e-12 => "~0".to_owned(),
+        rounded if rounded.abs() >= 1e5 => format!("{value:.0e}"),
+        rounded => rounded.to_string(),
+    }
 }

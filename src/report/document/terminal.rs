@@ -63,7 +63,10 @@ impl Document {
 fn item(lead: &Span, text: &str) -> String {
     match lead.text.as_str() {
         "" => format!("  - {}\n", one_line(text)),
-        words => format!("  - {} {}\n", styled(&one_line(words), lead.tone, lead.tone == Tone::Plain), one_line(text)),
+        words => {
+            let lead = styled(&one_line(words), lead.tone, lead.tone == Tone::Plain);
+            format!("  - {}\n", format!("{lead} {}", one_line(text)).trim_end())
+        }
     }
 }
 

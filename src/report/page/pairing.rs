@@ -8,7 +8,7 @@ use super::matrix::counts;
 use super::render::render;
 use crate::balance::Review;
 use crate::diagnostic::Result;
-use crate::engine::{Ending, Replay, Summary};
+use crate::engine::{Allowance, Ending, Replay, Summary};
 use crate::report::views::replay;
 use crate::results::{Metric, Run};
 
@@ -18,7 +18,7 @@ const MOST_PANELS: usize = 400;
 const MOST_MEASURES: usize = 24;
 /// A replay longer than its share of the page keeps its start and its end.
 const REPLAY_BYTES: usize = 250_000;
-const REPLAY_EVENTS: usize = 5_000;
+const REPLAY: Allowance = Allowance { events: 5_000, work: 1_000_000 };
 
 /// Each panel's pairing and HTML. If not all fit: those of findings, then the nearest in size.
 pub fn panels(review: &Review) -> Result<Vec<(usize, String)>> {
@@ -75,7 +75,7 @@ fn panel(run: &Run, pairing: usize, replay_room: usize) -> Result<String> {
             None => figures.push(json!([&**name, figure.to_string()])),
         }
     }
-    let told = Replay::find(&run.game, pairing, run.settings.seed, None, REPLAY_EVENTS)?
+    let told = Replay::find(&run.game, pairing, run.settings.seed, None, REPLAY)?
         .map(|told| abridged(replay::lines(&told, scenario, pairing), replay_room));
     let values = json!({ "id": pairing, "name": scenario.pairing_name(pairing), "counts": counts(run, pairing), "shares": shares.collect::<Value>(), "histograms": histograms, "figures": figures, "replay": told.ok() });
     render("pairing.html", &values)
@@ -96,7 +96,12 @@ fn histogram(title: &str, summary: &Summary) -> Option<Value> {
 fn abridged(lines: Vec<String>, room: usize) -> String {
     let fitting = |lines: &mut dyn Iterator<Item = &String>, room: usize| {
         let mut used = 0;
-        lines.take_while(|line| (used += line.len() + 1, used <= room).1).count()
+        lines
+            .take_while(|line| {
+                used += line.len() + 1;
+                used <= room
+            })
+            .count()
     };
     let (head, tail) =
         (fitting(&mut lines.iter(), room * 3 / 5), fitting(&mut lines.iter().rev(), room * 2 / 5).max(1));

@@ -15,18 +15,22 @@ pub fn document(explanation: &Explanation, is_one_pairing: bool) -> Document {
     let subject = if is_one_pairing { scenario.pairing_name(0) } else { "the imbalance".to_owned() };
     let mut document = Document::new(format!("{}: explaining {subject}", scenario.title));
     let helps = |cause: &&Cause| cause.is_real() && cause.change < 0.0;
-    match causes.iter().find(helps) {
-        Some(best) => document.verdict(
-            Tone::Plain,
-            format!(
-                "The main cause is the {} “{}”: {}, the imbalance falls from {:.1} to {:.1} points.",
-                best.edit.kind(),
-                best.edit.name(),
-                best.edit.describe(),
-                100.0 * imbalance,
-                100.0 * best.imbalance
-            ),
-        ),
+    // That size matters is no news, so a narrower cause is named where there is one.
+    let is_narrow = |cause: &&Cause| !matches!(&cause.edit, Edit::Column(name, _) if name == "size");
+    match causes.iter().filter(is_narrow).find(helps).or_else(|| causes.iter().find(helps)) {
+        Some(best) => {
+            let fall =
+                format!("the imbalance falls from {:.1} to {:.1} points", 100.0 * imbalance, 100.0 * best.imbalance);
+            let edit = if let Edit::Rule(_) = best.edit {
+                "without it".to_owned()
+            } else {
+                format!("with {}", best.edit.describe())
+            };
+            document.verdict(
+                Tone::Plain,
+                format!("The main cause is the {} “{}”: {edit}, {fall}.", best.edit.kind(), best.edit.name()),
+            );
+        }
         None => document
             .verdict(Tone::Plain, format!("No single edit lessens the imbalance of {:.1} points.", 100.0 * imbalance)),
     }
