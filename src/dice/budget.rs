@@ -6,6 +6,8 @@ pub struct Budget {
     steps: u64,
     /// Of 8 bytes, held until the pairing is done.
     kept_words: usize,
+    /// The most words in any one distribution, and in all that is kept.
+    most_words: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -14,12 +16,17 @@ pub struct OverBudget;
 /// Multiply-adds over a slice run in vector registers, and are this much cheaper than a step.
 const PRODUCTS_PER_STEP: usize = 64;
 
-/// The most words in any one distribution, and in all that is kept.
+/// Each thread may be working on a pairing, so each gets only this much.
 const MOST_WORDS: usize = 8_000_000;
 
 impl Budget {
     pub fn new(steps: u64) -> Self {
-        Self { steps, kept_words: 0 }
+        Self { steps, kept_words: 0, most_words: MOST_WORDS }
+    }
+
+    /// For work that has the machine to itself.
+    pub fn enlarged(self) -> Self {
+        Self { steps: 2 * self.steps, most_words: 5 * self.most_words / 2, ..self }
     }
 
     pub fn spend(&mut self, steps: usize) -> Result<(), OverBudget> {
@@ -34,11 +41,11 @@ impl Budget {
     /// Counts memory that stays in use.
     pub fn keep(&mut self, words: usize) -> Result<(), OverBudget> {
         self.kept_words += words;
-        Self::hold(self.kept_words)
+        self.hold(self.kept_words)
     }
 
     /// Refuses a passing structure of this many words.
-    pub fn hold(words: usize) -> Result<(), OverBudget> {
-        if words > MOST_WORDS { Err(OverBudget) } else { Ok(()) }
+    pub fn hold(&self, words: usize) -> Result<(), OverBudget> {
+        if words > self.most_words { Err(OverBudget) } else { Ok(()) }
     }
 }

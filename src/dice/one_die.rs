@@ -52,7 +52,7 @@ pub fn compounded(die: &Die, on: Test<i64>, budget: &mut Budget) -> Result<(Die,
             return Ok((merged(finished), left));
         }
         budget.spend(running.len() * die.len())?;
-        Budget::hold(4 * (finished.len() + running.len() * die.len()))?;
+        budget.hold(4 * (finished.len() + running.len() * die.len()))?;
         let mut next: Die = Vec::new();
         for (total, so_far) in running {
             for &(face, chance) in die {

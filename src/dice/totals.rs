@@ -76,7 +76,7 @@ fn walk(die: &Die, count: usize, kept: Range<usize>, budget: &mut Budget) -> Res
     let span = (die[0].0 - lowest) as usize;
     let kept_among = |placed: usize| placed.saturating_sub(kept.start);
     let cells = kept.end.saturating_mul(kept.len() * span + 1);
-    Budget::hold(cells)?;
+    budget.hold(cells)?;
     budget.spend_products((cells / 8 + 4 * count).saturating_mul(kept.end * die.len()))?;
 
     let mut by_placed: Vec<Vec<f64>> = (0..=kept.end).map(|placed| vec![0.0; kept_among(placed) * span + 1]).collect();

@@ -20,7 +20,7 @@ impl Weighted {
     pub fn add(&mut self, row: Row, chance: f64, budget: &mut Budget) -> Result<(), OverBudget> {
         budget.spend(1 + row.len() / 4)?;
         if chance > 0.0 {
-            Budget::hold(self.0.len() * (row.len() + 10))?;
+            budget.hold(self.0.len() * (row.len() + 10))?;
             *self.0.entry(row).or_insert(0.0) += chance;
         }
         Ok(())

@@ -6,6 +6,7 @@ use super::outcome::{Fired, Outcome, Summary, Used};
 use super::phases::Phases;
 use super::solver::{Method, Settings};
 use super::{dice, tables};
+use crate::dice::Budget;
 use crate::rules::{DuelProgram, Program};
 
 /// About a second's work.
@@ -76,7 +77,7 @@ fn ask(
     fired: &mut Fired,
 ) -> Result<Summary, Stuck> {
     let steps = if method == Method::Exact { EXACT_STEPS } else { table_steps(sampling.duels) };
-    match (method != Method::Dice).then(|| Phases::new(program, steps).fresh_measure(measure)) {
+    match (method != Method::Dice).then(|| Phases::new(program, Budget::new(steps)).fresh_measure(measure)) {
         Some(Ok(table)) => {
             fired.merge(&table.fired);
             return Ok(Summary::new(table.rows.iter().map(|(row, chance)| (row[0], *chance)).collect(), 0, detail));

@@ -94,7 +94,7 @@ fn intervals_cover_the_answer_95_times_in_100() {
 
 #[test]
 fn a_rare_event_is_never_a_flat_zero() {
-    let folder = Folder::with(&coin_game("sizes = '1..1'", "if d1000000 == 1 { 1 } else { 0 }"));
+    let folder = Folder::with(&coin_game("sizes = '1..1'", "if d1000 == 1 { 1 } else { 0 }"));
     let row = &folder.table("run game.toml --duels 1000")[0];
     assert!(number(row, "score") == 0.0 && number(row, "score_high") > 0.0);
     for engine in ["auto", "exact"] {

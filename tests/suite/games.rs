@@ -89,8 +89,8 @@ fn yin_yang_moves_the_threshold_and_the_method() {
         "-3",
         (99.0 - 64.0) / 128.0,
     );
-    game.replay("0 -2").says(&["to_hit = 2", "damage_method = 4"]);
-    game.replay("0 3").says(&["to_hit = -3", "damage_method = 2"]);
+    game.replay("0 -2 --set defense_pool=0").says(&["to_hit = 2", "damage_method = 4"]);
+    game.replay("0 3 --set defense_pool=0").says(&["to_hit = -3", "damage_method = 2"]);
 }
 
 #[test]

@@ -33,6 +33,8 @@ pub enum Status {
     Met,
     Undecided,
     Known,
+    /// A known miss, and noise hides whether it is worse.
+    PerhapsWorse,
     Worse,
     Missed,
 }
@@ -47,6 +49,7 @@ impl Status {
             Self::Met => "met",
             Self::Undecided => "undecided",
             Self::Known => "known miss",
+            Self::PerhapsWorse => "known miss, undecided if worse",
             Self::Worse => "worse",
             Self::Missed => "missed",
         }
@@ -135,7 +138,9 @@ impl Gate {
             in_doubt =
                 changes.iter().flat_map(|changes| &changes.undecided).map(|undecided| undecided.pairing).collect();
             for CheckedTarget { aim, cases } in &targets {
-                for (case, _) in cases.iter().filter(|(_, status)| *status == Status::Undecided) {
+                for (case, _) in
+                    cases.iter().filter(|(_, status)| matches!(status, Status::Undecided | Status::PerhapsWorse))
+                {
                     match case.b {
                         Some(b) => in_doubt.push(case.a * opponents + b),
                         None => in_doubt.extend(aim.pairings.iter().filter(|&pairing| pairing / opponents == case.a)),
@@ -238,6 +243,7 @@ impl Judge {
                 match self.is_beyond(now.gap(before, self.confidence), case.figure.value.abs().max(1.0)) {
                     Some(true) => Status::Worse,
                     Some(false) if least > 0.0 => Status::Known,
+                    None if least > 0.0 => Status::PerhapsWorse,
                     _ => Status::Undecided,
                 }
             }

@@ -1,5 +1,6 @@
 //! All the phases of one duel, prepared together.
 
+use crate::dice::Budget;
 use crate::engine::chunks::Stuck;
 use crate::engine::order::{Part, PhaseId};
 use crate::engine::phases::{Carried, Phases};
@@ -13,7 +14,7 @@ pub struct DuelPhases<'p> {
 
 impl<'p> DuelPhases<'p> {
     pub fn new(program: &'p Program, duel: &'p DuelProgram, steps: u64) -> Result<Self, Stuck> {
-        let mut phases = Phases::new(program, steps);
+        let mut phases = Phases::new(program, Budget::new(steps));
         let carried = Carried::new(program, duel, phases.budget())
             .map_err(|_| Stuck::TooLarge("the script itself".to_owned()))?;
         for id in Part::all(duel).iter().map(|part| part.phase(0)).chain([PhaseId::Start]) {

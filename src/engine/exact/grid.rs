@@ -86,7 +86,7 @@ impl Grids {
                 if *place == NOWHERE {
                     *place = next.nodes.len();
                     next.nodes.push(edge.to as usize);
-                    Budget::hold(2 * next.nodes.len().saturating_mul(area))?;
+                    budget.hold(2 * next.nodes.len().saturating_mul(area))?;
                     next.chances.resize(next.nodes.len() * area, 0.0);
                 }
                 let [down, across] = [0, 1].map(|side| (i64::from(edge.change[side]) - least[side]) as usize);

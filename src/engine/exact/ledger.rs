@@ -54,7 +54,7 @@ impl Ledger {
             let (node, round) = (if needs.node { node } else { 0 }, if needs.round { round } else { 0 });
             let mut fits = Ok(());
             patch.each(needs.distances, &mut |distances, chance| {
-                fits = fits.and_then(|()| budget.spend(1)).and_then(|()| Budget::hold(8 * ends.len()));
+                fits = fits.and_then(|()| budget.spend(1)).and_then(|()| budget.hold(8 * ends.len()));
                 if chance > 0.0 && fits.is_ok() {
                     let distances = [0, 1].map(|side| if needs.distances[side] { distances[side] } else { 0 });
                     *ends.entry(End { node, distances, round }).or_insert(0.0) += chance;

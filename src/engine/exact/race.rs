@@ -124,7 +124,7 @@ impl Line {
         budget.spend(1)?;
         if least < most {
             let length = self.chances.len() + (most - least) as usize;
-            Budget::hold(2 * length)?;
+            budget.hold(2 * length)?;
             budget.spend_products(changes.len() * (self.chances.len() + 8) + 4 * length)?;
             spare.clear();
             spare.resize(length, 0.0);

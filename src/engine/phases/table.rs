@@ -67,10 +67,10 @@ pub struct Phases<'p> {
 }
 
 impl<'p> Phases<'p> {
-    pub fn new(program: &'p Program, steps: u64) -> Self {
+    pub fn new(program: &'p Program, budget: Budget) -> Self {
         Self {
             program,
-            enumerator: Enumerator::new(program.slots, Budget::new(steps)),
+            enumerator: Enumerator::new(program.slots, budget),
             phases: FxHashMap::default(),
             tables: FxHashMap::default(),
         }

@@ -86,7 +86,7 @@ fn histogram(title: &str, summary: &Summary) -> Option<Value> {
     let tallest = histogram.shares.iter().copied().fold(0.0, f32::max);
     // One path of steps, each a unit wide and up to 40 high.
     let steps: String =
-        histogram.shares.iter().map(|share| format!("V{}h1", 40 - (40.0 * share / tallest).ceil() as u32)).collect();
+        histogram.shares.iter().map(|share| format!("V{}h1", 40 - (40.0 * (share / tallest)).ceil() as u32)).collect();
     let end = i128::from(histogram.start) + histogram.width * histogram.shares.len() as i128 - 1;
     Some(
         json!({ "title": title, "steps": steps, "bars": histogram.shares.len(), "from": histogram.start.to_string(), "to": end.to_string(), "peak": format!("{:.0}%", 100.0 * tallest) }),

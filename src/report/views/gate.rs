@@ -142,7 +142,7 @@ pub fn target_detail(target: &CheckedTarget, scenario: &Scenario) -> String {
         Status::Met => return format!("Within {} in {}.", aim.band(), aim.count_of(like.len())),
         Status::Undecided => "Too near the edge of",
         Status::Worse => "Farther than before outside",
-        Status::Known | Status::Missed => "Outside",
+        Status::Known | Status::PerhapsWorse | Status::Missed => "Outside",
     };
     format!("{place} {}: {}.", aim.band(), listed(&like, 2))
 }
