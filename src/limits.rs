@@ -19,6 +19,8 @@ pub const STEPS: u64 = 1_000_000;
 pub const DICE_PER_STEP: u64 = 100;
 /// Numbers, names and operations in all the scripts of a scenario.
 pub const TERMS: usize = 2_000_000;
+/// Rolls, draws and locals in one pairing, once its formulas are written out.
+pub const SLOTS: usize = 250_000;
 pub const DUELS: u64 = 1_000_000_000_000;
 /// Pairings times measures: the rows of `measures.csv`.
 pub const MEASURE_ROWS: usize = 3_000_000;
@@ -26,4 +28,8 @@ pub const MEASURE_VALUES: usize = 1_000_000;
 pub const SWEEP_POINTS: usize = 10_000;
 pub const SWEEP_ROWS: usize = 1_000_000;
 pub const BASELINE_BYTES: u64 = 100 * 1024 * 1024;
-pub const BASELINE_ROWS: usize = 1_500_000;
+/// Pairings times the score and the measures.
+pub const BASELINE_FIGURES: usize = 250_000;
+pub const BASELINE_ROWS: usize = 3 * BASELINE_FIGURES;
+/// For `explain` and `tune`, which hold many runs at once.
+pub const STUDY_PAIRINGS: usize = 40_000;

@@ -8,7 +8,7 @@ use super::{Judged, Standing, Vary};
 use crate::diagnostic::{Error, Result, grouped};
 use crate::engine::{Progress, Solver};
 use crate::limits;
-use crate::results::{Frame, Metric, Run, texts};
+use crate::results::{Frame, Metric, Run, Table, texts};
 use crate::rules::Game;
 use crate::scenario::Value;
 
@@ -101,12 +101,9 @@ impl Sweep {
     /// A column for each knob, then the results, or the measures if there is no duel.
     pub fn frame(&self) -> Result<Frame> {
         let runs: Vec<&Run> = self.points.iter().map(|point| &point.run).collect();
-        let figures = if runs[0].has_duel() {
-            Frame::result_columns(&runs.iter().map(|run| (run.scenario(), run.outcomes.as_slice())).collect::<Vec<_>>())
-        } else {
-            Frame::measure_columns(&runs)
-        };
-        let each = figures[0].len() / runs.len();
+        let table = Table::main(runs[0]);
+        let each = table.rows(runs[0]);
+        let figures = table.columns(&runs, 0..each);
         let knobs = self.varied.iter().enumerate().map(|(knob, vary)| {
             let values: Vec<&Value> =
                 self.points.iter().flat_map(|point| std::iter::repeat_n(&vary.values[point.at[knob]], each)).collect();

@@ -132,6 +132,10 @@ pub(super) fn variant(game: &Game, edit: impl FnOnce(&mut Scenario) -> Result<()
 
 /// The game without the measures that no target reads, which a search need not pay for.
 pub(super) fn lean(game: &Game) -> Result<Arc<Game>> {
+    if game.scenario.pairings() > limits::STUDY_PAIRINGS {
+        let message = format!("this command has a limit of {} pairings", grouped(limits::STUDY_PAIRINGS as u64));
+        return Err(Error::new(message).hint("study a variant that `extends` the scenario with a shorter roster"));
+    }
     variant(game, |scenario| {
         let metrics: Vec<Arc<str>> =
             scenario.targets.iter().filter_map(|target| Some(target.metric.as_ref()?.value.clone())).collect();

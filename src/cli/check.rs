@@ -79,7 +79,7 @@ pub fn tell(all: &[Checked], headline: &str, judging: &Judging, format: Format) 
         Format::Table => output::text(
             &all.iter().map(|checked| checked.document(false).for_terminal()).collect::<Vec<_>>().join("\n"),
         )?,
-        Format::Csv => output::frames(format, &[gate::frame(all)?])?,
+        Format::Csv => output::frames(format, [gate::frame(all)])?,
         Format::Json => output::json(&json::gate(all))?,
     }
     if let Some(path) = &judging.junit {

@@ -22,7 +22,7 @@ impl Arguments {
         all.iter().flat_map(|odds| &odds.warnings).for_each(|warning| output::note(warning));
         match self.printing.format {
             Format::Table => output::text(&views::odds::for_terminal(&all))?,
-            format => output::frames(format, &[views::odds::frame(&all)?])?,
+            format => output::frames(format, [views::odds::frame(&all)])?,
         }
         Ok(0)
     }

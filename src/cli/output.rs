@@ -7,7 +7,7 @@ use super::flags::{Format, Writing};
 use super::folders;
 use crate::diagnostic::{Error, Result};
 use crate::report::{Document, bundle};
-use crate::results::Frame;
+use crate::results::{Frame, Parts};
 
 /// A reader that has had enough, as `head` has, is no failure.
 fn written(result: io::Result<()>) -> Result<()> {
@@ -47,17 +47,11 @@ pub fn skipped(skipped: &[(String, Error)]) {
     skipped.iter().take(10).for_each(|(values, error)| note(&format!("warning: skipped {values}: {}", error.brief())));
 }
 
-/// Tables of the same columns, as one.
-pub fn frames(format: Format, frames: &[Frame]) -> Result<()> {
-    if format == Format::Csv {
-        return frames.iter().enumerate().try_for_each(|(at, frame)| data(&frame.csv(at == 0)?));
-    }
+/// One table, as CSV or else as JSON.
+pub fn frames(format: Format, parts: impl Parts) -> Result<()> {
     let mut out = io::BufWriter::new(io::stdout().lock());
-    let mut rows = frames.iter().flat_map(Frame::json_rows).enumerate();
-    let listed = out
-        .write_all(b"[")
-        .and_then(|()| rows.try_for_each(|(at, row)| write!(out, "{}\n  {row}", if at == 0 { "" } else { "," })));
-    written(listed.and_then(|()| out.write_all(b"\n]\n")).and_then(|()| out.flush()))
+    let table = if format == Format::Csv { parts.write_csv(&mut out) } else { parts.write_json(&mut out) };
+    written(table.and_then(|()| out.flush()))
 }
 
 /// Says where a page is, and opens it if that was asked for.
@@ -94,7 +88,7 @@ pub fn study(
     if format == Format::Table {
         text(&document.for_terminal())?
     } else {
-        frames(format, std::slice::from_ref(tables[0].1))?
+        frames(format, [Ok(tables[0].1.clone())])?
     }
     page(&path, writing.open);
     Ok(())

@@ -64,7 +64,7 @@ impl Arguments {
                 self.seed,
                 lines.join("\n")
             ))?,
-            format => output::frames(format, &[views::replay::frame(&lines)?])?,
+            format => output::frames(format, [views::replay::frame(&lines)])?,
         }
         Ok(0)
     }

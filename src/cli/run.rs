@@ -12,7 +12,7 @@ use crate::engine::Method;
 use crate::report::json::Request;
 use crate::report::page::{self, Card};
 use crate::report::{bundle, views};
-use crate::results::{Frame, Run, check_writable, write_file};
+use crate::results::{Run, Table, check_writable, write_file};
 use crate::rules::Game;
 
 #[derive(clap::Args)]
@@ -33,8 +33,7 @@ impl Arguments {
         let (paths, format) = (input::scenario_files(&self.scenarios)?, self.printing.format);
         let is_several = paths.len() > 1;
         let mut cards = Vec::new();
-        // The measures of the scenarios with no duel, then the results of the others.
-        let mut tables: [Vec<Frame>; 2] = Default::default();
+        let mut to_print: Vec<(String, Run)> = Vec::new();
         for (path, name) in paths.iter().zip(folders::names(&paths, Some(&self.writing.out))) {
             let folder = self.writing.out.join(&name);
             let reported = input::game(path, &self.solving.overrides)
@@ -47,18 +46,18 @@ impl Arguments {
                     views::run::for_terminal(&review)
                 ))?;
             } else {
-                let table = if review.run.has_duel() { review.run.results()? } else { review.run.measures()? };
-                tables[usize::from(review.run.has_duel())].push(if is_several {
-                    table.of_scenario(&name)?
-                } else {
-                    table
-                });
+                to_print.push((name.clone(), review.run));
             }
             output::page(&folder.join("index.html"), self.writing.open && !is_several);
             cards.push((name, card));
         }
-        if let Some(tables) = tables.iter().rfind(|tables| !tables.is_empty()) {
-            output::frames(format, tables)?;
+        // Measures are printed only if no scenario has a duel.
+        if let Some((_, run)) = to_print.iter().max_by_key(|(_, run)| run.has_duel()) {
+            let table = Table::main(run);
+            let parts = to_print.iter().flat_map(|(name, run)| {
+                table.parts(run).map(move |part| if is_several { part?.of_scenario(name) } else { part })
+            });
+            output::frames(format, parts)?;
         }
         if cards.len() < paths.len() {
             return Ok(BROKEN);
@@ -86,5 +85,6 @@ pub fn report(game: Arc<Game>, solving: &Solving, out: &Path, folder: &Path) -> 
     let review = Review::new(run)?;
     let (files, card) = bundle::of_run(&review, &request)?;
     files.write(folder, || bundle::earlier_charts(folder))?;
+    drop(files);
     Ok((review, card))
 }

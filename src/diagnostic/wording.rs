@@ -7,7 +7,7 @@ pub fn suggest<S: AsRef<str>>(typed: &str, choices: impl IntoIterator<Item = S>)
     let distance = |choice: &String| strsim::damerau_levenshtein(&typed, &shortened(&choice.to_lowercase(), 100));
     match choices.iter().min_by_key(|choice| distance(choice)) {
         None => "there is none to choose from here".to_owned(),
-        Some(nearest) if distance(nearest) <= (typed.chars().count() + 2) / 3 => format!("did you mean `{nearest}`?"),
+        Some(nearest) if distance(nearest) <= typed.chars().count().div_ceil(3) => format!("did you mean `{nearest}`?"),
         Some(_) => {
             let quoted: Vec<String> = choices.iter().map(|choice| format!("`{choice}`")).collect();
             format!("the choices are {}", listed(&quoted, 14))

@@ -89,6 +89,7 @@ impl Solver {
         self.progress.expect((pairings.len() as u64).saturating_mul(settings.duels));
         let failed = AtomicUsize::new(usize::MAX);
         let outcomes: Vec<Option<Result<Arc<Outcome>>>> = (pairings.par_iter().enumerate())
+            .with_min_len(if game.is_heavy { pairings.len() } else { 1 })
             .with_max_len(1 + pairings.len() / 4_096)
             .map(|(at, &pairing)| {
                 let outcome = (at < failed.load(Ordering::Relaxed)).then(|| self.pairing(game, pairing, settings))?;
@@ -122,7 +123,8 @@ impl Solver {
         let is_exact =
             outcome.duel.iter().map(|duel| &duel.rounds).chain(&outcome.measures).all(|summary| summary.samples == 0);
         let mut solved = solved();
-        if solved.len() < MOST_REMEMBERED {
+        // A report asks for each pairing once, so its samples would never be found again.
+        if solved.len() < MOST_REMEMBERED && (is_exact || !self.keeps_histograms) {
             solved.insert(if is_exact { (fingerprint, None) } else { sampled_key() }, Arc::clone(&outcome));
         }
         Ok(outcome)

@@ -10,11 +10,16 @@ use super::json::{self, Request};
 use super::page::{self, Card, Drawn, RunCharts};
 use crate::balance::{Picks, Review};
 use crate::diagnostic::Result;
-use crate::results::{Files, Frame};
+use crate::results::{Files, Frame, Parts, Run, Table};
 
 pub const RECORD: &str = "run.json";
 /// Further measures are in `measures.csv` alone.
 const MOST_CHARTED_MEASURES: usize = 40;
+
+/// A larger table stays beside the page, and is not put into it.
+const MOST_DOWNLOADED_ROWS: usize = 10_000;
+
+type Chart = fn(&Run) -> Picture;
 
 fn draw(stem: String, picture: &Picture) -> Result<Drawn> {
     Ok(Drawn {
@@ -27,7 +32,7 @@ fn draw(stem: String, picture: &Picture) -> Result<Drawn> {
     })
 }
 
-fn add_charts<'a>(files: &mut Files, charts: impl IntoIterator<Item = &'a Drawn>) {
+fn add_charts<'a>(files: &mut Files<'_>, charts: impl IntoIterator<Item = &'a Drawn>) {
     for chart in charts {
         files.add(format!("{}.svg", chart.stem), chart.svg.as_str());
         files.add(format!("{}.png", chart.stem), chart.png.as_slice());
@@ -43,11 +48,10 @@ fn measure_stem(index: usize, name: &str) -> String {
 }
 
 /// Everything that `run` writes, and the scenario's card for an index of several.
-pub fn of_run(review: &Review, request: &Request) -> Result<(Files, Card)> {
+pub fn of_run<'a>(review: &'a Review, request: &Request) -> Result<(Files<'a>, Card)> {
     let (run, scenario) = (&review.run, review.run.scenario());
     let picks = run.has_duel().then(|| Picks::of(run, &review.twins)).flatten();
-    let of_duels: [(&str, fn(&_) -> Picture); 3] =
-        [("heatmap", of_run::matrix), ("ladder", of_run::ladder), ("gap", of_run::gap)];
+    let of_duels: [(&str, Chart); 3] = [("heatmap", of_run::matrix), ("ladder", of_run::ladder), ("gap", of_run::gap)];
     let measures = scenario.measures.par_iter().take(MOST_CHARTED_MEASURES).enumerate();
     let charts = RunCharts {
         duels: of_duels
@@ -61,31 +65,29 @@ pub fn of_run(review: &Review, request: &Request) -> Result<(Files, Card)> {
             .collect::<Result<_>>()?,
     };
 
+    let mut downloads = Vec::new();
     let mut files = Files::default();
-    let results = run.results()?;
-    files.add("results.csv", results.csv(true)?);
-    files.add("results.parquet", results.parquet()?);
-    drop(results);
-    files.add("measures.csv", run.measures()?.csv(true)?);
-    let downloads = [(run.has_duel(), &files.0[0]), (!scenario.measures.is_empty(), &files.0[2])];
-    let downloads: Vec<_> = downloads.into_iter().filter_map(|(has_rows, file)| has_rows.then_some(file)).collect();
-    let html = page::report(review, picks.as_ref(), &charts, &downloads, request)?;
-    files.add("index.html", html);
+    for (name, table) in [("results.csv", Table::Results), ("measures.csv", Table::Measures)] {
+        files.stream(name, move |out| table.parts(run).write_csv(out));
+        let mut bytes = Vec::new();
+        let fits = table.rows(run) <= MOST_DOWNLOADED_ROWS && table.parts(run).write_csv(&mut bytes).is_ok();
+        downloads.extend((table.rows(run) > 0).then_some((name, fits.then_some(bytes))));
+    }
+    files.stream("results.parquet", |out| Table::Results.parts(run).write_parquet(out));
+    files.add("index.html", page::report(review, picks.as_ref(), &charts, &downloads, request)?);
     add_charts(&mut files, charts.duels.iter().chain(&charts.picks).chain(&charts.measures));
-    let names: Vec<&str> = files.0.iter().map(|(name, _)| name.as_str()).collect();
-    let record = format!("{:#}\n", json::run(review, request, &names));
-    files.add(RECORD, record);
+    files.add(RECORD, format!("{:#}\n", json::run(review, request, &files.names())));
     Ok((files, Card::new(review, &charts)))
 }
 
 /// A study's page, its charts and its tables. `name` is the command's.
-pub fn of_study(name: &str, document: &Document, tables: &[(&str, &Frame)]) -> Result<Files> {
+pub fn of_study<'a>(name: &str, document: &Document, tables: &[(&str, &'a Frame)]) -> Result<Files<'a>> {
     let charts: Vec<Drawn> =
         document.charts.par_iter().map(|(stem, picture)| draw(stem.clone(), picture)).collect::<Result<_>>()?;
     let mut files = Files::default();
-    for (stem, frame) in tables {
-        files.add(format!("{stem}.csv"), frame.csv(true)?);
-        files.add(format!("{stem}.parquet"), frame.parquet()?);
+    for &(stem, frame) in tables {
+        files.stream(format!("{stem}.csv"), |out| [Ok(frame.clone())].write_csv(out));
+        files.stream(format!("{stem}.parquet"), |out| [Ok(frame.clone())].write_parquet(out));
     }
     files.add(format!("{name}.html"), page::study(document, &charts)?);
     add_charts(&mut files, &charts);

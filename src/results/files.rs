@@ -7,9 +7,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::diagnostic::{Error, Result};
 
-/// File names with their contents.
+type Contents<'a> = Box<dyn Fn(&mut dyn Write) -> io::Result<()> + 'a>;
+
+/// File names, each with what writes its contents.
 #[derive(Default)]
-pub struct Files(pub Vec<(String, Vec<u8>)>);
+pub struct Files<'a>(Vec<(String, Contents<'a>)>);
 
 static WRITING: Mutex<()> = Mutex::new(());
 
@@ -34,9 +36,18 @@ pub fn check_writable(folder: &Path) -> Result<()> {
     staging_folder(folder).map(drop).map_err(|cause| cannot_write(folder, &cause))
 }
 
-impl Files {
+impl<'a> Files<'a> {
     pub fn add(&mut self, name: impl Into<String>, contents: impl Into<Vec<u8>>) {
-        self.0.push((name.into(), contents.into()));
+        let bytes = contents.into();
+        self.stream(name, move |out| out.write_all(&bytes));
+    }
+
+    pub fn stream(&mut self, name: impl Into<String>, write: impl Fn(&mut dyn Write) -> io::Result<()> + 'a) {
+        self.0.push((name.into(), Box::new(write)));
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.0.iter().map(|(name, _)| name.as_str()).collect()
     }
 
     /// Writes every file aside, and only then moves them all into place and removes the `stale`.
@@ -48,7 +59,9 @@ impl Files {
             let staged = if path.is_dir() {
                 Err(io::ErrorKind::IsADirectory.into())
             } else {
-                fs::write(staging.path().join(name), contents)
+                File::create(staging.path().join(name))
+                    .map(io::BufWriter::new)
+                    .and_then(|mut file| contents(&mut file).and_then(|()| file.flush()))
             };
             staged.map_err(|cause| cannot_write(&path, &cause))?;
         }
@@ -76,8 +89,9 @@ pub fn write_file(path: &Path, contents: impl Into<Vec<u8>>) -> Result<()> {
     if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
         return fs::write(path, contents.into()).map_err(|cause| cannot_write(path, &cause));
     }
-    Files(vec![(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), contents.into())])
-        .write(folder_of(path), Vec::new)
+    let mut files = Files::default();
+    files.add(path.file_name().unwrap_or_default().to_string_lossy(), contents);
+    files.write(folder_of(path), Vec::new)
 }
 
 /// Writes all of the files or none, and never over one that exists.

@@ -20,7 +20,11 @@ pub struct Game {
     pub(super) assigned_state: FxHashSet<String>,
     /// For each measure, whether its answer is true or false. Known once checked.
     pub chances: Vec<bool>,
+    /// Whether its programs are so large that only one should be in memory at a time.
+    pub is_heavy: bool,
 }
+
+const HEAVY: usize = 50_000;
 
 fn address(text: &Text) -> usize {
     Arc::as_ptr(&text.value).addr()
@@ -34,6 +38,7 @@ impl Game {
         let mut chances = vec![true; game.scenario.measures.len()];
         for row in 0..a.max(b) {
             let program = lower::pairing(&game, row % a * b + row % b, Mode::Check)?;
+            game.is_heavy |= program.slots + program.sites.len() > HEAVY;
             chances.iter_mut().zip(&program.measures).for_each(|(all, measure)| *all &= measure.is_chance);
         }
         game.chances = chances;
@@ -43,8 +48,13 @@ impl Game {
     /// Leaves mistakes to be met by the pairings that reach them.
     pub fn unchecked(scenario: Scenario) -> Result<Self> {
         check_names(&scenario)?;
-        let mut game =
-            Self { scenario, scripts: FxHashMap::default(), assigned_state: FxHashSet::default(), chances: Vec::new() };
+        let mut game = Self {
+            scenario,
+            scripts: FxHashMap::default(),
+            assigned_state: FxHashSet::default(),
+            chances: Vec::new(),
+            is_heavy: false,
+        };
         game.parse()?;
         for phase in [Phase::Setup, Phase::Round, Phase::Turn] {
             game.link_locals(phase)?;

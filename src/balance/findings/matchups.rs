@@ -49,7 +49,7 @@ pub fn extremes(run: &Run, twins: &[Vec<usize>], confidence: Confidence) -> Vec<
             either_side(run, a, b),
             rivals[b].label()
         );
-        let severity = (run.overall(a).value - 0.5).abs() * if kind == Kind::BeatsAll { 2.0 } else { 1.8 };
+        let severity = 0.2 + (run.overall(a).value - 0.5).abs() * if kind == Kind::BeatsAll { 1.6 } else { 1.4 };
         Some(Finding { pairing: Some(a * opponents + b), ..Finding::new(kind, severity, &headline, &detail) })
     };
     let winners = extreme(Kind::BeatsAll, ["beats", "beat"], |score| score);

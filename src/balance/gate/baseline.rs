@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::design::{self, Member, Part};
 use crate::balance::{Review, Standing};
+use crate::diagnostic::{Error, Result, grouped, plural};
+use crate::limits;
 use crate::results::Metric;
+use crate::scenario::Scenario;
 
 #[derive(Default)]
 pub struct Baseline {
@@ -38,6 +41,17 @@ impl Baseline {
             scenario.file_stem().unwrap_or_default().to_string_lossy(),
             Self::SUFFIX
         ))
+    }
+
+    /// Refuses, before any work, a scenario with too many figures to record.
+    pub fn can_hold(scenario: &Scenario) -> Result<()> {
+        let figures = scenario.pairings() * (usize::from(scenario.duel.is_some()) + scenario.measures.len());
+        if figures <= limits::BASELINE_FIGURES {
+            return Ok(());
+        }
+        let (figures, most) = (plural(figures, "figure"), grouped(limits::BASELINE_FIGURES as u64));
+        let message = format!("{} has {figures}, past the limit of {most} for a baseline", scenario.path.display());
+        Err(Error::new(message).hint("use a shorter roster or fewer measures"))
     }
 
     pub fn of(review: &Review) -> Self {

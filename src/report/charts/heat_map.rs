@@ -43,7 +43,7 @@ impl HeatMap<'_> {
         let cells: Vec<Option<Cell>> =
             (0..rows * columns).map(|at| self.block([at / columns, at % columns], strides)).collect();
         let longest = cells.iter().flatten().map(|cell| cell.text.chars().count()).max().unwrap_or(0) as f64;
-        let narrowest = if numbered { 7.6 * longest + 6.0 } else { (800.0 / rows.max(columns) as f64).min(20.0) };
+        let narrowest = if numbered { 8.4 * longest + 7.0 } else { (800.0 / rows.max(columns) as f64).min(20.0) };
         let width = ((WIDTH - left - MARGIN) / columns as f64).min(110.0).max(narrowest).floor();
         let height = if numbered {
             width.clamp(24.0, if rows > 12 { 26.0 } else { 44.0 })

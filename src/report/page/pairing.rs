@@ -75,8 +75,9 @@ fn panel(run: &Run, pairing: usize, replay_room: usize) -> Result<String> {
             None => figures.push(json!([&**name, figure.to_string()])),
         }
     }
-    let told = Replay::find(&run.game, pairing, run.settings.seed, None, REPLAY)?
-        .map(|told| abridged(replay::lines(&told, scenario, pairing), replay_room));
+    let told =
+        if run.game.is_heavy { Err(0) } else { Replay::find(&run.game, pairing, run.settings.seed, None, REPLAY)? };
+    let told = told.map(|told| abridged(replay::lines(&told, scenario, pairing), replay_room));
     let values = json!({ "id": pairing, "name": scenario.pairing_name(pairing), "counts": counts(run, pairing), "shares": shares.collect::<Value>(), "histograms": histograms, "figures": figures, "replay": told.ok() });
     render("pairing.html", &values)
 }

@@ -12,8 +12,6 @@ use crate::report::views::run::{target_item, tone};
 use crate::results::Run;
 use crate::scenario::{Notes, Scenario};
 
-/// A larger table stays beside the page, and is not put into it.
-const MOST_DOWNLOAD_BYTES: usize = 1_500_000;
 const MOST_LISTED: usize = 200;
 const LONGEST_SCRIPT: usize = 2_000;
 
@@ -28,7 +26,7 @@ pub fn report(
     review: &Review,
     picks: Option<&Picks>,
     charts: &RunCharts,
-    downloads: &[&(String, Vec<u8>)],
+    downloads: &[(&str, Option<Vec<u8>>)],
     request: &Request,
 ) -> Result<String> {
     let (run, scenario) = (&review.run, review.run.scenario());
@@ -50,7 +48,9 @@ pub fn report(
         .iter()
         .zip(&charts.measures)
         .map(|(measure, chart)| json!({ "about": measure.notes.about.as_deref(), "chart": chart.for_page() }));
-    let downloads = downloads.iter().map(|(name, bytes)| json!({ "name": name, "url": (bytes.len() <= MOST_DOWNLOAD_BYTES).then(|| data_url("text/csv", bytes)) }));
+    let downloads = downloads
+        .iter()
+        .map(|(name, bytes)| json!({ "name": name, "url": bytes.as_ref().map(|bytes| data_url("text/csv", bytes)) }));
     let values = json!({
         "title": scenario.title,
         "about": scenario.about,

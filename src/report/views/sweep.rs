@@ -13,6 +13,9 @@ use crate::results::{Estimate, Metric};
 const MOST_ROWS: usize = 100;
 const MOST_CHARTS: usize = 12;
 
+/// The figures of one point, each with the name of its curve.
+type Named = Vec<(String, Estimate)>;
+
 pub fn document(sweep: &Sweep) -> Document {
     let (first, names): (&Point, Vec<&str>) =
         (&sweep.points[0], sweep.varied.iter().map(|vary| vary.name.as_str()).collect());
@@ -93,9 +96,9 @@ fn curves(sweep: &Sweep) -> Vec<Picture> {
     };
     let mut points: Vec<&Point> = sweep.points.iter().collect();
     points.sort_by(|one, other| across(one).total_cmp(&across(other)));
-    let chart = |title: &str, up: &str, band: Option<[f64; 2]>, figures: &dyn Fn(&Point) -> Vec<(String, Estimate)>| {
+    let chart = |title: &str, up: &str, band: Option<[f64; 2]>, figures: &dyn Fn(&Point) -> Named| {
         let mut series: indexmap::IndexMap<String, Vec<(f64, Estimate)>> = indexmap::IndexMap::new();
-        let all: Vec<Vec<(String, Estimate)>> = points.iter().map(|point| figures(point)).collect();
+        let all: Vec<Named> = points.iter().map(|point| figures(point)).collect();
         let is_crowded = all.iter().any(|figures| figures.len() > Lines::MOST_SERIES);
         for (point, mut figures) in points.iter().zip(all) {
             if is_crowded && !figures.is_empty() {

@@ -142,11 +142,11 @@ impl<'g> Lowering<'g> {
         self.holder = "`out`".into();
         self.captured(|this| {
             let mut out = [Expr::Number(0), Expr::Number(0)];
-            for side in 0..2 {
+            for (side, out) in out.iter_mut().enumerate() {
                 this.view = View::of(side);
-                out[side] = this.test(text)?;
+                *out = this.test(text)?;
                 if !this.out.is_empty() {
-                    out[side] = this.fixed(out[side].clone());
+                    *out = this.fixed(out.clone());
                 }
             }
             if !this.out.is_empty() && this.mode == Mode::Replay {

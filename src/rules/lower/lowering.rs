@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::value::Val;
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::{Result, Span, grouped};
 use crate::dice::Comparison;
 use crate::limits;
 use crate::rules::scopes::Scopes;
@@ -170,8 +170,13 @@ impl<'g> Lowering<'g> {
         } else {
             self.spend_terms(1, span)?;
         }
+        if self.program.slots.max(self.program.rolls.len()) > limits::SLOTS {
+            let most = grouped(limits::SLOTS as u64);
+            let message = format!("written out, the rules are past the limit of {most} rolls and values");
+            return Err(span.error(message).hint("use `repeat`, or shorten formulas that use each other"));
+        }
         if self.depth == limits::COMBINED_NESTING {
-            let most = crate::diagnostic::grouped(limits::COMBINED_NESTING as u64);
+            let most = grouped(limits::COMBINED_NESTING as u64);
             return Err(span
                 .error(format!("formulas and expressions together are nested past the limit of {most}"))
                 .hint("flatten the formulas that lead here"));

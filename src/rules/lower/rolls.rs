@@ -25,7 +25,7 @@ impl<'g> Lowering<'g> {
         }
         let mut numbers = numbers.into_iter();
         let pool = written.try_map(|_| numbers.next().ok_or(())).expect("a number for each one written");
-        let roll = Roll { pool, readings: Vec::new(), holders: Vec::new(), site: self.site(span) };
+        let roll = Roll { pool, readings: Vec::with_capacity(1), holders: Vec::new(), site: self.site(span) };
         self.out.push(Stmt::Roll(self.program.rolls.len()));
         self.program.rolls.push(roll);
         Ok(Val::Roll { rolls: vec![self.program.rolls.len() - 1], fresh: true })

@@ -1,0 +1,70 @@
+//! The two tables of a run: results and measures.
+
+use std::ops::Range;
+
+use polars::prelude::Column;
+
+use super::{Frame, Metric, Run, numbers, texts};
+use crate::diagnostic::Result;
+
+const ROWS_PER_PART: usize = 50_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Table {
+    /// A row for each pairing, and none if there is no duel.
+    Results,
+    /// A row for each measure and pairing.
+    Measures,
+}
+
+impl Table {
+    /// The one that a command prints.
+    pub fn main(run: &Run) -> Self {
+        if run.has_duel() { Self::Results } else { Self::Measures }
+    }
+
+    pub fn rows(self, run: &Run) -> usize {
+        run.outcomes.len() * if self == Self::Results { usize::from(run.has_duel()) } else { run.game.chances.len() }
+    }
+
+    pub fn whole(self, run: &Run) -> Result<Frame> {
+        Frame::new(self.columns(&[run], 0..self.rows(run)))
+    }
+
+    /// There is always a first part, so that an empty table has its header.
+    pub fn parts(self, run: &Run) -> impl Iterator<Item = Result<Frame>> {
+        let rows = self.rows(run);
+        (0..rows.max(1))
+            .step_by(ROWS_PER_PART)
+            .map(move |start| Frame::new(self.columns(&[run], start..rows.min(start + ROWS_PER_PART))))
+    }
+
+    /// These rows of each run in turn.
+    pub fn columns(self, runs: &[&Run], rows: Range<usize>) -> Vec<Column> {
+        let rows = || {
+            runs.iter()
+                .flat_map(|run| rows.clone().map(move |row| (run, row / run.outcomes.len(), row % run.outcomes.len())))
+        };
+        let [a, b] = [0, 1].map(|side| {
+            texts(["a", "b"][side], rows().map(|(run, _, pairing)| &run.scenario().pairing(pairing)[side].name))
+        });
+        if self == Self::Measures {
+            let figures =
+                || rows().map(|(run, measure, pairing)| Metric::measure(&run.game, measure).of(&run.outcomes[pairing]));
+            return vec![
+                texts("measure", rows().map(|(run, measure, _)| &run.scenario().measures[measure].name.value)),
+                a,
+                b,
+                numbers("value", figures().map(|figure| figure.value)),
+                numbers("low", figures().map(|figure| figure.interval()[0])),
+                numbers("high", figures().map(|figure| figure.interval()[1])),
+            ];
+        }
+        let outcomes = || rows().map(|(run, _, pairing)| &run.outcomes[pairing]);
+        let duels = || outcomes().filter_map(|outcome| outcome.duel.as_ref());
+        let counts = Column::new("duels".into(), duels().map(|duel| duel.duels()).collect::<Vec<u64>>());
+        let figures =
+            Metric::COLUMNS.map(|(name, metric)| numbers(name, outcomes().map(|outcome| metric.of(outcome).value)));
+        [a, b, texts("engine", duels().map(|duel| duel.engine.name())), counts].into_iter().chain(figures).collect()
+    }
+}
