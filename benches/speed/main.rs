@@ -3,6 +3,7 @@
 //! `cargo bench --bench speed` runs all the sections, and `-- NAME` only that one.
 
 mod by_hand;
+mod peer;
 mod timing;
 
 use std::fs;
@@ -18,7 +19,7 @@ const GAMES: [&str; 5] = ["the-fade", "yin-yang", "shade-bag", "dragon-ball-univ
 type Section = fn(&Path);
 
 fn main() {
-    let sections: [(&str, Section); 8] = [
+    let sections: [(&str, Section); 9] = [
         ("loop", against_the_loop),
         ("engines", engines),
         ("threads", threads),
@@ -27,6 +28,7 @@ fn main() {
         ("memory", memory),
         ("report", reports),
         ("studies", studies),
+        ("icepool", peer::against_icepool),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let scratch = tempfile::tempdir().expect("a scratch folder");

@@ -47,9 +47,8 @@ impl Sweep {
         if count > limits::SWEEP_POINTS || rows * game.scenario.measures.len().div_ceil(4).max(1) > limits::SWEEP_ROWS {
             let [count, rows, most, most_rows] =
                 [count, rows, limits::SWEEP_POINTS, limits::SWEEP_ROWS].map(|number| grouped(number as u64));
-            let message = format!(
-                "this sweep has {count} points and {rows} pairings, past the limit of {most} points or {most_rows} pairings"
-            );
+            let message =
+                format!("this sweep has {count} points and {rows} pairings, past the limit of {most} or {most_rows}");
             return Err(Error::new(message).hint("narrow the ranges, or give a step, as in `0..100:10`"));
         }
         progress.expect(count as u64);

@@ -17,7 +17,8 @@ struct Arguments {
     #[command(subcommand)]
     command: Command,
     /// Threads to use; never changes a result [default: every core]
-    #[arg(long, global = true, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024), display_order = 50)]
+    #[arg(long, global = true, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(display_order = 50)]
     threads: Option<u16>,
 }
 

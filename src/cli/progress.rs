@@ -22,7 +22,8 @@ pub fn shown<T>(label: &str, work: impl FnOnce(&Arc<Progress>) -> T) -> T {
     std::thread::scope(|scope| {
         scope.spawn(move || {
             let (started, mut warned) = (Instant::now(), false);
-            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta} left").expect("a valid template");
+            let style =
+                ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta} left").expect("a valid template");
             let bar = ProgressBar::new(LENGTH).with_style(style).with_message(label.to_owned());
             while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 let ((done, total), elapsed) = (progress.counts(), started.elapsed());
@@ -30,11 +31,14 @@ pub fn shown<T>(label: &str, work: impl FnOnce(&Arc<Progress>) -> T) -> T {
                     bar.set_position((done as f64 / total.max(1) as f64 * LENGTH as f64) as u64);
                 }
                 // If nothing is done yet, one piece takes at least this long.
-                let forecast = Duration::try_from_secs_f64(elapsed.as_secs_f64() * total as f64 / done.max(1) as f64).unwrap_or(Duration::MAX / 2);
+                let forecast = Duration::try_from_secs_f64(elapsed.as_secs_f64() * total as f64 / done.max(1) as f64)
+                    .unwrap_or(Duration::MAX / 2);
                 if !warned && elapsed > FORECAST_AFTER * if done == 0 { 3 } else { 1 } && forecast > LONG {
                     warned = true;
-                    let time = if done == 0 { "hours".to_owned() } else { format!("about {}", HumanDuration(forecast)) };
-                    bar.suspend(|| output::note(&format!("warning: at this pace {label} will take {time}. Ctrl-C stops it, and a smaller `--duels` is quicker.")));
+                    let time =
+                        if done == 0 { "hours".to_owned() } else { format!("about {}", HumanDuration(forecast)) };
+                    let advice = "Ctrl-C stops it, and a smaller `--duels` is quicker.";
+                    bar.suspend(|| output::note(&format!("warning: at this pace {label} will take {time}. {advice}")));
                 }
             }
             bar.finish_and_clear();

@@ -18,7 +18,8 @@ use crate::scenario::{Scenario, variant_text};
 pub struct Arguments {
     /// A scenario file
     scenario: PathBuf,
-    /// A knob to search: health, health=10..30 or "*.dodge=-5..5" [default: each param that has a range and is not assumed]
+    /// A knob to search: health, health=10..30 or "*.dodge=-5..5"
+    /// [default: each param that has a range and is not assumed]
     #[arg(long, value_name = "NAME[=VALUES]", allow_hyphen_values = true)]
     vary: Vec<String>,
     /// Keep each *.column in order of size

@@ -17,7 +17,13 @@ pub struct Request {
 /// It holds no time, thread count or output path, so the same run gives the same bytes.
 pub fn run(review: &Review, request: &Request, files: &[&str]) -> Value {
     let (run, scenario) = (&review.run, review.run.scenario());
-    let targets = review.targets.iter().map(|target| json!({ "name": &*target.aim.name, "status": target.standing().name(), "detail": target.summary(scenario) }));
+    let targets = review.targets.iter().map(|target| {
+        json!({
+            "name": &*target.aim.name,
+            "status": target.standing().name(),
+            "detail": target.summary(scenario),
+        })
+    });
     json!({
         "version": env!("CARGO_PKG_VERSION"),
         "scenario": scenario.path.to_string_lossy(),
@@ -36,7 +42,10 @@ pub fn run(review: &Review, request: &Request, files: &[&str]) -> Value {
 
 pub fn gate(all: &[Checked]) -> Value {
     let scenarios = all.iter().map(|checked| {
-        let mut entry = json!({ "scenario": checked.name, "status": (["passed", "failed", "error"][usize::from(checked.status())]) });
+        let mut entry = json!({
+            "scenario": checked.name,
+            "status": (["passed", "failed", "error"][usize::from(checked.status())]),
+        });
         match &checked.verdict {
             Ok(verdict) => describe(verdict, &mut entry),
             Err(error) => entry["error"] = json!(error.to_string()),
@@ -54,7 +63,14 @@ fn describe(verdict: &Verdict, entry: &mut Value) {
     let (scenario, [a, b]) = (verdict.run.scenario(), verdict.run.scenario().rosters());
     let targets = verdict.targets.iter().map(|target| {
         let unmet = target.cases.iter().filter(|(_, status)| *status != Status::Met);
-        let cases = unmet.map(|(case, status)| json!({ "a": a[case.a].name, "b": case.b.map(|at| &b[at].name), "value": case.figure.value, "status": status.name() }));
+        let cases = unmet.map(|(case, status)| {
+            json!({
+                "a": a[case.a].name,
+                "b": case.b.map(|at| &b[at].name),
+                "value": case.figure.value,
+                "status": status.name(),
+            })
+        });
         json!({ "name": &*target.aim.name, "status": target.status().name(), "cases": cases.collect::<Value>() })
     });
     entry["duels"] = json!(verdict.run.duels());
@@ -62,7 +78,14 @@ fn describe(verdict: &Verdict, entry: &mut Value) {
     entry["has_baseline"] = json!(verdict.changes.is_some());
     let figure = |figure: &Move| {
         let [a, b] = scenario.pairing(figure.pairing);
-        json!({ "measure": figure.measure(scenario), "a": a.name, "b": b.name, "before": figure.before.value, "after": figure.after.value, "change": figure.change() })
+        json!({
+            "measure": figure.measure(scenario),
+            "a": a.name,
+            "b": b.name,
+            "before": figure.before.value,
+            "after": figure.after.value,
+            "change": figure.change(),
+        })
     };
     let changes = || verdict.changes.iter();
     entry["moved"] = changes().flat_map(|changes| &changes.moved).map(figure).collect();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::diagnostic::{Span, Text};
+use crate::diagnostic::{Result, Span, Text};
 
 #[derive(Clone, Debug, Default)]
 pub struct Scenario {
@@ -83,11 +83,14 @@ impl Value {
         let plain = text.value.trim().replace(['−', '–'], "-").to_lowercase();
         // Spreadsheets pad whole numbers with decimals. Three zeros could be thousands, so they stay an error.
         let whole = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| plain.strip_suffix(zeros)).unwrap_or(&plain);
+        let is_whole = |number: &f64| plain.contains("e+") && number.fract() == 0.0 && number.abs() < 1e15;
+        let scientific = || plain.parse().ok().filter(is_whole);
         let list = || {
             let items = plain.strip_prefix('[')?.strip_suffix(']')?;
             items.split(',').map(|item| item.trim().parse().ok()).collect::<Option<Arc<[i64]>>>()
         };
         (whole.parse().ok().map(Self::Number))
+            .or_else(|| scientific().map(|number| Self::Number(number as i64)))
             .or_else(|| plain.parse().ok().map(Self::Truth))
             .or_else(|| list().map(Self::List))
             .unwrap_or(Self::Formula(text))
@@ -133,7 +136,7 @@ pub struct Row {
     /// Every column, `size` among them.
     pub cells: IndexMap<String, Value>,
     /// A spreadsheet's headers are kept in lower case and match in any.
-    pub any_case: bool,
+    pub from_sheet: bool,
     pub span: Span,
 }
 
@@ -141,7 +144,21 @@ impl Row {
     pub fn column(&self, name: &str) -> Option<usize> {
         self.cells
             .get_index_of(name)
-            .or_else(|| self.cells.get_index_of(&name.to_lowercase()).filter(|_| self.any_case))
+            .or_else(|| self.cells.get_index_of(&name.to_lowercase()).filter(|_| self.from_sheet))
+    }
+
+    /// A spreadsheet may write -2 as `(2)`, which as a formula is 2. That must not be guessed.
+    pub fn cell(&self, column: usize) -> Result<&Value> {
+        if let (true, Value::Formula(text)) = (self.from_sheet, &self.cells[column])
+            && let Some(inner) = text.value.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'))
+            && inner.trim().parse::<u64>().is_ok()
+        {
+            return Err(text
+                .span
+                .error(format!("`{}` could mean {inner} or -{inner}", text.value))
+                .hint("type the one that you mean"));
+        }
+        Ok(&self.cells[column])
     }
 
     /// The name as a sentence would use it: a bare number reads as "size 3".

@@ -56,7 +56,7 @@ fn table_row(name: &str, node: &Node) -> Result<Row> {
     // A column that no rule reads may hold anything, so a fraction is an error only once it is read.
     let cell = |node: &Node| value(node).unwrap_or_else(|_| Value::Formula(Text::new(node.span.text(), &node.span)));
     let cells = table.iter().map(|(column, node)| (column.clone(), cell(node))).collect();
-    Ok(Row { name: one_line(name), size: size.whole()?, cells, any_case: false, span: node.key.clone() })
+    Ok(Row { name: one_line(name), size: size.whole()?, cells, from_sheet: false, span: node.key.clone() })
 }
 
 fn from_range(text: &Text) -> Result<Vec<Row>> {
@@ -75,7 +75,7 @@ fn from_range(text: &Text) -> Result<Vec<Row>> {
         name: size.to_string(),
         size,
         cells: IndexMap::from([("size".to_owned(), Value::Number(size))]),
-        any_case: false,
+        from_sheet: false,
         span: text.span.clone(),
     };
     Ok((low..=high).map(row).collect())
@@ -101,7 +101,7 @@ fn from_sheet(path: &Text, files: &mut Files) -> Result<Vec<Row>> {
         };
         let columns = sheet.header.iter().enumerate().filter(|(at, column)| *at != name_at && !column.is_empty());
         let cells = columns.map(|(at, column)| (column.clone(), Value::typed(row.text(at)))).collect();
-        Ok(Row { name, size, cells, any_case: true, span: row.span.clone() })
+        Ok(Row { name, size, cells, from_sheet: true, span: row.span.clone() })
     });
     rows.collect()
 }

@@ -52,7 +52,7 @@ fn syntax_hint(span: &Span, message: &str) -> &'static str {
     } else if line.contains('\u{a0}') {
         "this line has a no-break space: type a plain space in its place"
     } else {
-        "a scenario is TOML: write `key = value`, and put text, formulas and names with spaces in quotes, as in fist = \"1d6\""
+        "write `key = value`, with quotes around text, formulas and names with spaces, as in fist = \"1d6\""
     }
 }
 

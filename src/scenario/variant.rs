@@ -35,7 +35,8 @@ pub fn variant_text(original: &Scenario, changed: &Scenario, extends: &str, abou
 
 fn roster(rows: &[Arc<Row>], scenario: &Scenario) -> String {
     let line = |row: &Arc<Row>| {
-        let spellings = |column: &str| if row.any_case { spellings(column, scenario) } else { vec![column.to_owned()] };
+        let spellings =
+            |column: &str| if row.from_sheet { spellings(column, scenario) } else { vec![column.to_owned()] };
         let cells = row.cells.iter().flat_map(|(column, value)| {
             spellings(column).into_iter().map(|name| format!("{} = {}", key(&name), literal(value)))
         });

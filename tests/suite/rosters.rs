@@ -24,7 +24,7 @@ fn a_saved_roster_reads_as_a_clean_one() {
         CLEAN.replace("name,size,dodge", "Name,SIZE,Dodge"),
         CLEAN.replace('\n', "\n,,,\n\n"),
         format!("Sizes, second draft\n\n{}", CLEAN.replace(',', ";")),
-        CLEAN.replace("-2", "−2").replace(",2,1d4", ",+2,1D4").replace("m,2", "m,2.0"),
+        CLEAN.replace("-2", "−2").replace(",2,1d4", ",+2,1D4").replace("m,2", "m,2.0").replace("e,3", "e,3.00E+00"),
         CLEAN.replace('\n', ",\"free text, 1.5 × (\"\n"),
     ];
     let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -41,6 +41,7 @@ fn a_bad_roster_names_its_row() {
         ("m,2", "m,2.5", ":3:", "whole number"),
         (",-2,", ",1.5,", ":4:", "whole number"),
         (",-2,", ",,", ":4:", "empty"),
+        (",-2,", ",(2),", ":4:", "could mean 2 or -2"),
         ("size", "height", ":1:", "no `size` column"),
         ("1d6", "\"1d6", ":3:", "never closes"),
     ];

@@ -198,11 +198,18 @@ mod tests {
 
     use super::*;
 
+    fn seeded() -> ProptestConfig {
+        let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+        ProptestConfig { rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+    }
+
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(seeded())]
 
         #[test]
-        fn the_chosen_kernel_and_the_portable_one_give_the_same_bits(seed: u128, count in 0usize..100, node_bits in 0u32..5, cell_bits in 1u32..9, stop_bit in 0u32..32) {
+        fn the_chosen_kernel_and_the_portable_one_give_the_same_bits(
+            seed: u128, count in 0usize..100, node_bits in 0u32..5, cell_bits in 1u32..9, stop_bit in 0u32..32,
+        ) {
             let mut rng = Pcg64Mcg::new(seed);
             let mut cells = Cells::new(node_bits, cell_bits);
             cells.cells.fill_with(|| rng.next_u32());

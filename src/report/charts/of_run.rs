@@ -97,7 +97,10 @@ pub fn measure(run: &Run, index: usize) -> Picture {
     let (title, is_share) = (&*run.scenario().measures[index].name.value, metric.is_share());
     let figure = |a: usize, b: usize| run.figure(metric, a, b);
     let confidence = Confidence::verdict(run.outcomes.len());
-    let same = |one: Estimate, other: Estimate| matches!(one.gap(&other, confidence), [low, high] if low <= 1e-9 && high >= -1e-9);
+    let same = |one: Estimate, other: Estimate| {
+        let [low, high] = one.gap(&other, confidence);
+        low <= 1e-9 && high >= -1e-9
+    };
     let pairings = || (0..sizes).flat_map(|a| (0..opponents).map(move |b| (a, b)));
     let varies = run.outcomes.iter().any(|outcome| outcome.measures[index].least < outcome.measures[index].most);
     let unit = if is_share {

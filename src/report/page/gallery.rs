@@ -16,9 +16,13 @@ impl Card {
         let others = review.findings.iter().filter(|finding| finding.kind != Kind::MissedTarget);
         let thumbnail = charts.duels.first().or(charts.measures.first()).map(Drawn::for_page);
         let headline = others.chain(&review.findings).map(|finding| &finding.headline).next();
-        Self(
-            json!({ "title": review.run.scenario().title, "verdict": review.verdict(), "tone": tone(review.standing()), "headline": headline, "chart": thumbnail }),
-        )
+        Self(json!({
+            "title": review.run.scenario().title,
+            "verdict": review.verdict(),
+            "tone": tone(review.standing()),
+            "headline": headline,
+            "chart": thumbnail,
+        }))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The matrix as a table whose cells can be chosen.
 
+use plotters::style::RGBColor;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
@@ -15,7 +16,13 @@ const SHADES: usize = 40;
 
 pub fn shades() -> Value {
     let shade = |step: usize| Scale::Diverging.at(step as f64 / SHADES as f64);
-    (0..=SHADES).map(shade).map(|colour| json!({ "ground": format!("#{:02x}{:02x}{:02x}", colour.0, colour.1, colour.2), "dark": is_dark(colour) })).collect()
+    let class = |colour: RGBColor| {
+        json!({
+            "ground": format!("#{:02x}{:02x}{:02x}", colour.0, colour.1, colour.2),
+            "dark": is_dark(colour),
+        })
+    };
+    (0..=SHADES).map(shade).map(class).collect()
 }
 
 /// `with_panels` are the pairings that have a panel of their own.
@@ -26,13 +33,25 @@ pub fn table(run: &Run, with_panels: &FxHashSet<usize>) -> Option<Value> {
     }
     let cell = |pairing: usize| {
         let score = Metric::Score.of(&run.outcomes[pairing]);
-        json!({ "text": score.points(0), "shade": (score.value * SHADES as f64).round() as u8, "tip": counts(run, pairing), "panel": with_panels.contains(&pairing).then_some(pairing) })
+        json!({
+            "text": score.points(0),
+            "shade": (score.value * SHADES as f64).round() as u8,
+            "tip": counts(run, pairing),
+            "panel": with_panels.contains(&pairing).then_some(pairing),
+        })
     };
-    let body = rows.iter().enumerate().map(|(a, row)| json!({ "name": row.name, "cells": (0..columns.len()).map(|b| cell(a * columns.len() + b)).collect::<Value>() }));
+    let body = rows.iter().enumerate().map(|(a, row)| {
+        json!({
+            "name": row.name,
+            "cells": (0..columns.len()).map(|b| cell(a * columns.len() + b)).collect::<Value>(),
+        })
+    });
     let turned = columns.len() > 3 && columns.iter().any(|column| column.name.chars().count() > 3);
-    Some(
-        json!({ "columns": columns.iter().map(|column| column.name.as_str()).collect::<Value>(), "rows": body.collect::<Value>(), "turned": turned }),
-    )
+    Some(json!({
+        "columns": columns.iter().map(|column| column.name.as_str()).collect::<Value>(),
+        "rows": body.collect::<Value>(),
+        "turned": turned,
+    }))
 }
 
 /// The score, its interval and the counts behind it.

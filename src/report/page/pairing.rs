@@ -57,8 +57,14 @@ fn panel(run: &Run, pairing: usize, replay_room: usize) -> Result<String> {
         (Ending::Timeout, "timeout".to_owned()),
         (Ending::Loss, format!("{b} wins")),
     ];
-    let shares = endings.into_iter().filter(|(ending, _)| duel.share(*ending) > 0.0 || matches!(ending, Ending::Win | Ending::Loss)).map(|(ending, name)| {
-        json!({ "name": name, "class": ending as usize, "text": Metric::Share(ending).of(outcome).to_string(), "width": (1000.0 * duel.share(ending)).round() as u32 })
+    let is_told = |ending: Ending| duel.share(ending) > 0.0 || matches!(ending, Ending::Win | Ending::Loss);
+    let shares = endings.into_iter().filter(|(ending, _)| is_told(*ending)).map(|(ending, name)| {
+        json!({
+            "name": name,
+            "class": ending as usize,
+            "text": Metric::Share(ending).of(outcome).to_string(),
+            "width": (1000.0 * duel.share(ending)).round() as u32,
+        })
     });
     let mut histograms: Vec<Value> =
         histogram(&format!("Rounds: {} on average", Metric::MeanRounds.of(outcome)), &duel.rounds)
@@ -78,7 +84,15 @@ fn panel(run: &Run, pairing: usize, replay_room: usize) -> Result<String> {
     let told =
         if run.game.is_heavy { Err(0) } else { Replay::find(&run.game, pairing, run.settings.seed, None, REPLAY)? };
     let told = told.map(|told| abridged(replay::lines(&told, scenario, pairing), replay_room));
-    let values = json!({ "id": pairing, "name": scenario.pairing_name(pairing), "counts": counts(run, pairing), "shares": shares.collect::<Value>(), "histograms": histograms, "figures": figures, "replay": told.ok() });
+    let values = json!({
+        "id": pairing,
+        "name": scenario.pairing_name(pairing),
+        "counts": counts(run, pairing),
+        "shares": shares.collect::<Value>(),
+        "histograms": histograms,
+        "figures": figures,
+        "replay": told.ok(),
+    });
     render("pairing.html", &values)
 }
 
@@ -89,9 +103,14 @@ fn histogram(title: &str, summary: &Summary) -> Option<Value> {
     let steps: String =
         histogram.shares.iter().map(|share| format!("V{}h1", 40 - (40.0 * (share / tallest)).ceil() as u32)).collect();
     let end = i128::from(histogram.start) + histogram.width * histogram.shares.len() as i128 - 1;
-    Some(
-        json!({ "title": title, "steps": steps, "bars": histogram.shares.len(), "from": histogram.start.to_string(), "to": end.to_string(), "peak": format!("{:.0}%", 100.0 * tallest) }),
-    )
+    Some(json!({
+        "title": title,
+        "steps": steps,
+        "bars": histogram.shares.len(),
+        "from": histogram.start.to_string(),
+        "to": end.to_string(),
+        "peak": format!("{:.0}%", 100.0 * tallest),
+    }))
 }
 
 fn abridged(lines: Vec<String>, room: usize) -> String {

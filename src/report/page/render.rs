@@ -52,13 +52,22 @@ pub struct Drawn {
 impl Drawn {
     /// Inline SVG follows the page's theme. A chart of thousands of cells is smaller as a PNG.
     pub(super) fn for_page(&self) -> Value {
-        json!({ "title": self.title, "width": self.width as u32, "svg": self.is_light.then_some(&self.svg), "png": (!self.is_light).then(|| data_url("image/png", &self.png)) })
+        json!({
+            "title": self.title,
+            "width": self.width as u32,
+            "svg": self.is_light.then_some(&self.svg),
+            "png": (!self.is_light).then(|| data_url("image/png", &self.png)),
+        })
     }
 }
 
 pub fn study(document: &Document, charts: &[Drawn]) -> Result<String> {
     render(
         "study.html",
-        &json!({ "title": document.title, "blocks": document.blocks, "charts": charts.iter().map(Drawn::for_page).collect::<Value>() }),
+        &json!({
+            "title": document.title,
+            "blocks": document.blocks,
+            "charts": charts.iter().map(Drawn::for_page).collect::<Value>(),
+        }),
     )
 }

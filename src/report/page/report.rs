@@ -36,7 +36,13 @@ pub fn report(
     let findings = review.findings.iter().map(|finding| {
         let (anchor, link) = chart_of(finding, run, charts.measures.len());
         let pairing = finding.pairing.filter(|pairing| table.is_some() && with_panels.contains(pairing));
-        json!({ "headline": finding.headline, "detail": finding.detail, "anchor": anchor, "link": link, "pairing": pairing })
+        json!({
+            "headline": finding.headline,
+            "detail": finding.detail,
+            "anchor": anchor,
+            "link": link,
+            "pairing": pairing,
+        })
     });
     let others = review
         .targets
@@ -51,6 +57,17 @@ pub fn report(
     let downloads = downloads
         .iter()
         .map(|(name, bytes)| json!({ "name": name, "url": bytes.as_ref().map(|bytes| data_url("text/csv", bytes)) }));
+    let params = scenario
+        .params
+        .iter()
+        .take(MOST_LISTED)
+        .map(|(name, param)| json!([name, clipped(&param.value.to_string()), param.notes.about.as_deref()]));
+    let picks = picks.map(|picks| {
+        json!({
+            "text": picks_text(run, picks),
+            "chart": charts.picks.as_ref().map(Drawn::for_page),
+        })
+    });
     let values = json!({
         "title": scenario.title,
         "about": scenario.about,
@@ -64,13 +81,13 @@ pub fn report(
         "table": table,
         "heat_map": charts.duels.first().filter(|_| table.is_none() || run.outcomes.len() > 900).map(Drawn::for_page),
         "panels": panels.iter().filter(|_| table.is_some()).map(|(_, html)| html.as_str()).collect::<Value>(),
-        "panel_note": (panels.len() < run.outcomes.len()).then(|| format!("To keep this page small, its panels are capped at {} kB: the {} of the findings and of sizes nearest each other have one.", pairing::MOST_BYTES / 1000, plural(panels.len(), "pairing"))),
+        "panel_cap": (panels.len() < run.outcomes.len()).then_some([pairing::MOST_BYTES / 1000, panels.len()]),
         "ladder": charts.duels.iter().skip(1).map(Drawn::for_page).collect::<Value>(),
-        "picks": picks.map(|picks| json!({ "text": picks_text(run, picks), "chart": charts.picks.as_ref().map(Drawn::for_page) })),
+        "picks": picks,
         "measures": measures.collect::<Value>(),
         "uncharted": scenario.measures.len() - charts.measures.len(),
         "assumptions": assumptions(scenario),
-        "params": scenario.params.iter().take(MOST_LISTED).map(|(name, param)| json!([name, clipped(&param.value.to_string()), param.notes.about.as_deref()])).collect::<Value>(),
+        "params": params.collect::<Value>(),
         "roster": roster(scenario),
         "duel": duel_text(scenario),
         "rules": rules(scenario),
@@ -177,7 +194,12 @@ fn roster(scenario: &Scenario) -> Option<Value> {
             )
             .collect::<Value>()
     };
-    (columns.len() > 1).then(|| json!({ "columns": columns, "rows": scenario.sizes.iter().take(MOST_LISTED).map(|found| row(found)).collect::<Value>() }))
+    (columns.len() > 1).then(|| {
+        json!({
+            "columns": columns,
+            "rows": scenario.sizes.iter().take(MOST_LISTED).map(|found| row(found)).collect::<Value>(),
+        })
+    })
 }
 
 fn duel_text(scenario: &Scenario) -> Vec<[String; 2]> {
@@ -212,7 +234,14 @@ fn duel_text(scenario: &Scenario) -> Vec<[String; 2]> {
 fn rules(scenario: &Scenario) -> Value {
     let rules = scenario.rules.iter().take(MOST_LISTED).map(|rule| {
         let when = rule.when.as_ref().map(|when| clipped(&when.value));
-        json!({ "name": &*rule.name.value, "about": rule.notes.about.as_deref(), "on": rule.on.name(), "when": when, "script": clipped(&rule.script.value), "off": rule.off })
+        json!({
+            "name": &*rule.name.value,
+            "about": rule.notes.about.as_deref(),
+            "on": rule.on.name(),
+            "when": when,
+            "script": clipped(&rule.script.value),
+            "off": rule.off,
+        })
     });
     rules.collect()
 }

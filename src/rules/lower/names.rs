@@ -102,7 +102,7 @@ impl<'g> Lowering<'g> {
         }
         let Some(row) = self.rows.get(owner).copied() else { return Err(self.unknown_member(owner, member)) };
         if let Some(column) = row.column(name) {
-            let cell = self.written(name, &row.cells[column], View::of(owner), &member.span);
+            let cell = self.written(name, row.cell(column)?, View::of(owner), &member.span);
             return cell.map_err(|error| {
                 if self.formulas.len() > 1 {
                     error
@@ -174,7 +174,7 @@ impl<'g> Lowering<'g> {
             _ if self.members(FIELD).contains(&name) => format!("did you mean `field.{name}`?"),
             (_, _, Some(rule)) if rule.off => format!("the rule `{}` declares it, and is off", rule.name.value),
             (_, _, Some(rule)) => format!(
-                "the rule `{}` declares it, but a `let` is seen only by later rules of the same phase, and only from a rule with no `when`",
+                "the rule `{}` declares it, but only a rule with no `when` passes a `let` on, within its phase",
                 rule.name.value
             ),
             _ if name.starts_with(['d', 'D']) && name[1..].starts_with(|c: char| c.is_ascii_digit()) => {

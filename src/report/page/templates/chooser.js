@@ -1,65 +1,77 @@
 // Without this, a cell is a plain link and the style sheet shows the panel that it points to.
 // With it, choosing does not jump the page, arrow keys move about, and every cell can be chosen.
 (() => {
-  const table = document.querySelector(".matrix");
-  const grid = [...table.tBodies[0].rows].map((row) => [...row.cells].slice(1));
+  /** @typedef {HTMLTableCellElement} Cell */
+  const table = /** @type {HTMLTableElement} */ (document.querySelector(".matrix"));
+  const brief = /** @type {HTMLElement} */ (document.getElementById("brief"));
+  const rows = [...table.tBodies[0].rows];
+  const grid = rows.map((row) => [...row.cells].slice(1));
+  /** @type {Record<string, number[]>} */
   const moves = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+  let chosen = grid[0][0];
+  let shown = brief;
+
+  /** @param {Cell} cell */
   const handle = (cell) => cell.querySelector("a") ?? cell;
-  const placeOf = (cell) => [cell.parentElement.sectionRowIndex, cell.cellIndex - 1];
-  let chosen = null;
+  /** @param {Cell} cell */
+  const placeOf = (cell) => [rows.findIndex((row) => row.contains(cell)), cell.cellIndex - 1];
+  /** @param {string} id */
+  const cellFor = (id) => (/^p\d+$/.test(id) ? table.querySelector(`a[href="#${id}"]`)?.closest("td") : null);
 
-  function brief(cell) {
-    const panel = document.getElementById("brief");
-    const names = [cell.parentElement.cells[0], table.tHead.rows[0].cells[cell.cellIndex]];
-    panel.querySelector("h3").textContent = names.map((name) => name.title).join(" against ");
-    panel.querySelector("p").textContent = `${cell.title}.`;
-    return panel;
+  /** @param {Cell} cell */
+  function briefOn(cell) {
+    const [heading, counts] = brief.children;
+    heading.textContent = `${rows[placeOf(cell)[0]].cells[0].title} against ${table.rows[0].cells[cell.cellIndex].title}`;
+    counts.textContent = `${cell.title}.`;
+    return brief;
   }
 
+  /** @param {Cell} cell */
   function choose(cell) {
-    if (chosen) {
-      chosen.classList.remove("chosen");
-      handle(chosen).tabIndex = -1;
-    }
-    chosen = cell;
-    cell.classList.add("chosen");
-    handle(cell).tabIndex = 0;
+    chosen.classList.remove("chosen");
+    shown.classList.remove("shown");
+    handle(chosen).tabIndex = -1;
     const link = cell.querySelector("a");
-    const panel = link ? document.getElementById(link.hash.slice(1)) : brief(cell);
-    document.querySelector(".pairing.shown")?.classList.remove("shown");
-    panel.classList.add("shown");
+    chosen = cell;
+    shown = (link && document.getElementById(link.hash.slice(1))) ?? briefOn(cell);
+    chosen.classList.add("chosen");
+    shown.classList.add("shown");
+    handle(chosen).tabIndex = 0;
   }
 
-  function followAddress() {
-    const link = /^#p\d+$/.test(location.hash) && table.querySelector(`a[href="${location.hash}"]`);
-    if (link) {
-      choose(link.parentElement);
-      document.querySelector(".pairing.shown").scrollIntoView({ block: "nearest" });
+  /** @param {string} hash */
+  function follow(hash) {
+    const cell = cellFor(hash.slice(1));
+    if (cell) {
+      choose(cell);
+      shown.scrollIntoView({ block: "nearest" });
     }
   }
 
-  table.addEventListener("click", (event) => {
-    const cell = event.target.closest("tbody td");
-    if (!cell) return;
-    event.preventDefault();
-    choose(cell);
-    handle(cell).focus({ preventScroll: true });
+  document.addEventListener("click", (event) => {
+    const clicked = /** @type {Element} */ (event.target);
+    const cell = clicked.closest("td");
+    if (cell && table.tBodies[0].contains(cell)) {
+      event.preventDefault();
+      choose(cell);
+      handle(cell).focus({ preventScroll: true });
+    } else {
+      follow(clicked.closest("a")?.hash ?? "");
+    }
   });
   table.addEventListener("keydown", (event) => {
     const move = moves[event.key];
     if (!move) return;
     event.preventDefault();
     const [row, column] = placeOf(chosen);
-    const next = grid[row + move[0]]?.[column + move[1]] ?? chosen;
-    choose(next);
-    handle(next).focus();
+    choose(grid[row + move[0]]?.[column + move[1]] ?? chosen);
+    handle(chosen).focus();
   });
-  addEventListener("hashchange", followAddress);
+  addEventListener("hashchange", () => follow(location.hash));
 
   // The whole table is one stop for the Tab key.
   for (const link of table.querySelectorAll("a")) link.tabIndex = -1;
   document.body.classList.add("scripted");
-  const first = document.querySelector(".pairing:not(#brief)");
-  choose(table.querySelector(`a[href="#${first?.id}"]`)?.parentElement ?? grid[0][0]);
-  followAddress();
+  choose(cellFor(brief.nextElementSibling?.id ?? "") ?? chosen);
+  follow(location.hash);
 })();

@@ -1,0 +1,9 @@
+//! The three engines agree on any generated scenario.
+#![no_main]
+
+#[path = "../../suite/generate.rs"]
+mod generate;
+
+libfuzzer_sys::fuzz_target!(|choices: &[u8]| {
+    generate::engines_agree(&generate::Generator(choices.iter()).scenario());
+});
