@@ -90,7 +90,11 @@ fn scenarios_with_duels() -> Vec<PathBuf> {
     paths
 }
 
-fn engines(_: &Path) {
+fn engines(out: &Path) {
+    let keyed = written(out, "keyed.toml", &synthetic(2, 20, 3).replace("1000", "100000"));
+    let [auto, dice] =
+        [Engine::Auto, Engine::Dice].map(|engine| in_process(2, &keyed, one_thread().engine(engine).duels(50_000)));
+    println!("  auto against dice where a duel does not fit in lanes: {:.1}", dice / auto);
     for path in scenarios_with_duels() {
         let scenario = load(&path);
         let (auto, dice) = (
@@ -145,7 +149,7 @@ fn synthetic(sizes: usize, rounds: usize, rules: usize) -> String {
         .map(|rule| format!("[[rule]]\nname = '{rule}'\nwhen = 'd20 > 10 + foe.size'\ndo = 'foe.hp -= 1'\n"))
         .collect();
     format!(
-        "sizes = '1..{sizes}'\nopponents = '1..2'\n[fighter]\nhp = 3000\n[duel]\nout = 'me.hp <= 0'\nmax_rounds = {rounds}\n{rules}"
+        "sizes = '1..{sizes}'\nopponents = '1..2'\n[fighter]\nhp = 1000\n[duel]\nout = 'me.hp <= 0'\nmax_rounds = {rounds}\n{rules}"
     )
 }
 

@@ -1,6 +1,6 @@
 //! A duel's state as one 32-bit word, and each node's phase as a table of changes to it.
 //!
-//! From the lowest bit, a word holds the node, four flags and the two meters. A meter is stored as
+//! From the lowest bit, a word holds the node, some flags and the two meters. A meter is stored as
 //! `2^width - distance`, so its top bit turns on exactly when it runs out.
 //!
 //! A node's table has `2^cell_bits` cells, and an outcome of chance `p` fills `⌊p · cells⌋` of them.
@@ -53,11 +53,14 @@ impl Packed {
             .collect();
         let node_bits = bits_for(nodes[0].len().max(nodes[1].len()) as u64);
         let widths = meter_widths(chain, duel);
-        let shifts = [node_bits + 4, node_bits + 4 + widths[0] + 1];
+        // The two flags for being out are needed only if something other than a meter can end the duel.
+        let flags = if nodes[1].is_empty() { 2 } else { 4 };
+        let shifts = [node_bits + flags, node_bits + flags + widths[0] + 1];
         if shifts[1] + widths[1] + 1 > u32::BITS {
             return None;
         }
-        let [out_a, out_b, second_first, escape] = [0, 1, 2, 3].map(|flag| 1u32 << (node_bits + flag));
+        let [second_first, escape, out_a, out_b] =
+            [0, 1, 2, 3].map(|flag| u32::from(flag < flags) << (node_bits + flag));
         let code = |index: usize| {
             let node = &chain.nodes[index];
             numbers[index]
