@@ -1,7 +1,7 @@
 //! The three engines agree on any generated scenario.
 #![no_main]
 
-#[path = "../../suite/generate.rs"]
+#[path = "../../../tests/suite/generate.rs"]
 mod generate;
 
 libfuzzer_sys::fuzz_target!(|choices: &[u8]| {
