@@ -187,7 +187,7 @@ fn brief(value: f64, largest: f64) -> String {
         1.0
     };
     match (value * scale).round() / scale + 0.0 {
-        0.0 if value.abs() > 1e-12 => "~0".to_owned(),
+        0.0 if value.abs() > 1e-12 => format!("{}{}", if value > 0.0 { "<" } else { ">-" }, 1.0 / scale),
         rounded if rounded.abs() >= 1e5 => format!("{value:.0e}"),
         rounded => rounded.to_string(),
     }

@@ -16,6 +16,9 @@ const MOST_CHARTS: usize = 12;
 /// The figures of one point, each with the name of its curve.
 type Named = Vec<(String, Estimate)>;
 
+/// The one figure that a heat map shows of a point.
+type Figure<'a> = &'a dyn Fn(&Point) -> f64;
+
 pub fn document(sweep: &Sweep) -> Document {
     let (first, names): (&Point, Vec<&str>) =
         (&sweep.points[0], sweep.varied.iter().map(|vary| vary.name.as_str()).collect());
@@ -178,7 +181,7 @@ fn map(sweep: &Sweep) -> Picture {
     let mean_of_first = |point: &Point| {
         point.run.outcomes.iter().map(|outcome| outcome.measures[0].mean).sum::<f64>() / point.run.outcomes.len() as f64
     };
-    let (title, caption, figure): (&str, &str, &dyn Fn(&Point) -> f64) = match first.run.scenario().measures.first() {
+    let (title, caption, figure): (&str, &str, Figure<'_>) = match first.run.scenario().measures.first() {
         _ if !first.targets.is_empty() => (
             "How far the targets are missed",
             "The sum of all misses, in percentage points. A tick marks where every target holds.",
