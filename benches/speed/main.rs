@@ -9,7 +9,7 @@ mod timing;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sizeup::{Engine, Options, Scenario};
+use sizeup::{DataFrame, Engine, Options, Scenario};
 use timing::Aim::{AtLeast, AtMost};
 use timing::{peak_megabytes, program, report, seconds};
 
@@ -44,6 +44,10 @@ fn load(path: impl AsRef<Path>) -> Scenario {
     Scenario::load(path).expect("a valid scenario")
 }
 
+fn column(frame: &DataFrame, name: &str) -> Vec<f64> {
+    frame.column(name).and_then(|column| column.f64()).expect("a column of numbers").iter().flatten().collect()
+}
+
 fn in_process(tries: usize, scenario: &Scenario, options: Options) -> f64 {
     seconds(tries, || scenario.run(&options).expect("a run that works"))
 }
@@ -60,11 +64,8 @@ fn against_the_loop(out: &Path) {
         .run(&one_thread().engine(Engine::Exact))
         .and_then(|results| results.pairings())
         .expect("an exact answer");
-    let wins = exact.column("win").and_then(|column| column.f64()).expect("a win column");
-    assert!(
-        wins.iter().flatten().zip(rates).all(|(exact, rate)| (exact - rate).abs() < 0.015),
-        "the loop plays another game"
-    );
+    let wins = column(&exact, "win");
+    assert!(wins.iter().zip(rates).all(|(exact, rate)| (exact - rate).abs() < 0.015), "the loop plays another game");
 
     let auto = 1e8 / program(3, &format!("run {KEEP_DICE} --threads 1"), out);
     let dice = 3e6 / program(3, &format!("run {KEEP_DICE} --threads 1 --engine dice --duels 30k"), out);

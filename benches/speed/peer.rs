@@ -3,14 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
-use sizeup::{DataFrame, Engine};
+use sizeup::Engine;
 
 use crate::timing::{Aim, report, seconds};
-use crate::{KEEP_DICE, load, one_thread};
-
-fn column(frame: &DataFrame, name: &str) -> Vec<f64> {
-    frame.column(name).and_then(|column| column.f64()).expect("a column of numbers").iter().flatten().collect()
-}
+use crate::{KEEP_DICE, column, load, one_thread};
 
 fn ours(question: &str, scenario: &Path) -> f64 {
     if question == "keep-dice" {

@@ -38,6 +38,11 @@ impl Edit {
         name
     }
 
+    /// Making `size` equal undoes every size rule at once, so it says less than any other edit.
+    pub fn evens_out_size(&self) -> bool {
+        matches!(self, Self::Column(name, _) if name == "size")
+    }
+
     pub fn describe(&self) -> String {
         match self {
             Self::Rule(name) => format!("without “{name}”"),
@@ -127,11 +132,11 @@ impl Explanation {
             .filter_map(|(edit, tried)| Some((edit.clone(), tried.as_ref().err()?.clone())))
             .collect();
         let mut causes: Vec<Cause> = tried.into_iter().flatten().collect();
-        // Evening out `size` undoes every size rule at once, so on a tie the narrower cause leads.
+        // On a tie the narrower cause leads.
         let rank = |cause: &Cause| match &cause.edit {
             _ if !cause.is_real() => 0.0,
             Edit::Rule(_) => cause.change - cause.margin - 1e-9,
-            Edit::Column(name, _) if name == "size" => cause.change + cause.margin + 1e-9,
+            edit if edit.evens_out_size() => cause.change + cause.margin + 1e-9,
             _ => cause.change,
         };
         causes.sort_by(|one, other| rank(one).total_cmp(&rank(other)));

@@ -80,7 +80,7 @@ pub fn report(game: Arc<Game>, solving: &Solving, out: &Path, folder: &Path) -> 
         command: solving.command("run", &game.scenario.path),
     };
     let run = progress::shown(&game.scenario.name, |progress| {
-        Run::new(Arc::clone(&game), &solving.solver(Method::Sample, progress).with_histograms())
+        Run::new(Arc::clone(&game), &solving.solver(Method::Sample, progress).for_report())
     })?;
     let review = Review::new(run)?;
     let (files, card) = bundle::of_run(&review, &request)?;

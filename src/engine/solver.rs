@@ -72,16 +72,17 @@ pub struct Solver {
     pub progress: Arc<Progress>,
     /// Pairings with one program have one answer, whichever variant of a scenario they come from.
     solved: Mutex<FxHashMap<Key, Arc<Outcome>>>,
-    keeps_histograms: bool,
+    /// A report wants histograms, and asks for each pairing only once.
+    is_for_report: bool,
 }
 
 impl Solver {
     pub fn new(settings: Settings, progress: Arc<Progress>) -> Self {
-        Self { settings, progress, solved: Mutex::default(), keeps_histograms: false }
+        Self { settings, progress, solved: Mutex::default(), is_for_report: false }
     }
 
-    pub fn with_histograms(self) -> Self {
-        Self { keeps_histograms: true, ..self }
+    pub fn for_report(self) -> Self {
+        Self { is_for_report: true, ..self }
     }
 
     /// Of several errors, the earliest pairing's is given.
@@ -115,16 +116,15 @@ impl Solver {
         let progress =
             Progress { total: settings.duels.into(), whole: Some(Arc::clone(&self.progress)), ..Progress::default() };
         let sampling = Sampling::new(settings.duels, settings.seed, [&a.name, &b.name], &progress);
-        let detail =
-            self.keeps_histograms && game.scenario.pairings() * (1 + program.measures.len()) <= MOST_HISTOGRAMS;
+        let detail = self.is_for_report && game.scenario.pairings() * (1 + program.measures.len()) <= MOST_HISTOGRAMS;
         let outcome = pairing::outcome(&program, fingerprint as u64, settings, sampling, detail);
         progress.advance(settings.duels);
         let outcome = Arc::new(outcome.map_err(|stuck| game.in_pairing(explained(stuck, game, &program), pairing))?);
         let is_exact =
             outcome.duel.iter().map(|duel| &duel.rounds).chain(&outcome.measures).all(|summary| summary.samples == 0);
         let mut solved = solved();
-        // A report asks for each pairing once, so its samples would never be found again.
-        if solved.len() < MOST_REMEMBERED && (is_exact || !self.keeps_histograms) {
+        // The samples of a report would never be found again.
+        if solved.len() < MOST_REMEMBERED && (is_exact || !self.is_for_report) {
             solved.insert(if is_exact { (fingerprint, None) } else { sampled_key() }, Arc::clone(&outcome));
         }
         Ok(outcome)

@@ -9,7 +9,7 @@ use super::charts::{Picture, of_run};
 use super::json::{self, Request};
 use super::page::{self, Card, Drawn, RunCharts};
 use crate::balance::{Picks, Review};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::results::{Files, Frame, Parts, Run, Table};
 
 pub const RECORD: &str = "run.json";
@@ -68,10 +68,15 @@ pub fn of_run<'a>(review: &'a Review, request: &Request) -> Result<(Files<'a>, C
     let mut downloads = Vec::new();
     let mut files = Files::default();
     for (name, table) in [("results.csv", Table::Results), ("measures.csv", Table::Measures)] {
-        files.stream(name, move |out| table.parts(run).write_csv(out));
+        if table.rows(run) > MOST_DOWNLOADED_ROWS {
+            files.stream(name, move |out| table.parts(run).write_csv(out));
+            downloads.push((name, None));
+            continue;
+        }
         let mut bytes = Vec::new();
-        let fits = table.rows(run) <= MOST_DOWNLOADED_ROWS && table.parts(run).write_csv(&mut bytes).is_ok();
-        downloads.extend((table.rows(run) > 0).then_some((name, fits.then_some(bytes))));
+        table.parts(run).write_csv(&mut bytes).map_err(|cause| Error::new(format!("cannot write {name}: {cause}")))?;
+        files.add(name, bytes.as_slice());
+        downloads.extend((table.rows(run) > 0).then_some((name, Some(bytes))));
     }
     files.stream("results.parquet", |out| Table::Results.parts(run).write_parquet(out));
     files.add("index.html", page::report(review, picks.as_ref(), &charts, &downloads, request)?);

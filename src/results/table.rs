@@ -51,13 +51,14 @@ impl Table {
         if self == Self::Measures {
             let figures =
                 || rows().map(|(run, measure, pairing)| Metric::measure(&run.game, measure).of(&run.outcomes[pairing]));
+            let intervals: Vec<[f64; 2]> = figures().map(|figure| figure.interval()).collect();
             return vec![
                 texts("measure", rows().map(|(run, measure, _)| &run.scenario().measures[measure].name.value)),
                 a,
                 b,
                 numbers("value", figures().map(|figure| figure.value)),
-                numbers("low", figures().map(|figure| figure.interval()[0])),
-                numbers("high", figures().map(|figure| figure.interval()[1])),
+                numbers("low", intervals.iter().map(|[low, _]| *low)),
+                numbers("high", intervals.iter().map(|[_, high]| *high)),
             ];
         }
         let outcomes = || rows().map(|(run, _, pairing)| &run.outcomes[pairing]);

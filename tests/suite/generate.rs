@@ -167,7 +167,8 @@ impl Generator<'_> {
     }
 }
 
-fn column(frame: &DataFrame, name: &str) -> Vec<f64> {
+/// One column of numbers from the library.
+pub fn column(frame: &DataFrame, name: &str) -> Vec<f64> {
     frame.column(name).unwrap().f64().unwrap().iter().flatten().collect()
 }
 

@@ -5,6 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use crate::generate::column;
+
 pub type Row = HashMap<String, String>;
 
 /// A path inside this repository, quoted for [`Folder::run`].
@@ -148,11 +150,6 @@ impl Ran {
     pub fn refuses(self, phrases: &[&str]) {
         self.exits(2).says(phrases);
     }
-}
-
-/// One column of numbers from the library.
-pub fn column(frame: &sizeup::DataFrame, name: &str) -> Vec<f64> {
-    frame.column(name).unwrap().f64().unwrap().iter().flatten().collect()
 }
 
 /// An expression's values with their chances.

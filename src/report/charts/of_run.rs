@@ -141,12 +141,7 @@ pub fn measure(run: &Run, index: usize) -> Picture {
     };
     let (least, most) = (ends(|next, best| next < best), ends(|next, best| next > best));
     let reach = most.value.max(-least.value);
-    let is_certain = is_share
-        && run
-            .outcomes
-            .iter()
-            .map(|outcome| &outcome.measures[index])
-            .all(|summary| summary.samples == 0 && summary.least == summary.most);
+    let is_certain = is_share && !varies && run.outcomes.iter().all(|outcome| outcome.measures[index].samples == 0);
     let (scale, range, legend) = match is_share {
         true => (Scale::Rising, [0.0, 1.0], if is_certain { ["no", "yes"] } else { ["0%", "100%"] }.map(str::to_owned)),
         false if least.value < 0.0 && most.value > 0.0 => {

@@ -82,7 +82,7 @@ fn panel(run: &Run, pairing: usize, replay_room: usize) -> Result<String> {
         }
     }
     let told =
-        if run.game.is_heavy { Err(0) } else { Replay::find(&run.game, pairing, run.settings.seed, None, REPLAY)? };
+        if run.game.is_heavy { None } else { Replay::find(&run.game, pairing, run.settings.seed, None, REPLAY)?.ok() };
     let told = told.map(|told| abridged(replay::lines(&told, scenario, pairing), replay_room));
     let values = json!({
         "id": pairing,
@@ -91,7 +91,7 @@ fn panel(run: &Run, pairing: usize, replay_room: usize) -> Result<String> {
         "shares": shares.collect::<Value>(),
         "histograms": histograms,
         "figures": figures,
-        "replay": told.ok(),
+        "replay": told,
     });
     render("pairing.html", &values)
 }

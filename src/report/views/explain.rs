@@ -16,7 +16,7 @@ pub fn document(explanation: &Explanation, is_one_pairing: bool) -> Document {
     let mut document = Document::new(format!("{}: explaining {subject}", scenario.title));
     let helps = |cause: &&Cause| cause.is_real() && cause.change < 0.0;
     // That size matters is no news, so a narrower cause is named where there is one.
-    let is_narrow = |cause: &&Cause| !matches!(&cause.edit, Edit::Column(name, _) if name == "size");
+    let is_narrow = |cause: &&Cause| !cause.edit.evens_out_size();
     match causes.iter().filter(is_narrow).find(helps).or_else(|| causes.iter().find(helps)) {
         Some(best) => {
             let fall =
