@@ -9,7 +9,7 @@ use crate::diagnostic::{Error, Result, grouped};
 use crate::engine::{Method, Odds, Settings, Solver, thread_pool};
 use crate::limits;
 use crate::report::views;
-use crate::results::{Run, Table};
+use crate::results::{Listing, Run};
 use crate::rules::Game;
 
 /// How pairings are worked out.
@@ -88,7 +88,7 @@ impl Scenario {
 
     fn checked(scenario: crate::scenario::Scenario) -> Result<Self> {
         let game = Game::new(scenario)?;
-        crate::balance::Aim::all(&game)?;
+        crate::balance::ResolvedTarget::all(&game)?;
         Ok(Self(Arc::new(game)))
     }
 
@@ -108,12 +108,12 @@ pub struct Results(Run);
 impl Results {
     /// One row for each pairing, with the columns of `results.csv`.
     pub fn pairings(&self) -> Result<DataFrame> {
-        Ok(Table::Results.whole(&self.0)?.0)
+        Ok(Listing::Results.whole(&self.0)?.0)
     }
 
     /// One row for each measure and pairing, with the columns of `measures.csv`.
     pub fn measures(&self) -> Result<DataFrame> {
-        Ok(Table::Measures.whole(&self.0)?.0)
+        Ok(Listing::Measures.whole(&self.0)?.0)
     }
 }
 

@@ -63,7 +63,7 @@ impl Edit {
     }
 }
 
-pub struct Cause {
+pub struct Effect {
     pub edit: Edit,
     pub imbalance: f64,
     /// Below 0 if the edit evens things out.
@@ -74,7 +74,7 @@ pub struct Cause {
     pub scores: Vec<f64>,
 }
 
-impl Cause {
+impl Effect {
     pub fn is_real(&self) -> bool {
         self.change.abs() > self.margin + 1e-9
     }
@@ -85,7 +85,7 @@ pub struct Explanation {
     pub run: Run,
     pub imbalance: f64,
     /// The greatest relief first.
-    pub causes: Vec<Cause>,
+    pub causes: Vec<Effect>,
     /// Edits that the game cannot run with, and why.
     pub needed: Vec<(Edit, String)>,
     /// Each claim, with the values of assumed params at which it no longer holds.
@@ -122,7 +122,8 @@ impl Explanation {
             }
         };
         let (claims, run) = claims_of(Run::new(Arc::clone(&game), solver)?)?;
-        let tried: Vec<Result<Cause, String>> = edits.par_iter().map(|edit| cause(edit, &run, attempt(edit))).collect();
+        let tried: Vec<Result<Effect, String>> =
+            edits.par_iter().map(|edit| cause(edit, &run, attempt(edit))).collect();
         let doubted: Vec<Option<Vec<String>>> =
             doubts.par_iter().map(|edit| attempt(edit).and_then(claims_of).map(|(claims, _)| claims).ok()).collect();
 
@@ -131,9 +132,9 @@ impl Explanation {
             .zip(&tried)
             .filter_map(|(edit, tried)| Some((edit.clone(), tried.as_ref().err()?.clone())))
             .collect();
-        let mut causes: Vec<Cause> = tried.into_iter().flatten().collect();
+        let mut causes: Vec<Effect> = tried.into_iter().flatten().collect();
         // On a tie the narrower cause leads.
-        let rank = |cause: &Cause| match &cause.edit {
+        let rank = |cause: &Effect| match &cause.edit {
             _ if !cause.is_real() => 0.0,
             Edit::Rule(_) => cause.change - cause.margin - 1e-9,
             edit if edit.evens_out_size() => cause.change + cause.margin + 1e-9,
@@ -209,7 +210,7 @@ fn winner(run: &Run) -> String {
     }
 }
 
-fn cause(edit: &Edit, before: &Run, after: Result<Run>) -> Result<Cause, String> {
+fn cause(edit: &Edit, before: &Run, after: Result<Run>) -> Result<Effect, String> {
     let after = after.map_err(|error| match edit {
         Edit::Rule(_) => format!("other rules depend on it ({})", error.message()),
         _ => format!("the rules fail ({})", error.message()),
@@ -227,7 +228,7 @@ fn cause(edit: &Edit, before: &Run, after: Result<Run>) -> Result<Cause, String>
         return Err("most duels depend on it to end".to_owned());
     }
     let ((was, noise), (imbalance, more_noise)) = (imbalance(before), imbalance(&after));
-    Ok(Cause {
+    Ok(Effect {
         edit: edit.clone(),
         imbalance,
         change: imbalance - was,

@@ -13,7 +13,7 @@ mod vary;
 
 pub use nash::Picks;
 pub use review::Review;
-pub use targets::{Aim, Case, Judged, Standing};
+pub use targets::{Case, Judged, ResolvedTarget, Standing};
 pub use vary::Vary;
 
 /// The difference in score that counts, unless the user gives another.

@@ -8,7 +8,7 @@ use super::{Judged, Standing, Vary};
 use crate::diagnostic::{Error, Result, grouped};
 use crate::engine::{Progress, Solver};
 use crate::limits;
-use crate::results::{Frame, Metric, Run, Table, texts};
+use crate::results::{Frame, Listing, Metric, Run, texts};
 use crate::rules::Game;
 use crate::scenario::Value;
 
@@ -100,7 +100,7 @@ impl Sweep {
     /// A column for each knob, then the results, or the measures if there is no duel.
     pub fn frame(&self) -> Result<Frame> {
         let runs: Vec<&Run> = self.points.iter().map(|point| &point.run).collect();
-        let table = Table::main(runs[0]);
+        let table = Listing::main(runs[0]);
         let each = table.rows(runs[0]);
         let figures = table.columns(&runs, 0..each);
         let knobs = self.varied.iter().enumerate().map(|(knob, vary)| {

@@ -13,7 +13,7 @@ const SLACK: f64 = 1e-9;
 
 /// A target, resolved against a game.
 #[derive(Clone)]
-pub struct Aim {
+pub struct ResolvedTarget {
     pub name: Arc<str>,
     pub between: [f64; 2],
     pub metric: Metric,
@@ -38,7 +38,7 @@ impl Case {
     }
 }
 
-impl Aim {
+impl ResolvedTarget {
     pub fn all(game: &Game) -> Result<Vec<Self>> {
         let aims = game.scenario.targets.iter().map(|target| {
             let mut aim = Self::unplaced(game, target)?;
@@ -176,13 +176,13 @@ impl Standing {
 }
 
 pub struct Judged {
-    pub aim: Aim,
+    pub aim: ResolvedTarget,
     pub cases: Vec<(Case, Standing)>,
 }
 
 impl Judged {
     pub fn all(run: &Run) -> Result<Vec<Self>> {
-        let aims = Aim::all(&run.game)?;
+        let aims = ResolvedTarget::all(&run.game)?;
         let confidence = Confidence::verdict(aims.iter().map(|aim| aim.pairings.len()).sum());
         let judged = aims.into_iter().filter(|aim| !aim.pairings.is_empty()).map(|aim| {
             let standing = |case: &Case| match aim.miss_bounds(&case.figure, confidence) {

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::flags::Overrides;
 use super::output;
-use crate::balance::Aim;
+use crate::balance::ResolvedTarget;
 use crate::diagnostic::{Error, Result};
 use crate::rules::Game;
 use crate::scenario::Scenario;
@@ -64,7 +64,7 @@ pub fn game(path: &Path, overrides: &Overrides) -> Result<Arc<Game>> {
 pub fn prepared(mut scenario: Scenario, overrides: &Overrides) -> Result<Arc<Game>> {
     overrides.apply(&mut scenario)?;
     let game = Game::new(scenario)?;
-    let idle = Aim::idle(&Aim::all(&game)?, &game.scenario);
+    let idle = ResolvedTarget::idle(&ResolvedTarget::all(&game)?, &game.scenario);
     game.warnings().into_iter().chain(idle.iter().map(Error::as_warning)).for_each(|warning| output::note(&warning));
     Ok(Arc::new(game))
 }

@@ -12,7 +12,7 @@ use crate::engine::Method;
 use crate::report::json::Request;
 use crate::report::page::{self, Card};
 use crate::report::{bundle, views};
-use crate::results::{Run, Table, check_writable, write_file};
+use crate::results::{Listing, Run, check_writable, write_file};
 use crate::rules::Game;
 
 #[derive(clap::Args)]
@@ -53,7 +53,7 @@ impl Arguments {
         }
         // Measures are printed only if no scenario has a duel.
         if let Some((_, run)) = to_print.iter().max_by_key(|(_, run)| run.has_duel()) {
-            let table = Table::main(run);
+            let table = Listing::main(run);
             let parts = to_print.iter().flat_map(|(name, run)| {
                 table.parts(run).map(move |part| if is_several { part?.of_scenario(name) } else { part })
             });

@@ -7,7 +7,7 @@ use super::commands::FAILED;
 use super::flags::{Format, Printing, Solving, Writing};
 use super::{input, output, progress};
 use crate::balance::Vary;
-use crate::balance::tune::{Options, Tuning};
+use crate::balance::tune::{SearchOptions, Tuning};
 use crate::diagnostic::{Error, Result};
 use crate::engine::Method;
 use crate::report::views;
@@ -52,7 +52,7 @@ impl Arguments {
             return Err(already_exists(path));
         }
         check_writable(&self.writing.out)?;
-        let options = Options { keeps_order: self.keep_order, budget: self.budget.map(|budget| budget as usize) };
+        let options = SearchOptions { keeps_order: self.keep_order, budget: self.budget.map(|budget| budget as usize) };
         let solver = self.solving.solver(Method::ExactWherePossible, &Arc::default());
         let tuning = progress::shown("tuning", |progress| Tuning::new(&game, &varied, &options, &solver, progress))?;
         if self.printing.format != Format::Table {

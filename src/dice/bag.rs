@@ -4,7 +4,7 @@ use rand::Rng;
 
 use super::one_die::from_ratios;
 use super::roll::below;
-use super::{Budget, OverBudget, Row, Weighted};
+use super::{Budget, OverBudget, Values, Weighted};
 
 /// Moves `wanted` tokens, or all that are left, from `bag` into `hand`, one at a time.
 pub fn draw(bag: &mut [i64], wanted: i64, rng: &mut impl Rng, hand: &mut Vec<i64>) {
@@ -32,7 +32,7 @@ pub fn distribution(
     wanted: i64,
     weights: &[&[i64]],
     budget: &mut Budget,
-) -> Result<Vec<(Row, f64)>, OverBudget> {
+) -> Result<Vec<(Values, f64)>, OverBudget> {
     let mut later: i64 = bag.iter().sum();
     // A row is the sums, then the number of tokens still to draw.
     let to_draw = weights.len();

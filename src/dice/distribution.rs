@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::face_walk::{self, Group};
 use super::one_die::{self, Die, TAIL};
-use super::{Budget, OverBudget, Pool, Reading, Record, Row, Step, Test, Weighted, totals};
+use super::{Budget, OverBudget, Pool, Reading, Record, Step, Test, Values, Weighted, totals};
 
 pub struct Distribution {
-    pub rows: Vec<(Row, f64)>,
+    pub rows: Vec<(Values, f64)>,
     /// A bound on the chance of the explosions too long to be followed.
     pub cut: f64,
 }
@@ -114,7 +114,7 @@ impl Solver<'_> {
             [Group { count, die }] if self.wants_only_total() && totals::suits(die) => {
                 let totals = totals::of_kept(die, *count, kept, self.budget)?;
                 totals.into_iter().try_for_each(|(total, chance)| {
-                    self.rows.add(Row::from_elem(total, 1), chance * weight, self.budget)
+                    self.rows.add(Values::from_elem(total, 1), chance * weight, self.budget)
                 })
             }
             _ => face_walk::walk(groups, kept, self.record, weight, &mut self.rows, self.budget),

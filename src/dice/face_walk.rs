@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::one_die::{self, Die};
 use super::reading::position;
-use super::{Budget, OverBudget, Reading, Row, Weighted};
+use super::{Budget, OverBudget, Reading, Values, Weighted};
 
 /// What to record of the kept dice.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub fn walk(
     let all: usize = groups.iter().map(|group| group.count).sum();
     // A row is the unplaced dice of each group, the run of the current face, then the record.
     let run_at = groups.len();
-    let mut start: Row = groups.iter().map(|group| group.count as i64).chain([0]).collect();
+    let mut start: Values = groups.iter().map(|group| group.count as i64).chain([0]).collect();
     if let Record::Readings(readings) = record {
         start.extend(readings.iter().map(|_| 0));
     }
@@ -70,7 +70,7 @@ pub fn walk(
 }
 
 /// Records that the kept dice of these ranks show `face`.
-fn note(row: &mut Row, run_at: usize, record: Record<'_>, face: i64, ranks: Range<usize>, size: usize) {
+fn note(row: &mut Values, run_at: usize, record: Record<'_>, face: i64, ranks: Range<usize>, size: usize) {
     let dice = ranks.len() as i64;
     let Record::Readings(readings) = record else {
         return row.extend(ranks.map(|_| face));

@@ -22,4 +22,4 @@ pub use pool::{BadDice, Comparison, End, Faces, Pool, Reroll, Step, Test};
 pub use reading::Reading;
 pub use roll::{Mark, roll};
 pub use totals::add_scaled;
-pub use weighted::{Row, Weighted};
+pub use weighted::{Values, Weighted};

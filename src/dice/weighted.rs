@@ -6,18 +6,18 @@ use smallvec::SmallVec;
 
 use super::{Budget, OverBudget};
 
-pub type Row = SmallVec<[i64; 5]>;
+pub type Values = SmallVec<[i64; 5]>;
 
 /// Rows keep the order of their first arrival, so sums come out the same on every run.
 #[derive(Default)]
-pub struct Weighted(IndexMap<Row, f64, FxBuildHasher>);
+pub struct Weighted(IndexMap<Values, f64, FxBuildHasher>);
 
 impl Weighted {
-    pub fn certain(row: Row) -> Self {
+    pub fn certain(row: Values) -> Self {
         Self(IndexMap::from_iter([(row, 1.0)]))
     }
 
-    pub fn add(&mut self, row: Row, chance: f64, budget: &mut Budget) -> Result<(), OverBudget> {
+    pub fn add(&mut self, row: Values, chance: f64, budget: &mut Budget) -> Result<(), OverBudget> {
         budget.spend(1 + row.len() / 4)?;
         if chance > 0.0 {
             budget.hold(self.0.len() * (row.len() + 10))?;
@@ -36,8 +36,8 @@ impl Weighted {
 }
 
 impl IntoIterator for Weighted {
-    type Item = (Row, f64);
-    type IntoIter = indexmap::map::IntoIter<Row, f64>;
+    type Item = (Values, f64);
+    type IntoIter = indexmap::map::IntoIter<Values, f64>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.0.into_iter()

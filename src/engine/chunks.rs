@@ -17,14 +17,14 @@ const CHUNK: u64 = 32_768;
 
 /// Why an engine gave no answer.
 #[derive(Clone, Debug)]
-pub enum Stuck {
+pub enum Unsolved {
     Fault(Fault),
     /// Past the budget. It names what is too large.
     TooLarge(String),
     TooManyValues(usize),
 }
 
-impl From<Fault> for Stuck {
+impl From<Fault> for Unsolved {
     fn from(fault: Fault) -> Self {
         Self::Fault(fault)
     }
@@ -55,8 +55,8 @@ impl<'a> Sampling<'a> {
     pub fn tally(
         &self,
         measures: usize,
-        play: impl Fn(u64, Pcg64Mcg) -> Result<Tally, Stuck> + Sync,
-    ) -> Result<Tally, Stuck> {
+        play: impl Fn(u64, Pcg64Mcg) -> Result<Tally, Unsolved> + Sync,
+    ) -> Result<Tally, Unsolved> {
         let failed = AtomicU64::new(u64::MAX);
         let chunks = (0..self.duels.div_ceil(CHUNK) as usize).into_par_iter().with_max_len(1).map(|chunk| {
             let chunk = chunk as u64;
@@ -71,7 +71,7 @@ impl<'a> Sampling<'a> {
             let tally = earlier?.merge(later?);
             let Some(measure) = tally.overfull() else { return Ok(tally) };
             failed.store(0, Ordering::Relaxed);
-            Err(Stuck::TooManyValues(measure))
+            Err(Unsolved::TooManyValues(measure))
         });
         merged.unwrap_or_else(|| Ok(Tally::new(measures)))
     }

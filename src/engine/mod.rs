@@ -20,6 +20,6 @@ mod tally;
 
 pub use odds::Odds;
 pub use order::Ending;
-pub use outcome::{Outcome, Summary, Used};
+pub use outcome::{EngineUsed, Outcome, Summary};
 pub use replay::{Allowance, Event, Replay};
 pub use solver::{Method, Progress, Settings, Solver, thread_pool};

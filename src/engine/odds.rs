@@ -1,6 +1,6 @@
 //! The exact distribution of a script on its own.
 
-use super::chunks::Stuck;
+use super::chunks::Unsolved;
 use super::outcome::Summary;
 use super::pairing::EXACT_STEPS;
 use super::phases::Phases;
@@ -25,17 +25,17 @@ impl Odds {
         let text = Text::standalone("expression", expression);
         let (program, warnings) = Game::standalone(&text)?;
         let table =
-            Phases::new(&program, Budget::new(EXACT_STEPS).enlarged()).fresh_measure(0).map_err(
-                |stuck| match stuck {
-                    Stuck::Fault(fault) => fault.error(&program),
-                    Stuck::TooLarge(what) => text
+            Phases::new(&program, Budget::new(EXACT_STEPS).enlarged()).fresh_measure(0).map_err(|unsolved| {
+                match unsolved {
+                    Unsolved::Fault(fault) => fault.error(&program),
+                    Unsolved::TooLarge(what) => text
                         .span
                         .error("this is too large to solve exactly")
                         .note(format!("past the budget: {what}"))
                         .hint("use fewer dice, faces or steps, or make it a measure, which can be sampled"),
-                    Stuck::TooManyValues(_) => unreachable!("nothing is sampled"),
-                },
-            )?;
+                    Unsolved::TooManyValues(_) => unreachable!("nothing is sampled"),
+                }
+            })?;
         let mut chances: Vec<(i64, f64)> = table.rows.iter().map(|(row, chance)| (row[0], *chance)).collect();
         chances.sort_unstable_by_key(|(value, _)| *value);
         // Summed from the top, so that the far tail keeps its digits.

@@ -4,13 +4,13 @@ use super::Ending;
 
 /// The engine that did the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Used {
+pub enum EngineUsed {
     Tables,
     Dice,
     Exact,
 }
 
-impl Used {
+impl EngineUsed {
     pub fn name(self) -> &'static str {
         match self {
             Self::Tables => "tables",
@@ -24,14 +24,14 @@ impl Used {
 pub struct Outcome {
     pub duel: Option<DuelOutcome>,
     pub measures: Box<[Summary]>,
-    pub fired: Fired,
+    pub fired: RuleSet,
     /// Of the pairing's program.
     pub fingerprint: u64,
 }
 
 #[derive(Clone, Debug)]
 pub struct DuelOutcome {
-    pub engine: Used,
+    pub engine: EngineUsed,
     /// By [`Ending`].
     pub shares: [f64; 4],
     /// The shares won and lost by whoever acted first.
@@ -42,7 +42,7 @@ pub struct DuelOutcome {
 impl DuelOutcome {
     /// `endings` are weights, by who acted first and by [`Ending`]; `lengths` by round.
     pub fn new(
-        engine: Used,
+        engine: EngineUsed,
         endings: [[f64; 4]; 2],
         lengths: impl Iterator<Item = f64>,
         duels: u64,
@@ -140,9 +140,9 @@ impl Histogram {
 
 /// A set of rules, by their place in the scenario.
 #[derive(Clone, Debug, Default)]
-pub struct Fired(smallvec::SmallVec<[u64; 2]>);
+pub struct RuleSet(smallvec::SmallVec<[u64; 2]>);
 
-impl Fired {
+impl RuleSet {
     #[inline]
     pub fn insert(&mut self, rule: usize) {
         if rule / 64 >= self.0.len() {

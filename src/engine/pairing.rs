@@ -1,8 +1,8 @@
 //! One pairing, by the first engine that the method allows and the budget holds.
 
-use super::chunks::{Sampling, Stuck};
+use super::chunks::{Sampling, Unsolved};
 use super::exact::{self, Solution};
-use super::outcome::{Fired, Outcome, Summary, Used};
+use super::outcome::{EngineUsed, Outcome, RuleSet, Summary};
 use super::phases::Phases;
 use super::solver::{Method, Settings};
 use super::{dice, tables};
@@ -25,12 +25,12 @@ pub fn outcome(
     settings: &Settings,
     sampling: Sampling<'_>,
     detail: bool,
-) -> Result<Outcome, Stuck> {
+) -> Result<Outcome, Unsolved> {
     let solution =
         program.duel.as_ref().map(|duel| fight(program, duel, settings.method, sampling, detail)).transpose()?;
     let (duel, mut measures, mut fired) = match solution {
         Some(Solution { duel, measures, fired }) => (Some(duel), measures, fired),
-        None => (None, Vec::new(), Fired::default()),
+        None => (None, Vec::new(), RuleSet::default()),
     };
     for measure in (0..program.measures.len()).filter(|&measure| !program.measures[measure].at_end) {
         measures.push((measure, ask(program, measure, settings.method, sampling, detail, &mut fired)?));
@@ -45,19 +45,19 @@ fn fight(
     method: Method,
     sampling: Sampling<'_>,
     detail: bool,
-) -> Result<Solution, Stuck> {
+) -> Result<Solution, Unsolved> {
     match method {
         Method::Exact => return exact::solve(program, duel, EXACT_STEPS, detail),
         Method::ExactWherePossible => match exact::solve(program, duel, PREFERRED_EXACT_STEPS, detail) {
-            Err(Stuck::TooLarge(_)) => {}
+            Err(Unsolved::TooLarge(_)) => {}
             solved => return solved,
         },
         Method::Sample | Method::Dice => {}
     }
     let (engine, tally) =
         match (method != Method::Dice).then(|| tables::duels(program, duel, table_steps(sampling.duels), sampling)) {
-            None | Some(Err(Stuck::TooLarge(_))) => (Used::Dice, dice::duels(program, duel, sampling)?),
-            Some(tally) => (Used::Tables, tally?),
+            None | Some(Err(Unsolved::TooLarge(_))) => (EngineUsed::Dice, dice::duels(program, duel, sampling)?),
+            Some(tally) => (EngineUsed::Tables, tally?),
         };
     let at_end = (0..program.measures.len()).filter(|&measure| program.measures[measure].at_end);
     Ok(Solution {
@@ -74,15 +74,17 @@ fn ask(
     method: Method,
     sampling: Sampling<'_>,
     detail: bool,
-    fired: &mut Fired,
-) -> Result<Summary, Stuck> {
+    fired: &mut RuleSet,
+) -> Result<Summary, Unsolved> {
     let steps = if method == Method::Exact { EXACT_STEPS } else { table_steps(sampling.duels) };
     match (method != Method::Dice).then(|| Phases::new(program, Budget::new(steps)).fresh_measure(measure)) {
         Some(Ok(table)) => {
             fired.merge(&table.fired);
             return Ok(Summary::new(table.rows.iter().map(|(row, chance)| (row[0], *chance)).collect(), 0, detail));
         }
-        Some(Err(stuck)) if method == Method::Exact || matches!(stuck, Stuck::Fault(_)) => return Err(stuck),
+        Some(Err(unsolved)) if method == Method::Exact || matches!(unsolved, Unsolved::Fault(_)) => {
+            return Err(unsolved);
+        }
         _ => {}
     }
     let (tally, used_chance) = dice::fresh_measure(program, measure, sampling.apart(&format!("measure {measure}")))?;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::chunks::{Sampling, Stuck};
+use super::chunks::{Sampling, Unsolved};
 use super::outcome::Outcome;
 use super::pairing;
 use crate::diagnostic::{Error, Result, grouped};
@@ -119,7 +119,8 @@ impl Solver {
         let detail = self.is_for_report && game.scenario.pairings() * (1 + program.measures.len()) <= MOST_HISTOGRAMS;
         let outcome = pairing::outcome(&program, fingerprint as u64, settings, sampling, detail);
         progress.advance(settings.duels);
-        let outcome = Arc::new(outcome.map_err(|stuck| game.in_pairing(explained(stuck, game, &program), pairing))?);
+        let outcome =
+            Arc::new(outcome.map_err(|unsolved| game.in_pairing(explained(unsolved, game, &program), pairing))?);
         let is_exact =
             outcome.duel.iter().map(|duel| &duel.rounds).chain(&outcome.measures).all(|summary| summary.samples == 0);
         let mut solved = solved();
@@ -131,13 +132,15 @@ impl Solver {
     }
 }
 
-fn explained(stuck: Stuck, game: &Game, program: &Program) -> Error {
-    match stuck {
-        Stuck::Fault(fault) => fault.error(program),
-        Stuck::TooLarge(what) => Error::new(format!("{} is too large to solve exactly", game.scenario.path.display()))
-            .note(format!("past the budget: {what}"))
-            .hint("use `--engine auto`, which samples, or make those numbers smaller"),
-        Stuck::TooManyValues(measure) => {
+fn explained(unsolved: Unsolved, game: &Game, program: &Program) -> Error {
+    match unsolved {
+        Unsolved::Fault(fault) => fault.error(program),
+        Unsolved::TooLarge(what) => {
+            Error::new(format!("{} is too large to solve exactly", game.scenario.path.display()))
+                .note(format!("past the budget: {what}"))
+                .hint("use `--engine auto`, which samples, or make those numbers smaller")
+        }
+        Unsolved::TooManyValues(measure) => {
             let message =
                 format!("this measure takes more values than the limit of {}", grouped(limits::MEASURE_VALUES as u64));
             game.scenario.measures[measure].name.span.error(message).hint("divide it, to count in a larger unit")

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Ending;
-use super::outcome::{DuelOutcome, Fired, Summary, Used};
+use super::outcome::{DuelOutcome, EngineUsed, RuleSet, Summary};
 use crate::limits;
 use crate::rules::{FIRST, Memory, ROUND};
 
@@ -14,7 +14,7 @@ pub struct Tally {
     pub lengths: Vec<u64>,
     /// For each measure, how often each value came up.
     pub values: Vec<FxHashMap<i64, u64>>,
-    pub fired: Fired,
+    pub fired: RuleSet,
 }
 
 impl Tally {
@@ -60,7 +60,7 @@ impl Tally {
         self.values.iter().position(|values| values.len() > limits::MEASURE_VALUES)
     }
 
-    pub fn duel(&self, engine: Used, detail: bool) -> DuelOutcome {
+    pub fn duel(&self, engine: EngineUsed, detail: bool) -> DuelOutcome {
         let endings = self.endings.map(|counts| counts.map(|count| count as f64));
         DuelOutcome::new(
             engine,

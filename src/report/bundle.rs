@@ -10,7 +10,7 @@ use super::json::{self, Request};
 use super::page::{self, Card, Drawn, RunCharts};
 use crate::balance::{Picks, Review};
 use crate::diagnostic::{Error, Result};
-use crate::results::{Files, Frame, Parts, Run, Table};
+use crate::results::{Files, Frame, Listing, Parts, Run};
 
 pub const RECORD: &str = "run.json";
 /// Further measures are in `measures.csv` alone.
@@ -67,7 +67,7 @@ pub fn of_run<'a>(review: &'a Review, request: &Request) -> Result<(Files<'a>, C
 
     let mut downloads = Vec::new();
     let mut files = Files::default();
-    for (name, table) in [("results.csv", Table::Results), ("measures.csv", Table::Measures)] {
+    for (name, table) in [("results.csv", Listing::Results), ("measures.csv", Listing::Measures)] {
         if table.rows(run) > MOST_DOWNLOADED_ROWS {
             files.stream(name, move |out| table.parts(run).write_csv(out));
             downloads.push((name, None));
@@ -78,7 +78,7 @@ pub fn of_run<'a>(review: &'a Review, request: &Request) -> Result<(Files<'a>, C
         files.add(name, bytes.as_slice());
         downloads.extend((table.rows(run) > 0).then_some((name, Some(bytes))));
     }
-    files.stream("results.parquet", |out| Table::Results.parts(run).write_parquet(out));
+    files.stream("results.parquet", |out| Listing::Results.parts(run).write_parquet(out));
     files.add("index.html", page::report(review, picks.as_ref(), &charts, &downloads, request)?);
     add_charts(&mut files, charts.duels.iter().chain(&charts.picks).chain(&charts.measures));
     files.add(RECORD, format!("{:#}\n", json::run(review, request, &files.names())));

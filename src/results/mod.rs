@@ -4,13 +4,13 @@
 mod estimate;
 mod files;
 mod frames;
+mod listing;
 mod metric;
 mod run;
-mod table;
 
 pub use estimate::{Confidence, Estimate};
 pub use files::{Files, already_exists, check_writable, finish_writing, write_file, write_new_files};
 pub use frames::{Frame, Parts, numbers, texts};
+pub use listing::Listing;
 pub use metric::Metric;
 pub use run::Run;
-pub use table::Table;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Estimate, Metric};
 use crate::diagnostic::{Result, grouped, listed};
-use crate::engine::{Outcome, Settings, Solver, Used};
+use crate::engine::{EngineUsed, Outcome, Settings, Solver};
 use crate::rules::Game;
 use crate::scenario::Scenario;
 
@@ -74,10 +74,14 @@ impl Run {
     }
 
     pub fn engines(&self) -> Vec<&'static str> {
-        let is_used = |engine: &Used| {
+        let is_used = |engine: &EngineUsed| {
             self.outcomes.iter().any(|outcome| outcome.duel.as_ref().is_some_and(|duel| duel.engine == *engine))
         };
-        [Used::Tables, Used::Dice, Used::Exact].into_iter().filter(is_used).map(Used::name).collect()
+        [EngineUsed::Tables, EngineUsed::Dice, EngineUsed::Exact]
+            .into_iter()
+            .filter(is_used)
+            .map(EngineUsed::name)
+            .collect()
     }
 
     /// "100,000,000 duels on tables, seed 0", or "solved exactly".

@@ -17,6 +17,6 @@ pub use fault::{Cause, Fault};
 pub use game::Game;
 pub use meaning::{Arithmetic, Memory};
 pub use program::{
-    Arm, Draw, DuelProgram, Expr, FIRST, Label, MeasureProgram, Owner, Program, ROUND, Roll, Site, Slot, Stmt,
+    Arm, Draw, DuelProgram, Expr, FIRST, MeasureProgram, Owner, Program, ROUND, Roll, Site, Slot, SlotName, Stmt,
 };
 pub use syntax::gist;

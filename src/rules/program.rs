@@ -129,7 +129,7 @@ pub enum Owner {
 }
 
 /// What the designer calls a slot.
-pub struct Label {
+pub struct SlotName {
     pub owner: Owner,
     pub name: String,
     pub is_truth: bool,
@@ -146,7 +146,7 @@ pub struct Program {
     pub draws: Vec<Draw>,
     /// Each place, and the name of the rule or measure that holds it.
     pub sites: Vec<(Span, Arc<str>)>,
-    pub labels: rustc_hash::FxHashMap<Slot, Label>,
+    pub labels: rustc_hash::FxHashMap<Slot, SlotName>,
 }
 
 impl Program {

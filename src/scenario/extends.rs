@@ -6,13 +6,13 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::keys::{self, Section, Shape};
-use super::tree::{self, Kind, Node, Table};
+use super::tree::{self, Content, Item, Items};
 use crate::diagnostic::{Result, Source, Text, suggest};
 use crate::limits;
 
 /// The files behind a scenario, as they are read.
 #[derive(Default)]
-pub struct Files {
+pub struct Sources {
     /// Those that failed too, so that `watch` sees them mended.
     pub paths: Vec<PathBuf>,
     pub hash: u64,
@@ -22,7 +22,7 @@ pub struct Files {
 /// All the files of one scenario may hold this many times what one file may.
 const FILES_WORTH: u64 = 3;
 
-impl Files {
+impl Sources {
     pub fn read(&mut self, path: &Path) -> Result<Arc<Source>> {
         self.paths.push(path.to_owned());
         let source = Source::read(path, limits::FILE_BYTES)?;
@@ -45,7 +45,7 @@ pub fn beside(text: &Text) -> PathBuf {
     folder.join(text.value.trim().replace('\\', "/"))
 }
 
-pub fn merged(path: &Path, files: &mut Files) -> Result<Node> {
+pub fn merged(path: &Path, files: &mut Sources) -> Result<Item> {
     let mut layers = vec![tree::parse(&files.read(path)?)?];
     let mut seen = vec![path.canonicalize().ok()];
     while let Some(parent) = parent_of(&layers[layers.len() - 1])? {
@@ -68,16 +68,16 @@ pub fn merged(path: &Path, files: &mut Files) -> Result<Node> {
         seen.push(path.canonicalize().ok());
         layers.push(tree::parse(&source)?);
     }
-    let mut root = Node { kind: Kind::Table(Box::default()), ..layers[0].clone() };
-    let mut merged = Table::new();
+    let mut root = Item { content: Content::Table(Box::default()), ..layers[0].clone() };
+    let mut merged = Items::new();
     for layer in layers.iter().rev() {
         lay_over(&mut merged, layer.table()?)?;
     }
-    root.kind = Kind::Table(Box::new(merged));
+    root.content = Content::Table(Box::new(merged));
     Ok(root)
 }
 
-fn parent_of(layer: &Node) -> Result<Option<Text>> {
+fn parent_of(layer: &Item) -> Result<Option<Text>> {
     if let Some(format) = layer.table()?.get("format")
         && format.whole()? != keys::FORMAT
     {
@@ -85,66 +85,67 @@ fn parent_of(layer: &Node) -> Result<Option<Text>> {
             format!("this sizeup reads format {}, and the file is format {}", keys::FORMAT, format.span.text());
         return Err(format.span.error(message).hint("upgrade sizeup, or write `format = 1`"));
     }
-    Section::open(layer, "the scenario", keys::SCENARIO)?.optional("extends", Node::text)
+    Section::open(layer, "the scenario", keys::SCENARIO)?.optional("extends", Item::text)
 }
 
-fn lay_over(base: &mut Table, layer: &Table) -> Result<()> {
+fn lay_over(base: &mut Items, layer: &Items) -> Result<()> {
     for key in keys::SCENARIO {
         let Some(new) = layer.get(key.name) else { continue };
         let old = base.swap_remove(key.name);
-        let node = match (&key.shape, old) {
+        let item = match (&key.shape, old) {
             (Shape::Named(_), old) => merge_named(key.name, old, new)?,
             (Shape::Params, old) => merge(old, &in_long_form(new)?),
             (Shape::Roster, _) => new.clone(),
             (_, old) => merge(old, new),
         };
-        base.insert(key.name.to_owned(), node);
+        base.insert(key.name.to_owned(), item);
     }
     Ok(())
 }
 
-fn merge(old: Option<Node>, new: &Node) -> Node {
-    let (Some(Node { kind: Kind::Table(mut table), span, key }), Kind::Table(changes)) = (old, &new.kind) else {
+fn merge(old: Option<Item>, new: &Item) -> Item {
+    let (Some(Item { content: Content::Table(mut table), span, key }), Content::Table(changes)) = (old, &new.content)
+    else {
         return new.clone();
     };
     for (name, change) in changes.iter() {
         let merged = merge(table.get(name).cloned(), change);
         table.insert(name.clone(), merged);
     }
-    Node { kind: Kind::Table(table), span, key }
+    Item { content: Content::Table(table), span, key }
 }
 
 /// So that `guard = 12` changes a param's value and keeps its range and its reason.
-fn in_long_form(params: &Node) -> Result<Node> {
-    let wrapped = |table: Table, like: &Node| Node {
-        kind: Kind::Table(Box::new(table)),
+fn in_long_form(params: &Item) -> Result<Item> {
+    let wrapped = |table: Items, like: &Item| Item {
+        content: Content::Table(Box::new(table)),
         span: like.span.clone(),
         key: like.key.clone(),
     };
-    let long = params.table()?.iter().map(|(name, param)| match param.kind {
-        Kind::Table(_) => (name.clone(), param.clone()),
-        _ => (name.clone(), wrapped(Table::from([("value".to_owned(), param.clone())]), param)),
+    let long = params.table()?.iter().map(|(name, param)| match param.content {
+        Content::Table(_) => (name.clone(), param.clone()),
+        _ => (name.clone(), wrapped(Items::from([("value".to_owned(), param.clone())]), param)),
     });
     Ok(wrapped(long.collect(), params))
 }
 
 /// Merges a list of rules, measures or targets into a table of them by name.
-fn merge_named(noun: &str, old: Option<Node>, new: &Node) -> Result<Node> {
-    let Kind::List(items) = &new.kind else {
+fn merge_named(noun: &str, old: Option<Item>, new: &Item) -> Result<Item> {
+    let Content::List(items) = &new.content else {
         return Err(new.mismatch("a list", format!("head each one `[[{noun}]]`, with two brackets")));
     };
     let mut named = match old {
-        Some(Node { kind: Kind::Table(table), .. }) => *table,
-        _ => Table::new(),
+        Some(Item { content: Content::Table(table), .. }) => *table,
+        _ => Items::new(),
     };
     let mut in_this_file = std::collections::HashSet::new();
     for item in items {
         let table = item.table()?;
-        let Some(name) = table.get("name").map(Node::text).transpose()? else {
+        let Some(name) = table.get("name").map(Item::text).transpose()? else {
             let near = table.iter().find(|(key, _)| strsim::damerau_levenshtein(&key.to_lowercase(), "name") <= 1);
             return Err(match near {
-                Some((key, node)) => {
-                    node.key.error(format!("unknown key `{key}` in a {noun}")).hint("did you mean `name`?")
+                Some((key, item)) => {
+                    item.key.error(format!("unknown key `{key}` in a {noun}")).hint("did you mean `name`?")
                 }
                 None => item.span.error(format!("this {noun} has no `name`")).hint("add `name = \"…\"`"),
             });
@@ -157,7 +158,7 @@ fn merge_named(noun: &str, old: Option<Node>, new: &Node) -> Result<Node> {
         }
         let merged = merge(named.get(&*name.value).cloned(), item);
         let (at, _) = named.insert_full(name.value.to_string(), merged);
-        if let Some(before) = table.get("before").map(Node::text).transpose()? {
+        if let Some(before) = table.get("before").map(Item::text).transpose()? {
             let Some(to) = named.get_index_of(&*before.value) else {
                 return Err(before
                     .span
@@ -167,5 +168,5 @@ fn merge_named(noun: &str, old: Option<Node>, new: &Node) -> Result<Node> {
             named.move_index(at, if to > at { to - 1 } else { to });
         }
     }
-    Ok(Node { kind: Kind::Table(Box::new(named)), span: new.span.clone(), key: new.key.clone() })
+    Ok(Item { content: Content::Table(Box::new(named)), span: new.span.clone(), key: new.key.clone() })
 }

@@ -1,6 +1,6 @@
 //! The keys of format 1. Both the reader and the JSON Schema are driven by these tables.
 
-use super::tree::{Node, Table};
+use super::tree::{Item, Items};
 use crate::diagnostic::{Result, suggest};
 
 pub const FORMAT: i64 = 1;
@@ -103,15 +103,15 @@ pub const TARGET: &[Key] = &[
 
 /// A table whose keys are all known.
 pub struct Section<'a> {
-    node: &'a Node,
-    table: &'a Table,
+    item: &'a Item,
+    table: &'a Items,
     keys: &'static [Key],
     title: &'static str,
 }
 
 impl<'a> Section<'a> {
-    pub fn open(node: &'a Node, title: &'static str, keys: &'static [Key]) -> Result<Self> {
-        let table = node.table()?;
+    pub fn open(item: &'a Item, title: &'static str, keys: &'static [Key]) -> Result<Self> {
+        let table = item.table()?;
         if let Some((name, stray)) = table.iter().find(|(name, _)| keys.iter().all(|key| key.name != *name)) {
             let hint = if SCENARIO.iter().any(|key| key.name == name) {
                 format!("`{name}` belongs at the top of the file, above the first [heading]")
@@ -120,17 +120,17 @@ impl<'a> Section<'a> {
             };
             return Err(stray.key.error(format!("unknown key `{name}` in {title}")).hint(hint));
         }
-        Ok(Self { node, table, keys, title })
+        Ok(Self { item, table, keys, title })
     }
 
-    pub fn optional<T>(&self, name: &str, read: impl FnOnce(&'a Node) -> Result<T>) -> Result<Option<T>> {
+    pub fn optional<T>(&self, name: &str, read: impl FnOnce(&'a Item) -> Result<T>) -> Result<Option<T>> {
         self.table.get(name).map(read).transpose()
     }
 
-    pub fn required<T>(&self, name: &str, read: impl FnOnce(&'a Node) -> Result<T>) -> Result<T> {
+    pub fn required<T>(&self, name: &str, read: impl FnOnce(&'a Item) -> Result<T>) -> Result<T> {
         self.optional(name, read)?.ok_or_else(|| {
             let about = self.keys.iter().find(|key| key.name == name).map_or("", |key| key.about);
-            self.node.span.error(format!("{} has no `{name}`", self.title)).hint(format!("add `{name} = …`. {about}"))
+            self.item.span.error(format!("{} has no `{name}`", self.title)).hint(format!("add `{name} = …`. {about}"))
         })
     }
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::extends::{self, Files};
+use super::extends::{self, Sources};
 use super::keys::{self, Section};
 use super::model::{Bag, Duel, Entry, Measure, Notes, Param, Phase, Rule, Scenario, Target, Value};
 use super::roster;
-use super::tree::{Kind, Node};
+use super::tree::{Content, Item};
 use crate::diagnostic::{Result, Text, grouped, one_line, suggest};
 use crate::limits;
 
@@ -23,30 +23,30 @@ impl Scenario {
 
     /// Also gives every file that was tried, whether or not loading went well.
     pub fn load_tracking(path: &Path) -> (Result<Self>, Vec<PathBuf>) {
-        let mut files = Files::default();
+        let mut files = Sources::default();
         (read(path, &mut files), files.paths)
     }
 }
 
-fn read(path: &Path, files: &mut Files) -> Result<Scenario> {
+fn read(path: &Path, files: &mut Sources) -> Result<Scenario> {
     let root = extends::merged(path, files)?;
     let top = Section::open(&root, "the scenario", keys::SCENARIO)?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let mut scenario = Scenario {
         path: path.to_owned(),
-        title: one_line(top.optional("title", Node::text)?.as_ref().map_or(&name, |title| &title.value)),
-        about: top.optional("about", Node::text)?.map(|about| one_line(&about.value)).unwrap_or_default(),
+        title: one_line(top.optional("title", Item::text)?.as_ref().map_or(&name, |title| &title.value)),
+        about: top.optional("about", Item::text)?.map(|about| one_line(&about.value)).unwrap_or_default(),
         name,
-        params: each(&top, "params", |name, node| Ok((name.to_owned(), param(name, node)?)))?,
+        params: each(&top, "params", |name, item| Ok((name.to_owned(), param(name, item)?)))?,
         fighter: each(&top, "fighter", entry)?,
         field: each(&top, "field", entry)?,
         bags: each(&top, "bag", bag)?,
         duel: top.optional("duel", duel)?,
-        sizes: top.required("sizes", |node| roster::read(node, files))?,
-        opponents: top.optional("opponents", |node| roster::read(node, files))?,
-        rules: each(&top, "rule", |_, node| rule(node))?,
-        measures: each(&top, "measure", |_, node| measure(node))?,
-        targets: each(&top, "target", |_, node| target(node))?,
+        sizes: top.required("sizes", |item| roster::read(item, files))?,
+        opponents: top.optional("opponents", |item| roster::read(item, files))?,
+        rules: each(&top, "rule", |_, item| rule(item))?,
+        measures: each(&top, "measure", |_, item| measure(item))?,
+        targets: each(&top, "target", |_, item| target(item))?,
         hash: files.hash,
     };
     scenario.sort_rosters();
@@ -80,73 +80,73 @@ fn read(path: &Path, files: &mut Files) -> Result<Scenario> {
 fn each<T, C: FromIterator<T> + Default>(
     top: &Section<'_>,
     key: &str,
-    read: impl Fn(&str, &Node) -> Result<T>,
+    read: impl Fn(&str, &Item) -> Result<T>,
 ) -> Result<C> {
-    let all = top.optional(key, |node| node.table()?.iter().map(|(name, node)| read(name, node)).collect())?;
+    let all = top.optional(key, |item| item.table()?.iter().map(|(name, item)| read(name, item)).collect())?;
     Ok(all.unwrap_or_default())
 }
 
-pub(super) fn value(node: &Node) -> Result<Value> {
-    Ok(match &node.kind {
-        Kind::Whole(whole) => Value::Number(*whole),
-        Kind::Truth(truth) => Value::Truth(*truth),
-        Kind::Text(text) => Value::Formula(text.clone()),
-        Kind::List(items) => Value::List(items.iter().map(Node::whole).collect::<Result<_>>()?),
-        Kind::Fraction(_) => {
+pub(super) fn value(item: &Item) -> Result<Value> {
+    Ok(match &item.content {
+        Content::Whole(whole) => Value::Number(*whole),
+        Content::Truth(truth) => Value::Truth(*truth),
+        Content::Text(text) => Value::Formula(text.clone()),
+        Content::List(items) => Value::List(items.iter().map(Item::whole).collect::<Result<_>>()?),
+        Content::Fraction(_) => {
             return Err(
-                node.mismatch("a whole number", "scale it up and divide in the rule: for 1.5, write `x * 3 / 2`")
+                item.mismatch("a whole number", "scale it up and divide in the rule: for 1.5, write `x * 3 / 2`")
             );
         }
-        Kind::Table(_) => {
-            return Err(node.mismatch("a value", "write a whole number, true or false, or a formula in quotes"));
+        Content::Table(_) => {
+            return Err(item.mismatch("a value", "write a whole number, true or false, or a formula in quotes"));
         }
     })
 }
 
 fn notes(section: &Section<'_>) -> Result<Notes> {
-    let note = |key: &str| section.optional(key, |node| Ok(one_line(&node.text()?.value).into()));
+    let note = |key: &str| section.optional(key, |item| Ok(one_line(&item.text()?.value).into()));
     Ok(Notes { about: note("about")?, assumed: note("assumed")? })
 }
 
-fn name(node: &Node) -> Result<Text> {
-    let text = node.text()?;
+fn name(item: &Item) -> Result<Text> {
+    let text = item.text()?;
     match one_line(&text.value) {
         name if name.is_empty() => {
-            Err(node.span.error("this name is empty").hint("give it a name that a report can show"))
+            Err(item.span.error("this name is empty").hint("give it a name that a report can show"))
         }
         name => Ok(Text { value: name.into(), span: text.span }),
     }
 }
 
-fn one_of(node: &Node, words: &[&str]) -> Result<usize> {
-    let text = node.text()?;
+fn one_of(item: &Item, words: &[&str]) -> Result<usize> {
+    let text = item.text()?;
     let at = words.iter().position(|word| word.eq_ignore_ascii_case(text.value.trim()));
     at.ok_or_else(|| text.span.error(format!("`on` cannot be `{}`", text.value)).hint(suggest(&text.value, words)))
 }
 
-fn param(name: &str, node: &Node) -> Result<Param> {
-    let section = Section::open(node, "a param", keys::PARAM)?;
+fn param(name: &str, item: &Item) -> Result<Param> {
+    let section = Section::open(item, "a param", keys::PARAM)?;
     let value = section.required("value", value)?;
     if matches!((name, &value), ("sizes" | "opponents" | "extends", Value::Formula(_))) {
-        return Err(node
+        return Err(item
             .key
             .error(format!("`{name}` stands under [params]"))
             .hint("move it to the top of the file, above the first [heading]"));
     }
     Ok(Param {
         value,
-        range: section.optional("range", |node| node.bounds(Node::whole))?,
+        range: section.optional("range", |item| item.bounds(Item::whole))?,
         notes: notes(&section)?,
-        span: node.key.clone(),
+        span: item.key.clone(),
     })
 }
 
-fn entry(name: &str, node: &Node) -> Result<Entry> {
-    Ok(Entry { name: name.to_owned(), value: value(node)?, span: node.key.clone() })
+fn entry(name: &str, item: &Item) -> Result<Entry> {
+    Ok(Entry { name: name.to_owned(), value: value(item)?, span: item.key.clone() })
 }
 
-fn bag(name: &str, node: &Node) -> Result<Bag> {
-    let table = node.table()?;
+fn bag(name: &str, item: &Item) -> Result<Bag> {
+    let table = item.table()?;
     let mut kinds = Vec::new();
     let mut sums: IndexMap<String, Vec<i64>> = IndexMap::new();
     for (index, (kind, token)) in table.iter().enumerate() {
@@ -172,7 +172,7 @@ fn bag(name: &str, node: &Node) -> Result<Bag> {
             weights.push((key, weight.whole()?));
         }
         if table.len() * (sums.len() + weights.len()) > 2 * MOST_KINDS * MOST_KINDS {
-            return Err(node
+            return Err(item
                 .key
                 .error(format!("this bag is past the limit of {} kinds of token", grouped(MOST_KINDS as u64)))
                 .hint("merge like tokens into one kind with a `count`"));
@@ -182,56 +182,56 @@ fn bag(name: &str, node: &Node) -> Result<Bag> {
         }
     }
     let sums = sums.into_iter().map(|(key, weights)| (key, Arc::from(weights))).collect();
-    Ok(Bag { name: name.to_owned(), kinds, sums, span: node.key.clone() })
+    Ok(Bag { name: name.to_owned(), kinds, sums, span: item.key.clone() })
 }
 
-fn duel(node: &Node) -> Result<Duel> {
-    let section = Section::open(node, "[duel]", keys::DUEL)?;
-    let rounds = |node: &Node| match node.whole()? {
+fn duel(item: &Item) -> Result<Duel> {
+    let section = Section::open(item, "[duel]", keys::DUEL)?;
+    let rounds = |item: &Item| match item.whole()? {
         rounds @ 1..=limits::ROUNDS => Ok(rounds as u32),
-        _ => Err(node
+        _ => Err(item
             .span
             .error(format!("`max_rounds` must be from 1 to the limit of {}", grouped(limits::ROUNDS as u64)))
             .hint("the default is 100")),
     };
     Ok(Duel {
-        out: section.required("out", Node::formula)?,
-        initiative: section.optional("initiative", Node::formula)?,
-        reroll_initiative: section.optional("reroll_initiative", Node::truth)?.unwrap_or(false),
-        simultaneous: section.optional("simultaneous", Node::truth)?.unwrap_or(false),
+        out: section.required("out", Item::formula)?,
+        initiative: section.optional("initiative", Item::formula)?,
+        reroll_initiative: section.optional("reroll_initiative", Item::truth)?.unwrap_or(false),
+        simultaneous: section.optional("simultaneous", Item::truth)?.unwrap_or(false),
         max_rounds: section.optional("max_rounds", rounds)?.unwrap_or(DEFAULT_ROUNDS),
     })
 }
 
-fn rule(node: &Node) -> Result<Rule> {
-    let section = Section::open(node, "a rule", keys::RULE)?;
-    let on = section.optional("on", |node| one_of(node, keys::PHASES))?;
+fn rule(item: &Item) -> Result<Rule> {
+    let section = Section::open(item, "a rule", keys::RULE)?;
+    let on = section.optional("on", |item| one_of(item, keys::PHASES))?;
     Ok(Rule {
         name: section.required("name", name)?,
         on: on.map_or(Phase::Turn, |at| [Phase::Setup, Phase::Round, Phase::Turn][at]),
-        when: section.optional("when", Node::formula)?,
-        script: section.required("do", Node::text)?,
-        off: section.optional("off", Node::truth)?.unwrap_or(false),
+        when: section.optional("when", Item::formula)?,
+        script: section.required("do", Item::text)?,
+        off: section.optional("off", Item::truth)?.unwrap_or(false),
         notes: notes(&section)?,
     })
 }
 
-fn measure(node: &Node) -> Result<Measure> {
-    let section = Section::open(node, "a measure", keys::MEASURE)?;
+fn measure(item: &Item) -> Result<Measure> {
+    let section = Section::open(item, "a measure", keys::MEASURE)?;
     Ok(Measure {
         name: section.required("name", name)?,
-        script: section.required("value", Node::formula)?,
-        at_end: section.optional("on", |node| one_of(node, keys::MOMENTS))? == Some(1),
+        script: section.required("value", Item::formula)?,
+        at_end: section.optional("on", |item| one_of(item, keys::MOMENTS))? == Some(1),
         notes: notes(&section)?,
     })
 }
 
-fn target(node: &Node) -> Result<Target> {
-    let section = Section::open(node, "a target", keys::TARGET)?;
+fn target(item: &Item) -> Result<Target> {
+    let section = Section::open(item, "a target", keys::TARGET)?;
     Ok(Target {
         name: section.required("name", name)?,
-        between: section.required("between", |node| node.bounds(Node::fraction))?,
-        pairs: section.optional("pairs", Node::formula)?,
+        between: section.required("between", |item| item.bounds(Item::fraction))?,
+        pairs: section.optional("pairs", Item::formula)?,
         metric: section.optional("metric", name)?,
         notes: notes(&section)?,
     })

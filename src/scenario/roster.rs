@@ -5,23 +5,23 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::extends::{Files, beside};
+use super::extends::{Sources, beside};
 use super::model::{Row, Value};
 use super::read::value;
 use super::sheet::Sheet;
-use super::tree::{Kind, Node};
+use super::tree::{Content, Item};
 use crate::diagnostic::{Error, Result, Span, Text, grouped, one_line};
 use crate::limits;
 
-pub fn read(node: &Node, files: &mut Files) -> Result<Vec<Arc<Row>>> {
-    let rows = match &node.kind {
-        Kind::Table(table) => table.iter().map(|(name, row)| table_row(name, row)).collect::<Result<_>>()?,
-        Kind::Text(text) if text.value.contains(char::is_alphabetic) => from_sheet(text, files)?,
-        Kind::Text(text) => from_range(text)?,
-        _ => return Err(node.mismatch("a roster", FORMS)),
+pub fn read(item: &Item, files: &mut Sources) -> Result<Vec<Arc<Row>>> {
+    let rows = match &item.content {
+        Content::Table(table) => table.iter().map(|(name, row)| table_row(name, row)).collect::<Result<_>>()?,
+        Content::Text(text) if text.value.contains(char::is_alphabetic) => from_sheet(text, files)?,
+        Content::Text(text) => from_range(text)?,
+        _ => return Err(item.mismatch("a roster", FORMS)),
     };
     if rows.is_empty() {
-        return Err(node.span.error("this roster has no rows").hint("add one, such as `Medium = { size = 3 }`"));
+        return Err(item.span.error("this roster has no rows").hint("add one, such as `Medium = { size = 3 }`"));
     }
     if let Some(row) = rows.get(limits::ROSTER_ROWS) {
         return Err(too_long(&row.span));
@@ -48,15 +48,15 @@ fn too_long(span: &Span) -> Error {
         .hint("split it into several scenarios")
 }
 
-fn table_row(name: &str, node: &Node) -> Result<Row> {
-    let table = node.table().map_err(|error| error.hint(format!("write `{name} = {{ size = 3 }}`")))?;
+fn table_row(name: &str, item: &Item) -> Result<Row> {
+    let table = item.table().map_err(|error| error.hint(format!("write `{name} = {{ size = 3 }}`")))?;
     let size = table
         .get("size")
-        .ok_or_else(|| node.key.error(format!("row `{name}` has no `size`")).hint("add `size = 3`, in lower case"))?;
+        .ok_or_else(|| item.key.error(format!("row `{name}` has no `size`")).hint("add `size = 3`, in lower case"))?;
     // A column that no rule reads may hold anything, so a fraction is an error only once it is read.
-    let cell = |node: &Node| value(node).unwrap_or_else(|_| Value::Formula(Text::new(node.span.text(), &node.span)));
-    let cells = table.iter().map(|(column, node)| (column.clone(), cell(node))).collect();
-    Ok(Row { name: one_line(name), size: size.whole()?, cells, from_sheet: false, span: node.key.clone() })
+    let cell = |item: &Item| value(item).unwrap_or_else(|_| Value::Formula(Text::new(item.span.text(), &item.span)));
+    let cells = table.iter().map(|(column, item)| (column.clone(), cell(item))).collect();
+    Ok(Row { name: one_line(name), size: size.whole()?, cells, from_sheet: false, span: item.key.clone() })
 }
 
 fn from_range(text: &Text) -> Result<Vec<Row>> {
@@ -81,7 +81,7 @@ fn from_range(text: &Text) -> Result<Vec<Row>> {
     Ok((low..=high).map(row).collect())
 }
 
-fn from_sheet(path: &Text, files: &mut Files) -> Result<Vec<Row>> {
+fn from_sheet(path: &Text, files: &mut Sources) -> Result<Vec<Row>> {
     let source = files.read(&beside(path)).map_err(|error| error.at(&path.span))?;
     let sheet = Sheet::read(&source, &["name", "size"], limits::ROSTER_ROWS)?;
     let (name_at, size_at) = (sheet.column("name"), sheet.column("size"));

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::baseline::Baseline;
 use super::changes::{Changes, Move, Places};
 use super::design;
-use crate::balance::{Aim, Case, Review};
+use crate::balance::{Case, ResolvedTarget, Review};
 use crate::diagnostic::{Error, Result};
 use crate::engine::{Outcome, Settings, Solver};
 use crate::results::{Confidence, Estimate, Run};
@@ -57,7 +57,7 @@ impl Status {
 }
 
 pub struct CheckedTarget {
-    pub aim: Aim,
+    pub aim: ResolvedTarget,
     /// Worst first.
     pub cases: Vec<(Case, Status)>,
 }
@@ -87,8 +87,8 @@ type KnownMisses = FxHashMap<(usize, Option<usize>), Estimate>;
 
 impl Gate {
     pub fn check(self, game: Arc<Game>, baseline: Option<&Baseline>, solver: &Solver) -> Result<Verdict> {
-        let aims = Aim::all(&game)?;
-        if let Some(idle) = Aim::idle(&aims, &game.scenario).pop() {
+        let aims = ResolvedTarget::all(&game)?;
+        if let Some(idle) = ResolvedTarget::idle(&aims, &game.scenario).pop() {
             return Err(idle);
         }
         let (mut changes, places) = baseline.map(|baseline| Changes::line_up(baseline, &game)).unzip();
@@ -184,7 +184,7 @@ fn looks(most: u64) -> Vec<u64> {
 }
 
 /// A target is found again by its name or, if that was reworded, by its meaning.
-fn known_misses(aim: &Aim, baseline: &Baseline, places: &Places<'_>, game: &Game) -> KnownMisses {
+fn known_misses(aim: &ResolvedTarget, baseline: &Baseline, places: &Places<'_>, game: &Game) -> KnownMisses {
     let parts = design::parts(&game.scenario);
     let meaning = parts.iter().find(|part| part.kind == "target" && part.name == *aim.name).map(|part| &part.value);
     let recorded = || baseline.parts.iter().filter(|part| part.kind == "target");
@@ -230,7 +230,7 @@ impl Judge {
         }
     }
 
-    fn target(&self, aim: &Aim, cases: Vec<Case>, known: &KnownMisses) -> CheckedTarget {
+    fn target(&self, aim: &ResolvedTarget, cases: Vec<Case>, known: &KnownMisses) -> CheckedTarget {
         let status = |case: &Case| match (
             aim.miss_bounds(&case.figure, self.confidence),
             known.get(&(case.a, case.b)).filter(|_| !self.gate.strict),

@@ -8,4 +8,4 @@ mod space;
 mod trial;
 mod tuning;
 
-pub use tuning::{Answer, Options, Tuning};
+pub use tuning::{Answer, SearchOptions, Tuning};

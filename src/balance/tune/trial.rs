@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::space::Space;
-use crate::balance::Aim;
+use crate::balance::ResolvedTarget;
 use crate::diagnostic::Result;
 use crate::engine::{Outcome, Solver};
 use crate::rules::Game;
@@ -35,14 +35,14 @@ pub struct Trials<'a> {
     game: &'a Game,
     space: &'a Space,
     solver: &'a Solver,
-    aims: Vec<Aim>,
+    aims: Vec<ResolvedTarget>,
     /// For each pairing, the dials that bear on it.
     touching: Vec<Vec<usize>>,
     known: RwLock<FxHashMap<Key, Arc<Known>>>,
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(game: &'a Game, space: &'a Space, solver: &'a Solver, aims: Vec<Aim>) -> Self {
+    pub fn new(game: &'a Game, space: &'a Space, solver: &'a Solver, aims: Vec<ResolvedTarget>) -> Self {
         let touches = |knob: &Knob, pairing: usize| match knob {
             Knob::Param(_) => true,
             Knob::Cell { row, .. } => game.scenario.pairing(pairing).iter().any(|fighter| fighter.name == *row),
@@ -58,7 +58,7 @@ impl<'a> Trials<'a> {
         let mut trial = Trial { miss: 0.0, met: Vec::new(), is_exact: true };
         for (target, aim) in self.aims.iter().enumerate() {
             // A knob can change which pairings a target picks, and must not meet it by picking none.
-            let aim = Aim {
+            let aim = ResolvedTarget {
                 pairings: (0..pairings.len()).filter(|&pairing| pairings[pairing].picked[target]).collect(),
                 name: aim.name.clone(),
                 metric_name: aim.metric_name.clone(),

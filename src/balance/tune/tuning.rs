@@ -7,7 +7,7 @@ use super::space::{Candidate, Space};
 use super::trial::{Trial, Trials};
 use crate::balance::sweep::value_column;
 use crate::balance::vary::{lean, variant};
-use crate::balance::{Aim, Judged, Standing, Vary};
+use crate::balance::{Judged, ResolvedTarget, Standing, Vary};
 use crate::diagnostic::{Error, Result, listed};
 use crate::engine::{Progress, Settings, Solver};
 use crate::results::{Frame, Run, numbers};
@@ -18,7 +18,7 @@ const ANSWERS: usize = 5;
 /// Sampled winners can be lucky, so this many are put to a fresh test.
 const SAMPLED_ANSWERS: usize = 15;
 
-pub struct Options {
+pub struct SearchOptions {
     pub keeps_order: bool,
     /// The most candidates to try.
     pub budget: Option<usize>,
@@ -53,14 +53,20 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    pub fn new(game: &Game, varied: &[Vary], options: &Options, solver: &Solver, progress: &Progress) -> Result<Self> {
+    pub fn new(
+        game: &Game,
+        varied: &[Vary],
+        options: &SearchOptions,
+        solver: &Solver,
+        progress: &Progress,
+    ) -> Result<Self> {
         let (game, path) = (&lean(game)?, game.scenario.path.display());
-        let aims = Aim::all(game)?;
+        let aims = ResolvedTarget::all(game)?;
         if aims.is_empty() {
             return Err(Error::new(format!("{path} has no targets to tune for"))
                 .hint("add a [[target]] with `between = [0.40, 0.60]`"));
         }
-        if let Some(idle) = Aim::idle(&aims, &game.scenario).pop() {
+        if let Some(idle) = ResolvedTarget::idle(&aims, &game.scenario).pop() {
             return Err(idle);
         }
         let space = Space::new(varied, &game.scenario, options.keeps_order)?;
@@ -162,7 +168,7 @@ impl Tuning {
     }
 }
 
-fn conflicts(aims: &[Aim], tried: &[(&Candidate, &Trial)]) -> Vec<String> {
+fn conflicts(aims: &[ResolvedTarget], tried: &[(&Candidate, &Trial)]) -> Vec<String> {
     let together = |targets: &[usize]| tried.iter().any(|(_, trial)| targets.iter().all(|&target| trial.met[target]));
     let (reachable, beyond): (Vec<usize>, Vec<usize>) = (0..aims.len()).partition(|&target| together(&[target]));
     let mut conflicts: Vec<String> =

@@ -9,10 +9,10 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::DuelPhases;
 use super::meter::{Meter, Outs};
 use crate::diagnostic::{grouped, listed};
-use crate::dice::{OverBudget, Row};
-use crate::engine::chunks::Stuck;
+use crate::dice::{OverBudget, Values};
+use crate::engine::chunks::Unsolved;
 use crate::engine::order::{Part, PhaseId};
-use crate::engine::outcome::Fired;
+use crate::engine::outcome::RuleSet;
 use crate::engine::phases::{Live, Table};
 use crate::rules::{Expr, FIRST, Fault, Memory, Program, ROUND};
 
@@ -48,13 +48,13 @@ pub struct Chain {
     pub meters: [Option<Meter>; 2],
     edges: Vec<Edge>,
     /// For each node, its shape and then the values of that shape's slots.
-    states: IndexSet<Row, FxBuildHasher>,
+    states: IndexSet<Values, FxBuildHasher>,
     /// The slots that make a state: one set for each order and part, and four for the ways to end.
     shapes: Vec<Live>,
 }
 
 enum Failure {
-    Stuck(Stuck),
+    Unsolved(Unsolved),
     Fault(Fault),
     OverBudget,
 }
@@ -67,7 +67,7 @@ impl From<OverBudget> for Failure {
 
 impl Chain {
     /// Without meters, health is part of each node: slower, but it suits any numbers.
-    pub fn new(prepared: &mut DuelPhases<'_>, seeks_meters: bool, most_nodes: usize) -> Result<Self, Stuck> {
+    pub fn new(prepared: &mut DuelPhases<'_>, seeks_meters: bool, most_nodes: usize) -> Result<Self, Unsolved> {
         let outs = Outs::new(prepared, seeks_meters);
         let mut at_end = prepared.carried.at_end.clone();
         at_end.insert(FIRST);
@@ -83,7 +83,7 @@ impl Chain {
             nodes: vec![start],
             meters: outs.meters,
             edges: Vec::new(),
-            states: IndexSet::from_iter([Row::new()]),
+            states: IndexSet::from_iter([Values::new()]),
             shapes: shapes.collect(),
         };
         let parts = Part::all(prepared.duel);
@@ -100,7 +100,7 @@ impl Chain {
                 } {
                     Ok(()) => {}
                     Err(Failure::Fault(fault)) => explorer.chain.nodes[node].fault = Some(fault),
-                    Err(Failure::Stuck(stuck)) if node < 100 => return Err(stuck),
+                    Err(Failure::Unsolved(unsolved)) if node < 100 => return Err(unsolved),
                     Err(_) => return Err(explorer.chain.too_large(explorer.prepared.phases.program)),
                 }
             }
@@ -130,8 +130,8 @@ impl Chain {
     }
 
     /// The rules that can fire within so many phases after the start.
-    pub fn fired(&self, phases: u32) -> Fired {
-        let mut fired = Fired::default();
+    pub fn fired(&self, phases: u32) -> RuleSet {
+        let mut fired = RuleSet::default();
         self.nodes
             .iter()
             .filter(|node| node.depth <= phases)
@@ -141,7 +141,7 @@ impl Chain {
     }
 
     /// Names the state that takes the most values.
-    pub fn too_large(&self, program: &Program) -> Stuck {
+    pub fn too_large(&self, program: &Program) -> Unsolved {
         let mut seen: FxHashSet<(usize, i64)> = FxHashSet::default();
         for (shape, values) in self.states.iter().filter_map(|state| state.split_first()) {
             seen.extend(self.shapes[*shape as usize].iter().copied().zip(values.iter().copied()));
@@ -161,7 +161,7 @@ impl Chain {
                 if largest > 1 { format!("`{name}` ({} values or more)", grouped(*size)) } else { format!("`{name}`") }
             })
             .collect();
-        Stuck::TooLarge(format!("the state {}", listed(&words, 4)))
+        Unsolved::TooLarge(format!("the state {}", listed(&words, 4)))
     }
 }
 
@@ -186,9 +186,9 @@ impl Explorer<'_, '_> {
         }
         let id = part.map_or(PhaseId::Start, |part| self.parts[part].phase(first));
         let phase = Arc::clone(self.prepared.phases.phase(id).expect("a prepared phase"));
-        let table = self.prepared.phases.table(id, phase.key_of(slots)).map_err(|stuck| match stuck {
-            Stuck::Fault(fault) => Failure::Fault(fault),
-            other => Failure::Stuck(other),
+        let table = self.prepared.phases.table(id, phase.key_of(slots)).map_err(|unsolved| match unsolved {
+            Unsolved::Fault(fault) => Failure::Fault(fault),
+            other => Failure::Unsolved(other),
         })?;
         let budget = self.prepared.phases.budget();
         budget.spend(table.rows.len() * (2 + self.chain.states[node].len() / 4))?;
@@ -196,7 +196,7 @@ impl Explorer<'_, '_> {
 
         // With its slot at 0, a meter reads as the change that an outcome makes.
         self.outs.meters.iter().flatten().for_each(|meter| slots[meter.slot] = 0);
-        let before: Row = phase.added.iter().map(|&slot| slots[slot]).collect();
+        let before: Values = phase.added.iter().map(|&slot| slots[slot]).collect();
         let start = self.chain.edges.len() as u32;
         for (row, chance) in &table.rows {
             let slots = &mut self.memory.slots;
@@ -239,7 +239,7 @@ impl Explorer<'_, '_> {
             [false, false] => first * self.parts.len() + part,
             [a, b] => 2 * self.parts.len() + usize::from(a) + 2 * usize::from(b),
         };
-        let state: Row = [shape as i64]
+        let state: Values = [shape as i64]
             .into_iter()
             .chain(self.chain.shapes[shape].iter().map(|&slot| self.memory.slots[slot]))
             .collect();

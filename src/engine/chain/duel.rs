@@ -1,7 +1,7 @@
 //! All the phases of one duel, prepared together.
 
 use crate::dice::Budget;
-use crate::engine::chunks::Stuck;
+use crate::engine::chunks::Unsolved;
 use crate::engine::order::{Part, PhaseId};
 use crate::engine::phases::{Carried, Phases};
 use crate::rules::{DuelProgram, Program};
@@ -13,10 +13,10 @@ pub struct DuelPhases<'p> {
 }
 
 impl<'p> DuelPhases<'p> {
-    pub fn new(program: &'p Program, duel: &'p DuelProgram, steps: u64) -> Result<Self, Stuck> {
+    pub fn new(program: &'p Program, duel: &'p DuelProgram, steps: u64) -> Result<Self, Unsolved> {
         let mut phases = Phases::new(program, Budget::new(steps));
         let carried = Carried::new(program, duel, phases.budget())
-            .map_err(|_| Stuck::TooLarge("the script itself".to_owned()))?;
+            .map_err(|_| Unsolved::TooLarge("the script itself".to_owned()))?;
         for id in Part::all(duel).iter().map(|part| part.phase(0)).chain([PhaseId::Start]) {
             phases.prepare(id, carried.after(id))?;
         }

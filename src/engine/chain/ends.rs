@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Chain, DuelPhases};
-use crate::engine::chunks::Stuck;
+use crate::engine::chunks::Unsolved;
 use crate::engine::order::PhaseId;
 use crate::engine::phases::Table;
 use crate::rules::ROUND;
@@ -18,7 +18,7 @@ pub struct End {
 
 /// Which parts of an [`End`] one measure reads.
 #[derive(Clone, Copy)]
-pub struct Needs {
+pub struct EndReads {
     pub measure: usize,
     pub node: bool,
     pub distances: [bool; 2],
@@ -26,12 +26,12 @@ pub struct Needs {
 }
 
 impl Chain {
-    pub fn needs(&self, prepared: &DuelPhases<'_>) -> Vec<Needs> {
+    pub fn needs(&self, prepared: &DuelPhases<'_>) -> Vec<EndReads> {
         let needs = prepared.end_measures().into_iter().map(|measure| {
             let key = &prepared.phases.phase(PhaseId::Measure(measure)).expect("a prepared measure").key;
             let distances = self.meters.map(|meter| meter.is_some_and(|meter| key.has(meter.slot)));
             let round = key.has(ROUND);
-            Needs {
+            EndReads {
                 measure,
                 node: key.len() > distances.iter().chain([&round]).filter(|needed| **needed).count(),
                 distances,
@@ -48,7 +48,7 @@ impl Chain {
         measure: usize,
         end: End,
         slots: &mut [i64],
-    ) -> Result<Arc<Table>, Stuck> {
+    ) -> Result<Arc<Table>, Unsolved> {
         self.load(end.node, slots);
         for (meter, distance) in self.meters.iter().zip(end.distances) {
             meter.iter().for_each(|meter| slots[meter.slot] = meter.value(distance));

@@ -11,4 +11,4 @@ mod meter;
 
 pub use build::{Chain, Edge};
 pub use duel::DuelPhases;
-pub use ends::{End, Needs};
+pub use ends::{End, EndReads};

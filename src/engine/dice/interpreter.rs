@@ -4,7 +4,7 @@ use rand_pcg::Pcg64Mcg;
 
 use crate::dice::{self, Mark, Pool};
 use crate::engine::order::{PhaseId, Player};
-use crate::engine::outcome::Fired;
+use crate::engine::outcome::RuleSet;
 use crate::limits;
 use crate::rules::{Cause, Draw, Fault, Memory, Program, Site, Slot, Stmt};
 
@@ -39,7 +39,7 @@ pub struct Interpreter<'p, O> {
     pub past_work: u64,
     pub used_chance: bool,
     pub memory: Memory,
-    pub fired: Fired,
+    pub fired: RuleSet,
     pub observer: O,
 }
 
@@ -66,7 +66,7 @@ impl<'p, O: Observer> Interpreter<'p, O> {
             past_work: 0,
             used_chance: false,
             memory,
-            fired: Fired::default(),
+            fired: RuleSet::default(),
             observer,
         }
     }

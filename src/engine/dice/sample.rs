@@ -1,7 +1,7 @@
 //! Many duels, or many askings of a measure, by the interpreter.
 
 use super::Interpreter;
-use crate::engine::chunks::{Sampling, Stuck};
+use crate::engine::chunks::{Sampling, Unsolved};
 use crate::engine::order;
 use crate::engine::tally::Tally;
 use crate::rules::{DuelProgram, Program};
@@ -10,7 +10,7 @@ use crate::rules::{DuelProgram, Program};
 const WORK_PER_REPORT: u64 = 200_000;
 
 /// Also answers the measures of the finished duel.
-pub fn duels(program: &Program, duel: &DuelProgram, sampling: Sampling<'_>) -> Result<Tally, Stuck> {
+pub fn duels(program: &Program, duel: &DuelProgram, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
     repeatedly(program, sampling, |interpreter, tally| {
         let ending = order::play(duel, interpreter)?;
         tally.count_duel(ending, &interpreter.memory);
@@ -22,7 +22,7 @@ pub fn duels(program: &Program, duel: &DuelProgram, sampling: Sampling<'_>) -> R
 }
 
 /// Also says whether chance played any part. If not, one asking is the exact answer.
-pub fn fresh_measure(program: &Program, measure: usize, sampling: Sampling<'_>) -> Result<(Tally, bool), Stuck> {
+pub fn fresh_measure(program: &Program, measure: usize, sampling: Sampling<'_>) -> Result<(Tally, bool), Unsolved> {
     let ask = |interpreter: &mut Interpreter<'_, ()>, tally: &mut Tally| {
         tally.count_value(measure, interpreter.measure(measure)?, 1);
         Ok(())
@@ -37,8 +37,8 @@ pub fn fresh_measure(program: &Program, measure: usize, sampling: Sampling<'_>) 
 fn repeatedly(
     program: &Program,
     sampling: Sampling<'_>,
-    once: impl Fn(&mut Interpreter<'_, ()>, &mut Tally) -> Result<(), Stuck> + Sync,
-) -> Result<Tally, Stuck> {
+    once: impl Fn(&mut Interpreter<'_, ()>, &mut Tally) -> Result<(), Unsolved> + Sync,
+) -> Result<Tally, Unsolved> {
     sampling.tally(program.measures.len(), |times, rng| {
         let (mut interpreter, mut tally) = (Interpreter::new(program, rng, ()), Tally::new(program.measures.len()));
         let mut reported = 0;

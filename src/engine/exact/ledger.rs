@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::dice::{Budget, OverBudget};
 use crate::engine::Ending;
-use crate::engine::chain::{Chain, End, Needs};
+use crate::engine::chain::{Chain, End, EndReads};
 
 /// Once less than this chance is still fighting, it is left out.
 pub const NEGLIGIBLE: f64 = 1e-15;
@@ -19,11 +19,11 @@ pub trait Patch {
 pub struct Ledger {
     pub endings: [[f64; 4]; 2],
     pub lengths: Vec<f64>,
-    pub ends: Vec<(Needs, IndexMap<End, f64, FxBuildHasher>)>,
+    pub ends: Vec<(EndReads, IndexMap<End, f64, FxBuildHasher>)>,
 }
 
 impl Ledger {
-    pub fn new(needs: Vec<Needs>) -> Self {
+    pub fn new(needs: Vec<EndReads>) -> Self {
         Self {
             endings: [[0.0; 4]; 2],
             lengths: Vec::new(),

@@ -3,18 +3,18 @@
 use super::grid;
 use super::ledger::Ledger;
 use super::race::Race;
-use crate::dice::{OverBudget, Row, Weighted};
+use crate::dice::{OverBudget, Values, Weighted};
 use crate::engine::chain::{Chain, DuelPhases};
-use crate::engine::chunks::Stuck;
+use crate::engine::chunks::Unsolved;
 use crate::engine::order::Part;
-use crate::engine::outcome::{DuelOutcome, Fired, Summary, Used};
+use crate::engine::outcome::{DuelOutcome, EngineUsed, RuleSet, Summary};
 use crate::rules::{DuelProgram, Fault, Program};
 
 pub struct Solution {
     pub duel: DuelOutcome,
     /// The measures of the finished duel, each with its place among all the measures.
     pub measures: Vec<(usize, Summary)>,
-    pub fired: Fired,
+    pub fired: RuleSet,
 }
 
 pub enum Failure {
@@ -35,19 +35,19 @@ impl Failure {
     }
 }
 
-pub fn solve(program: &Program, duel: &DuelProgram, steps: u64, detail: bool) -> Result<Solution, Stuck> {
+pub fn solve(program: &Program, duel: &DuelProgram, steps: u64, detail: bool) -> Result<Solution, Unsolved> {
     let mut prepared = DuelPhases::new(program, duel, steps)?;
     let solved = Chain::new(&mut prepared, true, usize::MAX).and_then(|chain| solution(&chain, &mut prepared, detail));
-    let Err(Stuck::TooLarge(_)) = solved else { return solved };
+    let Err(Unsolved::TooLarge(_)) = solved else { return solved };
     // Huge numbers that take few values defeat meters, and are easy without them.
     let mut prepared = DuelPhases::new(program, duel, steps / 8)?;
     match Chain::new(&mut prepared, false, usize::MAX).and_then(|chain| solution(&chain, &mut prepared, detail)) {
-        Err(Stuck::TooLarge(_)) => solved,
+        Err(Unsolved::TooLarge(_)) => solved,
         second => second,
     }
 }
 
-pub fn push(chain: &Chain, prepared: &mut DuelPhases<'_>) -> Result<Ledger, Stuck> {
+pub fn push(chain: &Chain, prepared: &mut DuelPhases<'_>) -> Result<Ledger, Unsolved> {
     let mut ledger = Ledger::new(chain.needs(prepared));
     let pushed = match Race::of(chain) {
         Some(race) => race.push(chain, prepared.duel, &mut ledger, prepared.phases.budget()),
@@ -55,12 +55,12 @@ pub fn push(chain: &Chain, prepared: &mut DuelPhases<'_>) -> Result<Ledger, Stuc
     };
     match pushed {
         Ok(()) => Ok(ledger),
-        Err(Failure::Fault(fault)) => Err(Stuck::Fault(fault)),
+        Err(Failure::Fault(fault)) => Err(Unsolved::Fault(fault)),
         Err(Failure::OverBudget) => Err(chain.too_large(prepared.phases.program)),
     }
 }
 
-fn solution(chain: &Chain, prepared: &mut DuelPhases<'_>, detail: bool) -> Result<Solution, Stuck> {
+fn solution(chain: &Chain, prepared: &mut DuelPhases<'_>, detail: bool) -> Result<Solution, Unsolved> {
     let ledger = push(chain, prepared)?;
     let program = prepared.phases.program;
     let mut slots = vec![0; program.slots];
@@ -70,7 +70,7 @@ fn solution(chain: &Chain, prepared: &mut DuelPhases<'_>, detail: bool) -> Resul
         for (end, chance) in ends {
             for (answer, share) in &chain.answers(prepared, needs.measure, *end, &mut slots)?.rows {
                 values
-                    .add(Row::from_elem(answer[0], 1), chance * share, prepared.phases.budget())
+                    .add(Values::from_elem(answer[0], 1), chance * share, prepared.phases.budget())
                     .map_err(|_| chain.too_large(program))?;
             }
         }
@@ -79,7 +79,7 @@ fn solution(chain: &Chain, prepared: &mut DuelPhases<'_>, detail: bool) -> Resul
             Summary::new(values.into_iter().map(|(row, chance)| (row[0], chance)).collect(), 0, detail),
         ));
     }
-    let duel = DuelOutcome::new(Used::Exact, ledger.endings, ledger.lengths.iter().copied(), 0, detail);
+    let duel = DuelOutcome::new(EngineUsed::Exact, ledger.endings, ledger.lengths.iter().copied(), 0, detail);
     let fired = chain.fired(duel.rounds.most as u32 * Part::all(prepared.duel).len() as u32);
     Ok(Solution { duel, measures, fired })
 }

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::liveness::{Action, Branch, Live, Step};
-use crate::dice::{self, Budget, Distribution, OverBudget, Pool, Reading, Record, Row, Weighted};
-use crate::engine::outcome::Fired;
+use crate::dice::{self, Budget, Distribution, OverBudget, Pool, Reading, Record, Values, Weighted};
+use crate::engine::outcome::RuleSet;
 use crate::limits;
 use crate::rules::{Draw, Expr, Fault, Memory, Roll, Site, Slot};
 
@@ -50,7 +50,7 @@ type Question = (Pool<i64>, Option<Vec<Reading<i64>>>);
 
 pub struct Enumerator {
     pub budget: Budget,
-    pub fired: Fired,
+    pub fired: RuleSet,
     /// A bound on the chance left out.
     pub cut: f64,
     /// The latest roll or draw, to blame for going over the budget.
@@ -58,14 +58,14 @@ pub struct Enumerator {
     pub steps: u64,
     memory: Memory,
     answers: FxHashMap<Question, Arc<Distribution>>,
-    held: FxHashMap<Row, usize>,
+    held: FxHashMap<Values, usize>,
 }
 
 impl Enumerator {
     pub fn new(slots: usize, budget: Budget) -> Self {
         Self {
             budget,
-            fired: Fired::default(),
+            fired: RuleSet::default(),
             cut: 0.0,
             latest: None,
             steps: 0,
@@ -248,7 +248,7 @@ impl Enumerator {
         Ok(answer)
     }
 
-    fn hold(&mut self, dice: &Row) -> Result<i64, OverBudget> {
+    fn hold(&mut self, dice: &Values) -> Result<i64, OverBudget> {
         self.budget.spend(1 + dice.len() / 4)?;
         if let Some(&index) = self.held.get(dice) {
             return Ok(index as i64);

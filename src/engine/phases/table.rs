@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::enumerate::{Enumerator, Halt, Worlds};
 use super::liveness::{Live, Step, Walk};
-use crate::dice::{Budget, OverBudget, Row, Weighted};
-use crate::engine::chunks::Stuck;
+use crate::dice::{Budget, OverBudget, Values, Weighted};
+use crate::engine::chunks::Unsolved;
 use crate::engine::order::PhaseId;
-use crate::engine::outcome::Fired;
+use crate::engine::outcome::RuleSet;
 use crate::rules::{Program, Slot};
 
 /// How a phase depends on the state and acts on it.
@@ -26,7 +26,7 @@ pub struct Phase<'p> {
 }
 
 impl Phase<'_> {
-    pub fn key_of(&self, slots: &[i64]) -> Row {
+    pub fn key_of(&self, slots: &[i64]) -> Values {
         self.key.iter().map(|&slot| slots[slot]).collect()
     }
 
@@ -42,15 +42,15 @@ impl Phase<'_> {
 
 pub struct Table {
     /// The chances sum to 1.
-    pub rows: Vec<(Row, f64)>,
-    pub fired: Fired,
+    pub rows: Vec<(Values, f64)>,
+    pub fired: RuleSet,
     pub cut: f64,
     cumulative: Vec<f64>,
 }
 
 impl Table {
     #[inline]
-    pub fn sample(&self, rng: &mut impl Rng) -> &Row {
+    pub fn sample(&self, rng: &mut impl Rng) -> &Values {
         if self.rows.len() == 1 {
             return &self.rows[0].0;
         }
@@ -63,7 +63,7 @@ pub struct Phases<'p> {
     pub program: &'p Program,
     enumerator: Enumerator,
     phases: FxHashMap<PhaseId, Arc<Phase<'p>>>,
-    tables: FxHashMap<(PhaseId, Row), Result<Arc<Table>, crate::rules::Fault>>,
+    tables: FxHashMap<(PhaseId, Values), Result<Arc<Table>, crate::rules::Fault>>,
 }
 
 impl<'p> Phases<'p> {
@@ -81,7 +81,7 @@ impl<'p> Phases<'p> {
     }
 
     /// Works out how the phase acts, given what matters after it.
-    pub fn prepare(&mut self, id: PhaseId, after: &Live) -> Result<Arc<Phase<'p>>, Stuck> {
+    pub fn prepare(&mut self, id: PhaseId, after: &Live) -> Result<Arc<Phase<'p>>, Unsolved> {
         let program = self.program;
         let mut walked = |live: &mut Live| -> Result<_, OverBudget> {
             let mut walk = Walk::new(program, self.budget());
@@ -102,19 +102,19 @@ impl<'p> Phases<'p> {
             let key = entry.only(|slot| !added.has(slot) && (written.has(slot) || has(&read, slot)));
             Ok(Phase { steps, entry, key, written, added })
         });
-        let phase = Arc::new(phase.map_err(|_| Stuck::TooLarge("the script itself".to_owned()))?);
+        let phase = Arc::new(phase.map_err(|_| Unsolved::TooLarge("the script itself".to_owned()))?);
         self.phases.insert(id, Arc::clone(&phase));
         Ok(phase)
     }
 
-    pub fn prepare_measure(&mut self, measure: usize) -> Result<Arc<Phase<'p>>, Stuck> {
+    pub fn prepare_measure(&mut self, measure: usize) -> Result<Arc<Phase<'p>>, Unsolved> {
         let mut answer = Live::default();
         answer.insert(self.program.measures[measure].answer);
         self.prepare(PhaseId::Measure(measure), &answer)
     }
 
     /// The table of a measure of fresh fighters. Each row is one answer.
-    pub fn fresh_measure(&mut self, measure: usize) -> Result<Arc<Table>, Stuck> {
+    pub fn fresh_measure(&mut self, measure: usize) -> Result<Arc<Table>, Unsolved> {
         let key = self.prepare_measure(measure)?.key.iter().map(|_| 0).collect();
         self.table(PhaseId::Measure(measure), key)
     }
@@ -123,7 +123,7 @@ impl<'p> Phases<'p> {
         self.phases.get(&id)
     }
 
-    pub fn table(&mut self, id: PhaseId, key: Row) -> Result<Arc<Table>, Stuck> {
+    pub fn table(&mut self, id: PhaseId, key: Values) -> Result<Arc<Table>, Unsolved> {
         let key = (id, key);
         if let Some(table) = self.tables.get(&key) {
             return Ok(table.clone()?);
@@ -131,7 +131,7 @@ impl<'p> Phases<'p> {
         let table = match self.enumerate(id, &key.1) {
             Ok(table) => Ok(Arc::new(table)),
             Err(Halt::Fault(fault)) => Err(fault),
-            Err(Halt::OverBudget) => return Err(Stuck::TooLarge(self.blame())),
+            Err(Halt::OverBudget) => return Err(Unsolved::TooLarge(self.blame())),
         };
         self.tables.insert(key, table.clone());
         Ok(table?)
@@ -149,7 +149,7 @@ impl<'p> Phases<'p> {
         let fired = std::mem::take(&mut enumerator.fired);
         let worlds = worlds?.rows;
         let total = worlds.total();
-        let rows: Vec<(Row, f64)> = worlds.into_iter().map(|(row, chance)| (row, chance / total)).collect();
+        let rows: Vec<(Values, f64)> = worlds.into_iter().map(|(row, chance)| (row, chance / total)).collect();
         enumerator.budget.keep(rows.len() * (8 + phase.written.len().saturating_sub(4)) + 30)?;
         let mut below = 0.0;
         let cumulative = rows.iter().map(|(_, chance)| {

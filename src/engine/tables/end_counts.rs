@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::chain::Needs;
+use crate::engine::chain::EndReads;
 use crate::engine::tally::Tally;
 
 /// Up to this many keys are counted in an array.
 const MOST_DENSE: u64 = 1 << 15;
 
 pub struct EndCounts {
-    needs: Needs,
+    needs: EndReads,
     mask: u32,
     shift: u32,
     dense: Vec<u32>,
@@ -26,7 +26,7 @@ pub fn split(key: i64) -> (u32, u32) {
 }
 
 impl EndCounts {
-    pub fn new(needs: Needs, mask: u32, max_rounds: u32) -> Self {
+    pub fn new(needs: EndReads, mask: u32, max_rounds: u32) -> Self {
         let shift = mask.trailing_zeros() % u32::BITS;
         let keys = (u64::from(mask >> shift) + 1) * if needs.round { u64::from(max_rounds) + 1 } else { 1 };
         Self {

@@ -8,15 +8,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashMap;
 
-use crate::dice::Row;
+use crate::dice::Values;
 use crate::engine::chain::DuelPhases;
-use crate::engine::chunks::{Sampling, Stuck};
+use crate::engine::chunks::{Sampling, Unsolved};
 use crate::engine::order::{self, PhaseId, Player};
 use crate::engine::phases::{Phase, Phases, Table};
 use crate::engine::tally::Tally;
 use crate::rules::Memory;
 
-pub fn duels(prepared: DuelPhases<'_>, sampling: Sampling<'_>) -> Result<Tally, Stuck> {
+pub fn duels(prepared: DuelPhases<'_>, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
     let (program, duel, end_measures) = (prepared.phases.program, prepared.duel, prepared.end_measures());
     let shared = Mutex::new(prepared.phases);
     sampling.tally(program.measures.len(), |duels, rng| {
@@ -38,7 +38,7 @@ pub fn duels(prepared: DuelPhases<'_>, sampling: Sampling<'_>) -> Result<Tally, 
     })
 }
 
-type Known<'p> = (Arc<Phase<'p>>, FxHashMap<Row, Arc<Table>>);
+type Known<'p> = (Arc<Phase<'p>>, FxHashMap<Values, Arc<Table>>);
 
 struct Keyed<'a, 'p> {
     shared: &'a Mutex<Phases<'p>>,
@@ -50,7 +50,11 @@ struct Keyed<'a, 'p> {
 
 impl Keyed<'_, '_> {
     #[inline]
-    fn sample<T>(&mut self, id: PhaseId, with: impl FnOnce(&Phase<'_>, &Row, &mut [i64]) -> T) -> Result<T, Stuck> {
+    fn sample<T>(
+        &mut self,
+        id: PhaseId,
+        with: impl FnOnce(&Phase<'_>, &Values, &mut [i64]) -> T,
+    ) -> Result<T, Unsolved> {
         let shared = || self.shared.lock().unwrap_or_else(PoisonError::into_inner);
         let (phase, tables) = self
             .known
@@ -66,16 +70,16 @@ impl Keyed<'_, '_> {
 }
 
 impl Player for Keyed<'_, '_> {
-    type Error = Stuck;
+    type Error = Unsolved;
 
     fn memory(&mut self) -> &mut Memory {
         &mut self.memory
     }
 
     #[inline]
-    fn run(&mut self, id: PhaseId) -> Result<(), Stuck> {
+    fn run(&mut self, id: PhaseId) -> Result<(), Unsolved> {
         // An overflow is left to the dice engine, which knows the statement.
         self.sample(id, |phase, row, slots| phase.apply(row, slots))?
-            .ok_or_else(|| Stuck::TooLarge("a number".to_owned()))
+            .ok_or_else(|| Unsolved::TooLarge("a number".to_owned()))
     }
 }

@@ -6,7 +6,7 @@ use super::end_counts::EndCounts;
 use super::kernel::{self, Words};
 use super::packed::Packed;
 use crate::engine::Ending;
-use crate::engine::chain::Needs;
+use crate::engine::chain::EndReads;
 use crate::engine::order::schedule;
 use crate::engine::tally::Tally;
 use crate::rules::DuelProgram;
@@ -18,7 +18,7 @@ const BATCH: usize = 1_024;
 pub fn play(
     packed: &Packed,
     duel: &DuelProgram,
-    needs: &[Needs],
+    needs: &[EndReads],
     measures: usize,
     duels: u64,
     mut rng: Pcg64Mcg,

@@ -11,7 +11,7 @@
 use rand::{Rng, RngExt};
 
 use super::kernel::Cells;
-use crate::engine::chain::{Chain, End, Needs};
+use crate::engine::chain::{Chain, End, EndReads};
 use crate::engine::order::Part;
 use crate::rules::DuelProgram;
 
@@ -107,7 +107,7 @@ impl Packed {
     }
 
     /// The bits of a word that a measure depends on.
-    pub fn mask(&self, needs: Needs) -> u32 {
+    pub fn mask(&self, needs: EndReads) -> u32 {
         let meter = |side: usize| {
             u32::from(needs.distances[side]) * (((2u64 << self.meters[side].1) - 1) << self.meters[side].0) as u32
         };

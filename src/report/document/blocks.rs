@@ -16,39 +16,39 @@ pub enum Tone {
 }
 
 #[derive(Clone, Serialize)]
-pub struct Span {
+pub struct Toned {
     pub text: String,
     pub tone: Tone,
 }
 
-impl<S: Into<String>> From<S> for Span {
+impl<S: Into<String>> From<S> for Toned {
     fn from(text: S) -> Self {
         Tone::Plain.of(text)
     }
 }
 
 impl Tone {
-    pub fn of(self, text: impl Into<String>) -> Span {
-        Span { text: text.into(), tone: self }
+    pub fn of(self, text: impl Into<String>) -> Toned {
+        Toned { text: text.into(), tone: self }
     }
 }
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Block {
-    Verdict(Span),
-    Heading(Span),
-    Paragraph(Span),
+    Verdict(Toned),
+    Heading(Toned),
+    Paragraph(Toned),
     /// Each item has a lead, which may be empty, and then its text.
     List {
-        items: Vec<(Span, String)>,
+        items: Vec<(Toned, String)>,
     },
     Table {
         header: Vec<String>,
-        rows: Vec<Vec<Span>>,
+        rows: Vec<Vec<Toned>>,
     },
     /// Shown as it is: a command, a script or an error.
-    Verbatim(Span),
+    Verbatim(Toned),
 }
 
 #[derive(Default)]
@@ -81,7 +81,7 @@ impl Document {
     }
 
     /// Adds nothing, not even the heading, if there are no items.
-    pub fn list(&mut self, heading: &str, items: impl IntoIterator<Item = (Span, String)>, most: usize) {
+    pub fn list(&mut self, heading: &str, items: impl IntoIterator<Item = (Toned, String)>, most: usize) {
         self.capped(heading, items, most, |items| Block::List { items });
     }
 
@@ -94,7 +94,7 @@ impl Document {
         &mut self,
         heading: &str,
         header: &[S],
-        rows: impl IntoIterator<Item = Vec<Span>>,
+        rows: impl IntoIterator<Item = Vec<Toned>>,
         most: usize,
     ) {
         self.capped(heading, rows, most, |rows| Block::Table {

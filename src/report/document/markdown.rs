@@ -1,6 +1,6 @@
 //! Documents as a pull-request comment.
 
-use super::{Block, Document, Span, fitted};
+use super::{Block, Document, Toned, fitted};
 use crate::diagnostic::plural;
 
 /// GitHub refuses a comment of more than 65,536 characters.
@@ -31,7 +31,7 @@ pub fn comment(headline: &str, documents: &[Document]) -> String {
 
 fn block(block: &Block) -> String {
     let row = |cells: &mut dyn Iterator<Item = String>| format!("| {} |\n", cells.collect::<Vec<_>>().join(" | "));
-    let item = |(lead, text): &(Span, String)| {
+    let item = |(lead, text): &(Toned, String)| {
         if lead.text.is_empty() {
             format!("- {}\n", escaped(text))
         } else {

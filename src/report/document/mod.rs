@@ -4,5 +4,5 @@ mod blocks;
 pub mod markdown;
 mod terminal;
 
-pub use blocks::{Block, Document, Span, Tone};
+pub use blocks::{Block, Document, Tone, Toned};
 pub use terminal::{fitted, padded};

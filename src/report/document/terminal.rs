@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::{Block, Document, Span, Tone};
+use super::{Block, Document, Tone, Toned};
 use crate::diagnostic::one_line;
 
 const WIDEST_CELL: usize = 48;
@@ -48,7 +48,7 @@ impl Document {
         };
         for block in &self.blocks {
             text += &match block {
-                Block::Verdict(Span { text, tone }) => styled(&one_line(text), *tone, true) + "\n",
+                Block::Verdict(Toned { text, tone }) => styled(&one_line(text), *tone, true) + "\n",
                 Block::Heading(heading) => format!("\n{}\n", styled(&one_line(&heading.text), Tone::Plain, true)),
                 Block::Paragraph(paragraph) => one_line(&paragraph.text) + "\n",
                 Block::List { items } => items.iter().map(|(lead, text)| item(lead, text)).collect(),
@@ -60,7 +60,7 @@ impl Document {
     }
 }
 
-fn item(lead: &Span, text: &str) -> String {
+fn item(lead: &Toned, text: &str) -> String {
     match lead.text.as_str() {
         "" => format!("  - {}\n", one_line(text)),
         words => {
@@ -70,17 +70,17 @@ fn item(lead: &Span, text: &str) -> String {
     }
 }
 
-fn table(header: &[String], rows: &[Vec<Span>]) -> String {
-    let header: Vec<Span> = header.iter().map(Span::from).collect();
+fn table(header: &[String], rows: &[Vec<Toned>]) -> String {
+    let header: Vec<Toned> = header.iter().map(Toned::from).collect();
     let lines = || [&header].into_iter().chain(rows);
     let widths: Vec<usize> = (0..header.len())
         .map(|column| lines().map(|line| fitted(&line[column].text, WIDEST_CELL).width()).max().unwrap_or(0))
         .collect();
     let is_number =
-        |cell: &Span| cell.text.trim_start_matches(['+', '-', '<', '>']).starts_with(|c: char| c.is_ascii_digit());
+        |cell: &Toned| cell.text.trim_start_matches(['+', '-', '<', '>']).starts_with(|c: char| c.is_ascii_digit());
     let numeric: Vec<bool> = (0..header.len()).map(|column| rows.iter().all(|row| is_number(&row[column]))).collect();
-    let line = |(at, cells): (usize, &Vec<Span>)| {
-        let cell = |(column, cell): (usize, &Span)| {
+    let line = |(at, cells): (usize, &Vec<Toned>)| {
+        let cell = |(column, cell): (usize, &Toned)| {
             let width = if column + 1 == cells.len() && !numeric[column] { 0 } else { widths[column] };
             styled(&padded(&fitted(&cell.text, WIDEST_CELL), width, numeric[column]), cell.tone, at == 0)
         };

@@ -1,11 +1,11 @@
 //! What `explain` says.
 
 use super::words::points;
-use crate::balance::explain::{Cause, Edit, Explanation};
+use crate::balance::explain::{Edit, Effect, Explanation};
 use crate::diagnostic::{listed, plural};
 use crate::report::Document;
 use crate::report::charts::{Bar, Bars};
-use crate::report::document::{Span, Tone};
+use crate::report::document::{Tone, Toned};
 
 const MOST_CAUSES: usize = 25;
 
@@ -14,9 +14,9 @@ pub fn document(explanation: &Explanation, is_one_pairing: bool) -> Document {
     let scenario = run.scenario();
     let subject = if is_one_pairing { scenario.pairing_name(0) } else { "the imbalance".to_owned() };
     let mut document = Document::new(format!("{}: explaining {subject}", scenario.title));
-    let helps = |cause: &&Cause| cause.is_real() && cause.change < 0.0;
+    let helps = |cause: &&Effect| cause.is_real() && cause.change < 0.0;
     // That size matters is no news, so a narrower cause is named where there is one.
-    let is_narrow = |cause: &&Cause| !cause.edit.evens_out_size();
+    let is_narrow = |cause: &&Effect| !cause.edit.evens_out_size();
     match causes.iter().filter(is_narrow).find(helps).or_else(|| causes.iter().find(helps)) {
         Some(best) => {
             let fall =
@@ -41,8 +41,8 @@ pub fn document(explanation: &Explanation, is_one_pairing: bool) -> Document {
     };
     document.paragraph(format!("Imbalance is how far {now} from 50%, in percentage points ({}).", run.method()));
 
-    let (real, idle): (Vec<&Cause>, Vec<&Cause>) = causes.iter().partition(|cause| cause.is_real());
-    let row = |cause: &&Cause| -> Vec<Span> {
+    let (real, idle): (Vec<&Effect>, Vec<&Effect>) = causes.iter().partition(|cause| cause.is_real());
+    let row = |cause: &&Effect| -> Vec<Toned> {
         let noise = if cause.margin > 0.0 { format!(" ±{:.1}", 100.0 * cause.margin) } else { String::new() };
         let change = if cause.change < 0.0 { Tone::Good } else { Tone::Bad }.of(points(cause.change) + &noise);
         let after = if is_one_pairing {
@@ -88,11 +88,11 @@ pub fn document(explanation: &Explanation, is_one_pairing: bool) -> Document {
         document.paragraph(format!("The rules fail, so the findings were not tested, with {}.", listed(failed, 6)));
     }
 
-    let mut charted: Vec<&&Cause> = real.iter().collect();
+    let mut charted: Vec<&&Effect> = real.iter().collect();
     charted.sort_by(|one, other| other.change.abs().total_cmp(&one.change.abs()));
     charted.truncate(MOST_CAUSES);
     charted.sort_by(|one, other| one.change.total_cmp(&other.change));
-    let bar = |cause: &&&Cause| Bar {
+    let bar = |cause: &&&Effect| Bar {
         label: cause.edit.describe().into(),
         value: -100.0 * cause.change,
         interval: [-1.0, 1.0].map(|side| 100.0 * (side * cause.margin - cause.change)),

@@ -6,7 +6,7 @@ use crate::diagnostic::{Result, listed, plural};
 use crate::report::Document;
 use crate::report::charts::palette::Scale;
 use crate::report::charts::{Cell, HeatMap, Picture, of_run};
-use crate::report::document::{Span, Tone};
+use crate::report::document::{Tone, Toned};
 use crate::results::{Frame, Metric, Run, numbers, texts};
 use crate::scenario::Scenario;
 
@@ -93,7 +93,7 @@ impl Checked {
             None => document.paragraph("There is no baseline, so only the targets were checked."),
         }
         if let Some([came, went]) = &self.findings {
-            let signed = |claims: &'_ [String], lead: Span| {
+            let signed = |claims: &'_ [String], lead: Toned| {
                 claims.iter().map(|claim| (lead.clone(), format!("{claim}."))).collect::<Vec<_>>()
             };
             document.list(
@@ -147,7 +147,7 @@ pub fn target_detail(target: &CheckedTarget, scenario: &Scenario) -> String {
     format!("{place} {}: {}.", aim.band(), listed(&like, 2))
 }
 
-fn move_row(figure: &Move, scenario: &Scenario) -> Vec<Span> {
+fn move_row(figure: &Move, scenario: &Scenario) -> Vec<Toned> {
     let [a, b] = scenario.pairing(figure.pairing);
     let change = if figure.metric.is_share() { points(figure.change()) } else { format!("{:+.2}", figure.change()) };
     let cells = [
@@ -158,7 +158,7 @@ fn move_row(figure: &Move, scenario: &Scenario) -> Vec<Span> {
         figure.after.to_string(),
         change,
     ];
-    cells.map(Span::from).to_vec()
+    cells.map(Toned::from).to_vec()
 }
 
 fn tell_changes(changes: &Changes, run: &Run, document: &mut Document) {

@@ -5,7 +5,7 @@ use polars::prelude::Column;
 use crate::diagnostic::Result;
 use crate::engine::Odds;
 use crate::report::Document;
-use crate::report::document::{Span, fitted, padded};
+use crate::report::document::{Toned, fitted, padded};
 use crate::results::{Estimate, Frame, numbers, texts};
 
 const MOST_ROWS: i128 = 40;
@@ -33,7 +33,7 @@ pub fn for_terminal(all: &[Odds]) -> String {
     let mut sections: Vec<String> = Vec::new();
     if !rolls.is_empty() {
         let mut summary = Document::default();
-        let row = |odds: &&Odds| -> Vec<Span> {
+        let row = |odds: &&Odds| -> Vec<Toned> {
             let figures = [odds.summary.mean, odds.summary.variance.sqrt()]
                 .map(|figure| ((figure * 1e4).round() / 1e4 + 0.0).to_string());
             let percentiles = [0.05, 0.25, 0.5, 0.75, 0.95].map(|share| odds.percentile(share).to_string());
@@ -44,7 +44,7 @@ pub fn for_terminal(all: &[Odds]) -> String {
                 .chain([odds.summary.least.to_string()])
                 .chain(percentiles)
                 .chain([most])
-                .map(Span::from)
+                .map(Toned::from)
                 .collect()
         };
         summary.table(

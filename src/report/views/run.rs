@@ -48,7 +48,7 @@ pub fn for_terminal(review: &Review) -> String {
     )
 }
 
-fn measure_row(run: &Run, index: usize) -> Vec<crate::report::document::Span> {
+fn measure_row(run: &Run, index: usize) -> Vec<crate::report::document::Toned> {
     let figures = || run.outcomes.iter().map(|outcome| Metric::measure(&run.game, index).of(outcome));
     let by_value = |one: &Estimate, other: &Estimate| one.value.total_cmp(&other.value);
     let ends = [figures().min_by(by_value), figures().max_by(by_value)]

@@ -7,7 +7,7 @@ use crate::diagnostic::listed;
 use crate::report::Document;
 use crate::report::charts::palette::Scale;
 use crate::report::charts::{Cell, HeatMap, Label, Lines, Picture, Series};
-use crate::report::document::{Span, Tone};
+use crate::report::document::{Tone, Toned};
 use crate::results::{Estimate, Metric};
 
 const MOST_ROWS: usize = 100;
@@ -54,7 +54,7 @@ pub fn document(sweep: &Sweep) -> Document {
     header.extend(first.targets.iter().take(4).map(|target| target.aim.name.to_string()));
     header.extend((first.targets.len() > 1).then(|| "All targets".to_owned()));
     let row = |point: &Point| {
-        let mut cells: Vec<Span> =
+        let mut cells: Vec<Toned> =
             sweep.varied.iter().zip(&point.at).map(|(vary, &at)| vary.values[at].to_string().into()).collect();
         cells.extend(point.run.has_duel().then(|| format!("{:.1}", 100.0 * imbalance(&point.run).0).into()));
         let standing = |target: &Judged| {

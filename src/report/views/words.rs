@@ -3,7 +3,7 @@
 use crate::balance::{Judged, Standing};
 use crate::diagnostic::Error;
 use crate::report::Document;
-use crate::report::document::{Span, Tone};
+use crate::report::document::{Tone, Toned};
 use crate::scenario::Scenario;
 
 pub fn tone(standing: Option<Standing>) -> Tone {
@@ -15,7 +15,7 @@ pub fn tone(standing: Option<Standing>) -> Tone {
     }
 }
 
-pub fn target_item(target: &Judged, scenario: &Scenario) -> (Span, String) {
+pub fn target_item(target: &Judged, scenario: &Scenario) -> (Toned, String) {
     let standing = target.standing();
     (
         tone(Some(standing)).of(format!("{}:", standing.name())),

@@ -9,7 +9,7 @@ use crate::diagnostic::{Result, Span, grouped};
 use crate::dice::Comparison;
 use crate::limits;
 use crate::rules::scopes::Scopes;
-use crate::rules::{Arithmetic, Cause, Expr, FIRST, Game, Label, Memory, Owner, Program, Site, Slot, Stmt};
+use crate::rules::{Arithmetic, Cause, Expr, FIRST, Game, Memory, Owner, Program, Site, Slot, SlotName, Stmt};
 use crate::scenario::Row;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -119,7 +119,7 @@ impl<'g> Lowering<'g> {
 
     pub fn label(&mut self, slot: Slot, owner: Owner, name: &str, is_truth: bool) {
         if owner != Owner::Rule || self.mode == Mode::Replay {
-            self.program.labels.insert(slot, Label { owner, name: name.to_owned(), is_truth });
+            self.program.labels.insert(slot, SlotName { owner, name: name.to_owned(), is_truth });
         }
     }
 

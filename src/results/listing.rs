@@ -10,14 +10,14 @@ use crate::diagnostic::Result;
 const ROWS_PER_PART: usize = 50_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Table {
+pub enum Listing {
     /// A row for each pairing, and none if there is no duel.
     Results,
     /// A row for each measure and pairing.
     Measures,
 }
 
-impl Table {
+impl Listing {
     /// The one that a command prints.
     pub fn main(run: &Run) -> Self {
         if run.has_duel() { Self::Results } else { Self::Measures }
