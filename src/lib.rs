@@ -28,6 +28,8 @@ mod diagnostic;
 mod dice;
 mod engine;
 mod limits;
+mod model;
+mod program;
 mod report;
 mod results;
 mod rules;

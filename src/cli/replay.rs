@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::flags::{Format, Overrides, Printing};
 use super::{input, output};
 use crate::diagnostic::{Error, Result, plural};
-use crate::engine::{Allowance, Ending, Replay};
+use crate::engine::{Allowance, Replay};
+use crate::program::Ending;
 use crate::report::views;
 use crate::scenario::Scenario;
 

@@ -9,26 +9,11 @@ use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128_with_seed};
 
-use super::Progress;
+use super::progress::Progress;
 use super::tally::Tally;
-use crate::rules::Fault;
+use crate::model::Unsolved;
 
 const CHUNK: u64 = 32_768;
-
-/// Why an engine gave no answer.
-#[derive(Clone, Debug)]
-pub enum Unsolved {
-    Fault(Fault),
-    /// Past the budget. It names what is too large.
-    TooLarge(String),
-    TooManyValues(usize),
-}
-
-impl From<Fault> for Unsolved {
-    fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Sampling<'a> {

@@ -1,25 +1,24 @@
-//! Three engines with one meaning.
+//! Three engines that walk one graph, and know nothing of each other.
 //!
-//! `dice` rolls every die. `phases` works out what a whole phase does, and `chain` links phases
-//! into the states of a duel; `tables` samples those, and `exact` pushes probability through them.
-//! All follow `order`. A [`Solver`] picks the engine for each pairing and gives its [`Outcome`].
+//! `interpret` rolls every die, `sample` draws whole turns from the model's tables, and `exact`
+//! pushes probability through them. A [`Solver`] works out many pairings, and `plan` picks the
+//! engine that gives each its [`Outcome`].
 
-mod chain;
 mod chunks;
-mod dice;
 mod exact;
+mod interpret;
 mod odds;
-mod order;
 mod outcome;
-mod pairing;
-mod phases;
-mod replay;
+mod plan;
+mod progress;
+mod sample;
+mod settings;
 mod solver;
-mod tables;
 mod tally;
 
+pub use interpret::{Allowance, Event, Replay};
 pub use odds::Odds;
-pub use order::Ending;
 pub use outcome::{EngineUsed, Outcome, Summary};
-pub use replay::{Allowance, Event, Replay};
-pub use solver::{Method, Progress, Settings, Solver, thread_pool};
+pub use progress::Progress;
+pub use settings::{Method, Settings};
+pub use solver::{Solver, thread_pool};

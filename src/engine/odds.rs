@@ -1,11 +1,10 @@
 //! The exact distribution of a script on its own.
 
-use super::chunks::Unsolved;
 use super::outcome::Summary;
-use super::pairing::EXACT_STEPS;
-use super::phases::Phases;
+use super::plan::EXACT_STEPS;
 use crate::diagnostic::{Result, Text, one_line};
 use crate::dice::Budget;
+use crate::model::{Transitions, Unsolved};
 use crate::rules::Game;
 
 pub struct Odds {
@@ -24,17 +23,16 @@ impl Odds {
     pub fn of(expression: &str) -> Result<Self> {
         let text = Text::standalone("expression", expression);
         let (program, warnings) = Game::standalone(&text)?;
-        let table =
-            Phases::new(&program, Budget::new(EXACT_STEPS).enlarged()).fresh_measure(0).map_err(|unsolved| {
-                match unsolved {
-                    Unsolved::Fault(fault) => fault.error(&program),
-                    Unsolved::TooLarge(what) => text
-                        .span
-                        .error("this is too large to solve exactly")
-                        .note(format!("past the budget: {what}"))
-                        .hint("use fewer dice, faces or steps, or make it a measure, which can be sampled"),
-                    Unsolved::TooManyValues(_) => unreachable!("nothing is sampled"),
-                }
+        let table = Transitions::new(&program, Budget::new(EXACT_STEPS).enlarged())
+            .fresh_answers(&program.measures[0])
+            .map_err(|unsolved| match unsolved {
+                Unsolved::Fault(fault) => program.error(&fault),
+                Unsolved::TooLarge(what) => text
+                    .span
+                    .error("this is too large to solve exactly")
+                    .note(format!("past the budget: {what}"))
+                    .hint("use fewer dice, faces or steps, or make it a measure, which can be sampled"),
+                Unsolved::TooManyValues(_) => unreachable!("nothing is sampled"),
             })?;
         let mut chances: Vec<(i64, f64)> = table.rows.iter().map(|(row, chance)| (row[0], *chance)).collect();
         chances.sort_unstable_by_key(|(value, _)| *value);

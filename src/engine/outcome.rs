@@ -1,6 +1,6 @@
 //! What an engine finds out about one pairing.
 
-use super::Ending;
+use crate::program::{Ending, RuleSet};
 
 /// The engine that did the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +27,14 @@ pub struct Outcome {
     pub fired: RuleSet,
     /// Of the pairing's program.
     pub fingerprint: u64,
+}
+
+/// What an engine learns from a pairing's fights.
+pub struct Solution {
+    pub duel: DuelOutcome,
+    /// The measures of the finished duel, each with its place among all the measures.
+    pub measures: Vec<(usize, Summary)>,
+    pub fired: RuleSet,
 }
 
 #[derive(Clone, Debug)]
@@ -135,28 +143,5 @@ impl Histogram {
             }
         }
         Self { start, width, shares }
-    }
-}
-
-/// A set of rules, by their place in the scenario.
-#[derive(Clone, Debug, Default)]
-pub struct RuleSet(smallvec::SmallVec<[u64; 2]>);
-
-impl RuleSet {
-    #[inline]
-    pub fn insert(&mut self, rule: usize) {
-        if rule / 64 >= self.0.len() {
-            self.0.resize(rule / 64 + 1, 0);
-        }
-        self.0[rule / 64] |= 1 << (rule % 64);
-    }
-
-    pub fn contains(&self, rule: usize) -> bool {
-        self.0.get(rule / 64).is_some_and(|word| word >> (rule % 64) & 1 == 1)
-    }
-
-    pub fn merge(&mut self, other: &Self) {
-        self.0.resize(self.0.len().max(other.0.len()), 0);
-        self.0.iter_mut().zip(&other.0).for_each(|(word, more)| *word |= more);
     }
 }

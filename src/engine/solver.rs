@@ -1,64 +1,21 @@
 //! Working out many pairings in parallel, and none of them twice.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::chunks::{Sampling, Unsolved};
+use super::chunks::Sampling;
 use super::outcome::Outcome;
-use super::pairing;
+use super::plan;
+use super::progress::Progress;
+use super::settings::Settings;
 use crate::diagnostic::{Error, Result, grouped};
 use crate::limits;
-use crate::rules::{Game, Program};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
-    /// Tables where they fit the budget, and dice elsewhere.
-    Sample,
-    Dice,
-    Exact,
-    ExactWherePossible,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    pub method: Method,
-    pub duels: u64,
-    pub seed: u64,
-}
-
-impl Settings {
-    pub const DEFAULT_DUELS: u64 = 1_000_000;
-}
-
-/// How far the work has come, for another thread to show.
-#[derive(Default)]
-pub struct Progress {
-    done: AtomicU64,
-    total: AtomicU64,
-    /// A pairing's own count also reports to that of the whole run, up to its share.
-    whole: Option<Arc<Progress>>,
-}
-
-impl Progress {
-    pub fn expect(&self, more: u64) {
-        let _ = self.total.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |total| Some(total.saturating_add(more)));
-    }
-
-    pub fn advance(&self, by: u64) {
-        let before = self.done.fetch_add(by, Ordering::Relaxed);
-        if let Some(whole) = &self.whole {
-            whole.advance(by.min(self.total.load(Ordering::Relaxed).saturating_sub(before)));
-        }
-    }
-
-    /// What is done, and what there is to do in all.
-    pub fn counts(&self) -> (u64, u64) {
-        (self.done.load(Ordering::Relaxed), self.total.load(Ordering::Relaxed))
-    }
-}
+use crate::model::Unsolved;
+use crate::program::Program;
+use crate::rules::Game;
 
 /// Histograms are kept for up to this many pairings and measures.
 const MOST_HISTOGRAMS: usize = 100_000;
@@ -113,11 +70,10 @@ impl Solver {
             return Ok(outcome);
         }
 
-        let progress =
-            Progress { total: settings.duels.into(), whole: Some(Arc::clone(&self.progress)), ..Progress::default() };
+        let progress = Progress::part_of(&self.progress, settings.duels);
         let sampling = Sampling::new(settings.duels, settings.seed, [&a.name, &b.name], &progress);
         let detail = self.is_for_report && game.scenario.pairings() * (1 + program.measures.len()) <= MOST_HISTOGRAMS;
-        let outcome = pairing::outcome(&program, fingerprint as u64, settings, sampling, detail);
+        let outcome = plan::outcome(&program, fingerprint as u64, settings, sampling, detail);
         progress.advance(settings.duels);
         let outcome =
             Arc::new(outcome.map_err(|unsolved| game.in_pairing(explained(unsolved, game, &program), pairing))?);
@@ -134,7 +90,7 @@ impl Solver {
 
 fn explained(unsolved: Unsolved, game: &Game, program: &Program) -> Error {
     match unsolved {
-        Unsolved::Fault(fault) => fault.error(program),
+        Unsolved::Fault(fault) => program.error(&fault),
         Unsolved::TooLarge(what) => {
             Error::new(format!("{} is too large to solve exactly", game.scenario.path.display()))
                 .note(format!("past the budget: {what}"))

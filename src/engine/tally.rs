@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Ending;
-use super::outcome::{DuelOutcome, EngineUsed, RuleSet, Summary};
+use super::outcome::{DuelOutcome, EngineUsed, Summary};
 use crate::limits;
-use crate::rules::{FIRST, Memory, ROUND};
+use crate::program::{Ending, FIRST, Memory, ROUND, RuleSet};
 
 #[derive(Default)]
 pub struct Tally {

@@ -1,7 +1,8 @@
 //! The figures that can be asked of a pairing.
 
 use super::Estimate;
-use crate::engine::{Ending, Outcome};
+use crate::engine::Outcome;
+use crate::program::Ending;
 use crate::rules::Game;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Program;
 use super::lower::{self, Mode};
 use super::syntax::{Script, Statement, is_free_name, parse_formula, parse_script};
 use crate::diagnostic::{Error, Result, Text, grouped};
 use crate::limits;
+use crate::program::Program;
 use crate::scenario::{Phase, Scenario, Value};
 
 pub struct Game {

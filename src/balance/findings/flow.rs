@@ -3,7 +3,7 @@
 use super::finding::{Finding, Kind};
 use crate::balance::TOLERANCE;
 use crate::diagnostic::{listed, plural};
-use crate::engine::Ending;
+use crate::program::Ending;
 use crate::results::{Confidence, Estimate, Metric, Run};
 
 /// A pairing stalls when more than one duel in twenty times out.

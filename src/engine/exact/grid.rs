@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
-use super::ledger::{Ledger, NEGLIGIBLE, Patch, QUARTERS, part};
-use super::solve::Failure;
+use super::ledger::{Interruption, Ledger, NEGLIGIBLE, Patch, QUARTERS, part};
 use crate::dice::{Budget, OverBudget, add_scaled};
-use crate::engine::chain::Chain;
-use crate::engine::order::schedule;
-use crate::rules::DuelProgram;
+use crate::model::{Chain, Reach};
+use crate::program::{Beat, Beats};
 
 const NOWHERE: usize = usize::MAX;
 
@@ -20,13 +18,13 @@ struct Grids {
     chances: Vec<f64>,
 }
 
-pub fn push(chain: &Chain, duel: &DuelProgram, ledger: &mut Ledger, budget: &mut Budget) -> Result<(), Failure> {
+pub fn push(chain: &Chain, beats: &Beats, ledger: &mut Ledger, budget: &mut Budget) -> Result<(), Interruption> {
     let reach: Vec<_> = (0..chain.nodes.len()).map(|node| chain.reach(node)).collect();
     let mut places = vec![NOWHERE; chain.nodes.len()];
     let mut grids = Grids { nodes: vec![0], lowest: [0; 2], size: [1; 2], chances: vec![1.0] };
     let mut spare = Grids::default();
-    for (round, tests_out) in schedule(duel) {
-        grids.nodes.iter().try_for_each(|&node| Failure::at(chain, node))?;
+    for Beat { round, tests_out } in beats.all() {
+        grids.nodes.iter().try_for_each(|&node| ledger.play(chain, node))?;
         grids.spread(chain, &reach, &mut places, &mut spare, budget)?;
         if !tests_out {
             std::mem::swap(&mut grids, &mut spare);
@@ -46,7 +44,7 @@ pub fn push(chain: &Chain, duel: &DuelProgram, ledger: &mut Ledger, budget: &mut
         }
     }
     for (place, &node) in grids.nodes.iter().enumerate() {
-        ledger.record(chain, node, duel.max_rounds, [false; 2], &grids.window(place, [false; 2]), budget)?;
+        ledger.record(chain, node, beats.max_rounds, [false; 2], &grids.window(place, [false; 2]), budget)?;
     }
     Ok(())
 }
@@ -62,17 +60,17 @@ impl Grids {
         (self.lowest, self.size) = (lowest, size);
     }
 
-    /// Plays one phase.
+    /// Plays one beat.
     fn spread(
         &self,
         chain: &Chain,
-        reach: &[[[i64; 2]; 2]],
+        reach: &[[Reach; 2]],
         places: &mut [usize],
         next: &mut Self,
         budget: &mut Budget,
     ) -> Result<(), OverBudget> {
-        let least = [0, 1].map(|side| self.nodes.iter().map(|&node| reach[node][side][0]).min().unwrap_or(0));
-        let most = [0, 1].map(|side| self.nodes.iter().map(|&node| reach[node][side][1]).max().unwrap_or(0));
+        let least = [0, 1].map(|side| self.nodes.iter().map(|&node| reach[node][side].least).min().unwrap_or(0));
+        let most = [0, 1].map(|side| self.nodes.iter().map(|&node| reach[node][side].most).max().unwrap_or(0));
         next.restart(
             [0, 1].map(|side| self.lowest[side] + least[side]),
             [0, 1].map(|side| self.size[side] + (most[side] - least[side]) as usize),

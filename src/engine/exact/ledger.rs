@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::dice::{Budget, OverBudget};
-use crate::engine::Ending;
-use crate::engine::chain::{Chain, End, EndReads};
+use crate::model::{Chain, End, EndReads};
+use crate::program::{Ending, Fault, RuleSet};
 
 /// Once less than this chance is still fighting, it is left out.
 pub const NEGLIGIBLE: f64 = 1e-15;
@@ -16,19 +16,42 @@ pub trait Patch {
     fn each(&self, needed: [bool; 2], visit: &mut dyn FnMut([i64; 2], f64));
 }
 
+pub enum Interruption {
+    Fault(Fault),
+    OverBudget,
+}
+
+impl From<OverBudget> for Interruption {
+    fn from(_: OverBudget) -> Self {
+        Self::OverBudget
+    }
+}
+
 pub struct Ledger {
+    pub fired: RuleSet,
+    is_played: Vec<bool>,
     pub endings: [[f64; 4]; 2],
     pub lengths: Vec<f64>,
     pub ends: Vec<(EndReads, IndexMap<End, f64, FxBuildHasher>)>,
 }
 
 impl Ledger {
-    pub fn new(needs: Vec<EndReads>) -> Self {
+    pub fn new(chain: &Chain, reads: Vec<EndReads>) -> Self {
         Self {
+            fired: RuleSet::default(),
+            is_played: vec![false; chain.nodes.len()],
             endings: [[0.0; 4]; 2],
             lengths: Vec::new(),
-            ends: needs.into_iter().map(|needs| (needs, IndexMap::default())).collect(),
+            ends: reads.into_iter().map(|reads| (reads, IndexMap::default())).collect(),
         }
+    }
+
+    /// Notes that some fight plays on from this node. Only then do its rules fire, or its fault count.
+    pub fn play(&mut self, chain: &Chain, node: usize) -> Result<(), Interruption> {
+        if !std::mem::replace(&mut self.is_played[node], true) {
+            chain.nodes[node].fires().inspect(|rules| self.fired.merge(rules));
+        }
+        chain.nodes[node].fault.clone().map_or(Ok(()), |fault| Err(Interruption::Fault(fault)))
     }
 
     /// `spent` says whose meter has run out all over the patch.
@@ -50,13 +73,13 @@ impl Ledger {
         self.endings[chain.nodes[node].first][Ending::of(out) as usize] += total;
         self.lengths.resize(self.lengths.len().max(round as usize + 1), 0.0);
         self.lengths[round as usize] += total;
-        for (needs, ends) in &mut self.ends {
-            let (node, round) = (if needs.node { node } else { 0 }, if needs.round { round } else { 0 });
+        for (reads, ends) in &mut self.ends {
+            let (node, round) = (if reads.node { node } else { 0 }, if reads.round { round } else { 0 });
             let mut fits = Ok(());
-            patch.each(needs.distances, &mut |distances, chance| {
+            patch.each(reads.distances, &mut |distances, chance| {
                 fits = fits.and_then(|()| budget.spend(1)).and_then(|()| budget.hold(8 * ends.len()));
                 if chance > 0.0 && fits.is_ok() {
-                    let distances = [0, 1].map(|side| if needs.distances[side] { distances[side] } else { 0 });
+                    let distances = [0, 1].map(|side| if reads.distances[side] { distances[side] } else { 0 });
                     *ends.entry(End { node, distances, round }).or_insert(0.0) += chance;
                 }
             });

@@ -1,4 +1,4 @@
-//! The exact engine: pushes probability through the chain, phase by phase.
+//! The exact engine: pushes probability through the chain, beat by beat.
 //!
 //! `race` follows each side's meter alone, where they are independent. `grid` carries both
 //! together, and always applies. Both write what ends to a `ledger`.
@@ -8,4 +8,4 @@ mod ledger;
 mod race;
 mod solve;
 
-pub use solve::{Solution, push, solve};
+pub use solve::{push, solve};

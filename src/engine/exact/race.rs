@@ -1,15 +1,13 @@
 //! Duels in which each side only wears the other down.
 //!
-//! If the next node never depends on chance, and no phase ties the two meters together, the meters
+//! If the next node never depends on chance, and no routine ties the two meters together, the meters
 //! are independent. Each is then followed alone, at the cost of the sum of their sizes and not the
 //! product.
 
-use super::ledger::{Ledger, NEGLIGIBLE, Patch, QUARTERS, part};
-use super::solve::Failure;
+use super::ledger::{Interruption, Ledger, NEGLIGIBLE, Patch, QUARTERS, part};
 use crate::dice::{Budget, OverBudget, add_scaled};
-use crate::engine::chain::{Chain, Edge};
-use crate::engine::order::schedule;
-use crate::rules::DuelProgram;
+use crate::model::{Chain, Edge};
+use crate::program::{Beat, Beats};
 
 /// For one meter, each change with its chance, lowest first.
 type Changes = Vec<(i64, f64)>;
@@ -42,27 +40,27 @@ impl Race {
     pub fn push(
         &self,
         chain: &Chain,
-        duel: &DuelProgram,
+        beats: &Beats,
         ledger: &mut Ledger,
         budget: &mut Budget,
-    ) -> Result<(), Failure> {
-        Failure::at(chain, 0)?;
-        self.starts.iter().try_for_each(|start| self.follow(start, chain, duel, ledger, budget))
+    ) -> Result<(), Interruption> {
+        ledger.play(chain, 0)?;
+        self.starts.iter().try_for_each(|start| self.follow(start, chain, beats, ledger, budget))
     }
 
     fn follow(
         &self,
         start: &Leg,
         chain: &Chain,
-        duel: &DuelProgram,
+        beats: &Beats,
         ledger: &mut Ledger,
         budget: &mut Budget,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Interruption> {
         let mut lines = [start.chance, 1.0].map(|chance| Line { lowest: 0, chances: vec![chance] });
         let mut spare = Vec::new();
         let mut node = 0;
-        for (round, tests_out) in schedule(duel) {
-            Failure::at(chain, node)?;
+        for Beat { round, tests_out } in beats.all() {
+            ledger.play(chain, node)?;
             let leg = if node == 0 { start } else { self.legs[node].as_ref().expect("a node within reach has edges") };
             node = leg.to;
             for (line, changes) in lines.iter_mut().zip(&leg.changes) {
@@ -82,7 +80,7 @@ impl Race {
                 }
             }
         }
-        Ok(ledger.record(chain, node, duel.max_rounds, [false; 2], &Product::of(&lines, [false; 2]), budget)?)
+        Ok(ledger.record(chain, node, beats.max_rounds, [false; 2], &Product::of(&lines, [false; 2]), budget)?)
     }
 }
 

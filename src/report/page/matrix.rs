@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use crate::diagnostic::grouped;
-use crate::engine::Ending;
+use crate::program::Ending;
 use crate::report::charts::palette::{Scale, is_dark};
 use crate::results::{Metric, Run};
 

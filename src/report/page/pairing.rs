@@ -8,7 +8,8 @@ use super::matrix::counts;
 use super::render::render;
 use crate::balance::Review;
 use crate::diagnostic::Result;
-use crate::engine::{Allowance, Ending, Replay, Summary};
+use crate::engine::{Allowance, Replay, Summary};
+use crate::program::Ending;
 use crate::report::views::replay;
 use crate::results::{Metric, Run};
 

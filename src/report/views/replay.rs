@@ -2,9 +2,9 @@
 
 use crate::diagnostic::{Result, plural};
 use crate::dice::{Mark, Pool};
-use crate::engine::{Ending, Event, Replay};
+use crate::engine::{Event, Replay};
+use crate::program::{Cue, Ending, Owner};
 use crate::results::{Frame, texts};
-use crate::rules::Owner;
 use crate::scenario::Scenario;
 
 pub fn frame(lines: &[String]) -> Result<Frame> {
@@ -89,10 +89,12 @@ impl Teller<'_> {
     fn tell(&mut self, event: &Event) {
         match event {
             Event::Round(round) => self.heading(format!("Round {round}"), 2),
-            Event::Turn(side) => self.heading(format!("  {} acts", self.names[*side]), 4),
-            Event::Trying(Some(rule), side) => self.end_line(Subject::Rule { rule: *rule, side: *side, fired: false }),
-            Event::Trying(None, side) => self.end_line(Subject::Initiative(*side)),
-            Event::TestingOut => self.end_line(Subject::Other),
+            Event::Cue(Cue::Turn(side)) => self.heading(format!("  {} acts", self.names[*side]), 4),
+            Event::Cue(Cue::Rule { rule, side }) => {
+                self.end_line(Subject::Rule { rule: *rule, side: *side, fired: false })
+            }
+            Event::Cue(Cue::Initiative(side)) => self.end_line(Subject::Initiative(*side)),
+            Event::Cue(Cue::TestingOut) => self.end_line(Subject::Other),
             Event::Fired => {
                 if let Subject::Rule { fired, .. } = &mut self.subject {
                     *fired = true;

@@ -3,8 +3,8 @@
 use super::lowering::{Lowering, Mode, negated};
 use super::value::Val;
 use crate::diagnostic::{Result, Span};
+use crate::program::{Arm, Expr, Stmt};
 use crate::rules::syntax::{Node, Statement};
-use crate::rules::{Arm, Expr, Stmt};
 
 impl<'g> Lowering<'g> {
     pub fn conditional(

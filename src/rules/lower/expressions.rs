@@ -6,8 +6,8 @@ use super::lowering::{Lowering, compared, folded, negated};
 use super::value::{CONDITION, Val};
 use crate::diagnostic::{Result, Span, suggest};
 use crate::dice::Reading;
+use crate::program::{Arithmetic, Expr};
 use crate::rules::syntax::{Kind, Name, Node};
-use crate::rules::{Arithmetic, Expr};
 
 /// A long chain is stored every so many operators, which keeps expression trees shallow.
 const CHAIN_LENGTH: usize = 8;

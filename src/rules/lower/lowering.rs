@@ -8,8 +8,9 @@ use super::value::Val;
 use crate::diagnostic::{Result, Span, grouped};
 use crate::dice::Comparison;
 use crate::limits;
+use crate::program::{Arithmetic, Cause, Expr, FIRST, Memory, Owner, Program, Site, Slot, SlotName, Stmt};
+use crate::rules::Game;
 use crate::rules::scopes::Scopes;
-use crate::rules::{Arithmetic, Cause, Expr, FIRST, Game, Memory, Owner, Program, Site, Slot, SlotName, Stmt};
 use crate::scenario::Row;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,8 +4,9 @@
 //! `statements`, `expressions`, `branches` and `rolls` do the rest, all through one `Lowering`.
 
 mod branches;
-mod duel;
 mod expressions;
+mod fight;
+mod graph;
 mod lowering;
 mod names;
 mod rolls;
@@ -13,5 +14,5 @@ mod state;
 mod statements;
 mod value;
 
-pub use duel::{pairing, picks, standalone};
+pub use fight::{pairing, picks, standalone};
 pub use lowering::Mode;

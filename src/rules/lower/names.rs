@@ -5,8 +5,8 @@ use super::state::FIELD;
 use super::value::Val;
 use crate::diagnostic::{Error, Result, Span, suggest};
 use crate::limits;
+use crate::program::{Expr, ROUND};
 use crate::rules::syntax::{Kind, Name, Node, Statement};
-use crate::rules::{Expr, ROUND};
 use crate::scenario::Value;
 
 impl<'g> Lowering<'g> {

@@ -9,8 +9,8 @@ use super::lowering::Lowering;
 use super::value::Val;
 use crate::diagnostic::{Result, Span, suggest};
 use crate::dice::{Pool, Reading, Test};
+use crate::program::{Arithmetic, Cause, Draw, Expr, Roll, Slot, Stmt};
 use crate::rules::syntax::{Kind, Name, Node};
-use crate::rules::{Arithmetic, Cause, Draw, Expr, Roll, Slot, Stmt};
 
 impl<'g> Lowering<'g> {
     pub fn roll(&mut self, written: &'g Pool<Node>, span: &Span) -> Result<Val> {

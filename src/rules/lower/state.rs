@@ -3,7 +3,7 @@
 use super::lowering::{Lowering, Mode, Stage, View, folded};
 use super::value::Val;
 use crate::diagnostic::{Result, Span};
-use crate::rules::{Expr, Owner, Stmt};
+use crate::program::{Expr, Owner, Stmt};
 use crate::scenario::{Bag, Entry};
 
 /// Stands beside the two sides as an owner of state.

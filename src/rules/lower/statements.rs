@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering;
 use super::lowering::{Local, Lowering, Mode};
 use super::value::Val;
 use crate::diagnostic::{Error, Result, Span};
+use crate::program::{Arithmetic, Expr, Owner, Slot, Stmt};
 use crate::rules::syntax::{Kind, Name, Node, Statement};
-use crate::rules::{Arithmetic, Expr, Owner, Slot, Stmt};
 
 /// A statement of more terms than this counts as more than one step.
 const TERMS_PER_STEP: u64 = 20;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Error, Span};
-use crate::rules::Expr;
+use crate::program::Expr;
 
 #[derive(Clone)]
 pub enum Val {

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use crate::diagnostic::{Error, Span};
 use crate::dice::{Comparison, Pool};
-use crate::rules::Arithmetic;
+use crate::program::Arithmetic;
 
 pub struct Script {
     pub body: Vec<Statement>,

@@ -5,7 +5,7 @@ use super::cursor::{KEYWORDS, Parser};
 use super::notation::starts_dice;
 use crate::diagnostic::Result;
 use crate::limits;
-use crate::rules::Arithmetic;
+use crate::program::Arithmetic;
 
 type Level<'t> = fn(&mut Parser<'t>) -> Result<Node>;
 

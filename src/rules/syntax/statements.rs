@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::ast::{Kind, Node, Script, Statement};
 use super::cursor::{Parser, is_free_name};
 use crate::diagnostic::{Result, Text};
-use crate::rules::Arithmetic;
+use crate::program::Arithmetic;
 
 pub fn parse_script(text: &Text) -> Result<Script> {
     let mut parser = Parser::new(text, true);

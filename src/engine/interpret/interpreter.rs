@@ -1,0 +1,196 @@
+//! Running statements on the state of one duel.
+
+use rand_pcg::Pcg64Mcg;
+
+use crate::dice::{self, Mark, Pool};
+use crate::limits;
+use crate::program::{Cause, Draw, Fault, Memory, Player, Program, Question, RoutineId, RuleSet, Site, Slot, Stmt};
+
+/// Told of all that happens. `()` ignores it at no cost.
+#[allow(unused_variables)]
+pub trait Observer {
+    fn routine(&mut self, memory: &Memory) {}
+    fn statement(&mut self, statement: &Stmt) {}
+    fn marked(&mut self, mark: Mark, face: i64) {}
+    fn rolled(&mut self, pool: &Pool<i64>, kept: &[i64]) {}
+    fn drew(&mut self, draw: &Draw, hand: &[i64]) {}
+    fn changed(&mut self, slot: Slot, before: i64, after: i64) {}
+}
+
+impl Observer for () {}
+
+struct Prepared {
+    /// The dice, if they are the same every time.
+    pool: Option<Pool<i64>>,
+    ordered: bool,
+}
+
+pub struct Interpreter<'p, O> {
+    program: &'p Program,
+    rolls: Vec<Prepared>,
+    pub rng: Pcg64Mcg,
+    scratch: Vec<i64>,
+    saved: Vec<i64>,
+    /// In this run of the phase, in dice: a step is [`limits::DICE_PER_STEP`] of them.
+    work: u64,
+    /// All the work of the earlier runs.
+    pub past_work: u64,
+    pub used_chance: bool,
+    pub memory: Memory,
+    pub fired: RuleSet,
+    pub observer: O,
+}
+
+enum Flow {
+    Next,
+    Stop,
+}
+
+impl<'p, O: Observer> Interpreter<'p, O> {
+    pub fn new(program: &'p Program, rng: Pcg64Mcg, observer: O) -> Self {
+        let rolls = program.rolls.iter().map(|roll| Prepared {
+            pool: roll.pool.try_map(|number| number.number().ok_or(())).ok().filter(|pool| pool.check().is_ok()),
+            ordered: !roll.holders.is_empty() || roll.readings.iter().any(|(_, reading)| reading.needs_order()),
+        });
+        let mut memory = Memory::new(program.slots);
+        memory.held.resize(program.rolls.len(), Vec::new());
+        Self {
+            program,
+            rolls: rolls.collect(),
+            rng,
+            scratch: Vec::new(),
+            saved: Vec::new(),
+            work: 0,
+            past_work: 0,
+            used_chance: false,
+            memory,
+            fired: RuleSet::default(),
+            observer,
+        }
+    }
+
+    /// Answers a question, and leaves the state as it was.
+    pub fn answer(&mut self, question: &Question) -> Result<i64, Fault> {
+        self.saved.clone_from(&self.memory.slots);
+        self.run(question.routine)?;
+        std::mem::swap(&mut self.saved, &mut self.memory.slots);
+        Ok(self.saved[question.answer])
+    }
+
+    fn block(&mut self, body: &[Stmt]) -> Result<Flow, Fault> {
+        for statement in body {
+            self.observer.statement(statement);
+            match statement {
+                Stmt::Set(slot, value) => self.set(*slot, self.memory.value(value)?),
+                Stmt::Change(slot, operator, amount, site) => {
+                    let changed = operator.apply(self.memory.slots[*slot], self.memory.value(amount)?);
+                    self.set(*slot, changed.map_err(|cause| cause.at(*site))?);
+                }
+                Stmt::Roll(roll) => self.roll(*roll)?,
+                Stmt::Draw(draw) => self.draw(&self.program.draws[*draw])?,
+                Stmt::Choose(arms) => {
+                    for arm in arms {
+                        if !arm.prelude.is_empty() && matches!(self.block(&arm.prelude)?, Flow::Stop) {
+                            return Ok(Flow::Stop);
+                        }
+                        if self.memory.holds(&arm.condition)? {
+                            match self.block(&arm.body)? {
+                                Flow::Stop => return Ok(Flow::Stop),
+                                Flow::Next => break,
+                            }
+                        }
+                    }
+                }
+                Stmt::Repeat { counter, body, steps, site } => {
+                    for _ in 0..self.memory.slots[*counter] {
+                        self.spend(steps * limits::DICE_PER_STEP, *site)?;
+                        if let Flow::Stop = self.block(body)? {
+                            return Ok(Flow::Stop);
+                        }
+                    }
+                }
+                Stmt::Run(body) => {
+                    self.past_work += std::mem::take(&mut self.work) + body.len() as u64;
+                    self.block(body)?;
+                }
+                Stmt::Stop => return Ok(Flow::Stop),
+                Stmt::Fired(rule) => self.fired.insert(*rule),
+                Stmt::Cue(_) => {}
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline]
+    fn set(&mut self, slot: Slot, value: i64) {
+        let before = std::mem::replace(&mut self.memory.slots[slot], value);
+        self.observer.changed(slot, before, value);
+    }
+
+    #[inline]
+    fn spend(&mut self, work: u64, site: Site) -> Result<(), Fault> {
+        self.work += work;
+        if self.work > limits::STEPS * limits::DICE_PER_STEP { Err(Cause::TooManySteps.at(site)) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn roll(&mut self, index: usize) -> Result<(), Fault> {
+        let (roll, prepared) = (&self.program.rolls[index], &self.rolls[index]);
+        let varying;
+        let pool = match &prepared.pool {
+            Some(pool) => pool,
+            None => {
+                varying = self.memory.pool(roll)?;
+                &varying
+            }
+        };
+        let thrown = dice::roll(pool, prepared.ordered, &mut self.rng, &mut self.scratch, |mark, face| {
+            self.observer.marked(mark, face)
+        });
+        let thrown = thrown.map_err(|bad| Cause::Dice(bad).at(roll.site))?;
+        self.observer.rolled(pool, &self.scratch);
+        self.used_chance = true;
+        for (slot, reading) in &roll.readings {
+            self.memory.slots[*slot] = self.memory.reading(reading)?.of(&self.scratch);
+        }
+        if !roll.holders.is_empty() {
+            std::mem::swap(&mut self.memory.held[index], &mut self.scratch);
+            roll.holders.iter().for_each(|&holder| self.memory.slots[holder] = index as i64);
+        }
+        // A handful of dice is part of its statement's step.
+        self.past_work += thrown;
+        self.spend(thrown - thrown % limits::DICE_PER_STEP, roll.site)
+    }
+
+    fn draw(&mut self, draw: &Draw) -> Result<(), Fault> {
+        let wanted = self.memory.value(&draw.wanted)?;
+        dice::bag::draw(&mut self.memory.slots[draw.kinds.clone()], wanted, &mut self.rng, &mut self.scratch);
+        self.observer.drew(draw, &self.scratch);
+        self.used_chance = true;
+        for (slot, weights) in &draw.sums {
+            self.memory.slots[*slot] = weights.iter().zip(&self.scratch).map(|(weight, tokens)| weight * tokens).sum();
+        }
+        let work = self.scratch.iter().sum::<i64>() as u64 * (1 + self.scratch.len() as u64 / 8);
+        self.spend(work - work % limits::DICE_PER_STEP, draw.site)
+    }
+}
+
+impl<O: Observer> Player for Interpreter<'_, O> {
+    type Error = Fault;
+
+    fn memory(&mut self) -> &mut Memory {
+        &mut self.memory
+    }
+
+    #[inline]
+    fn run(&mut self, routine: RoutineId) -> Result<(), Fault> {
+        self.observer.routine(&self.memory);
+        for body in self.program.statements(routine) {
+            if !body.is_empty() {
+                self.past_work += std::mem::take(&mut self.work) + 1;
+                self.block(body)?;
+            }
+        }
+        Ok(())
+    }
+}

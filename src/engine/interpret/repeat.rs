@@ -1,0 +1,55 @@
+//! Many duels, or many askings of a measure, by the interpreter.
+
+use super::interpreter::Interpreter;
+use crate::engine::chunks::Sampling;
+use crate::engine::tally::Tally;
+use crate::model::Unsolved;
+use crate::program::{Fight, Program};
+
+/// Progress is reported after this much work, which takes about a millisecond.
+const WORK_PER_REPORT: u64 = 200_000;
+
+/// Also answers the measures of the finished duel.
+pub fn duels(program: &Program, fight: &Fight, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
+    repeatedly(program, sampling, |interpreter, tally| {
+        let ending = fight.play(interpreter)?;
+        tally.count_duel(ending, &interpreter.memory);
+        for (index, measure) in program.measures.iter().enumerate().filter(|(_, measure)| measure.at_end) {
+            tally.count_value(index, interpreter.answer(measure)?, 1);
+        }
+        Ok(())
+    })
+}
+
+/// Also says whether chance played any part. If not, one asking is the exact answer.
+pub fn fresh_measure(program: &Program, measure: usize, sampling: Sampling<'_>) -> Result<(Tally, bool), Unsolved> {
+    let ask = |interpreter: &mut Interpreter<'_, ()>, tally: &mut Tally| {
+        tally.count_value(measure, interpreter.answer(&program.measures[measure])?, 1);
+        Ok(())
+    };
+    let (mut trial, mut once) =
+        (Interpreter::new(program, sampling.generator(0), ()), Tally::new(program.measures.len()));
+    ask(&mut trial, &mut once)?;
+    once.fired = trial.fired;
+    if trial.used_chance { Ok((repeatedly(program, sampling, ask)?, true)) } else { Ok((once, false)) }
+}
+
+fn repeatedly(
+    program: &Program,
+    sampling: Sampling<'_>,
+    once: impl Fn(&mut Interpreter<'_, ()>, &mut Tally) -> Result<(), Unsolved> + Sync,
+) -> Result<Tally, Unsolved> {
+    sampling.tally(program.measures.len(), |times, rng| {
+        let (mut interpreter, mut tally) = (Interpreter::new(program, rng, ()), Tally::new(program.measures.len()));
+        let mut reported = 0;
+        for done in 1..=times {
+            once(&mut interpreter, &mut tally)?;
+            if interpreter.past_work >= WORK_PER_REPORT || done == times {
+                sampling.progress.advance(done - reported);
+                (interpreter.past_work, reported) = (0, done);
+            }
+        }
+        tally.fired = interpreter.fired;
+        Ok(tally)
+    })
+}

@@ -1,0 +1,115 @@
+//! One pairing, by the first engine that the method allows and the budget holds.
+
+use super::chunks::Sampling;
+use super::outcome::{EngineUsed, Outcome, Solution, Summary};
+use super::settings::{Method, Settings};
+use super::tally::Tally;
+use super::{exact, interpret, sample};
+use crate::dice::Budget;
+use crate::model::{FightModel, Meters, Transitions, Unsolved, explore};
+use crate::program::{Fight, Program, RuleSet};
+
+/// About a second's work.
+pub const EXACT_STEPS: u64 = 40_000_000;
+/// Where sampling can take over, solving is not worth as much.
+const PREFERRED_EXACT_STEPS: u64 = 8_000_000;
+
+/// Past this the tables leave the caches, and listing the nodes costs more than it saves.
+const MOST_NODES: usize = 50_000;
+
+/// Tables may cost about what rolling the dice would, within these bounds.
+fn table_steps(duels: u64) -> u64 {
+    duels.saturating_mul(20).clamp(4_000_000, EXACT_STEPS)
+}
+
+pub fn outcome(
+    program: &Program,
+    fingerprint: u64,
+    settings: &Settings,
+    sampling: Sampling<'_>,
+    detail: bool,
+) -> Result<Outcome, Unsolved> {
+    let solution =
+        program.fight.as_ref().map(|fight| settle(program, fight, settings.method, sampling, detail)).transpose()?;
+    let (duel, mut measures, mut fired) = match solution {
+        Some(Solution { duel, measures, fired }) => (Some(duel), measures, fired),
+        None => (None, Vec::new(), RuleSet::default()),
+    };
+    for measure in (0..program.measures.len()).filter(|&measure| !program.measures[measure].at_end) {
+        measures.push((measure, ask(program, measure, settings.method, sampling, detail, &mut fired)?));
+    }
+    measures.sort_by_key(|(measure, _)| *measure);
+    Ok(Outcome { duel, measures: measures.into_iter().map(|(_, summary)| summary).collect(), fired, fingerprint })
+}
+
+fn settle(
+    program: &Program,
+    fight: &Fight,
+    method: Method,
+    sampling: Sampling<'_>,
+    detail: bool,
+) -> Result<Solution, Unsolved> {
+    match method {
+        Method::Exact => return exact::solve(program, fight, EXACT_STEPS, detail),
+        Method::ExactWherePossible => match exact::solve(program, fight, PREFERRED_EXACT_STEPS, detail) {
+            Err(Unsolved::TooLarge(_)) => {}
+            solved => return solved,
+        },
+        Method::Sample | Method::Dice => {}
+    }
+    let (engine, tally) = match (method != Method::Dice).then(|| from_tables(program, fight, sampling)) {
+        None | Some(Err(Unsolved::TooLarge(_))) => (EngineUsed::Dice, interpret::duels(program, fight, sampling)?),
+        Some(tally) => (EngineUsed::Tables, tally?),
+    };
+    Ok(Solution {
+        duel: tally.duel(engine, detail),
+        measures: program.end_measures().map(|measure| (measure, tally.summary(measure, detail))).collect(),
+        fired: tally.fired,
+    })
+}
+
+/// In lanes if the fight's states can be listed, and by key if not.
+fn from_tables(program: &Program, fight: &Fight, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
+    let steps = table_steps(sampling.duels);
+    let in_lanes = |mut model: FightModel<'_>| {
+        let chain = explore(&mut model, Meters::Sought, MOST_NODES)?;
+        if chain.nodes.iter().any(|node| node.fault.is_some()) {
+            // The chain does not know when meters run out. Solving it shows whether a fight gets that far.
+            exact::push(&chain, &mut model)?;
+        }
+        sample::in_lanes(&chain, &mut model, sampling)
+    };
+    match in_lanes(FightModel::new(program, fight, steps / 4)?) {
+        Err(Unsolved::TooLarge(_)) => sample::by_key(FightModel::new(program, fight, steps)?, sampling),
+        result => result,
+    }
+}
+
+/// A measure of fresh fighters is one table, so wherever that fits it is read and not sampled.
+fn ask(
+    program: &Program,
+    measure: usize,
+    method: Method,
+    sampling: Sampling<'_>,
+    detail: bool,
+    fired: &mut RuleSet,
+) -> Result<Summary, Unsolved> {
+    let steps = if method == Method::Exact { EXACT_STEPS } else { table_steps(sampling.duels) };
+    match (method != Method::Dice)
+        .then(|| Transitions::new(program, Budget::new(steps)).fresh_answers(&program.measures[measure]))
+    {
+        Some(Ok(table)) => {
+            fired.merge(&table.fired);
+            return Ok(Summary::new(table.rows.iter().map(|(row, chance)| (row[0], *chance)).collect(), 0, detail));
+        }
+        Some(Err(unsolved)) if method == Method::Exact || matches!(unsolved, Unsolved::Fault(_)) => {
+            return Err(unsolved);
+        }
+        _ => {}
+    }
+    let (tally, used_chance) =
+        interpret::fresh_measure(program, measure, sampling.apart(&format!("measure {measure}")))?;
+    fired.merge(&tally.fired);
+    let summary = tally.summary(measure, detail);
+    Ok(Summary { samples: if used_chance { summary.samples } else { 0 }, ..summary })
+}

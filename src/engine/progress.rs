@@ -1,0 +1,35 @@
+//! Counting work as it is done.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// How far the work has come, for another thread to show.
+#[derive(Default)]
+pub struct Progress {
+    done: AtomicU64,
+    total: AtomicU64,
+    /// A pairing's own count also reports to that of the whole run, up to its share.
+    whole: Option<Arc<Progress>>,
+}
+
+impl Progress {
+    pub fn part_of(whole: &Arc<Self>, share: u64) -> Self {
+        Self { total: share.into(), whole: Some(Arc::clone(whole)), ..Self::default() }
+    }
+
+    pub fn expect(&self, more: u64) {
+        let _ = self.total.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |total| Some(total.saturating_add(more)));
+    }
+
+    pub fn advance(&self, by: u64) {
+        let before = self.done.fetch_add(by, Ordering::Relaxed);
+        if let Some(whole) = &self.whole {
+            whole.advance(by.min(self.total.load(Ordering::Relaxed).saturating_sub(before)));
+        }
+    }
+
+    /// What is done, and what there is to do in all.
+    pub fn counts(&self) -> (u64, u64) {
+        (self.done.load(Ordering::Relaxed), self.total.load(Ordering::Relaxed))
+    }
+}

@@ -1,0 +1,16 @@
+//! The fast engine: samples what a whole routine does, with one look-up a turn.
+//!
+//! `packed` fits a fight's whole state in 32 bits and each routine in a table of changes to them.
+//! `lanes` plays thousands of such fights side by side, through the `kernel`. A fight too large for
+//! that is played by `keyed`, which builds each table when it is first met.
+
+mod end_counts;
+mod in_lanes;
+mod kernel;
+mod keyed;
+mod lanes;
+mod lookout;
+mod packed;
+
+pub use in_lanes::in_lanes;
+pub use keyed::by_key;

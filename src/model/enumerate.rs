@@ -1,0 +1,288 @@
+//! Carrying a distribution over the live slots from statement to statement.
+//!
+//! Equal states merge as soon as a slot dies, so the work follows the number of distinct states
+//! and never the tree of dice.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::dice::{self, Budget, Distribution, OverBudget, Pool, Reading, Record, Values, Weighted};
+use crate::limits;
+use crate::program::liveness::{Action, Branch, Live, LiveStep};
+use crate::program::{Draw, Expr, Fault, Memory, Roll, RuleSet, Site, Slot};
+
+/// A loop that is this unlikely to be still running is left, as a long explosion is.
+const NEGLIGIBLE: f64 = 1e-18;
+
+pub enum Halt {
+    Fault(Fault),
+    OverBudget,
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<OverBudget> for Halt {
+    fn from(_: OverBudget) -> Self {
+        Self::OverBudget
+    }
+}
+
+/// The possible values of some slots, with their chances.
+pub struct Worlds<'s> {
+    pub slots: &'s Live,
+    pub rows: Weighted,
+}
+
+impl<'s> Worlds<'s> {
+    fn over(slots: &'s Live) -> Self {
+        Self { slots, rows: Weighted::default() }
+    }
+}
+
+/// A pool and its readings, or with `None` its dice.
+type Asked = (Pool<i64>, Option<Vec<Reading<i64>>>);
+
+pub struct Enumerator {
+    pub budget: Budget,
+    pub fired: RuleSet,
+    /// A bound on the chance left out.
+    pub cut: f64,
+    /// The latest roll or draw, to blame for going over the budget.
+    pub latest: Option<Site>,
+    pub steps: u64,
+    memory: Memory,
+    answers: FxHashMap<Asked, Arc<Distribution>>,
+    held: FxHashMap<Values, usize>,
+}
+
+impl Enumerator {
+    pub fn new(slots: usize, budget: Budget) -> Self {
+        Self {
+            budget,
+            fired: RuleSet::default(),
+            cut: 0.0,
+            latest: None,
+            steps: 0,
+            memory: Memory::new(slots),
+            answers: FxHashMap::default(),
+            held: FxHashMap::default(),
+        }
+    }
+
+    /// Runs a whole routine, or one run of a phase, and gives the worlds over `live`.
+    pub fn run<'s>(
+        &mut self,
+        steps: &'s [LiveStep<'_>],
+        worlds: Worlds<'s>,
+        live: &'s Live,
+    ) -> Result<Worlds<'s>, Halt> {
+        let mut stopped = Worlds::over(live);
+        let finished = self.block(steps, worlds, &mut stopped)?;
+        if stopped.rows.is_empty() && finished.slots == live {
+            return Ok(finished);
+        }
+        self.pour(finished, &mut stopped)?;
+        Ok(stopped)
+    }
+
+    fn each(
+        &mut self,
+        worlds: Worlds<'_>,
+        mut visit: impl FnMut(&mut Self, f64) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        worlds.rows.into_iter().try_for_each(|(row, chance)| {
+            worlds.slots.iter().zip(row).for_each(|(&slot, value)| self.memory.slots[slot] = value);
+            visit(self, chance)
+        })
+    }
+
+    /// Adds the world now in memory.
+    fn emit(&mut self, into: &mut Worlds<'_>, chance: f64) -> Result<(), Halt> {
+        let row = into.slots.iter().map(|&slot| self.memory.slots[slot]).collect();
+        Ok(into.rows.add(row, chance, &mut self.budget)?)
+    }
+
+    fn pour(&mut self, from: Worlds<'_>, into: &mut Worlds<'_>) -> Result<(), Halt> {
+        self.each(from, |this, chance| this.emit(into, chance))
+    }
+
+    fn block<'s>(
+        &mut self,
+        steps: &'s [LiveStep<'_>],
+        mut worlds: Worlds<'s>,
+        stopped: &mut Worlds<'_>,
+    ) -> Result<Worlds<'s>, Halt> {
+        for step in steps {
+            if worlds.rows.is_empty() {
+                break;
+            }
+            let mut next = Worlds::over(&step.live);
+            match &step.action {
+                Action::Fired(rule) => {
+                    self.fired.insert(*rule);
+                    continue;
+                }
+                Action::Set(slot, value) => self.each(worlds, |this, chance| {
+                    this.memory.slots[*slot] = this.memory.value(value)?;
+                    this.emit(&mut next, chance)
+                })?,
+                Action::Change(slot, operator, amount, site) => self.each(worlds, |this, chance| {
+                    this.memory.slots[*slot] = operator
+                        .apply(this.memory.slots[*slot], this.memory.value(amount)?)
+                        .map_err(|cause| cause.at(*site))?;
+                    this.emit(&mut next, chance)
+                })?,
+                Action::Check(value) => self.each(worlds, |this, chance| {
+                    this.memory.value(value)?;
+                    this.emit(&mut next, chance)
+                })?,
+                Action::Roll(roll, readings) => self.roll(roll, readings, worlds, &mut next)?,
+                Action::Draw(draw) => self.draw(draw, worlds, &mut next)?,
+                Action::Choose(branches) => self.choose(branches, worlds, &mut next, stopped)?,
+                Action::Repeat { counter, body, steps, at_head } => {
+                    while !worlds.rows.is_empty() {
+                        let again = self.next_pass(*counter, *steps, at_head, worlds, &mut next)?;
+                        worlds = self.block(body, again, stopped)?;
+                    }
+                }
+                Action::Run(body) => next = self.run(body, worlds, &step.live)?,
+                Action::Stop => self.pour(worlds, stopped)?,
+            }
+            worlds = next;
+        }
+        Ok(worlds)
+    }
+
+    fn choose<'s>(
+        &mut self,
+        branches: &'s [Branch<'_>],
+        mut untried: Worlds<'s>,
+        next: &mut Worlds<'_>,
+        stopped: &mut Worlds<'_>,
+    ) -> Result<(), Halt> {
+        for branch in branches {
+            let tried = self.block(&branch.prelude, untried, stopped)?;
+            let mut taken = Worlds::over(tried.slots);
+            untried = Worlds::over(tried.slots);
+            self.each(tried, |this, chance| {
+                let holds = this.memory.holds(branch.condition)?;
+                this.emit(if holds { &mut taken } else { &mut untried }, chance)
+            })?;
+            let done = self.block(&branch.body, taken, stopped)?;
+            self.pour(done, next)?;
+        }
+        self.pour(untried, next)
+    }
+
+    /// Moves the worlds whose loop is over to `finished`, and counts the others down.
+    fn next_pass<'s>(
+        &mut self,
+        counter: Slot,
+        steps: u64,
+        at_head: &'s Live,
+        worlds: Worlds<'_>,
+        finished: &mut Worlds<'_>,
+    ) -> Result<Worlds<'s>, Halt> {
+        let mut again = Worlds::over(at_head);
+        self.each(worlds, |this, chance| {
+            let left = this.memory.slots[counter];
+            this.memory.slots[counter] = left.max(0) - 1;
+            if left > 0 { this.emit(&mut again, chance) } else { this.emit(finished, chance) }
+        })?;
+        if again.rows.total() < NEGLIGIBLE && (again.rows.is_empty() || self.steps > 1_000) {
+            self.cut += again.rows.total();
+            return Ok(Worlds::over(at_head));
+        }
+        // This counts the passes of every world together. Only dice can tell if one alone is too long.
+        self.steps += steps;
+        if self.steps > limits::STEPS { Err(Halt::OverBudget) } else { Ok(again) }
+    }
+
+    fn roll(
+        &mut self,
+        roll: &Roll,
+        readings: &[&(Slot, Reading<Expr>)],
+        worlds: Worlds<'_>,
+        next: &mut Worlds<'_>,
+    ) -> Result<(), Halt> {
+        self.latest = Some(roll.site);
+        let keeps_dice = roll.holders.iter().any(|&holder| next.slots.has(holder));
+        let is_constant = roll.inputs().all(|input| input.number().is_some());
+        let mut latest: Option<(Vec<Reading<i64>>, Arc<Distribution>)> = None;
+        self.each(worlds, |this, chance| {
+            if latest.is_none() || !is_constant {
+                let pool = this.memory.pool(roll)?;
+                let asked =
+                    readings.iter().map(|(_, reading)| this.memory.reading(reading)).collect::<Result<Vec<_>, _>>()?;
+                let answer = this.answer((pool, (!keeps_dice).then(|| asked.clone())))?;
+                latest = Some((asked, answer));
+            }
+            let (asked, answer) = latest.as_ref().expect("just worked out");
+            this.cut += chance * answer.cut;
+            answer.rows.iter().try_for_each(|(row, share)| {
+                for (at, (slot, _)) in readings.iter().enumerate() {
+                    this.memory.slots[*slot] = if keeps_dice { asked[at].of(row) } else { row[at] };
+                }
+                if keeps_dice {
+                    let held = this.hold(row)?;
+                    roll.holders.iter().for_each(|&holder| this.memory.slots[holder] = held);
+                }
+                this.emit(next, chance * share)
+            })
+        })
+    }
+
+    fn answer(&mut self, question: Asked) -> Result<Arc<Distribution>, OverBudget> {
+        self.budget.spend(4)?;
+        if let Some(answer) = self.answers.get(&question) {
+            return Ok(Arc::clone(answer));
+        }
+        let answer = Arc::new(dice::distribution(
+            &question.0,
+            question.1.as_deref().map_or(Record::Dice, Record::Readings),
+            &mut self.budget,
+        )?);
+        self.budget.keep(answer.rows.iter().map(|(row, _)| row.len() + 7).sum::<usize>() + 30)?;
+        self.answers.insert(question, Arc::clone(&answer));
+        Ok(answer)
+    }
+
+    fn hold(&mut self, dice: &Values) -> Result<i64, OverBudget> {
+        self.budget.spend(1 + dice.len() / 4)?;
+        if let Some(&index) = self.held.get(dice) {
+            return Ok(index as i64);
+        }
+        self.budget.keep(2 * dice.len() + 12)?;
+        self.held.insert(dice.clone(), self.memory.held.len());
+        self.memory.held.push(dice.to_vec());
+        Ok(self.memory.held.len() as i64 - 1)
+    }
+
+    fn draw(&mut self, draw: &Draw, worlds: Worlds<'_>, next: &mut Worlds<'_>) -> Result<(), Halt> {
+        self.latest = Some(draw.site);
+        let sums: Vec<_> = draw.sums.iter().filter(|(slot, _)| next.slots.has(*slot)).collect();
+        let kinds: Vec<Slot> = draw.kinds.clone().filter(|&slot| next.slots.has(slot)).collect();
+        self.budget.spend_products(kinds.len() * draw.kinds.len())?;
+        let one_kind: Vec<Vec<i64>> =
+            kinds.iter().map(|&kind| draw.kinds.clone().map(|slot| i64::from(slot == kind)).collect()).collect();
+        let weights: Vec<&[i64]> =
+            sums.iter().map(|(_, weights)| &**weights).chain(one_kind.iter().map(Vec::as_slice)).collect();
+        self.each(worlds, |this, chance| {
+            let bag = this.memory.slots[draw.kinds.clone()].to_vec();
+            let hands = dice::bag::distribution(&bag, this.memory.value(&draw.wanted)?, &weights, &mut this.budget)?;
+            hands.into_iter().try_for_each(|(row, share)| {
+                sums.iter().zip(&row).for_each(|((slot, _), &sum)| this.memory.slots[*slot] = sum);
+                kinds
+                    .iter()
+                    .zip(&row[sums.len()..])
+                    .for_each(|(&slot, taken)| this.memory.slots[slot] = bag[slot - draw.kinds.start] - taken);
+                this.emit(next, chance * share)
+            })
+        })
+    }
+}

@@ -1,0 +1,157 @@
+//! Exploring, breadth first, every node that a fight can reach.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::chain::{Chain, Edge, Node};
+use super::fight_model::FightModel;
+use super::meter::Outs;
+use super::unsolved::Unsolved;
+use crate::dice::{OverBudget, Values};
+use crate::program::{BlockId, Expr, FIRST, Fault, Fight, Memory, Onward, ROUND};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Meters {
+    Sought,
+    /// Health is part of each node: slower, but it suits any numbers.
+    Unused,
+}
+
+/// Past this many nodes, it is the state that is too large, whichever roll broke the budget.
+const FEW_NODES: usize = 100;
+
+enum Obstacle {
+    Fault(Fault),
+    /// With what the routine itself blames, if it does.
+    TooLarge(Option<Unsolved>),
+}
+
+impl From<OverBudget> for Obstacle {
+    fn from(_: OverBudget) -> Self {
+        Self::TooLarge(None)
+    }
+}
+
+pub fn explore(model: &mut FightModel<'_>, meters: Meters, most_nodes: usize) -> Result<Chain, Unsolved> {
+    let outs = Outs::new(model, meters == Meters::Sought);
+    let shapes = model.liveness.before.iter().chain([&model.liveness.at_end; 4]);
+    let chain = Chain {
+        nodes: vec![Node::default()],
+        meters: outs.meters,
+        edges: Vec::new(),
+        states: IndexSet::from_iter([Values::new()]),
+        shapes: shapes.map(|live| live.only(|slot| !outs.is_meter(slot))).collect(),
+    };
+    let (program, longest) = (model.program, model.beats.count());
+    let last_round = last_distinct_round(model);
+    let mut explorer = Explorer { model, outs, memory: Memory::new(program.slots), last_round, chain };
+    let mut at = 0;
+    while let Some(node) = explorer.chain.nodes.get(at) {
+        if explorer.chain.nodes.len() > most_nodes {
+            return Err(explorer.chain.too_large(program));
+        }
+        if !node.is_final() && node.depth < longest {
+            match explorer.expand(at) {
+                Ok(()) => {}
+                Err(Obstacle::Fault(fault)) => explorer.chain.nodes[at].fault = Some(fault),
+                Err(Obstacle::TooLarge(Some(blamed))) if at < FEW_NODES => return Err(blamed),
+                Err(Obstacle::TooLarge(_)) => return Err(explorer.chain.too_large(program)),
+            }
+        }
+        at += 1;
+    }
+    Ok(explorer.chain)
+}
+
+struct Explorer<'a, 'p> {
+    model: &'a mut FightModel<'p>,
+    outs: Outs<'p>,
+    memory: Memory,
+    last_round: i64,
+    chain: Chain,
+}
+
+impl Explorer<'_, '_> {
+    /// Gives a node its edges. Each outcome starts from the node's own state, and its meters from 0.
+    fn expand(&mut self, node: usize) -> Result<(), Obstacle> {
+        let block = self.chain.states[node].first().map_or(Fight::START, |shape| BlockId(*shape as usize));
+        let routine = self.model.fight.routine(block);
+        let footprint = Arc::clone(self.model.transitions.footprint(routine));
+        self.chain.load(node, &mut self.memory.slots);
+        let key = footprint.key_of(&self.memory.slots);
+        let spread = self.model.transitions.spread(routine, key).map_err(|unsolved| match unsolved {
+            Unsolved::Fault(fault) => Obstacle::Fault(fault),
+            other => Obstacle::TooLarge(Some(other)),
+        })?;
+        let budget = self.model.transitions.budget();
+        budget.spend(spread.rows.len() * (2 + self.chain.states[node].len() / 4))?;
+        budget.keep(spread.rows.len())?;
+
+        self.outs.meters.iter().flatten().for_each(|meter| self.memory.slots[meter.slot] = 0);
+        let carried_over = footprint.added.iter().chain(&[ROUND]);
+        let before: Vec<(usize, i64)> = carried_over.map(|&slot| (slot, self.memory.slots[slot])).collect();
+        let (first_edge, depth) = (self.chain.edges.len() as u32, self.chain.nodes[node].depth + 1);
+        for (outcome, chance) in &spread.rows {
+            before.iter().for_each(|&(slot, value)| self.memory.slots[slot] = value);
+            footprint.apply(outcome, &mut self.memory.slots).ok_or(OverBudget)?;
+            let change = [self.change(0, block)?, self.change(1, block)?];
+            let to = self.node_after(block, depth)?;
+            self.chain.edges.push(Edge { chance: *chance, to, change });
+        }
+        self.chain.nodes[node].edges = first_edge..self.chain.edges.len() as u32;
+        self.chain.nodes[node].spread = Some(spread);
+        Ok(())
+    }
+
+    /// What the outcome in memory adds to a side's distance from being out.
+    fn change(&self, side: usize, played: BlockId) -> Result<i32, OverBudget> {
+        let change = match (self.outs.meters[side], played) {
+            (Some(meter), Fight::START) => meter.distance(self.memory.slots[meter.slot]),
+            (Some(meter), _) => meter.change(self.memory.slots[meter.slot]),
+            (None, _) => Some((played == Fight::START).into()),
+        };
+        change.ok_or(OverBudget)
+    }
+
+    /// The node of the state in memory, once `played` is over.
+    fn node_after(&mut self, played: BlockId, depth: u64) -> Result<u32, Obstacle> {
+        let fight = self.model.fight;
+        let is_out = |memory: &Memory, side: usize| {
+            self.outs.others[side].iter().try_fold(false, |is_out, term| Ok(is_out || memory.holds(term)?))
+        };
+        // The engines count the rounds, so time never runs out here.
+        let next_round = |round: i64| Some(self.last_round.min(round + 1));
+        let (shape, out) = match fight.leave(played, &mut self.memory, is_out, next_round).map_err(Obstacle::Fault)? {
+            Onward::To(block) => (block.0, [false; 2]),
+            Onward::Over(out) => (fight.blocks.len() + usize::from(out[0]) + 2 * usize::from(out[1]), out),
+        };
+        let values = self.chain.shapes[shape].iter().map(|&slot| self.memory.slots[slot]);
+        let state: Values = [shape as i64].into_iter().chain(values).collect();
+        let words = state.len() + 14;
+        let (node, is_new) = self.chain.states.insert_full(state);
+        if is_new {
+            let first = if fight.keeps_order { self.memory.slots[FIRST] as usize } else { 0 };
+            self.chain.nodes.push(Node { out, first, depth, ..Node::default() });
+            self.model.transitions.budget().keep(words)?;
+        }
+        Ok(node as u32)
+    }
+}
+
+/// The round after which no rule can tell one round from another.
+fn last_distinct_round(model: &FightModel<'_>) -> i64 {
+    fn visit(expr: &Expr, last: &mut i64) {
+        match (expr, expr.threshold()) {
+            (_, Some((ROUND, _, number))) => *last = number.saturating_add(1).max(*last),
+            (Expr::Slot(ROUND), _) => *last = i64::MAX,
+            _ => expr.parts().for_each(|part| visit(part, last)),
+        }
+    }
+    let (program, mut last) = (model.program, 1);
+    model.fight.out.iter().for_each(|out| visit(out, &mut last));
+    for routine in model.fight.routines() {
+        program.visit(&program.routines[routine.0].body, &mut |expr| visit(expr, &mut last));
+    }
+    last
+}

@@ -1,0 +1,30 @@
+//! All the routines of one fight, prepared together.
+
+use super::transitions::Transitions;
+use super::unsolved::Unsolved;
+use crate::dice::Budget;
+use crate::program::liveness::Liveness;
+use crate::program::{Beats, Fight, Program};
+
+pub struct FightModel<'p> {
+    pub program: &'p Program,
+    pub fight: &'p Fight,
+    pub beats: Beats,
+    pub transitions: Transitions<'p>,
+    pub liveness: Liveness,
+}
+
+impl<'p> FightModel<'p> {
+    pub fn new(program: &'p Program, fight: &'p Fight, steps: u64) -> Result<Self, Unsolved> {
+        let mut transitions = Transitions::new(program, Budget::new(steps));
+        let liveness = Liveness::new(program, fight, transitions.budget())
+            .map_err(|_| Unsolved::TooLarge("the script itself".to_owned()))?;
+        for routine in fight.routines() {
+            transitions.prepare(routine, &liveness.after[routine.0])?;
+        }
+        for measure in program.end_measures() {
+            transitions.prepare_question(&program.measures[measure])?;
+        }
+        Ok(Self { program, fight, beats: Beats::of(fight), transitions, liveness })
+    }
+}

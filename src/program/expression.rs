@@ -1,0 +1,96 @@
+//! Expressions over a flat array of whole numbers. They are pure: dice are statements.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use crate::dice::{Comparison, Reading};
+
+pub type Slot = usize;
+
+/// The number of the round.
+pub const ROUND: Slot = 0;
+/// The side that acts first: 0 for `a`, 1 for `b`.
+pub const FIRST: Slot = 1;
+
+/// A place where a fault can happen, as an index into the program's `sites`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Site(pub usize);
+
+/// Programs that differ only in where they were written behave alike.
+impl Hash for Site {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    DivideUp,
+    Min,
+    Max,
+    Distance,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Expr {
+    Number(i64),
+    Slot(Slot),
+    Arithmetic(Arithmetic, Box<[Expr; 2]>, Site),
+    Compare(Comparison, Box<[Expr; 2]>),
+    /// The value beside the first condition that holds. The last always does.
+    Choose(Box<[[Expr; 2]]>),
+    Clamp(Box<[Expr; 3]>, Site),
+    Index(Arc<[Expr]>, Box<Expr>, Site),
+    /// A reading that was not known when the dice in this slot were rolled.
+    Read(Slot, Box<Reading<Expr>>),
+    /// A number of tokens, which must fit in a bag.
+    Tokens(Box<Expr>, Site),
+}
+
+impl Expr {
+    pub fn number(&self) -> Option<i64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Expr> {
+        let (many, one): (&[Expr], Option<&Expr>) = match self {
+            Self::Number(_) | Self::Slot(_) => (&[], None),
+            Self::Arithmetic(_, parts, _) | Self::Compare(_, parts) => (&parts[..], None),
+            Self::Choose(arms) => (arms.as_flattened(), None),
+            Self::Clamp(parts, _) => (&parts[..], None),
+            Self::Index(list, index, _) => (list, Some(index)),
+            Self::Read(_, reading) => (&[], reading.number()),
+            Self::Tokens(count, _) => (&[], Some(count)),
+        };
+        many.iter().chain(one)
+    }
+
+    pub fn each_slot(&self, visit: &mut impl FnMut(Slot)) {
+        if let Self::Slot(slot) | Self::Read(slot, _) = self {
+            visit(*slot);
+        }
+        self.parts().for_each(|part| part.each_slot(visit));
+    }
+
+    pub fn reads(&self, slot: Slot) -> bool {
+        let mut found = false;
+        self.each_slot(&mut |read| found |= read == slot);
+        found
+    }
+
+    /// As `slot <comparison> number`, if it has that form either way round.
+    pub fn threshold(&self) -> Option<(Slot, Comparison, i64)> {
+        let Self::Compare(comparison, parts) = self else { return None };
+        match **parts {
+            [Self::Slot(slot), Self::Number(number)] => Some((slot, *comparison, number)),
+            [Self::Number(number), Self::Slot(slot)] => Some((slot, comparison.flipped(), number)),
+            _ => None,
+        }
+    }
+}

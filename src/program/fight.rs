@@ -1,0 +1,151 @@
+//! A fight as a small graph of blocks, and what it means to walk it.
+//!
+//! The graph is the only record of a fight's order: `rules` lays it out, and every engine walks it.
+
+use super::expression::{Expr, FIRST, ROUND, Slot};
+use super::fault::Fault;
+use super::meaning::Memory;
+
+/// How a duel ends, from side `a`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Win,
+    Loss,
+    Draw,
+    Timeout,
+}
+
+impl Ending {
+    /// Given who is out once the duel is over.
+    #[inline]
+    pub fn of(out: [bool; 2]) -> Self {
+        match out {
+            [false, true] => Self::Win,
+            [true, false] => Self::Loss,
+            [true, true] => Self::Draw,
+            [false, false] => Self::Timeout,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RoutineId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BlockId(pub usize);
+
+#[derive(Hash)]
+pub struct Block {
+    /// Blocks may share one. A block with none is a junction, where a fight never rests.
+    pub routine: Option<RoutineId>,
+    pub exit: Exit,
+}
+
+#[derive(Hash)]
+pub enum Exit {
+    GoTo(BlockId),
+    /// Goes to the block at the place that the slot holds.
+    Switch(Slot, Vec<BlockId>),
+    /// Ends the fight if anyone is out. Only a block with a routine has it.
+    TestOut(BlockId),
+    /// Ends the fight as a timeout if that was the last round.
+    NextRound(BlockId),
+}
+
+impl Exit {
+    pub fn successors(&self) -> &[BlockId] {
+        match self {
+            Self::GoTo(next) | Self::TestOut(next) | Self::NextRound(next) => std::slice::from_ref(next),
+            Self::Switch(_, arms) => arms,
+        }
+    }
+
+    pub fn can_end(&self) -> bool {
+        matches!(self, Self::TestOut(_) | Self::NextRound(_))
+    }
+}
+
+#[derive(Hash)]
+pub struct Fight {
+    pub blocks: Vec<Block>,
+    /// For each side, whether it has lost.
+    pub out: [Expr; 2],
+    pub max_rounds: u32,
+    /// Whether one side acts first throughout, so that a finished fight can say which.
+    pub keeps_order: bool,
+}
+
+/// Where a fight goes once a block's routine has run.
+pub enum Onward {
+    To(BlockId),
+    /// With who is out.
+    Over([bool; 2]),
+}
+
+/// Something that can run a routine on the state of one fight.
+pub trait Player {
+    type Error: From<Fault>;
+
+    fn memory(&mut self) -> &mut Memory;
+    fn run(&mut self, routine: RoutineId) -> Result<(), Self::Error>;
+}
+
+impl Fight {
+    pub const START: BlockId = BlockId(0);
+
+    #[inline]
+    pub fn routine(&self, block: BlockId) -> RoutineId {
+        self.blocks[block.0].routine.expect("a fight rests only at a routine")
+    }
+
+    /// Follows exits from `block` to the next routine. `next_round` gives `None` when time is up.
+    #[inline]
+    pub fn leave(
+        &self,
+        mut block: BlockId,
+        memory: &mut Memory,
+        is_out: impl Fn(&Memory, usize) -> Result<bool, Fault>,
+        next_round: impl Fn(i64) -> Option<i64>,
+    ) -> Result<Onward, Fault> {
+        loop {
+            block = match &self.blocks[block.0].exit {
+                Exit::GoTo(next) => *next,
+                Exit::Switch(slot, arms) => arms[memory.slots[*slot] as usize],
+                Exit::TestOut(next) => match [is_out(memory, 0)?, is_out(memory, 1)?] {
+                    [false, false] => *next,
+                    out => return Ok(Onward::Over(out)),
+                },
+                Exit::NextRound(next) => {
+                    let Some(round) = next_round(memory.slots[ROUND]) else { return Ok(Onward::Over([false; 2])) };
+                    memory.slots[ROUND] = round;
+                    *next
+                }
+            };
+            if self.blocks[block.0].routine.is_some() {
+                return Ok(Onward::To(block));
+            }
+        }
+    }
+
+    /// Plays one fight, and leaves its last state and its length in the player's memory.
+    #[inline]
+    pub fn play<P: Player>(&self, player: &mut P) -> Result<Ending, P::Error> {
+        let is_out = |memory: &Memory, side: usize| memory.holds(&self.out[side]);
+        let next_round = |round: i64| (round < i64::from(self.max_rounds)).then_some(round + 1);
+        player.memory().slots[..=FIRST].fill(0);
+        let mut block = Self::START;
+        loop {
+            player.run(self.routine(block))?;
+            match self.leave(block, player.memory(), is_out, next_round)? {
+                Onward::To(next) => block = next,
+                Onward::Over(out) => return Ok(Ending::of(out)),
+            }
+        }
+    }
+
+    /// Each routine of the graph once, the start's first.
+    pub fn routines(&self) -> Vec<RoutineId> {
+        let all: indexmap::IndexSet<RoutineId> = self.blocks.iter().filter_map(|block| block.routine).collect();
+        all.into_iter().collect()
+    }
+}

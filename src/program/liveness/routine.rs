@@ -1,0 +1,197 @@
+//! Which slots still matter after each statement, found by walking backward.
+
+use super::slots::Live;
+use crate::dice::{Budget, OverBudget, Reading};
+use crate::program::{Arithmetic, Draw, Expr, Program, Roll, RoutineId, Site, Slot, Stmt};
+
+/// A statement that matters, and what is live after it.
+pub struct LiveStep<'p> {
+    pub action: Action<'p>,
+    pub live: Live,
+}
+
+pub enum Action<'p> {
+    Set(Slot, &'p Expr),
+    Change(Slot, Arithmetic, &'p Expr, Site),
+    /// Its value is not needed, but it may fault.
+    Check(&'p Expr),
+    Roll(&'p Roll, Vec<&'p (Slot, Reading<Expr>)>),
+    Draw(&'p Draw),
+    Choose(Vec<Branch<'p>>),
+    Repeat {
+        counter: Slot,
+        body: Vec<LiveStep<'p>>,
+        steps: u64,
+        at_head: Live,
+    },
+    Run(Vec<LiveStep<'p>>),
+    Stop,
+    Fired(usize),
+}
+
+pub struct Branch<'p> {
+    pub prelude: Vec<LiveStep<'p>>,
+    pub condition: &'p Expr,
+    pub body: Vec<LiveStep<'p>>,
+}
+
+/// Whether an unused expression must still be worked out. Sums of ordinary numbers need not be.
+pub fn may_fault(expr: &Expr) -> bool {
+    let itself = match expr {
+        Expr::Number(number) => number.unsigned_abs() >= 1 << 40,
+        Expr::Arithmetic(Arithmetic::Divide | Arithmetic::DivideUp | Arithmetic::Remainder, parts, _) => {
+            parts[1].number().is_none_or(|divisor| divisor <= 0)
+        }
+        Expr::Arithmetic(Arithmetic::Multiply, ..) | Expr::Clamp(..) | Expr::Index(..) | Expr::Tokens(..) => true,
+        _ => false,
+    };
+    itself || expr.parts().any(may_fault)
+}
+
+/// A backward walk, and what it saw of the statements that it kept.
+pub struct Walk<'p, 'b> {
+    program: &'p Program,
+    budget: &'b mut Budget,
+    keeps_all: bool,
+    pub read: Vec<Slot>,
+    pub assigned: Vec<Slot>,
+    pub changed: Vec<Slot>,
+}
+
+impl<'p, 'b> Walk<'p, 'b> {
+    pub fn new(program: &'p Program, budget: &'b mut Budget) -> Self {
+        Self { program, budget, keeps_all: false, read: Vec::new(), assigned: Vec::new(), changed: Vec::new() }
+    }
+
+    /// Turns `live` from what matters after the routine into what matters before it.
+    pub fn routine(&mut self, routine: RoutineId, live: &mut Live) -> Result<Vec<LiveStep<'p>>, OverBudget> {
+        let bodies = self.program.statements(routine);
+        let later = self.block(bodies[1], live, &Live::default())?;
+        let mut steps = self.block(bodies[0], live, &Live::default())?;
+        steps.extend(later);
+        Ok(steps)
+    }
+
+    fn block(&mut self, body: &'p [Stmt], live: &mut Live, at_stop: &Live) -> Result<Vec<LiveStep<'p>>, OverBudget> {
+        let mut steps = Vec::new();
+        for statement in body.iter().rev() {
+            self.budget.spend(2 + live.len())?;
+            let after = live.clone();
+            steps.extend(self.statement(statement, live, at_stop)?.map(|action| LiveStep { action, live: after }));
+        }
+        steps.reverse();
+        Ok(steps)
+    }
+
+    fn uses(&mut self, expr: &Expr, live: &mut Live) {
+        expr.each_slot(&mut |slot| {
+            live.insert(slot);
+            self.read.push(slot);
+        });
+    }
+
+    fn defines(&mut self, slot: Slot, live: &mut Live) -> bool {
+        let needed = live.remove(slot) || self.keeps_all;
+        self.assigned.extend(needed.then_some(slot));
+        needed
+    }
+
+    fn statement(
+        &mut self,
+        statement: &'p Stmt,
+        live: &mut Live,
+        at_stop: &Live,
+    ) -> Result<Option<Action<'p>>, OverBudget> {
+        Ok(match statement {
+            Stmt::Set(slot, value) if self.defines(*slot, live) => {
+                self.uses(value, live);
+                Some(Action::Set(*slot, value))
+            }
+            Stmt::Change(slot, operator, amount, site) if live.has(*slot) || self.keeps_all || may_fault(amount) => {
+                self.uses(amount, live);
+                self.changed.push(*slot);
+                Some(if live.has(*slot) {
+                    Action::Change(*slot, *operator, amount, *site)
+                } else {
+                    Action::Check(amount)
+                })
+            }
+            Stmt::Set(_, value) if may_fault(value) => {
+                self.uses(value, live);
+                Some(Action::Check(value))
+            }
+            Stmt::Set(..) | Stmt::Change(..) | Stmt::Cue(_) => None,
+            Stmt::Roll(roll) => self.roll(&self.program.rolls[*roll], live),
+            Stmt::Draw(draw) => self.draw(&self.program.draws[*draw], live),
+            Stmt::Choose(arms) => {
+                let after = live.clone();
+                let mut branches = Vec::new();
+                for arm in arms.iter().rev() {
+                    let mut taken = after.clone();
+                    let body = self.block(&arm.body, &mut taken, at_stop)?;
+                    if arm.condition.number().is_some_and(|truth| truth != 0) {
+                        *live = taken
+                    } else {
+                        live.merge(&taken)
+                    }
+                    let decides = !body.is_empty() || !branches.is_empty() || may_fault(&arm.condition);
+                    if decides {
+                        self.uses(&arm.condition, live);
+                    }
+                    let prelude = self.block(&arm.prelude, live, at_stop)?;
+                    if decides || !prelude.is_empty() {
+                        branches.push(Branch {
+                            prelude,
+                            condition: if decides { &arm.condition } else { &Expr::Number(0) },
+                            body,
+                        });
+                    }
+                }
+                branches.reverse();
+                (!branches.is_empty()).then_some(Action::Choose(branches))
+            }
+            Stmt::Repeat { counter, body, steps, .. } => {
+                // Whatever a pass could read is live at the head: no fixed point to seek in nested loops.
+                let mut at_head = live.clone();
+                Walk { keeps_all: true, ..Walk::new(self.program, self.budget) }.block(body, &mut at_head, at_stop)?;
+                live.merge(&at_head);
+                live.insert(*counter);
+                let body = if self.keeps_all { Vec::new() } else { self.block(body, &mut live.clone(), at_stop)? };
+                Some(Action::Repeat { counter: *counter, body, steps: *steps, at_head: live.clone() })
+            }
+            Stmt::Run(body) => Some(Action::Run(self.block(body, live, &live.clone())?)),
+            Stmt::Stop => {
+                live.clone_from(at_stop);
+                Some(Action::Stop)
+            }
+            Stmt::Fired(rule) => Some(Action::Fired(*rule)),
+        })
+    }
+
+    fn roll(&mut self, roll: &'p Roll, live: &mut Live) -> Option<Action<'p>> {
+        let readings: Vec<_> = roll
+            .readings
+            .iter()
+            .filter(|(slot, reading)| self.defines(*slot, live) || reading.number().is_some_and(may_fault))
+            .collect();
+        let held = roll.holders.iter().filter(|&&holder| self.defines(holder, live)).count();
+        let sound = || roll.pool.try_map(|number| number.number().ok_or(())).is_ok_and(|pool| pool.check().is_ok());
+        if readings.is_empty() && held == 0 && sound() {
+            return None;
+        }
+        let numbers =
+            roll.pool.numbers().into_iter().chain(readings.iter().filter_map(|(_, reading)| reading.number()));
+        numbers.for_each(|number| self.uses(number, live));
+        Some(Action::Roll(roll, readings))
+    }
+
+    fn draw(&mut self, draw: &'p Draw, live: &mut Live) -> Option<Action<'p>> {
+        let slots = draw.sums.iter().map(|(slot, _)| *slot).chain(draw.kinds.clone());
+        if slots.filter(|&slot| self.defines(slot, live)).count() == 0 && !may_fault(&draw.wanted) {
+            return None;
+        }
+        draw.kinds.clone().for_each(|slot| self.uses(&Expr::Slot(slot), live));
+        self.uses(&draw.wanted, live);
+        Some(Action::Draw(draw))
+    }
+}

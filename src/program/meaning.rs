@@ -1,0 +1,106 @@
+//! What each operator means. Constant folding and every engine come here.
+
+use super::expression::{Arithmetic, Expr};
+use super::fault::{Cause, Fault};
+use super::statement::Roll;
+use crate::dice::{Pool, Reading};
+use crate::limits;
+
+impl Arithmetic {
+    #[inline(always)]
+    pub fn apply(self, left: i64, right: i64) -> Result<i64, Cause> {
+        // Rust divides toward zero, which rounds up exactly when this holds.
+        let rounded_up = || left.wrapping_rem(right) != 0 && (left < 0) != (right < 0);
+        let result = match self {
+            Self::Add => left.checked_add(right),
+            Self::Subtract => left.checked_sub(right),
+            Self::Multiply => left.checked_mul(right),
+            Self::Min => Some(left.min(right)),
+            Self::Max => Some(left.max(right)),
+            Self::Distance => left.checked_sub(right).and_then(i64::checked_abs),
+            _ if right == 0 => return Err(Cause::DivisionByZero),
+            Self::Divide => left.checked_div(right).map(|quotient| quotient - i64::from(rounded_up())),
+            Self::DivideUp => {
+                left.checked_div(right).map(|quotient| quotient + i64::from(left % right != 0 && !rounded_up()))
+            }
+            Self::Remainder => Some(left.wrapping_rem(right) + if rounded_up() { right } else { 0 }),
+        };
+        result.ok_or(Cause::Overflow)
+    }
+}
+
+/// What expressions read.
+#[derive(Clone, Default)]
+pub struct Memory {
+    pub slots: Vec<i64>,
+    /// Kept dice, highest first. A slot that holds a roll is an index into these.
+    pub held: Vec<Vec<i64>>,
+}
+
+impl Memory {
+    pub fn new(slots: usize) -> Self {
+        Self { slots: vec![0; slots], held: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn value(&self, expr: &Expr) -> Result<i64, Fault> {
+        match expr {
+            Expr::Number(number) => Ok(*number),
+            Expr::Slot(slot) => Ok(self.slots[*slot]),
+            _ => self.work_out(expr),
+        }
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, condition: &Expr) -> Result<bool, Fault> {
+        match condition {
+            Expr::Compare(comparison, parts) => Ok(comparison.holds(self.value(&parts[0])?, self.value(&parts[1])?)),
+            _ => Ok(self.value(condition)? != 0),
+        }
+    }
+
+    fn work_out(&self, expr: &Expr) -> Result<i64, Fault> {
+        match expr {
+            Expr::Number(_) | Expr::Slot(_) => self.value(expr),
+            Expr::Arithmetic(operator, parts, site) => {
+                operator.apply(self.value(&parts[0])?, self.value(&parts[1])?).map_err(|cause| cause.at(*site))
+            }
+            Expr::Compare(..) => self.holds(expr).map(i64::from),
+            Expr::Choose(arms) => {
+                for [condition, value] in arms {
+                    if self.holds(condition)? {
+                        return self.value(value);
+                    }
+                }
+                Ok(0)
+            }
+            Expr::Clamp(parts, site) => {
+                match (self.value(&parts[0])?, self.value(&parts[1])?, self.value(&parts[2])?) {
+                    (_, low, high) if low > high => Err(Cause::BackwardClamp(low, high).at(*site)),
+                    (value, low, high) => Ok(value.clamp(low, high)),
+                }
+            }
+            Expr::Index(list, index, site) => match self.value(index)? {
+                index if (1..=list.len() as i64).contains(&index) => self.value(&list[index as usize - 1]),
+                index => Err(Cause::OutsideList(index, list.len()).at(*site)),
+            },
+            Expr::Read(slot, reading) => Ok(self.reading(reading)?.of(&self.held[self.slots[*slot] as usize])),
+            Expr::Tokens(count, site) => match self.value(count)? {
+                count @ 0..=limits::TOKENS => Ok(count),
+                count => Err(Cause::Tokens(count).at(*site)),
+            },
+        }
+    }
+
+    #[inline(always)]
+    pub fn reading(&self, reading: &Reading<Expr>) -> Result<Reading<i64>, Fault> {
+        reading.try_map(|number| self.value(number))
+    }
+
+    /// The dice of a roll as they stand now, fit to be thrown.
+    pub fn pool(&self, roll: &Roll) -> Result<Pool<i64>, Fault> {
+        let pool = roll.pool.try_map(|number| self.value(number))?;
+        pool.check().map_err(|bad| Cause::Dice(bad).at(roll.site))?;
+        Ok(pool)
+    }
+}

@@ -1,0 +1,114 @@
+//! All that an engine needs of one pairing.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::expression::{Expr, Slot};
+use super::fault::Fault;
+use super::fight::{Fight, RoutineId};
+use super::statement::{Draw, Roll, Stmt};
+use crate::diagnostic::{Error, Span};
+
+/// Statements that run as a whole, with no test of who is out among them.
+#[derive(Hash)]
+pub struct Routine {
+    /// Whether it starts from fresh fighters, and so runs the program's setup first.
+    pub is_fresh: bool,
+    pub body: Vec<Stmt>,
+}
+
+/// A routine that leaves an answer, and whose other changes are undone.
+#[derive(Clone, Copy, Hash)]
+pub struct Question {
+    pub routine: RoutineId,
+    pub answer: Slot,
+    pub at_end: bool,
+    pub is_chance: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    Fighter(usize),
+    Field,
+    Rule,
+}
+
+/// What the designer calls a slot.
+pub struct SlotName {
+    pub owner: Owner,
+    pub name: String,
+    pub is_truth: bool,
+}
+
+#[derive(Default)]
+pub struct Program {
+    pub slots: usize,
+    /// Starting state, then the `setup` rules.
+    pub setup: Vec<Stmt>,
+    pub routines: Vec<Routine>,
+    pub fight: Option<Fight>,
+    pub measures: Vec<Question>,
+    pub rolls: Vec<Roll>,
+    pub draws: Vec<Draw>,
+    /// Each place, and the name of the rule or measure that holds it.
+    pub sites: Vec<(Span, Arc<str>)>,
+    pub labels: rustc_hash::FxHashMap<Slot, SlotName>,
+}
+
+impl Program {
+    /// Equal for two programs that must give the same results.
+    pub fn fingerprint(&self) -> u128 {
+        let mut hasher = Xxh3Default::new();
+        (&self.setup, &self.routines, &self.fight, &self.measures, &self.rolls, &self.draws).hash(&mut hasher);
+        hasher.digest128()
+    }
+
+    #[inline]
+    pub fn statements(&self, routine: RoutineId) -> [&[Stmt]; 2] {
+        let Routine { is_fresh, body } = &self.routines[routine.0];
+        [if *is_fresh { &self.setup } else { &[] }, body]
+    }
+
+    /// The places, among the measures, of those that are asked of a finished fight.
+    pub fn end_measures(&self) -> impl Iterator<Item = usize> {
+        (0..self.measures.len()).filter(|&measure| self.measures[measure].at_end)
+    }
+
+    pub fn error(&self, fault: &Fault) -> Error {
+        let (span, holder) = &self.sites[fault.site().0];
+        let error = fault.cause().error(span);
+        if holder.is_empty() { error } else { error.note(format!("in {holder}")) }
+    }
+
+    /// "a.hp" or "field.distance", if the slot is state.
+    pub fn state_name(&self, slot: Slot) -> Option<String> {
+        let label = self.labels.get(&slot)?;
+        match label.owner {
+            Owner::Fighter(side) => Some(format!("{}.{}", ["a", "b"][side], label.name)),
+            Owner::Field => Some(format!("field.{}", label.name)),
+            Owner::Rule => None,
+        }
+    }
+
+    /// Calls `visit` on every expression that the statements hold.
+    pub fn visit(&self, body: &[Stmt], visit: &mut impl FnMut(&Expr)) {
+        for statement in body {
+            match statement {
+                Stmt::Set(_, value) | Stmt::Change(_, _, value, _) => visit(value),
+                Stmt::Roll(roll) => self.rolls[*roll].inputs().for_each(&mut *visit),
+                Stmt::Draw(draw) => visit(&self.draws[*draw].wanted),
+                Stmt::Choose(arms) => {
+                    for arm in arms {
+                        self.visit(&arm.prelude, visit);
+                        visit(&arm.condition);
+                        self.visit(&arm.body, visit);
+                    }
+                }
+                Stmt::Repeat { body, .. } | Stmt::Run(body) => self.visit(body, visit),
+                Stmt::Stop | Stmt::Fired(_) | Stmt::Cue(_) => {}
+            }
+        }
+    }
+}

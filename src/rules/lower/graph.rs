@@ -1,0 +1,73 @@
+//! The order of a fight, laid out as a graph. It is written down here and nowhere else.
+
+use crate::program::{Block, BlockId, Exit, FIRST, Fight, RoutineId};
+
+/// The routines of a duel, and how they take turns.
+pub struct Order {
+    /// Setup, the first test, and initiative unless it is settled anew each round.
+    pub start: RoutineId,
+    /// What opens each round, if anything does.
+    pub opening: Option<RoutineId>,
+    pub turns: [RoutineId; 2],
+    /// What closes a simultaneous round, if its test needs statements.
+    pub closing: Option<RoutineId>,
+    pub fixed_first: Option<usize>,
+    pub rerolls_initiative: bool,
+    pub is_simultaneous: bool,
+}
+
+/// Blocks are added from the end of a round backward, so that each knows where it leads.
+struct Graph<'o> {
+    order: &'o Order,
+    blocks: Vec<Block>,
+}
+
+impl Order {
+    pub fn blocks(&self) -> Vec<Block> {
+        let mut graph = Graph { order: self, blocks: Vec::new() };
+        graph.add(Some(self.start), Exit::GoTo(Fight::START));
+        let rounds = if self.rerolls_initiative {
+            graph.rounds(|graph, next_round| graph.by_first(|graph, first| graph.turns(first, next_round)))
+        } else {
+            // A loop for each order keeps apart what each must carry.
+            graph.by_first(|graph, first| graph.rounds(|graph, next_round| graph.turns(first, next_round)))
+        };
+        graph.blocks[Fight::START.0].exit = Exit::TestOut(rounds);
+        graph.blocks
+    }
+}
+
+impl Graph<'_> {
+    fn add(&mut self, routine: Option<RoutineId>, exit: Exit) -> BlockId {
+        self.blocks.push(Block { routine, exit });
+        BlockId(self.blocks.len() - 1)
+    }
+
+    /// A block that is not the last of its round.
+    fn midway(&mut self, routine: RoutineId, next: BlockId) -> BlockId {
+        self.add(Some(routine), if self.order.is_simultaneous { Exit::GoTo(next) } else { Exit::TestOut(next) })
+    }
+
+    fn by_first(&mut self, mut arm: impl FnMut(&mut Self, usize) -> BlockId) -> BlockId {
+        if let Some(first) = self.order.fixed_first {
+            return arm(self, first);
+        }
+        let arms = (0..2).map(|first| arm(self, first)).collect();
+        self.add(None, Exit::Switch(FIRST, arms))
+    }
+
+    fn rounds(&mut self, turns: impl FnOnce(&mut Self, BlockId) -> BlockId) -> BlockId {
+        let next_round = self.add(None, Exit::GoTo(Fight::START));
+        let turns = turns(self, next_round);
+        let opening = self.order.opening.map_or(turns, |opening| self.midway(opening, turns));
+        self.blocks[next_round.0].exit = Exit::NextRound(opening);
+        next_round
+    }
+
+    fn turns(&mut self, first: usize, next_round: BlockId) -> BlockId {
+        let mut routines = vec![self.order.turns[first], self.order.turns[1 - first]];
+        routines.extend(self.order.closing);
+        let last = self.add(routines.pop(), Exit::TestOut(next_round));
+        routines.into_iter().rfold(last, |next, routine| self.midway(routine, next))
+    }
+}
