@@ -1,0 +1,157 @@
+//! Small games that overwrite state, refill bags, stop in every way and read it all at the end.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use crate::forms::{Flow, Form, deed, form, highest_first};
+use crate::naive::{Game, Rule};
+
+pub struct Generator {
+    rng: Pcg64Mcg,
+    /// Whether the turn's locals are in sight.
+    pub is_in_turn: bool,
+}
+
+const FIXED: &str = "
+[params]
+bonus = 'd2 - 1'
+[sizes]
+A = { size = 1, fist = 'd3' }
+[opponents]
+B = { size = 2, fist = '2d2' }
+[field]
+mood = 0
+[bag.deck]
+low = { count = 2 }
+high = { count = 'me.size', pips = 2 }
+[fighter]
+rage = 0
+last = 0
+blows = 0
+dazed = false
+";
+
+impl Generator {
+    pub fn new(seed: u64) -> Self {
+        Self { rng: Pcg64Mcg::seed_from_u64(seed), is_in_turn: false }
+    }
+
+    pub fn below(&mut self, bound: u32) -> usize {
+        self.rng.random_range(0..bound) as usize
+    }
+
+    fn health(&mut self) -> Form<i64> {
+        match self.below(6) {
+            0 => form("d3 - 1", |play| play.throws.die(3) - 1),
+            1 => form("1", |_| 1),
+            2 => form("2 + me.size", |play| 2 + play.me().size),
+            _ => form("3", |_| 3),
+        }
+    }
+
+    fn out(&mut self) -> Form<bool> {
+        match self.below(10) {
+            0 => form("me.hp <= 0 or foe.blows >= 2", |play| play.me().hp <= 0 || play.foe().blows >= 2),
+            1 => form("me.hp <= 0 or d3 == 1", |play| play.me().hp <= 0 || play.throws.die(3) == 1),
+            2 => form("me.hp + me.rage <= 0", |play| play.me().hp + play.me().rage <= 0),
+            3 => form("me.hp < 1 or round > me.size", |play| play.me().hp < 1 || play.state.round > play.me().size),
+            4 => form("me.dazed or me.hp <= 0", |play| play.me().dazed || play.me().hp <= 0),
+            _ => form("me.hp <= 0", |play| play.me().hp <= 0),
+        }
+    }
+
+    fn initiative(&mut self) -> Form<i64> {
+        match self.below(5) {
+            0 => form("me.size", |play| play.me().size),
+            1 => form("-me.side", |play| -(play.side as i64)),
+            2 => form("d2 + me.size", |play| play.throws.die(2) + play.me().size),
+            3 => form("me.hp", |play| play.me().hp),
+            _ => form("0", |_| 0),
+        }
+    }
+
+    fn round_script(&mut self) -> Form<Flow> {
+        match self.below(5) {
+            0 => deed("field.mood = d3 - 2", |play| play.state.mood = play.throws.die(3) - 2),
+            1 => deed("a.last = 0; b.last = d2", |play| {
+                (play.state.fighters[0].last, play.state.fighters[1].last) = (0, play.throws.die(2));
+            }),
+            2 => deed("refill(a.deck)", |play| play.as_side(0, |play| play.refill())),
+            3 => deed("let both = d2 - 1; a.hp -= both; b.hp -= both", |play| {
+                let both = play.throws.die(2) - 1;
+                play.state.fighters.iter_mut().for_each(|fighter| fighter.hp -= both);
+            }),
+            _ => form("if d2 == 1 { stop }", |play| if play.throws.die(2) == 1 { Flow::Stop } else { Flow::Next }),
+        }
+    }
+
+    fn rules(&mut self) -> Vec<Rule> {
+        let mut rules = Vec::new();
+        if self.below(3) == 0 {
+            rules.push(Rule { name: "Setup", on: "setup", when: None, script: self.statement(0) });
+        }
+        for name in &["Dawn", "Dusk"][..self.below(4).saturating_sub(1)] {
+            rules.push(Rule { name, on: "round", when: None, script: self.round_script() });
+        }
+        let roll = self.roll();
+        let script = deed(format!("let roll = {roll}; let extra = 0"), move |play| {
+            (play.roll, play.extra) = (highest_first(roll.of(play)), 0);
+        });
+        rules.push(Rule { name: "Roll", on: "turn", when: None, script });
+        self.is_in_turn = true;
+        for name in &["One", "Two", "Three"][..1 + self.below(3)] {
+            let when = (self.below(3) == 0).then(|| self.condition());
+            rules.push(Rule { name, on: "turn", when, script: self.statement(1) });
+        }
+        self.is_in_turn = false;
+        let script = deed("foe.hp -= min(roll, 2) + extra", |play| {
+            play.foe().hp -= play.roll.iter().sum::<i64>().min(2) + play.extra;
+        });
+        rules.push(Rule { name: "Hit", on: "turn", when: None, script });
+        rules
+    }
+
+    fn measures(&mut self) -> Vec<(Form<f64>, bool)> {
+        let everything = "me.last + 4 * foe.last + 16 * field.mood + me.rage - foe.blows + foe.dazed + count(foe.deck)";
+        let everything = form(everything, |play| {
+            let ([a, b], mood) = (play.state.fighters, play.state.mood);
+            a.last + 4 * b.last + 16 * mood + a.rage - b.blows + i64::from(b.dazed) + b.deck[0] + b.deck[1]
+        });
+        let mut measures = vec![(self.number(1), false), (self.state(), true), (self.number(0), true)];
+        // A measure that reads it all keeps it all live, which would hide a fault in the others.
+        measures.extend((self.below(2) == 0).then_some((everything, true)));
+        let as_float = |measure: Form<i64>| form(measure.to_string(), move |play| measure.of(play) as f64);
+        measures.into_iter().map(|(measure, at_end)| (as_float(measure), at_end)).collect()
+    }
+
+    pub fn game(&mut self) -> Game {
+        let mut game = Game {
+            text: String::new(),
+            hp: self.health(),
+            out: self.out(),
+            initiative: self.initiative(),
+            rerolls: self.below(3) == 0,
+            simultaneous: self.below(4) == 0,
+            max_rounds: 1 + self.below(4) as i64,
+            rules: self.rules(),
+            measures: self.measures(),
+        };
+        game.text = text_of(&game);
+        game
+    }
+}
+
+fn text_of(game: &Game) -> String {
+    let Game { hp, out, initiative, rerolls, simultaneous, max_rounds, .. } = game;
+    let mut text = format!("{FIXED}hp = '{hp}'\n[duel]\nout = '{out}'\ninitiative = '{initiative}'\n");
+    text += &format!("reroll_initiative = {rerolls}\nsimultaneous = {simultaneous}\nmax_rounds = {max_rounds}\n");
+    for Rule { name, on, when, script } in &game.rules {
+        text += &format!("[[rule]]\nname = '{name}'\non = '{on}'\ndo = '{script}'\n");
+        text.extend(when.as_ref().map(|when| format!("when = '{when}'\n")));
+    }
+    for (at, (measure, at_end)) in game.measures.iter().enumerate() {
+        let on = if *at_end { "end" } else { "setup" };
+        text += &format!("[[measure]]\nname = 'M{at}'\non = '{on}'\nvalue = '{measure}'\n");
+    }
+    text
+}
