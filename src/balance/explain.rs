@@ -1,19 +1,19 @@
 //! What causes the imbalance, found by undoing one thing at a time, and which findings rest on a guess.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::sweep::imbalance;
-use super::vary::{lean, variant};
+use super::vary::{check_size, lean, variant};
 use super::{Review, TOLERANCE};
 use crate::diagnostic::{Error, Result};
 use crate::engine::{Progress, Solver};
 use crate::program::Ending;
-use crate::results::{Confidence, Frame, Run, numbers, texts};
+use crate::results::{Confidence, Frame, Metric, Run, numbers, texts};
 use crate::rules::Game;
-use crate::scenario::{Knob, Param, Scenario, Value};
+use crate::scenario::{Knob, Pairing, Param, Scenario, Value};
 
 /// An assumed param is tried at this many values across its range.
 const DOUBTS: i128 = 5;
@@ -56,10 +56,7 @@ impl Edit {
         match self {
             Self::Rule(name) => scenario.switch_off(name),
             Self::Param(name, value) => scenario.turn(&Knob::Param(name.clone()), value),
-            Self::Column(column, value) => {
-                let rows: Vec<String> = scenario.rows().map(|row| row.name.clone()).collect();
-                rows.into_iter().try_for_each(|row| scenario.turn(&Knob::Cell { row, column: column.clone() }, value))
-            }
+            Self::Column(column, value) => scenario.turn_cells(|_| true, column, value),
         }
     }
 }
@@ -71,8 +68,7 @@ pub struct Effect {
     pub change: f64,
     /// How much of the change could be noise.
     pub margin: f64,
-    /// By pairing.
-    pub scores: Vec<f64>,
+    pub scores: Vec<(Pairing, f64)>,
 }
 
 impl Effect {
@@ -96,22 +92,19 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    pub fn new(game: &Game, pairing: Option<usize>, solver: &Solver, progress: &Progress) -> Result<Self> {
+    pub fn new(game: &Game, pairing: Option<Pairing>, solver: &Solver, progress: &Progress) -> Result<Self> {
         if game.scenario.duel.is_none() {
             return Err(Error::new(format!("{} has no duel to explain", game.scenario.path.display()))
                 .hint("`sizeup sweep` shows how its measures move"));
         }
-        let game = lean(&*variant(game, |scenario| {
-            if let Some(pairing) = pairing {
-                let [a, b] = scenario.pairing(pairing).map(|row| vec![Arc::new(row.clone())]);
-                (scenario.sizes, scenario.opponents, scenario.targets) = (a, Some(b), Vec::new());
-            }
-            Ok(())
-        })?)?;
-        let (edits, doubts) = (edits(&game.scenario), doubts(&game.scenario));
+        let game = lean(game)?;
+        let pairings = pairing.map_or_else(|| game.pairings.clone(), |pairing| vec![pairing]);
+        check_size(&pairings)?;
+        let (edits, doubts) = (edits(&game.scenario, &pairings), doubts(&game.scenario));
         progress.expect((edits.len() + doubts.len()) as u64);
         let attempt = |edit: &Edit| {
-            let run = variant(&game, |scenario| edit.apply(scenario)).and_then(|game| Run::new(game, solver));
+            let run =
+                variant(&game, |scenario| edit.apply(scenario)).and_then(|game| Run::of_some(&game, &pairings, solver));
             progress.advance(1);
             run
         };
@@ -122,7 +115,7 @@ impl Explanation {
                 Review::new(run).map(|review| (review.claims(), review.run))
             }
         };
-        let (claims, run) = claims_of(Run::new(Arc::clone(&game), solver)?)?;
+        let (claims, run) = claims_of(Run::of_some(&game, &pairings, solver)?)?;
         let tried: Vec<Result<Effect, String>> =
             edits.par_iter().map(|edit| cause(edit, &run, attempt(edit))).collect();
         let doubted: Vec<Option<Vec<String>>> =
@@ -172,15 +165,15 @@ impl Explanation {
             self.causes
                 .iter()
                 .filter(|cause| matches!(cause.edit, Edit::Rule(_)))
-                .flat_map(|cause| (0..cause.scores.len()).map(move |pairing| (cause, pairing)))
+                .flat_map(|cause| cause.scores.iter().map(move |&(pairing, score)| (cause, pairing, score)))
         };
-        let (scenario, scores) = (self.run.scenario(), scores(&self.run));
+        let scenario = self.run.scenario();
         Frame::new(vec![
-            texts("rule", rows().map(|(cause, _)| cause.edit.name())),
-            texts("a", rows().map(|(_, pairing)| &scenario.pairing(pairing)[0].name)),
-            texts("b", rows().map(|(_, pairing)| &scenario.pairing(pairing)[1].name)),
-            numbers("score", rows().map(|(_, pairing)| scores[pairing])),
-            numbers("score_without", rows().map(|(cause, pairing)| cause.scores[pairing])),
+            texts("rule", rows().map(|(cause, ..)| cause.edit.name())),
+            texts("a", rows().map(|(_, pairing, _)| &scenario.pairing(pairing)[0].name)),
+            texts("b", rows().map(|(_, pairing, _)| &scenario.pairing(pairing)[1].name)),
+            numbers("score", rows().map(|(_, pairing, _)| Metric::Score.of(&self.run.outcomes[&pairing]).value)),
+            numbers("score_without", rows().map(|(.., without)| without)),
         ])
     }
 
@@ -198,13 +191,10 @@ impl Explanation {
     }
 }
 
-fn scores(run: &Run) -> Vec<f64> {
-    run.outcomes.iter().map(|outcome| crate::results::Metric::Score.of(outcome).value).collect()
-}
-
 fn winner(run: &Run) -> String {
-    let [a, b] = run.scenario().pairing(0).map(|row| row.label());
-    match run.score(0, 0).bounds(Confidence::verdict(1)) {
+    let (pairing, score) = run.figures(Metric::Score).next().expect("one pairing");
+    let [a, b] = run.scenario().pairing(pairing).map(|row| row.label());
+    match score.bounds(Confidence::verdict(1)) {
         [low, _] if low > 0.5 + TOLERANCE => format!("The winner is {a}"),
         [_, high] if high < 0.5 - TOLERANCE => format!("The winner is {b}"),
         _ => format!("Neither {a} nor {b} clearly wins"),
@@ -219,7 +209,7 @@ fn cause(edit: &Edit, before: &Run, after: Result<Run>) -> Result<Effect, String
     // Duels that never end all score a half, which is no cure.
     let stalled = |run: &Run| {
         run.outcomes
-            .iter()
+            .values()
             .filter_map(|outcome| outcome.duel.as_ref())
             .map(|duel| duel.share(Ending::Timeout))
             .sum::<f64>()
@@ -234,15 +224,25 @@ fn cause(edit: &Edit, before: &Run, after: Result<Run>) -> Result<Effect, String
         imbalance,
         change: imbalance - was,
         margin: noise.hypot(more_noise),
-        scores: scores(&after),
+        scores: after.figures(Metric::Score).map(|(pairing, score)| (pairing, score.value)).collect(),
     })
 }
 
-fn edits(scenario: &Scenario) -> Vec<Edit> {
+fn edits(scenario: &Scenario, pairings: &[Pairing]) -> Vec<Edit> {
     let rules = scenario.rules.iter().filter(|rule| !rule.off).map(|rule| Edit::Rule(rule.name.value.to_string()));
-    let middle = &scenario.sizes[(scenario.sizes.len() - 1) / 2];
+    let places = |side: usize| pairings.iter().map(|pairing| pairing.row(side)).collect::<BTreeSet<usize>>();
+    let [sizes, opponents] =
+        [0, 1].map(|side| places(side).into_iter().map(|row| &scenario.rosters()[side][row]).collect::<Vec<_>>());
+    let middle = sizes[(sizes.len() - 1) / 2];
     let differs = |column: &String| {
-        scenario.rows().filter_map(|row| row.cells.get(column)).map(Value::to_string).collect::<IndexSet<_>>().len() > 1
+        sizes
+            .iter()
+            .chain(&opponents)
+            .filter_map(|row| row.cells.get(column))
+            .map(Value::to_string)
+            .collect::<IndexSet<_>>()
+            .len()
+            > 1
     };
     let columns = middle
         .cells

@@ -1,18 +1,23 @@
 //! Verdicts on results: `targets`, `findings` and what players would pick (`nash`); the CI `gate`;
 //! and the studies that try variants of a scenario, `explain`, `sweep` and `tune`.
 
+mod dossier;
 pub mod explain;
 pub mod findings;
 pub mod gate;
 mod nash;
 mod review;
+mod standings;
 pub mod sweep;
 mod targets;
 pub mod tune;
+mod twins;
 mod vary;
 
+pub use dossier::Dossier;
 pub use nash::Picks;
 pub use review::Review;
+pub use standings::Standings;
 pub use targets::{Case, Judged, ResolvedTarget, Standing};
 pub use vary::Vary;
 

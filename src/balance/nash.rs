@@ -3,7 +3,7 @@
 use microlp::{ComparisonOp, OptimizationDirection, Problem, Variable};
 
 use super::TOLERANCE;
-use crate::results::Run;
+use super::standings::Standings;
 
 /// The simplex method is too slow on a larger full matrix to be worth a report's wait.
 pub const MOST_CHOICES: usize = 150;
@@ -18,28 +18,28 @@ pub struct Picks {
 }
 
 impl Picks {
-    /// `twins` are groups of sizes that play alike. They choose as one, and share their weight.
-    pub fn of(run: &Run, twins: &[Vec<usize>]) -> Option<Self> {
-        let [sizes, opponents] = run.shape();
+    /// Rows that play alike choose as one, and share their weight. Every row must have met every other.
+    pub fn of(standings: &Standings) -> Option<Self> {
+        let Standings { rows, twins, .. } = standings;
+        let [sizes, opponents] = rows.shape();
         let mut choices: Vec<Vec<usize>> = twins.to_vec();
         choices
             .extend((0..sizes).filter(|size| !twins.iter().any(|group| group.contains(size))).map(|size| vec![size]));
-        let symmetric = run.scenario().opponents.is_none();
+        let symmetric = rows.is_shared;
         let answers: Vec<Vec<usize>> =
             if symmetric { choices.clone() } else { (0..opponents).map(|opponent| vec![opponent]).collect() };
         if choices.len().max(answers.len()) > MOST_CHOICES {
             return None;
         }
-        // A player picks a size and not a side, so the two ways round are averaged.
-        let score = |a: usize, b: usize| {
-            if symmetric { (run.score(a, b).value + 1.0 - run.score(b, a).value) / 2.0 } else { run.score(a, b).value }
-        };
         let mean = |ours: &[usize], theirs: &[usize]| {
-            ours.iter().flat_map(|&a| theirs.iter().map(move |&b| score(a, b))).sum::<f64>()
-                / (ours.len() * theirs.len()) as f64
+            let scores =
+                ours.iter().flat_map(|&a| theirs.iter().map(move |&b| rows.either_side(a, b).map(|score| score.value)));
+            Some(scores.sum::<Option<f64>>()? / (ours.len() * theirs.len()) as f64)
         };
-        let matrix: Vec<Vec<f64>> =
-            choices.iter().map(|ours| answers.iter().map(|theirs| mean(ours, theirs)).collect()).collect();
+        let matrix: Vec<Vec<f64>> = choices
+            .iter()
+            .map(|ours| answers.iter().map(|theirs| mean(ours, theirs)).collect())
+            .collect::<Option<_>>()?;
         let (mix, value) = maximin(&matrix)?;
         let reversed = || {
             (0..answers.len()).map(|answer| matrix.iter().map(|row| 1.0 - row[answer]).collect()).collect::<Vec<_>>()

@@ -8,7 +8,7 @@ use super::{Judged, Standing, Vary};
 use crate::diagnostic::{Error, Result, grouped};
 use crate::engine::{Progress, Solver};
 use crate::limits;
-use crate::results::{Frame, Listing, Metric, Run, texts};
+use crate::results::{Estimate, Frame, Listing, Matrix, Metric, Run, texts};
 use crate::rules::Game;
 use crate::scenario::Value;
 
@@ -25,6 +25,9 @@ pub struct Point {
     pub at: Vec<usize>,
     pub run: Run,
     pub targets: Vec<Judged>,
+    /// Each row's overall score, by its label.
+    pub overall: Vec<(String, Estimate)>,
+    pub imbalance: Option<f64>,
 }
 
 impl Point {
@@ -43,7 +46,7 @@ impl Sweep {
             return Err(Error::new("a sweep varies one knob or two").hint("`sizeup tune` searches more"));
         }
         let count: usize = varied.iter().map(|vary| vary.values.len()).product();
-        let rows = count * game.scenario.pairings();
+        let rows = count * game.pairings.len();
         if count > limits::SWEEP_POINTS || rows * game.scenario.measures.len().div_ceil(4).max(1) > limits::SWEEP_ROWS {
             let [count, rows, most, most_rows] =
                 [count, rows, limits::SWEEP_POINTS, limits::SWEEP_ROWS].map(|number| grouped(number as u64));
@@ -63,7 +66,7 @@ impl Sweep {
         let mut sweep = Self { varied, points: Vec::new(), skipped: Vec::new() };
         for (at, outcome) in tried {
             match outcome {
-                Ok((run, targets)) => sweep.points.push(Point { at, run, targets }),
+                Ok(point) => sweep.points.push(point),
                 Err(error) => sweep.skipped.push((sweep.name(&at), error)),
             }
         }
@@ -75,7 +78,7 @@ impl Sweep {
         }
     }
 
-    fn point(game: &Game, varied: &[Vary], at: &[usize], solver: &Solver) -> Result<(Run, Vec<Judged>)> {
+    fn point(game: &Game, varied: &[Vary], at: &[usize], solver: &Solver) -> Result<Point> {
         let game = variant(game, |scenario| {
             for (vary, &at) in varied.iter().zip(at) {
                 vary.knobs.iter().try_for_each(|knob| scenario.turn(knob, &vary.values[at]))?;
@@ -83,8 +86,17 @@ impl Sweep {
             Ok(())
         })?;
         let run = Run::new(game, solver)?;
-        let targets = Judged::all(&run)?;
-        Ok((run, targets))
+        let scores = run.has_duel().then(|| Matrix::new(&run, Metric::Score));
+        let overall = scores.iter().flat_map(|scores| {
+            scores.sides[0].iter().enumerate().map(|(a, row)| (row.label.clone(), scores.overall(a)))
+        });
+        Ok(Point {
+            at: at.to_vec(),
+            targets: Judged::all(&run)?,
+            overall: overall.collect(),
+            imbalance: run.has_duel().then(|| imbalance(&run).0),
+            run,
+        })
     }
 
     /// "health=20, guard=9".
@@ -123,10 +135,10 @@ pub(super) fn value_column(name: &str, values: &[&Value], taken: bool) -> Column
 
 /// How far the mean pairing is from even, and a margin for noise. Mirror matches are left out if there are others.
 pub fn imbalance(run: &Run) -> (f64, f64) {
-    let is_mirror = |pairing: &usize| matches!(run.scenario().pairing(*pairing), [a, b] if a.name == b.name);
-    let others: Vec<usize> =
-        (0..run.outcomes.len()).filter(|pairing| !is_mirror(pairing) || run.outcomes.len() == 1).collect();
-    let scores = || others.iter().map(|&pairing| Metric::Score.of(&run.outcomes[pairing]));
+    let has_others = run.outcomes.keys().any(|&pairing| !run.scenario().is_mirror(pairing));
+    let counted = run.figures(Metric::Score).filter(|(pairing, _)| !has_others || !run.scenario().is_mirror(*pairing));
+    let others: Vec<Estimate> = counted.map(|(_, score)| score).collect();
+    let scores = || others.iter();
     // Noise inflates a distance, and does not average out of it, so the errors are summed whole.
     let mean = |values: &mut dyn Iterator<Item = f64>| values.sum::<f64>() / others.len() as f64;
     (

@@ -6,7 +6,7 @@ use crate::diagnostic::{Error, Result, plural, suggest};
 use crate::engine::Outcome;
 use crate::results::{Confidence, Estimate, Metric, Run};
 use crate::rules::Game;
-use crate::scenario::{Scenario, Target};
+use crate::scenario::{Pairing, Scenario, Target};
 
 /// Rounding in an exact answer must not carry it over the edge of a band.
 const SLACK: f64 = 1e-9;
@@ -20,7 +20,7 @@ pub struct ResolvedTarget {
     pub metric_name: Arc<str>,
     /// Whether it judges each size's mean over its pairings, and not each pairing.
     pub overall: bool,
-    pub pairings: Vec<usize>,
+    pub pairings: Vec<Pairing>,
 }
 
 /// One figure that a target judges: a pairing's, or with no `b` a size's.
@@ -32,6 +32,15 @@ pub struct Case {
 }
 
 impl Case {
+    pub fn pairing(&self) -> Option<Pairing> {
+        self.b.map(|b| Pairing { a: self.a, b })
+    }
+
+    /// Whether that pairing's figure goes into this one.
+    pub fn covers(&self, pairing: Pairing) -> bool {
+        pairing.a == self.a && self.b.is_none_or(|b| b == pairing.b)
+    }
+
     pub fn name(&self, scenario: &Scenario) -> String {
         let [a, b] = scenario.rosters();
         self.b.map_or_else(|| a[self.a].label(), |at| format!("{} against {}", a[self.a].label(), b[at].label()))
@@ -40,16 +49,16 @@ impl Case {
 
 impl ResolvedTarget {
     pub fn all(game: &Game) -> Result<Vec<Self>> {
-        let aims = game.scenario.targets.iter().map(|target| {
-            let mut aim = Self::unplaced(game, target)?;
-            for pairing in 0..game.scenario.pairings() {
-                if target.pairs.as_ref().map_or(Ok(true), |pairs| game.picks(pairs, pairing))? {
-                    aim.pairings.push(pairing);
+        let resolved_targets = game.scenario.targets.iter().enumerate().map(|(at, target)| {
+            let mut resolved = Self::unplaced(game, target)?;
+            for &pairing in &game.pairings {
+                if game.picks(at, pairing)? {
+                    resolved.pairings.push(pairing);
                 }
             }
-            Ok(aim)
+            Ok(resolved)
         });
-        aims.collect()
+        resolved_targets.collect()
     }
 
     /// With no pairings yet.
@@ -91,8 +100,8 @@ impl ResolvedTarget {
     }
 
     /// A complaint for each target that picks no pairing, and so could never be missed.
-    pub fn idle(aims: &[Self], scenario: &Scenario) -> Vec<Error> {
-        let idle = aims.iter().zip(&scenario.targets).filter(|(aim, _)| aim.pairings.is_empty());
+    pub fn idle(resolved_targets: &[Self], scenario: &Scenario) -> Vec<Error> {
+        let idle = resolved_targets.iter().zip(&scenario.targets).filter(|(resolved, _)| resolved.pairings.is_empty());
         let complaint = |target: &Target| {
             target
                 .pairs
@@ -104,24 +113,14 @@ impl ResolvedTarget {
         idle.map(|(_, target)| complaint(target).hint("compare `pairs` with the roster's columns")).collect()
     }
 
-    /// `opponents` is the length of side `b`'s roster.
-    pub fn cases<'o>(&self, opponents: usize, outcome: impl Fn(usize) -> &'o Outcome) -> Vec<Case> {
-        let figure = |pairing: &usize| self.metric.of(outcome(*pairing));
-        if self.overall {
-            let sizes = self.pairings.chunk_by(|one, other| one / opponents == other / opponents);
-            sizes
-                .map(|of_size| Case {
-                    a: of_size[0] / opponents,
-                    b: None,
-                    figure: Estimate::mean(of_size.iter().map(figure)),
-                })
-                .collect()
-        } else {
-            self.pairings
-                .iter()
-                .map(|pairing| Case { a: pairing / opponents, b: Some(pairing % opponents), figure: figure(pairing) })
-                .collect()
-        }
+    pub fn cases<'o>(&self, outcome: impl Fn(Pairing) -> &'o Outcome) -> Vec<Case> {
+        let groups = self.pairings.chunk_by(|one, other| self.overall && one.a == other.a);
+        let cases = groups.filter_map(|group| {
+            let figure = |pairing: &Pairing| self.metric.of(outcome(*pairing));
+            let figure = if self.overall { Estimate::mean(group.iter().map(figure))? } else { figure(&group[0]) };
+            Some(Case { a: group[0].a, b: (!self.overall).then_some(group[0].b), figure })
+        });
+        cases.collect()
     }
 
     /// How far a value lies outside the band. Inside it, 0.
@@ -176,26 +175,26 @@ impl Standing {
 }
 
 pub struct Judged {
-    pub aim: ResolvedTarget,
+    pub resolved: ResolvedTarget,
     pub cases: Vec<(Case, Standing)>,
 }
 
 impl Judged {
     pub fn all(run: &Run) -> Result<Vec<Self>> {
-        let aims = ResolvedTarget::all(&run.game)?;
-        let confidence = Confidence::verdict(aims.iter().map(|aim| aim.pairings.len()).sum());
-        let judged = aims.into_iter().filter(|aim| !aim.pairings.is_empty()).map(|aim| {
-            let standing = |case: &Case| match aim.miss_bounds(&case.figure, confidence) {
+        let resolved_targets = ResolvedTarget::all(&run.game)?;
+        let confidence = Confidence::verdict(resolved_targets.iter().map(|resolved| resolved.pairings.len()).sum());
+        let judged = resolved_targets.into_iter().filter(|resolved| !resolved.pairings.is_empty()).map(|resolved| {
+            let standing = |case: &Case| match resolved.miss_bounds(&case.figure, confidence) {
                 [_, 0.0] => Standing::Met,
                 [0.0, _] => Standing::TooClose,
                 _ => Standing::Missed,
             };
-            let cases = aim
-                .cases(run.shape()[1], |pairing| &run.outcomes[pairing])
+            let cases = resolved
+                .cases(|pairing| &run.outcomes[&pairing])
                 .into_iter()
                 .map(|case| (case, standing(&case)))
                 .collect();
-            Self { aim, cases }
+            Self { resolved, cases }
         });
         Ok(judged.collect())
     }
@@ -210,8 +209,9 @@ impl Judged {
 
     /// The case farthest outside the band, or failing that nearest to its edge.
     pub fn worst(&self) -> &Case {
-        let outward =
-            |case: &Case| (self.aim.between[0] - case.figure.value).max(case.figure.value - self.aim.between[1]);
+        let outward = |case: &Case| {
+            (self.resolved.between[0] - case.figure.value).max(case.figure.value - self.resolved.between[1])
+        };
         self.cases
             .iter()
             .map(|(case, _)| case)
@@ -221,26 +221,6 @@ impl Judged {
 
     /// The sum of the misses, each as a share.
     pub fn miss(&self) -> f64 {
-        self.cases.iter().map(|(case, _)| self.aim.miss(case.figure.value)).sum::<f64>() / self.aim.scale()
-    }
-
-    /// "score should be 40% to 60%; 3 of 18 pairings miss, the worst being …".
-    pub fn summary(&self, scenario: &Scenario) -> String {
-        let (aim, worst) = (&self.aim, self.worst());
-        let (all, example) = (aim.count_of(self.cases.len()), format!("{} at {}", worst.name(scenario), worst.figure));
-        let found = match self.standing() {
-            _ if self.cases.len() == 1 => format!("{} is at {}", worst.name(scenario), worst.figure),
-            Standing::Missed => format!("it is outside that in {} of {all}, and farthest for {example}", self.missed()),
-            Standing::TooClose => format!("more duels would settle {example}"),
-            Standing::Met => format!("it is in all {all}"),
-        };
-        let subject = match aim.metric {
-            Metric::Measure { .. } => format!("“{}”", aim.metric_name),
-            Metric::MeanRounds => "The mean number of rounds".to_owned(),
-            Metric::Share(_) => format!("The {} share", aim.metric_name),
-            _ if aim.overall => "The overall score".to_owned(),
-            _ => "The score".to_owned(),
-        };
-        format!("{subject} should be {}; {found}.", aim.band())
+        self.cases.iter().map(|(case, _)| self.resolved.miss(case.figure.value)).sum::<f64>() / self.resolved.scale()
     }
 }

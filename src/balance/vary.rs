@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Error, Result, Text, grouped};
 use crate::limits;
 use crate::rules::Game;
-use crate::scenario::{Knob, Scenario, Value};
+use crate::scenario::{Knob, Pairing, Scenario, Value};
 
 /// A knob with no range of its own is tried this far on each side of its value.
 const DEFAULT_REACH: i64 = 5;
@@ -132,14 +132,19 @@ pub(super) fn variant(game: &Game, edit: impl FnOnce(&mut Scenario) -> Result<()
 
 /// The game without the measures that no target reads, which a search need not pay for.
 pub(super) fn lean(game: &Game) -> Result<Arc<Game>> {
-    if game.scenario.pairings() > limits::STUDY_PAIRINGS {
-        let message = format!("this command has a limit of {} pairings", grouped(limits::STUDY_PAIRINGS as u64));
-        return Err(Error::new(message).hint("study a variant that `extends` the scenario with a shorter roster"));
-    }
     variant(game, |scenario| {
         let metrics: Vec<Arc<str>> =
             scenario.targets.iter().filter_map(|target| Some(target.metric.as_ref()?.value.clone())).collect();
         scenario.measures.retain(|measure| metrics.contains(&measure.name.value));
         Ok(())
     })
+}
+
+/// `explain` and `tune` hold many runs at once.
+pub(super) fn check_size(pairings: &[Pairing]) -> Result<()> {
+    if pairings.len() <= limits::STUDY_PAIRINGS {
+        return Ok(());
+    }
+    let message = format!("this command has a limit of {} pairings", grouped(limits::STUDY_PAIRINGS as u64));
+    Err(Error::new(message).hint("study a variant that `extends` the scenario with a shorter roster"))
 }

@@ -31,7 +31,7 @@ impl Arguments {
 
     fn record(&self, scenario: &Path) -> Result<()> {
         let game = input::game(scenario, &self.solving.overrides)?;
-        Baseline::can_hold(&game.scenario)?;
+        Baseline::can_hold(&game)?;
         let run = progress::shown(&game.scenario.name, |progress| {
             Run::new(game.clone(), &self.solving.solver(Method::ExactWherePossible, progress))
         })?;

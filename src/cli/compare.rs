@@ -33,7 +33,7 @@ impl Arguments {
         let (name, path) = (&new.scenario.name, &new.scenario.path);
         let is_baseline = self.old.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
         let old = (!is_baseline).then(|| input::game(&self.old, &Overrides::default())).transpose()?;
-        old.iter().chain([&new]).try_for_each(|game| Baseline::can_hold(&game.scenario))?;
+        old.iter().chain([&new]).try_for_each(|game| Baseline::can_hold(game))?;
         let (verdict, findings) = progress::shown(name, |progress| {
             let solver = self.solving.solver(Method::ExactWherePossible, progress);
             let baseline = match old {

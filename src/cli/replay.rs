@@ -8,7 +8,7 @@ use crate::diagnostic::{Error, Result, plural};
 use crate::engine::{Allowance, Replay};
 use crate::program::Ending;
 use crate::report::views;
-use crate::scenario::Scenario;
+use crate::scenario::{Pairing, Scenario};
 
 /// A search gives up after a few seconds.
 const ALLOWANCE: Allowance = Allowance { events: 500_000, work: 400_000_000 };
@@ -71,7 +71,7 @@ impl Arguments {
     }
 }
 
-fn ending_for(winner: &str, scenario: &Scenario, pairing: usize) -> Result<Ending> {
+fn ending_for(winner: &str, scenario: &Scenario, pairing: Pairing) -> Result<Ending> {
     let [a, b] = scenario.pairing(pairing).map(|row| row.name.as_str());
     let names = || [a, b, "a", "b"].into_iter();
     let at = names()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::commands::BROKEN;
 use super::flags::{Format, Printing, Solving, Writing};
 use super::{folders, input, output, progress};
-use crate::balance::Review;
+use crate::balance::{Dossier, Review};
 use crate::diagnostic::Result;
 use crate::engine::Method;
 use crate::report::json::Request;
@@ -82,9 +82,9 @@ pub fn report(game: Arc<Game>, solving: &Solving, out: &Path, folder: &Path) -> 
     let run = progress::shown(&game.scenario.name, |progress| {
         Run::new(Arc::clone(&game), &solving.solver(Method::Sample, progress).for_report())
     })?;
-    let review = Review::new(run)?;
-    let (files, card) = bundle::of_run(&review, &request)?;
+    let dossier = Dossier::new(Review::new(run)?)?;
+    let (files, card) = bundle::of_run(&dossier, &request)?;
     files.write(folder, || bundle::earlier_charts(folder))?;
     drop(files);
-    Ok((review, card))
+    Ok((dossier.review, card))
 }

@@ -67,7 +67,7 @@ impl Arguments {
     fn report(&self, path: &Path, is_first: bool) -> Result<Review> {
         let folder = self.writing.out.join(folders::names(&[path.to_owned()], Some(&self.writing.out)).remove(0));
         let game = input::game(path, &self.solving.overrides)?;
-        Baseline::can_hold(&game.scenario)?;
+        Baseline::can_hold(&game)?;
         let (review, _) = run::report(game, &self.solving, &self.writing.out, &folder)?;
         output::page(&folder.join("index.html"), self.writing.open && is_first);
         Ok(review)

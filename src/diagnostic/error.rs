@@ -48,6 +48,11 @@ impl Error {
         &self.0.message
     }
 
+    /// Its file and its offset there.
+    pub(crate) fn place(&self) -> Option<(&str, usize)> {
+        self.0.span.as_ref().map(|span| (span.source.name.as_str(), span.range().start))
+    }
+
     /// The cause and its place, on one line.
     pub(crate) fn brief(&self) -> String {
         self.0.span.as_ref().map_or_else(|| self.0.message.clone(), |span| format!("{} ({span:?})", self.0.message))

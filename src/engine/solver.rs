@@ -16,6 +16,7 @@ use crate::limits;
 use crate::model::Unsolved;
 use crate::program::Program;
 use crate::rules::Game;
+use crate::scenario::Pairing;
 
 /// Histograms are kept for up to this many pairings and measures.
 const MOST_HISTOGRAMS: usize = 100_000;
@@ -43,7 +44,7 @@ impl Solver {
     }
 
     /// Of several errors, the earliest pairing's is given.
-    pub fn pairings(&self, game: &Game, pairings: &[usize], settings: &Settings) -> Result<Vec<Arc<Outcome>>> {
+    pub fn pairings(&self, game: &Game, pairings: &[Pairing], settings: &Settings) -> Result<Vec<Arc<Outcome>>> {
         self.progress.expect((pairings.len() as u64).saturating_mul(settings.duels));
         let failed = AtomicUsize::new(usize::MAX);
         let outcomes: Vec<Option<Result<Arc<Outcome>>>> = (pairings.par_iter().enumerate())
@@ -59,7 +60,7 @@ impl Solver {
         outcomes.into_iter().flatten().collect()
     }
 
-    fn pairing(&self, game: &Game, pairing: usize, settings: &Settings) -> Result<Arc<Outcome>> {
+    fn pairing(&self, game: &Game, pairing: Pairing, settings: &Settings) -> Result<Arc<Outcome>> {
         let program = game.program(pairing)?;
         let (fingerprint, [a, b]) = (program.fingerprint(), game.scenario.pairing(pairing));
         let sampled_key = || (fingerprint, Some((settings.duels, settings.seed, a.name.clone(), b.name.clone())));
@@ -72,7 +73,7 @@ impl Solver {
 
         let progress = Progress::part_of(&self.progress, settings.duels);
         let sampling = Sampling::new(settings.duels, settings.seed, [&a.name, &b.name], &progress);
-        let detail = self.is_for_report && game.scenario.pairings() * (1 + program.measures.len()) <= MOST_HISTOGRAMS;
+        let detail = self.is_for_report && game.pairings.len() * (1 + program.measures.len()) <= MOST_HISTOGRAMS;
         let outcome = plan::outcome(&program, fingerprint as u64, settings, sampling, detail);
         progress.advance(settings.duels);
         let outcome =

@@ -28,7 +28,7 @@ pub struct Question {
     pub is_chance: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Owner {
     Fighter(usize),
     Field,

@@ -8,18 +8,15 @@ use super::Document;
 use super::charts::{Picture, of_run};
 use super::json::{self, Request};
 use super::page::{self, Card, Drawn, RunCharts};
-use crate::balance::{Picks, Review};
+use crate::balance::{Dossier, Standings};
 use crate::diagnostic::{Error, Result};
-use crate::results::{Files, Frame, Listing, Parts, Run};
+use crate::results::{Files, Frame, Listing, Parts};
 
 pub const RECORD: &str = "run.json";
-/// Further measures are in `measures.csv` alone.
-const MOST_CHARTED_MEASURES: usize = 40;
-
 /// A larger table stays beside the page, and is not put into it.
 const MOST_DOWNLOADED_ROWS: usize = 10_000;
 
-type Chart = fn(&Run) -> Picture;
+type Chart<'a> = &'a (dyn Fn() -> Picture + Sync);
 
 fn draw(stem: String, picture: &Picture) -> Result<Drawn> {
     Ok(Drawn {
@@ -48,20 +45,24 @@ fn measure_stem(index: usize, name: &str) -> String {
 }
 
 /// Everything that `run` writes, and the scenario's card for an index of several.
-pub fn of_run<'a>(review: &'a Review, request: &Request) -> Result<(Files<'a>, Card)> {
-    let (run, scenario) = (&review.run, review.run.scenario());
-    let picks = run.has_duel().then(|| Picks::of(run, &review.twins)).flatten();
-    let of_duels: [(&str, Chart); 3] = [("heatmap", of_run::matrix), ("ladder", of_run::ladder), ("gap", of_run::gap)];
-    let measures = scenario.measures.par_iter().take(MOST_CHARTED_MEASURES).enumerate();
+pub fn of_run<'a>(dossier: &'a Dossier, request: &Request) -> Result<(Files<'a>, Card)> {
+    let review = &dossier.review;
+    let (run, scenario, Standings { rows, sizes, .. }) = (&review.run, review.run.scenario(), &review.standings);
+    let of_duels: [(&str, Chart<'_>); 3] = [
+        ("heatmap", &|| of_run::scores(rows, &scenario.title)),
+        ("ladder", &|| of_run::ladder(sizes)),
+        ("gap", &|| of_run::gap(rows)),
+    ];
+    let measures = scenario.measures.par_iter().map(|measure| &measure.name.value).zip(&dossier.measures).enumerate();
     let charts = RunCharts {
         duels: of_duels
             .par_iter()
             .filter(|_| run.has_duel())
-            .map(|(stem, chart)| draw((*stem).to_owned(), &chart(run)))
+            .map(|(stem, chart)| draw((*stem).to_owned(), &chart()))
             .collect::<Result<_>>()?,
-        picks: picks.as_ref().map(|picks| draw("picks".to_owned(), &of_run::picks(run, picks))).transpose()?,
+        picks: dossier.picks.as_ref().map(|picks| draw("picks".to_owned(), &of_run::picks(rows, picks))).transpose()?,
         measures: measures
-            .map(|(index, measure)| draw(measure_stem(index, &measure.name.value), &of_run::measure(run, index)))
+            .map(|(index, (name, matrix))| draw(measure_stem(index, name), &of_run::measure(matrix, name)))
             .collect::<Result<_>>()?,
     };
 
@@ -79,7 +80,7 @@ pub fn of_run<'a>(review: &'a Review, request: &Request) -> Result<(Files<'a>, C
         downloads.extend((table.rows(run) > 0).then_some((name, Some(bytes))));
     }
     files.stream("results.parquet", |out| Listing::Results.parts(run).write_parquet(out));
-    files.add("index.html", page::report(review, picks.as_ref(), &charts, &downloads, request)?);
+    files.add("index.html", page::report(dossier, &charts, &downloads, request)?);
     add_charts(&mut files, charts.duels.iter().chain(&charts.picks).chain(&charts.measures));
     files.add(RECORD, format!("{:#}\n", json::run(review, request, &files.names())));
     Ok((files, Card::new(review, &charts)))

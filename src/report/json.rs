@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::views::gate::Checked;
+use super::wording;
 use crate::balance::Review;
 use crate::balance::gate::{Move, Status, Verdict};
 
@@ -19,10 +20,13 @@ pub fn run(review: &Review, request: &Request, files: &[&str]) -> Value {
     let (run, scenario) = (&review.run, review.run.scenario());
     let targets = review.targets.iter().map(|target| {
         json!({
-            "name": &*target.aim.name,
+            "name": &*target.resolved.name,
             "status": target.standing().name(),
-            "detail": target.summary(scenario),
+            "detail": wording::summary(target, scenario),
         })
+    });
+    let findings = review.findings.iter().map(|finding| {
+        json!({ "kind": finding.fact.kind(), "headline": wording::headline(finding), "detail": wording::detail(finding, review) })
     });
     json!({
         "version": env!("CARGO_PKG_VERSION"),
@@ -33,9 +37,9 @@ pub fn run(review: &Review, request: &Request, files: &[&str]) -> Value {
         "engines": run.engines(),
         "overrides": { "set": request.set, "off": request.off },
         "command": request.command,
-        "verdict": review.verdict(),
+        "verdict": wording::verdict(review),
         "targets": targets.collect::<Value>(),
-        "findings": review.findings,
+        "findings": findings.collect::<Value>(),
         "files": files,
     })
 }
@@ -71,7 +75,7 @@ fn describe(verdict: &Verdict, entry: &mut Value) {
                 "status": status.name(),
             })
         });
-        json!({ "name": &*target.aim.name, "status": target.status().name(), "cases": cases.collect::<Value>() })
+        json!({ "name": &*target.resolved.name, "status": target.status().name(), "cases": cases.collect::<Value>() })
     });
     entry["duels"] = json!(verdict.run.duels());
     entry["targets"] = targets.collect();

@@ -34,7 +34,7 @@ fn cases(checked: &Checked) -> Vec<TestCase> {
     };
     let targets = verdict.targets.iter().map(|target| {
         let detail = format!("{}: {}", target.status().name(), target_detail(target, verdict.run.scenario()));
-        let mut case = case(target.aim.name.to_string(), target.status().fails(), detail.clone(), detail.clone());
+        let mut case = case(target.resolved.name.to_string(), target.status().fails(), detail.clone(), detail.clone());
         case.result = case.result.or((target.status() != Status::Met).then_some(("skipped", detail)));
         case
     });

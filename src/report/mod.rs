@@ -1,5 +1,6 @@
 //! Everything that a person reads. Writers here format and never compute.
 //!
+//! `wording` puts findings and targets in words.
 //! `views` turn each command's result into a `document`, which prints to a terminal, as Markdown
 //! or on a `page`. `charts` draw with plotters, `bundle` gathers a run's files, and `junit` and
 //! `json` serve CI.
@@ -11,5 +12,6 @@ pub mod json;
 pub mod junit;
 pub mod page;
 pub mod views;
+mod wording;
 
 pub use document::{Document, markdown};

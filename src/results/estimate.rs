@@ -63,16 +63,30 @@ impl Estimate {
         }
     }
 
-    /// The mean of independent shares.
-    pub fn mean(shares: impl IntoIterator<Item = Self>) -> Self {
-        let (mut count, mut sum, mut of_sum, mut spread, mut samples) = (0.0, 0.0, 0.0, 0.0, 0.0);
-        for share in shares {
-            (count, sum, spread, samples) =
-                (count + 1.0, sum + share.value, spread + share.variance, samples + share.samples);
-            of_sum += if share.is_exact() { 0.0 } else { share.variance / share.samples };
+    /// The mean of independent figures, if there are any.
+    pub fn mean(figures: impl IntoIterator<Item = Self>) -> Option<Self> {
+        Self::weighted_mean(figures.into_iter().map(|figure| (figure, 1.0)))
+    }
+
+    pub fn weighted_mean(figures: impl IntoIterator<Item = (Self, f64)>) -> Option<Self> {
+        let mut figures = figures.into_iter().peekable();
+        let Self { is_share, mut range, .. } = figures.peek()?.0;
+        let (mut weights, mut sum, mut of_sum, mut spread, mut samples) = (0.0, 0.0, 0.0, 0.0, 0.0);
+        for (figure, weight) in figures {
+            weights += weight;
+            sum += weight * figure.value;
+            spread += weight * figure.variance;
+            samples += figure.samples;
+            of_sum += if figure.is_exact() { 0.0 } else { weight * weight * figure.variance / figure.samples };
+            range = [range[0].min(figure.range[0]), range[1].max(figure.range[1])];
         }
-        let variance = if samples > 0.0 { of_sum / (count * count) * samples } else { spread / count };
-        Self { value: sum / count, is_share: true, variance, samples, range: [0.0, 1.0] }
+        let variance = if samples > 0.0 { of_sum / (weights * weights) * samples } else { spread / weights };
+        Some(Self { value: sum / weights, is_share, variance, samples, range })
+    }
+
+    /// Whether one observation can differ from another.
+    pub fn varies(&self) -> bool {
+        self.variance > 0.0
     }
 
     pub fn is_exact(&self) -> bool {

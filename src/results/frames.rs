@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use polars::prelude::{
-    AnyValue, Column, CsvWriter, DataFrame, DataType, IntoColumn, NewChunkedArray, ParquetWriter, PolarsError,
-    SerWriter, StringChunked,
+    AnyValue, Column, CsvWriter, DataFrame, DataType, GroupsIndicator, IntoColumn, NewChunkedArray, ParquetWriter,
+    PolarsError, SerWriter, StringChunked,
 };
 use serde_json::{Map, Value};
 
@@ -17,6 +17,17 @@ pub fn texts<S: AsRef<str>>(name: &str, values: impl Iterator<Item = S>) -> Colu
 
 pub fn numbers(name: &str, values: impl Iterator<Item = f64>) -> Column {
     Column::new(name.into(), values.collect::<Vec<f64>>())
+}
+
+/// The places of the rows that agree in every key, group by group.
+pub fn gathered(keys: Vec<Column>) -> Result<Vec<Vec<usize>>> {
+    let frame = Frame::new(keys)?.0;
+    let groups = frame.group_by_stable(frame.get_column_names_owned()).map_err(failed)?;
+    let places = groups.get_groups().iter().map(|group| match group {
+        GroupsIndicator::Idx((_, places)) => places.iter().map(|&at| at as usize).collect(),
+        GroupsIndicator::Slice([first, count]) => (first as usize..(first + count) as usize).collect(),
+    });
+    Ok(places.collect())
 }
 
 #[derive(Clone)]

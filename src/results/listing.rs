@@ -6,6 +6,8 @@ use polars::prelude::Column;
 
 use super::{Frame, Metric, Run, numbers, texts};
 use crate::diagnostic::Result;
+use crate::engine::Outcome;
+use crate::scenario::Pairing;
 
 const ROWS_PER_PART: usize = 50_000;
 
@@ -17,6 +19,21 @@ pub enum Listing {
     Measures,
 }
 
+/// What one row is about.
+struct Line<'r> {
+    run: &'r Run,
+    measure: usize,
+    pairing: Pairing,
+    outcome: &'r Outcome,
+}
+
+impl<'r> Line<'r> {
+    fn of(run: &'r Run, row: usize) -> Self {
+        let (&pairing, outcome) = run.outcomes.get_index(row % run.outcomes.len()).expect("a place within the run");
+        Self { run, measure: row / run.outcomes.len(), pairing, outcome }
+    }
+}
+
 impl Listing {
     /// The one that a command prints.
     pub fn main(run: &Run) -> Self {
@@ -24,7 +41,8 @@ impl Listing {
     }
 
     pub fn rows(self, run: &Run) -> usize {
-        run.outcomes.len() * if self == Self::Results { usize::from(run.has_duel()) } else { run.game.chances.len() }
+        run.outcomes.len()
+            * if self == Self::Results { usize::from(run.has_duel()) } else { run.scenario().measures.len() }
     }
 
     pub fn whole(self, run: &Run) -> Result<Frame> {
@@ -41,19 +59,15 @@ impl Listing {
 
     /// These rows of each run in turn.
     pub fn columns(self, runs: &[&Run], rows: Range<usize>) -> Vec<Column> {
-        let rows = || {
-            runs.iter()
-                .flat_map(|run| rows.clone().map(move |row| (run, row / run.outcomes.len(), row % run.outcomes.len())))
-        };
+        let rows = || runs.iter().flat_map(|run| rows.clone().map(move |row| Line::of(run, row)));
         let [a, b] = [0, 1].map(|side| {
-            texts(["a", "b"][side], rows().map(|(run, _, pairing)| &run.scenario().pairing(pairing)[side].name))
+            texts(["a", "b"][side], rows().map(|line| &line.run.scenario().pairing(line.pairing)[side].name))
         });
         if self == Self::Measures {
-            let figures =
-                || rows().map(|(run, measure, pairing)| Metric::measure(&run.game, measure).of(&run.outcomes[pairing]));
+            let figures = || rows().map(|line| Metric::measure(&line.run.game, line.measure).of(line.outcome));
             let intervals: Vec<[f64; 2]> = figures().map(|figure| figure.interval()).collect();
             return vec![
-                texts("measure", rows().map(|(run, measure, _)| &run.scenario().measures[measure].name.value)),
+                texts("measure", rows().map(|line| &line.run.scenario().measures[line.measure].name.value)),
                 a,
                 b,
                 numbers("value", figures().map(|figure| figure.value)),
@@ -61,7 +75,7 @@ impl Listing {
                 numbers("high", intervals.iter().map(|[_, high]| *high)),
             ];
         }
-        let outcomes = || rows().map(|(run, _, pairing)| &run.outcomes[pairing]);
+        let outcomes = || rows().map(|line| line.outcome);
         let duels = || outcomes().filter_map(|outcome| outcome.duel.as_ref());
         let counts = Column::new("duels".into(), duels().map(|duel| duel.duels()).collect::<Vec<u64>>());
         let figures =

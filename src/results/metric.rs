@@ -32,7 +32,7 @@ impl Metric {
     ];
 
     pub fn measure(game: &Game, index: usize) -> Self {
-        Self::Measure { index, is_chance: game.chances[index] }
+        Self::Measure { index, is_chance: game.is_chance(index) }
     }
 
     pub fn is_share(self) -> bool {

@@ -1,10 +1,12 @@
-//! From tallies to figures: a [`Run`] of every pairing, each figure as an [`Estimate`] with its
+//! From tallies to figures: a [`Run`] of every pairing, a [`Matrix`] of it by row or by size,
+//! each figure as an [`Estimate`] with its
 //! interval, the dataframes that hold them, and the safe writing of files.
 
 mod estimate;
 mod files;
 mod frames;
 mod listing;
+mod matrix;
 mod metric;
 mod run;
 
@@ -12,5 +14,6 @@ pub use estimate::{Confidence, Estimate};
 pub use files::{Files, already_exists, check_writable, finish_writing, write_file, write_new_files};
 pub use frames::{Frame, Parts, numbers, texts};
 pub use listing::Listing;
+pub use matrix::{Entrant, Matrix};
 pub use metric::Metric;
-pub use run::Run;
+pub use run::{Outcomes, Run};

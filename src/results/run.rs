@@ -2,24 +2,35 @@
 
 use std::sync::Arc;
 
-use super::{Estimate, Metric};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::estimate::Estimate;
+use super::metric::Metric;
 use crate::diagnostic::{Result, grouped, listed};
 use crate::engine::{EngineUsed, Outcome, Settings, Solver};
 use crate::rules::Game;
-use crate::scenario::Scenario;
+use crate::scenario::{Pairing, Scenario};
+
+pub type Outcomes = IndexMap<Pairing, Arc<Outcome>, FxBuildHasher>;
 
 #[derive(Clone)]
 pub struct Run {
     pub game: Arc<Game>,
     pub settings: Settings,
-    /// By pairing.
-    pub outcomes: Vec<Arc<Outcome>>,
+    /// In the order of the pairings.
+    pub outcomes: Outcomes,
 }
 
 impl Run {
     pub fn new(game: Arc<Game>, solver: &Solver) -> Result<Self> {
-        let pairings: Vec<usize> = (0..game.scenario.pairings()).collect();
-        Ok(Self { outcomes: solver.pairings(&game, &pairings, &solver.settings)?, game, settings: solver.settings })
+        Self::of_some(&game, &game.pairings, solver)
+    }
+
+    /// `pairings` are in order.
+    pub fn of_some(game: &Arc<Game>, pairings: &[Pairing], solver: &Solver) -> Result<Self> {
+        let outcomes = pairings.iter().copied().zip(solver.pairings(game, pairings, &solver.settings)?).collect();
+        Ok(Self { game: Arc::clone(game), settings: solver.settings, outcomes })
     }
 
     pub fn scenario(&self) -> &Scenario {
@@ -30,52 +41,26 @@ impl Run {
         self.scenario().duel.is_some()
     }
 
-    /// The number of rows on side `a`, and on side `b`.
-    pub fn shape(&self) -> [usize; 2] {
-        self.scenario().rosters().map(<[_]>::len)
+    pub fn figures(&self, metric: Metric) -> impl Iterator<Item = (Pairing, Estimate)> + Clone {
+        self.outcomes.iter().map(move |(&pairing, outcome)| (pairing, metric.of(outcome)))
     }
 
-    pub fn figure(&self, metric: Metric, a: usize, b: usize) -> Estimate {
-        metric.of(&self.outcomes[a * self.shape()[1] + b])
-    }
-
-    pub fn score(&self, a: usize, b: usize) -> Estimate {
-        self.figure(Metric::Score, a, b)
-    }
-
-    /// A size's mean score against every opponent.
-    pub fn overall(&self, a: usize) -> Estimate {
-        Estimate::mean((0..self.shape()[1]).map(|b| self.score(a, b)))
-    }
-
-    /// The mean score at each gap in size, from `a`'s side.
-    pub fn by_gap(&self) -> Vec<(i128, Estimate)> {
-        let gap = |pairing: usize| {
-            let [a, b] = self.scenario().pairing(pairing);
-            i128::from(a.size) - i128::from(b.size)
-        };
-        let mut pairings: Vec<usize> = (0..self.outcomes.len()).collect();
-        pairings.sort_by_key(|&pairing| gap(pairing));
-        let groups = pairings.chunk_by(|&one, &other| gap(one) == gap(other));
-        groups
-            .map(|group| {
-                (gap(group[0]), Estimate::mean(group.iter().map(|&pairing| Metric::Score.of(&self.outcomes[pairing]))))
-            })
-            .collect()
+    pub fn measures(&self) -> impl Iterator<Item = Metric> {
+        (0..self.scenario().measures.len()).map(|index| Metric::measure(&self.game, index))
     }
 
     pub fn duels(&self) -> u64 {
-        self.outcomes.iter().filter_map(|outcome| outcome.duel.as_ref()).map(|duel| duel.duels()).sum()
+        self.outcomes.values().filter_map(|outcome| outcome.duel.as_ref()).map(|duel| duel.duels()).sum()
     }
 
     pub fn is_exact(&self) -> bool {
         self.duels() == 0
-            && self.outcomes.iter().flat_map(|outcome| &outcome.measures).all(|measure| measure.samples == 0)
+            && self.outcomes.values().flat_map(|outcome| &outcome.measures).all(|measure| measure.samples == 0)
     }
 
     pub fn engines(&self) -> Vec<&'static str> {
         let is_used = |engine: &EngineUsed| {
-            self.outcomes.iter().any(|outcome| outcome.duel.as_ref().is_some_and(|duel| duel.engine == *engine))
+            self.outcomes.values().any(|outcome| outcome.duel.as_ref().is_some_and(|duel| duel.engine == *engine))
         };
         [EngineUsed::Tables, EngineUsed::Dice, EngineUsed::Exact]
             .into_iter()

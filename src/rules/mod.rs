@@ -1,11 +1,12 @@
-//! The rule language.
+//! The rule language, in three stages.
 //!
-//! `syntax` parses scripts. A [`Game`] is a scenario with its scripts parsed and checked, and
-//! `lower` specialises it for one pairing into a program.
+//! `syntax` parses scripts. `resolve` settles every name and checks every type, once for a
+//! scenario, which makes it a [`Game`]. `lower` specialises that for one pairing into a program.
 
 mod game;
 mod lower;
-mod scopes;
+mod nesting;
+mod resolve;
 mod syntax;
 
 pub use game::Game;

@@ -66,18 +66,22 @@ impl Scenario {
     pub fn turn(&mut self, knob: &Knob, value: &Value) -> Result<()> {
         match knob {
             Knob::Param(name) => self.params[name].value = value.clone(),
-            Knob::Cell { row: name, column } => {
-                let rows = self.sizes.iter_mut().chain(self.opponents.iter_mut().flatten());
-                for row in rows.filter(|row| row.name == *name && row.cells.contains_key(column)) {
-                    let row = Arc::make_mut(row);
-                    if column == "size" {
-                        row.size = value.number().ok_or_else(|| {
-                            Error::new(format!("`{knob}` cannot be `{value}`")).hint("a size is a whole number")
-                        })?;
-                    }
-                    row.cells[column] = value.clone();
-                }
+            Knob::Cell { row: name, column } => self.turn_cells(|row| row.name == *name, column, value)?,
+        }
+        Ok(())
+    }
+
+    /// Gives a column one value, in the chosen rows that have it.
+    pub fn turn_cells(&mut self, is_chosen: impl Fn(&Row) -> bool, column: &str, value: &Value) -> Result<()> {
+        let rows = self.sizes.iter_mut().chain(self.opponents.iter_mut().flatten());
+        for row in rows.filter(|row| is_chosen(row) && row.cells.contains_key(column)) {
+            let row = Arc::make_mut(row);
+            if column == "size" {
+                row.size = value.number().ok_or_else(|| {
+                    Error::new(format!("`{}.size` cannot be `{value}`", row.name)).hint("a size is a whole number")
+                })?;
             }
+            row.cells[column] = value.clone();
         }
         Ok(())
     }
@@ -101,20 +105,5 @@ impl Scenario {
         };
         rule.off = true;
         Ok(())
-    }
-
-    /// The number of the pairing of two rows, by name.
-    pub fn find_pairing(&self, names: [&str; 2]) -> Result<usize> {
-        let find = |side: usize| {
-            let (name, roster) = (names[side], self.rosters()[side]);
-            let exact = roster.iter().position(|row| row.name == name);
-            exact.or_else(|| roster.iter().position(|row| row.name.to_lowercase() == name.to_lowercase())).ok_or_else(
-                || {
-                    Error::new(format!("{} has no size named `{name}`", self.path.display()))
-                        .hint(suggest(name, roster.iter().map(|row| &row.name)))
-                },
-            )
-        };
-        Ok(find(0)? * self.rosters()[1].len() + find(1)?)
     }
 }

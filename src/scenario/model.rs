@@ -45,22 +45,6 @@ impl Scenario {
         self.sizes.iter().chain(self.opponents.iter().flatten())
     }
 
-    /// Pairings are numbered row by row: every `b` for the first `a`, and so on.
-    pub fn pairings(&self) -> usize {
-        self.rosters()[0].len() * self.rosters()[1].len()
-    }
-
-    pub fn pairing(&self, index: usize) -> [&Row; 2] {
-        let [a, b] = self.rosters();
-        [&a[index / b.len()], &b[index % b.len()]]
-    }
-
-    /// "Small against Large".
-    pub fn pairing_name(&self, index: usize) -> String {
-        let [a, b] = self.pairing(index);
-        format!("{} against {}", a.label(), b.label())
-    }
-
     /// Puts the rosters in order of size, ties as they stand.
     pub fn sort_rosters(&mut self) {
         for roster in [&mut self.sizes].into_iter().chain(&mut self.opponents) {

@@ -70,7 +70,7 @@ fn read(path: &Path, files: &mut Sources) -> Result<Scenario> {
                 .hint("add a `[duel]` or a `[[measure]]`"));
         }
     }
-    if scenario.pairings() * scenario.measures.len() > limits::MEASURE_ROWS {
+    if scenario.rosters()[0].len() * scenario.rosters()[1].len() * scenario.measures.len() > limits::MEASURE_ROWS {
         let message = format!("pairings times measures is past the limit of {}", grouped(limits::MEASURE_ROWS as u64));
         return Err(root.span.error(message).hint("use a shorter roster or fewer measures"));
     }

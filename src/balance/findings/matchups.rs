@@ -2,84 +2,77 @@
 
 use std::collections::VecDeque;
 
-use super::finding::{Finding, Kind};
+use super::finding::{Extreme, Fact, Finding};
 use crate::balance::TOLERANCE;
-use crate::diagnostic::listed;
-use crate::results::{Confidence, Estimate, Run};
-
-/// Where both sides share a roster, a size's score is taken over both sides of the table.
-fn either_side(run: &Run, a: usize, b: usize) -> Estimate {
-    if run.scenario().opponents.is_some() {
-        run.score(a, b)
-    } else {
-        Estimate::mean([run.score(a, b), run.score(b, a).opposite()])
-    }
-}
+use crate::balance::standings::Standings;
+use crate::results::{Confidence, Estimate};
 
 fn is_winning(score: Estimate, confidence: Confidence) -> bool {
     score.bounds(confidence)[0] > 0.5 + TOLERANCE
 }
 
 /// The sizes that beat, and those that lose to, every other. Sizes that play alike count as one.
-pub fn extremes(run: &Run, twins: &[Vec<usize>], confidence: Confidence) -> Vec<Finding> {
-    let ([sizes, opponents], [rows, rivals]) = (run.shape(), run.scenario().rosters());
-    let shared = run.scenario().opponents.is_none();
-    let others = |a: usize| {
-        let group = twins.iter().find(|group| group.contains(&a));
-        (0..opponents).filter(move |b| !shared || (a != *b && group.is_none_or(|group| !group.contains(b))))
-    };
-    let extreme = |kind: Kind, verbs: [&str; 2], turn: fn(Estimate) -> Estimate| {
-        let is_extreme = |a: &usize| {
-            others(*a).next().is_some() && others(*a).all(|b| is_winning(turn(either_side(run, *a, b)), confidence))
-        };
-        let found: Vec<usize> = (0..sizes).filter(is_extreme).collect();
-        let fights = found.iter().flat_map(|&a| others(a).map(move |b| (a, b, turn(either_side(run, a, b)).value)));
-        let (a, b, _) = fights.min_by(|one, other| one.2.total_cmp(&other.2))?;
-        let names: Vec<String> = found.iter().map(|&a| rows[a].label()).collect();
-        let headline = format!(
-            "{} {} every {}",
-            listed(&names, 3),
-            verbs[usize::from(found.len() > 1)],
-            if shared { "other size" } else { "opponent" }
-        );
-        let detail = format!(
-            "{} scores {} overall, and {} in its closest fight, against {}.",
-            rows[a].label(),
-            run.overall(a),
-            either_side(run, a, b),
-            rivals[b].label()
-        );
-        let severity = 0.2 + (run.overall(a).value - 0.5).abs() * if kind == Kind::BeatsAll { 1.6 } else { 1.4 };
-        Some(Finding { pairing: Some(a * opponents + b), ..Finding::new(kind, severity, &headline, &detail) })
-    };
-    let winners = extreme(Kind::BeatsAll, ["beats", "beat"], |score| score);
-    let losers = extreme(Kind::LosesToAll, ["loses to", "lose to"], |score| score.opposite());
+pub fn extremes(standings: &Standings) -> Vec<Finding> {
+    let winners = extreme(standings, |score| score, Fact::BeatsAll, 1.6);
+    let losers = extreme(standings, |score| score.opposite(), Fact::LosesToAll, 1.4);
     winners.into_iter().chain(losers).collect()
 }
 
+/// `turned` gives the score that must be winning in every fight.
+fn extreme(
+    standings: &Standings,
+    turned: fn(Estimate) -> Estimate,
+    fact: fn(Extreme) -> Fact,
+    weight: f64,
+) -> Option<Finding> {
+    let (matrix, twins) = (&standings.rows, &standings.twins);
+    let [sizes, opponents] = matrix.shape();
+    let others = |a: usize| {
+        let group = twins.iter().find(|group| group.contains(&a));
+        (0..opponents).filter(move |b| !matrix.is_shared || (a != *b && group.is_none_or(|group| !group.contains(b))))
+    };
+    let wins = |a: usize, b: usize| {
+        matrix.either_side(a, b).is_some_and(|score| is_winning(turned(score), standings.confidence))
+    };
+    let found: Vec<usize> =
+        (0..sizes).filter(|&a| others(a).next().is_some() && others(a).all(|b| wins(a, b))).collect();
+    let fights = found.iter().flat_map(|&a| others(a).filter_map(move |b| Some((a, b, matrix.either_side(a, b)?))));
+    let (a, b, score) = fights.min_by(|one, other| turned(one.2).value.total_cmp(&turned(other.2).value))?;
+    let extreme = Extreme {
+        names: found.iter().map(|&a| matrix.sides[0][a].label.clone()).collect(),
+        others: if matrix.is_shared { "other size" } else { "opponent" },
+        closest: [matrix.sides[0][a].label.clone(), matrix.sides[1][b].label.clone()],
+        score,
+        overall: matrix.overall(a),
+    };
+    let severity = 0.2 + weight * (extreme.overall.value - 0.5).abs();
+    Some(fact(extreme).found(severity, matrix.pairing(a, b)))
+}
+
+/// Rows that share a size are meant to be alike, and a roster that is all alike is simply fair.
+pub fn alike(standings: &Standings) -> Option<Finding> {
+    let rows = &standings.rows.sides[0];
+    let is_told = |group: &&Vec<usize>| {
+        group.len() < rows.len() && group.iter().any(|&row| rows[row].size != rows[group[0]].size)
+    };
+    let labels = |group: &Vec<usize>| group.iter().map(|&row| rows[row].label.clone()).collect();
+    let groups: Vec<Vec<String>> = standings.twins.iter().filter(is_told).map(labels).collect();
+    (!groups.is_empty()).then(|| Fact::Alike { groups }.found(0.15, None))
+}
+
 /// The shortest ring of sizes, each beating the next, through the first size that lies on one.
-pub fn cycle(run: &Run, confidence: Confidence) -> Option<Finding> {
-    let sizes = &run.scenario().sizes;
-    if run.scenario().opponents.is_some() {
-        return None;
-    }
-    let beaten: Vec<Vec<usize>> = (0..sizes.len())
-        .map(|a| (0..sizes.len()).filter(|&b| is_winning(either_side(run, a, b), confidence)).collect())
-        .collect();
-    let ring = (0..sizes.len()).find_map(|start| ring_through(start, &beaten))?;
-    let links: Vec<(usize, usize)> = ring.iter().copied().zip(ring.iter().copied().cycle().skip(1)).collect();
-    let names: Vec<String> = ring.iter().map(|&size| sizes[size].label()).collect();
-    let told: Vec<String> = links
-        .iter()
-        .map(|&(a, b)| format!("{} beats {} ({})", sizes[a].label(), sizes[b].label(), either_side(run, a, b)))
-        .collect();
-    let weakest = links.iter().map(|&(a, b)| either_side(run, a, b).value).fold(1.0, f64::min);
-    Some(Finding::new(
-        Kind::Cycle,
-        weakest - 0.35,
-        &format!("{} beat each other in a cycle", listed(&names, 4)),
-        &format!("{}.", listed(&told, 6)),
-    ))
+pub fn cycle(standings: &Standings) -> Option<Finding> {
+    let matrix = Some(&standings.rows).filter(|matrix| matrix.is_shared)?;
+    let sizes = matrix.shape()[0];
+    let wins =
+        |a: usize, b: usize| matrix.either_side(a, b).is_some_and(|score| is_winning(score, standings.confidence));
+    let beaten: Vec<Vec<usize>> = (0..sizes).map(|a| (0..sizes).filter(|&b| wins(a, b)).collect()).collect();
+    let ring = (0..sizes).find_map(|start| ring_through(start, &beaten))?;
+    let links = ring.iter().zip(ring.iter().cycle().skip(1));
+    let ring: Vec<(String, Estimate)> =
+        links.filter_map(|(&a, &b)| Some((matrix.sides[0][a].label.clone(), matrix.either_side(a, b)?))).collect();
+    let weakest = ring.iter().map(|(_, score)| score.value).fold(1.0, f64::min);
+    Some(Fact::Cycle { ring }.found(weakest - 0.35, None))
 }
 
 fn ring_through(start: usize, beaten: &[Vec<usize>]) -> Option<Vec<usize>> {

@@ -1,14 +1,16 @@
-//! What stands out in a run, as data with its sentences.
+//! What stands out in a run, as data.
 //!
 //! A [`Finding`] must pass both the tolerance and noise, with the noise corrected for all the
-//! comparisons made. `ladder` looks at sizes in order, `matchups` at who beats whom, `flow` at how
-//! duels go, and `alike` at sizes that play the same. Like findings are told as one.
+//! comparisons made. `ladder` looks at sizes in order, `matchups` at who beats whom, and `flow` at how
+//! duels go. Like findings are gathered as one, and `claims` gives each its lasting identity.
 
-mod alike;
+mod claims;
 mod finding;
 mod flow;
+mod gather;
 mod ladder;
 mod matchups;
 
-pub use alike::twins;
-pub use finding::{Finding, Kind, find};
+pub use claims::capitalised;
+pub use finding::{Extreme, Fact, Finding, SizeStep};
+pub use gather::find;

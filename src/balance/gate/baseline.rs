@@ -7,7 +7,8 @@ use crate::balance::{Review, Standing};
 use crate::diagnostic::{Error, Result, grouped, plural};
 use crate::limits;
 use crate::results::Metric;
-use crate::scenario::Scenario;
+use crate::rules::Game;
+use crate::scenario::Pairing;
 
 #[derive(Default)]
 pub struct Baseline {
@@ -44,8 +45,9 @@ impl Baseline {
     }
 
     /// Refuses, before any work, a scenario with too many figures to record.
-    pub fn can_hold(scenario: &Scenario) -> Result<()> {
-        let figures = scenario.pairings() * (usize::from(scenario.duel.is_some()) + scenario.measures.len());
+    pub fn can_hold(game: &Game) -> Result<()> {
+        let scenario = &game.scenario;
+        let figures = game.pairings.len() * (usize::from(scenario.duel.is_some()) + scenario.measures.len());
         if figures <= limits::BASELINE_FIGURES {
             return Ok(());
         }
@@ -57,7 +59,7 @@ impl Baseline {
     pub fn of(review: &Review) -> Self {
         let (run, scenario) = (&review.run, review.run.scenario());
         let [a, b] = scenario.rosters();
-        let mut pairings: Vec<usize> = (0..scenario.pairings()).collect();
+        let mut pairings: Vec<Pairing> = run.outcomes.keys().copied().collect();
         pairings.sort_by_key(|&pairing| scenario.pairing(pairing).map(|row| (row.size, &row.name)));
         let mut metrics: Vec<(&str, Metric)> = scenario
             .measures
@@ -69,7 +71,7 @@ impl Baseline {
         metrics.sort_by_key(|(name, _)| *name);
         let figures = metrics.iter().flat_map(|(name, metric)| {
             pairings.iter().map(move |&pairing| {
-                let ([a, b], figure) = (scenario.pairing(pairing), metric.of(&run.outcomes[pairing]));
+                let ([a, b], figure) = (scenario.pairing(pairing), metric.of(&run.outcomes[&pairing]));
                 Figure {
                     name: (*name).to_owned(),
                     a: a.name.clone(),
@@ -82,10 +84,10 @@ impl Baseline {
         // A case that noise hides is recorded too, or another seed could later find it as new.
         let misses = review.targets.iter().flat_map(|target| {
             target.cases.iter().filter(|(_, standing)| *standing != Standing::Met).map(|(case, _)| Figure {
-                name: target.aim.name.to_string(),
+                name: target.resolved.name.to_string(),
                 a: a[case.a].name.clone(),
                 b: case.b.map(|at| b[at].name.clone()).unwrap_or_default(),
-                value: target.aim.miss(case.figure.value),
+                value: target.resolved.miss(case.figure.value),
                 noise: case.figure.error(),
             })
         });

@@ -6,12 +6,12 @@ use super::baseline::Baseline;
 use super::design::{self, CELL_SEPARATOR, Member, Part};
 use crate::results::{Estimate, Metric};
 use crate::rules::Game;
-use crate::scenario::Scenario;
+use crate::scenario::{Pairing, Scenario};
 
 /// One figure, then and now.
 #[derive(Clone, Copy)]
 pub struct Move {
-    pub pairing: usize,
+    pub pairing: Pairing,
     pub metric: Metric,
     pub before: Estimate,
     pub after: Estimate,
@@ -95,7 +95,7 @@ impl Changes {
             } else {
                 Estimate::with_error(figure.value, figure.noise, metric.is_share())
             };
-            Some(Move { pairing: a * scenario.rosters()[1].len() + b, metric, before, after: before })
+            Some(Move { pairing: Pairing { a: *a, b: *b }, metric, before, after: before })
         });
         changes.compared = compared.collect();
         (changes, places)

@@ -13,8 +13,8 @@ use super::changes::{Changes, Move, Places};
 use super::design;
 use crate::balance::{Case, ResolvedTarget, Review};
 use crate::diagnostic::{Error, Result};
-use crate::engine::{Outcome, Settings, Solver};
-use crate::results::{Confidence, Estimate, Run};
+use crate::engine::{Settings, Solver};
+use crate::results::{Confidence, Estimate, Outcomes, Run};
 use crate::rules::Game;
 
 /// Each look has this many times the duels of the one before, and the first no fewer than `FIRST_LOOK`.
@@ -57,7 +57,7 @@ impl Status {
 }
 
 pub struct CheckedTarget {
-    pub aim: ResolvedTarget,
+    pub resolved: ResolvedTarget,
     /// Worst first.
     pub cases: Vec<(Case, Status)>,
 }
@@ -87,12 +87,12 @@ type KnownMisses = FxHashMap<(usize, Option<usize>), Estimate>;
 
 impl Gate {
     pub fn check(self, game: Arc<Game>, baseline: Option<&Baseline>, solver: &Solver) -> Result<Verdict> {
-        let aims = ResolvedTarget::all(&game)?;
-        if let Some(idle) = ResolvedTarget::idle(&aims, &game.scenario).pop() {
+        let resolved_targets = ResolvedTarget::all(&game)?;
+        if let Some(idle) = ResolvedTarget::idle(&resolved_targets, &game.scenario).pop() {
             return Err(idle);
         }
         let (mut changes, places) = baseline.map(|baseline| Changes::line_up(baseline, &game)).unzip();
-        if aims.is_empty() && changes.as_ref().is_none_or(|changes| changes.compared.is_empty()) {
+        if resolved_targets.is_empty() && changes.as_ref().is_none_or(|changes| changes.compared.is_empty()) {
             let (path, has) = (
                 game.scenario.path.display(),
                 if baseline.is_some() { "no figure in common with its baseline" } else { "no baseline" },
@@ -100,10 +100,10 @@ impl Gate {
             return Err(Error::new(format!("there is nothing to check: {path} has no targets and {has}"))
                 .hint(format!("add a [[target]], or run `sizeup baseline {path}`")));
         }
-        let known = aims.iter().map(|aim| {
+        let known = resolved_targets.iter().map(|resolved| {
             baseline
                 .zip(places.as_ref())
-                .map(|(baseline, places)| known_misses(aim, baseline, places, &game))
+                .map(|(baseline, places)| known_misses(resolved, baseline, places, &game))
                 .unwrap_or_default()
         });
         let known: Vec<KnownMisses> = known.collect();
@@ -111,7 +111,7 @@ impl Gate {
         let comparisons = changes
             .iter()
             .map(|changes| changes.compared.len())
-            .chain(aims.iter().map(|aim| aim.pairings.len()))
+            .chain(resolved_targets.iter().map(|resolved| resolved.pairings.len()))
             .sum::<usize>();
         let judge = Judge {
             gate: self,
@@ -119,32 +119,23 @@ impl Gate {
             rounding: baseline.map_or(0.0, |baseline| baseline.rounding),
         };
 
-        let opponents = game.scenario.rosters()[1].len();
-        let mut in_doubt: Vec<usize> = (0..game.scenario.pairings()).collect();
-        let (mut outcomes, mut targets): (Vec<Arc<Outcome>>, Vec<CheckedTarget>) = (Vec::new(), Vec::new());
+        let mut in_doubt = game.pairings.clone();
+        let (mut outcomes, mut targets) = (Outcomes::default(), Vec::new());
         for duels in looks {
             let fresh = solver.pairings(&game, &in_doubt, &Settings { duels, ..solver.settings })?;
-            if outcomes.is_empty() {
-                outcomes = fresh
-            } else {
-                in_doubt.iter().zip(fresh).for_each(|(&pairing, outcome)| outcomes[pairing] = outcome)
-            }
-            targets = aims
-                .iter()
-                .zip(&known)
-                .map(|(aim, known)| judge.target(aim, aim.cases(opponents, |pairing| &outcomes[pairing]), known))
+            outcomes.extend(in_doubt.iter().copied().zip(fresh));
+            let checked = resolved_targets.iter().zip(&known);
+            targets = checked
+                .map(|(resolved, known)| judge.target(resolved, resolved.cases(|pairing| &outcomes[&pairing]), known))
                 .collect();
             changes.iter_mut().for_each(|changes| judge.moves(changes, &outcomes));
             in_doubt =
                 changes.iter().flat_map(|changes| &changes.undecided).map(|undecided| undecided.pairing).collect();
-            for CheckedTarget { aim, cases } in &targets {
+            for CheckedTarget { resolved, cases } in &targets {
                 for (case, _) in
                     cases.iter().filter(|(_, status)| matches!(status, Status::Undecided | Status::PerhapsWorse))
                 {
-                    match case.b {
-                        Some(b) => in_doubt.push(case.a * opponents + b),
-                        None => in_doubt.extend(aim.pairings.iter().filter(|&pairing| pairing / opponents == case.a)),
-                    }
+                    in_doubt.extend(resolved.pairings.iter().filter(|&&pairing| case.covers(pairing)));
                 }
             }
             in_doubt.sort_unstable();
@@ -184,11 +175,12 @@ fn looks(most: u64) -> Vec<u64> {
 }
 
 /// A target is found again by its name or, if that was reworded, by its meaning.
-fn known_misses(aim: &ResolvedTarget, baseline: &Baseline, places: &Places<'_>, game: &Game) -> KnownMisses {
+fn known_misses(resolved: &ResolvedTarget, baseline: &Baseline, places: &Places<'_>, game: &Game) -> KnownMisses {
     let parts = design::parts(&game.scenario);
-    let meaning = parts.iter().find(|part| part.kind == "target" && part.name == *aim.name).map(|part| &part.value);
+    let meaning =
+        parts.iter().find(|part| part.kind == "target" && part.name == *resolved.name).map(|part| &part.value);
     let recorded = || baseline.parts.iter().filter(|part| part.kind == "target");
-    let name = recorded().find(|part| Some(&part.value) == meaning).map_or(&*aim.name, |part| &part.name);
+    let name = recorded().find(|part| Some(&part.value) == meaning).map_or(&*resolved.name, |part| &part.name);
     let misses = baseline.misses.iter().filter(|miss| miss.name == name).filter_map(|miss| {
         let b = if miss.b.is_empty() { None } else { Some(*places[1].get(&*miss.b)?) };
         Some(((*places[0].get(&*miss.a)?, b), Estimate::with_error(miss.value, miss.noise, false)))
@@ -209,10 +201,10 @@ impl Judge {
         (least > allowed || most <= allowed).then_some(least > allowed)
     }
 
-    fn moves(&self, changes: &mut Changes, outcomes: &[Arc<Outcome>]) {
+    fn moves(&self, changes: &mut Changes, outcomes: &Outcomes) {
         (changes.moved, changes.undecided) = (Vec::new(), Vec::new());
         for figure in &mut changes.compared {
-            figure.after = figure.metric.of(&outcomes[figure.pairing]);
+            figure.after = figure.metric.of(&outcomes[&figure.pairing]);
             let [low, high] = figure.after.gap(&figure.before, self.confidence);
             match self.is_beyond([low.max(-high), high.max(-low)], figure.scale()) {
                 Some(true) => changes.moved.push(*figure),
@@ -230,16 +222,16 @@ impl Judge {
         }
     }
 
-    fn target(&self, aim: &ResolvedTarget, cases: Vec<Case>, known: &KnownMisses) -> CheckedTarget {
+    fn target(&self, resolved: &ResolvedTarget, cases: Vec<Case>, known: &KnownMisses) -> CheckedTarget {
         let status = |case: &Case| match (
-            aim.miss_bounds(&case.figure, self.confidence),
+            resolved.miss_bounds(&case.figure, self.confidence),
             known.get(&(case.a, case.b)).filter(|_| !self.gate.strict),
         ) {
             ([_, 0.0], _) => Status::Met,
             ([0.0, _], None) => Status::Undecided,
             (_, None) => Status::Missed,
             ([least, _], Some(before)) => {
-                let now = Estimate::with_error(aim.miss(case.figure.value), case.figure.error(), false);
+                let now = Estimate::with_error(resolved.miss(case.figure.value), case.figure.error(), false);
                 match self.is_beyond(now.gap(before, self.confidence), case.figure.value.abs().max(1.0)) {
                     Some(true) => Status::Worse,
                     Some(false) if least > 0.0 => Status::Known,
@@ -250,8 +242,8 @@ impl Judge {
         };
         let mut cases: Vec<(Case, Status)> = cases.into_iter().map(|case| (case, status(&case))).collect();
         cases.sort_by(|one, other| {
-            other.1.cmp(&one.1).then(aim.miss(other.0.figure.value).total_cmp(&aim.miss(one.0.figure.value)))
+            other.1.cmp(&one.1).then(resolved.miss(other.0.figure.value).total_cmp(&resolved.miss(one.0.figure.value)))
         });
-        CheckedTarget { aim: aim.clone(), cases }
+        CheckedTarget { resolved: resolved.clone(), cases }
     }
 }

@@ -2,15 +2,17 @@
 
 use std::sync::{Arc, PoisonError, RwLock};
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::space::Space;
 use crate::balance::ResolvedTarget;
+use crate::balance::vary::variant;
 use crate::diagnostic::Result;
 use crate::engine::{Outcome, Solver};
 use crate::rules::Game;
-use crate::scenario::Knob;
+use crate::scenario::{Knob, Pairing};
 
 /// The memory of pairings stops growing here.
 const MOST_REMEMBERED: usize = 300_000;
@@ -29,46 +31,48 @@ struct Known {
     outcome: Option<Arc<Outcome>>,
 }
 
-type Key = (usize, SmallVec<[u16; 8]>);
+type Key = (Pairing, SmallVec<[u16; 8]>);
 
 pub struct Trials<'a> {
     game: &'a Game,
     space: &'a Space,
     solver: &'a Solver,
-    aims: Vec<ResolvedTarget>,
-    /// For each pairing, the dials that bear on it.
-    touching: Vec<Vec<usize>>,
+    resolved_targets: Vec<ResolvedTarget>,
+    /// Each pairing, with the dials that bear on it.
+    touching: IndexMap<Pairing, Vec<usize>, FxBuildHasher>,
     known: RwLock<FxHashMap<Key, Arc<Known>>>,
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(game: &'a Game, space: &'a Space, solver: &'a Solver, aims: Vec<ResolvedTarget>) -> Self {
-        let touches = |knob: &Knob, pairing: usize| match knob {
+    pub fn new(game: &'a Game, space: &'a Space, solver: &'a Solver, resolved_targets: Vec<ResolvedTarget>) -> Self {
+        let touches = |knob: &Knob, pairing: Pairing| match knob {
             Knob::Param(_) => true,
             Knob::Cell { row, .. } => game.scenario.pairing(pairing).iter().any(|fighter| fighter.name == *row),
         };
-        let touching = (0..game.scenario.pairings())
-            .map(|pairing| (0..space.dials.len()).filter(|&dial| touches(&space.dials[dial].knob, pairing)).collect());
-        Self { game, space, solver, aims, touching: touching.collect(), known: RwLock::default() }
+        let dials = |pairing: Pairing| {
+            (0..space.dials.len()).filter(|&dial| touches(&space.dials[dial].knob, pairing)).collect()
+        };
+        let touching = game.pairings.iter().map(|&pairing| (pairing, dials(pairing))).collect();
+        Self { game, space, solver, resolved_targets, touching, known: RwLock::default() }
     }
 
     pub fn judge(&self, candidate: &[u16]) -> Result<Trial> {
         let pairings = self.pairings(candidate)?;
-        let outcome = |pairing: usize| pairings[pairing].outcome.as_deref().expect("a picked pairing is worked out");
+        let outcome = |pairing: Pairing| pairings[&pairing].outcome.as_deref().expect("a picked pairing is worked out");
         let mut trial = Trial { miss: 0.0, met: Vec::new(), is_exact: true };
-        for (target, aim) in self.aims.iter().enumerate() {
+        for (target, resolved) in self.resolved_targets.iter().enumerate() {
             // A knob can change which pairings a target picks, and must not meet it by picking none.
-            let aim = ResolvedTarget {
-                pairings: (0..pairings.len()).filter(|&pairing| pairings[pairing].picked[target]).collect(),
-                name: aim.name.clone(),
-                metric_name: aim.metric_name.clone(),
-                ..*aim
+            let resolved = ResolvedTarget {
+                pairings: self.touching.keys().copied().filter(|pairing| pairings[pairing].picked[target]).collect(),
+                name: resolved.name.clone(),
+                metric_name: resolved.metric_name.clone(),
+                ..*resolved
             };
-            let cases = aim.cases(self.game.scenario.rosters()[1].len(), outcome);
+            let cases = resolved.cases(outcome);
             let miss = if cases.is_empty() {
                 1.0
             } else {
-                cases.iter().map(|case| aim.miss(case.figure.value)).sum::<f64>() / aim.scale()
+                cases.iter().map(|case| resolved.miss(case.figure.value)).sum::<f64>() / resolved.scale()
             };
             trial.miss += miss;
             trial.met.push(miss == 0.0);
@@ -77,43 +81,44 @@ impl<'a> Trials<'a> {
         Ok(trial)
     }
 
-    fn pairings(&self, candidate: &[u16]) -> Result<Vec<Arc<Known>>> {
-        let key =
-            |pairing: usize| -> Key { (pairing, self.touching[pairing].iter().map(|&dial| candidate[dial]).collect()) };
+    fn pairings(&self, candidate: &[u16]) -> Result<FxHashMap<Pairing, Arc<Known>>> {
+        let key = |pairing: Pairing| (pairing, self.touching[&pairing].iter().map(|&dial| candidate[dial]).collect());
         let known = self.known.read().unwrap_or_else(PoisonError::into_inner);
-        let mut pairings: Vec<Option<Arc<Known>>> =
-            (0..self.touching.len()).map(|pairing| known.get(&key(pairing)).cloned()).collect();
+        let mut pairings: FxHashMap<Pairing, Arc<Known>> = self
+            .touching
+            .keys()
+            .filter_map(|&pairing| Some((pairing, Arc::clone(known.get(&key(pairing))?))))
+            .collect();
         drop(known);
-        let missing: Vec<usize> = (0..pairings.len()).filter(|&pairing| pairings[pairing].is_none()).collect();
+        let missing: Vec<Pairing> =
+            self.touching.keys().copied().filter(|pairing| !pairings.contains_key(pairing)).collect();
         if !missing.is_empty() {
-            let mut scenario = self.game.scenario.clone();
-            self.space.apply(candidate, &mut scenario)?;
-            let game = Game::unchecked(scenario)?;
-            let picks = |pairing: usize| {
-                game.scenario
-                    .targets
-                    .iter()
-                    .map(|target| target.pairs.as_ref().map_or(Ok(true), |pairs| game.picks(pairs, pairing)))
-                    .collect()
-            };
-            let picked: Vec<Vec<bool>> = missing.iter().map(|&pairing| picks(pairing)).collect::<Result<_>>()?;
-            let wanted: Vec<usize> = missing
-                .iter()
-                .zip(&picked)
-                .filter(|(_, picked)| picked.contains(&true))
-                .map(|(&pairing, _)| pairing)
-                .collect();
-            let mut outcomes = self.solver.pairings(&game, &wanted, &self.solver.settings)?.into_iter();
+            let found = self.work_out(candidate, &missing)?;
             let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
-            for (pairing, picked) in missing.into_iter().zip(picked) {
-                let found =
-                    Arc::new(Known { outcome: if picked.contains(&true) { outcomes.next() } else { None }, picked });
+            for (pairing, found) in missing.into_iter().zip(found.into_iter().map(Arc::new)) {
                 if known.len() < MOST_REMEMBERED {
                     known.insert(key(pairing), Arc::clone(&found));
                 }
-                pairings[pairing] = Some(found);
+                pairings.insert(pairing, found);
             }
         }
-        Ok(pairings.into_iter().flatten().collect())
+        Ok(pairings)
+    }
+
+    fn work_out(&self, candidate: &[u16], pairings: &[Pairing]) -> Result<Vec<Known>> {
+        let game = variant(self.game, |scenario| self.space.apply(candidate, scenario))?;
+        let picks =
+            |pairing: Pairing| (0..self.resolved_targets.len()).map(|target| game.picks(target, pairing)).collect();
+        let picked: Vec<Vec<bool>> = pairings.iter().map(|&pairing| picks(pairing)).collect::<Result<_>>()?;
+        let wanted: Vec<Pairing> = pairings
+            .iter()
+            .zip(&picked)
+            .filter(|(_, picked)| picked.contains(&true))
+            .map(|(&pairing, _)| pairing)
+            .collect();
+        let mut outcomes = self.solver.pairings(&game, &wanted, &self.solver.settings)?.into_iter();
+        let known =
+            |picked: Vec<bool>| Known { outcome: picked.contains(&true).then(|| outcomes.next()).flatten(), picked };
+        Ok(picked.into_iter().map(known).collect())
     }
 }

@@ -6,7 +6,7 @@ use super::search::Search;
 use super::space::{Candidate, Space};
 use super::trial::{Trial, Trials};
 use crate::balance::sweep::value_column;
-use crate::balance::vary::{lean, variant};
+use crate::balance::vary::{check_size, lean, variant};
 use crate::balance::{Judged, ResolvedTarget, Standing, Vary};
 use crate::diagnostic::{Error, Result, listed};
 use crate::engine::{Progress, Settings, Solver};
@@ -61,25 +61,26 @@ impl Tuning {
         progress: &Progress,
     ) -> Result<Self> {
         let (game, path) = (&lean(game)?, game.scenario.path.display());
-        let aims = ResolvedTarget::all(game)?;
-        if aims.is_empty() {
+        let resolved_targets = ResolvedTarget::all(game)?;
+        if resolved_targets.is_empty() {
             return Err(Error::new(format!("{path} has no targets to tune for"))
                 .hint("add a [[target]] with `between = [0.40, 0.60]`"));
         }
-        if let Some(idle) = ResolvedTarget::idle(&aims, &game.scenario).pop() {
+        if let Some(idle) = ResolvedTarget::idle(&resolved_targets, &game.scenario).pop() {
             return Err(idle);
         }
+        check_size(&game.pairings)?;
         let space = Space::new(varied, &game.scenario, options.keeps_order)?;
         // A param touches every pairing, so its candidates cost far more than a cell's.
         let turns_params = space.dials.iter().any(|dial| matches!(dial.knob, Knob::Param(_)));
         let budget = options.budget.unwrap_or(if turns_params {
-            (200_000 / game.scenario.pairings()).clamp(2_000, 20_000)
+            (200_000 / game.pairings.len()).clamp(2_000, 20_000)
         } else {
             20_000
         });
         let before = Run::new(game.clone(), solver)?;
         let wanted = if before.is_exact() { ANSWERS } else { SAMPLED_ANSWERS };
-        let trials = Trials::new(game, &space, solver, aims.clone());
+        let trials = Trials::new(game, &space, solver, resolved_targets.clone());
         let mut search = Search { space: &space, trials: &trials, progress, budget, tried: Default::default() };
         let is_complete = search.run(wanted, solver.settings.seed);
 
@@ -116,7 +117,8 @@ impl Tuning {
                         .collect(),
                     edits: edits(candidate),
                     distance: space.distance(candidate).0,
-                    met: targets.len() == aims.len() && targets.iter().all(|target| target.standing() == Standing::Met),
+                    met: targets.len() == resolved_targets.len()
+                        && targets.iter().all(|target| target.standing() == Standing::Met),
                     miss: targets.iter().map(Judged::miss).sum(),
                     run,
                     targets,
@@ -133,7 +135,7 @@ impl Tuning {
                 .unwrap_or_else(|| (String::new(), Error::new("no candidate could be tried").hint("raise `--budget`")));
             return Err(error.note(format!("with {edits}, and the rules fail with every other candidate too")));
         };
-        let conflicts = if best.met { Vec::new() } else { conflicts(&aims, &ranked) };
+        let conflicts = if best.met { Vec::new() } else { conflicts(&resolved_targets, &ranked) };
         let knobs = space.dials.iter().map(|dial| dial.knob.clone()).collect();
         Ok(Self {
             knobs,
@@ -168,17 +170,20 @@ impl Tuning {
     }
 }
 
-fn conflicts(aims: &[ResolvedTarget], tried: &[(&Candidate, &Trial)]) -> Vec<String> {
+fn conflicts(resolved_targets: &[ResolvedTarget], tried: &[(&Candidate, &Trial)]) -> Vec<String> {
     let together = |targets: &[usize]| tried.iter().any(|(_, trial)| targets.iter().all(|&target| trial.met[target]));
-    let (reachable, beyond): (Vec<usize>, Vec<usize>) = (0..aims.len()).partition(|&target| together(&[target]));
-    let mut conflicts: Vec<String> =
-        beyond.iter().map(|&target| format!("No candidate meets “{}”, even alone.", aims[target].name)).collect();
+    let (reachable, beyond): (Vec<usize>, Vec<usize>) =
+        (0..resolved_targets.len()).partition(|&target| together(&[target]));
+    let mut conflicts: Vec<String> = beyond
+        .iter()
+        .map(|&target| format!("No candidate meets “{}”, even alone.", resolved_targets[target].name))
+        .collect();
     for (at, &one) in reachable.iter().enumerate() {
         let rivals = reachable[at + 1..].iter().filter(|&&other| !together(&[one, other]));
         conflicts.extend(rivals.map(|&other| {
             format!(
                 "“{}” and “{}” pull against each other: each can be met, but not both.",
-                aims[one].name, aims[other].name
+                resolved_targets[one].name, resolved_targets[other].name
             )
         }));
     }

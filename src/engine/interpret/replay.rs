@@ -7,6 +7,7 @@ use crate::engine::chunks::Sampling;
 use crate::engine::progress::Progress;
 use crate::program::{Cue, Draw, Ending, FIRST, Fault, Memory, Owner, Player, Program, ROUND, RoutineId, Slot, Stmt};
 use crate::rules::Game;
+use crate::scenario::Pairing;
 
 pub enum Event {
     Round(i64),
@@ -70,7 +71,7 @@ impl Replay {
     /// The first duel from this seed that ends as `wanted`, or how many were fought in vain.
     pub fn find(
         game: &Game,
-        pairing: usize,
+        pairing: Pairing,
         seed: u64,
         wanted: Option<Ending>,
         allowance: Allowance,

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::palette::{INK, MUTED, PAPER};
 use crate::diagnostic::{Error, Result, one_line};
-use crate::scenario::Row;
+use crate::results::Entrant;
 
 /// A PNG is drawn with the built-in DejaVu Sans. An SVG's viewer picks from this list, all of like width.
 const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
@@ -37,7 +37,7 @@ impl<S: AsRef<str>> From<S> for Label {
 }
 
 impl Label {
-    pub fn of(row: &Row) -> Self {
+    pub fn of(row: &Entrant) -> Self {
         Self { stand_in: row.name.chars().any(is_wide).then(|| format!("#{}", row.size)), ..Self::from(&row.name) }
     }
 

@@ -5,20 +5,21 @@ use serde_json::{Value, json};
 use super::RunCharts;
 use super::render::{Drawn, render};
 use crate::balance::Review;
-use crate::balance::findings::Kind;
+use crate::balance::findings::Fact;
 use crate::diagnostic::Result;
 use crate::report::views::run::tone;
+use crate::report::wording;
 
 pub struct Card(Value);
 
 impl Card {
     pub fn new(review: &Review, charts: &RunCharts) -> Self {
-        let others = review.findings.iter().filter(|finding| finding.kind != Kind::MissedTarget);
+        let others = review.findings.iter().filter(|finding| !matches!(finding.fact, Fact::MissedTarget { .. }));
         let thumbnail = charts.duels.first().or(charts.measures.first()).map(Drawn::for_page);
-        let headline = others.chain(&review.findings).map(|finding| &finding.headline).next();
+        let headline = others.chain(&review.findings).map(wording::headline).next();
         Self(json!({
             "title": review.run.scenario().title,
-            "verdict": review.verdict(),
+            "verdict": wording::verdict(review),
             "tone": tone(review.standing()),
             "headline": headline,
             "chart": thumbnail,

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use crate::diagnostic::grouped;
 use crate::program::Ending;
 use crate::report::charts::palette::{Scale, is_dark};
-use crate::results::{Metric, Run};
+use crate::results::{Matrix, Metric, Run};
+use crate::scenario::Pairing;
 
 /// A larger matrix is shown as a picture alone.
 const MOST_CELLS: usize = 10_000;
@@ -25,27 +26,29 @@ pub fn shades() -> Value {
     (0..=SHADES).map(shade).map(class).collect()
 }
 
+/// What the page calls a pairing's panel.
+pub fn panel_id(run: &Run, pairing: Pairing) -> Option<usize> {
+    run.outcomes.get_index_of(&pairing)
+}
+
 /// `with_panels` are the pairings that have a panel of their own.
-pub fn table(run: &Run, with_panels: &FxHashSet<usize>) -> Option<Value> {
-    let [rows, columns] = run.scenario().rosters();
-    if !run.has_duel() || run.outcomes.len() > MOST_CELLS {
+pub fn table(run: &Run, matrix: &Matrix, with_panels: &FxHashSet<Pairing>) -> Option<Value> {
+    let [rows, columns] = &matrix.sides;
+    if !run.has_duel() || rows.len() * columns.len() > MOST_CELLS {
         return None;
     }
-    let cell = |pairing: usize| {
-        let score = Metric::Score.of(&run.outcomes[pairing]);
-        json!({
+    let cell = |a: usize, b: usize| {
+        let (score, pairing) = (matrix.cell(a, b)?, matrix.pairing(a, b)?);
+        Some(json!({
             "text": score.points(0),
             "shade": (score.value * SHADES as f64).round() as u8,
             "tip": counts(run, pairing),
-            "panel": with_panels.contains(&pairing).then_some(pairing),
-        })
+            "panel": panel_id(run, pairing).filter(|_| with_panels.contains(&pairing)),
+        }))
     };
-    let body = rows.iter().enumerate().map(|(a, row)| {
-        json!({
-            "name": row.name,
-            "cells": (0..columns.len()).map(|b| cell(a * columns.len() + b)).collect::<Value>(),
-        })
-    });
+    let body = rows.iter().enumerate().map(
+        |(a, row)| json!({ "name": row.name, "cells": (0..columns.len()).map(|b| cell(a, b)).collect::<Vec<_>>() }),
+    );
     let turned = columns.len() > 3 && columns.iter().any(|column| column.name.chars().count() > 3);
     Some(json!({
         "columns": columns.iter().map(|column| column.name.as_str()).collect::<Value>(),
@@ -55,8 +58,8 @@ pub fn table(run: &Run, with_panels: &FxHashSet<usize>) -> Option<Value> {
 }
 
 /// The score, its interval and the counts behind it.
-pub fn counts(run: &Run, pairing: usize) -> String {
-    let outcome = &run.outcomes[pairing];
+pub fn counts(run: &Run, pairing: Pairing) -> String {
+    let outcome = &run.outcomes[&pairing];
     let (score, Some(duel)) = (Metric::Score.of(outcome), &outcome.duel) else { return String::new() };
     let endings =
         [(Ending::Win, "won"), (Ending::Loss, "lost"), (Ending::Draw, "drawn"), (Ending::Timeout, "timed out")];

@@ -1,43 +1,33 @@
 //! The panel of one pairing: its outcomes, lengths, measures and a replayed duel.
 
-use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::matrix::counts;
+use super::matrix::{counts, panel_id};
 use super::render::render;
-use crate::balance::Review;
+use crate::balance::Dossier;
 use crate::diagnostic::Result;
-use crate::engine::{Allowance, Replay, Summary};
+use crate::engine::{Replay, Summary};
 use crate::program::Ending;
 use crate::report::views::replay;
 use crate::results::{Metric, Run};
+use crate::scenario::Pairing;
 
 /// All the panels of a page stay within this.
 pub const MOST_BYTES: usize = 640_000;
-const MOST_PANELS: usize = 400;
 const MOST_MEASURES: usize = 24;
 /// A replay longer than its share of the page keeps its start and its end.
 const REPLAY_BYTES: usize = 250_000;
-const REPLAY: Allowance = Allowance { events: 5_000, work: 1_000_000 };
 
-/// Each panel's pairing and HTML. If not all fit: those of findings, then the nearest in size.
-pub fn panels(review: &Review) -> Result<Vec<(usize, String)>> {
-    let run = &review.run;
-    let mut by_gap: Vec<usize> = (0..run.outcomes.len()).filter(|_| run.has_duel()).collect();
-    by_gap.sort_by_key(|&pairing| match run.scenario().pairing(pairing) {
-        [a, b] if a.name == b.name => 2,
-        [a, b] => a.size.abs_diff(b.size),
-    });
-    let noted = review.findings.iter().filter_map(|finding| finding.pairing).filter(|_| run.has_duel());
-    let chosen: Vec<usize> =
-        noted.chain(by_gap.into_iter().take(MOST_PANELS)).collect::<IndexSet<_>>().into_iter().collect();
-    let room = (REPLAY_BYTES / chosen.len().max(1)).clamp(1_200, 12_000);
+/// Each panel's pairing and HTML, for as many as fit.
+pub fn panels(dossier: &Dossier) -> Result<Vec<(Pairing, String)>> {
+    let room = (REPLAY_BYTES / dossier.shown.len().max(1)).clamp(1_200, 12_000);
     let (mut panels, mut bytes) = (Vec::new(), 0);
-    for batch in chosen.chunks(32) {
-        for (&pairing, html) in
-            batch.iter().zip(batch.par_iter().map(|&pairing| panel(run, pairing, room)).collect::<Result<Vec<_>>>()?)
-        {
+    for batch in dossier.shown.chunks(32) {
+        let written = batch
+            .par_iter()
+            .map(|(pairing, told)| Ok((*pairing, panel(&dossier.review.run, *pairing, told.as_ref(), room)?)));
+        for (pairing, html) in written.collect::<Result<Vec<_>>>()? {
             bytes += html.len();
             if bytes > MOST_BYTES {
                 return Ok(panels);
@@ -48,8 +38,8 @@ pub fn panels(review: &Review) -> Result<Vec<(usize, String)>> {
     Ok(panels)
 }
 
-fn panel(run: &Run, pairing: usize, replay_room: usize) -> Result<String> {
-    let (scenario, outcome) = (run.scenario(), &run.outcomes[pairing]);
+fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, replay_room: usize) -> Result<String> {
+    let (scenario, outcome) = (run.scenario(), &run.outcomes[&pairing]);
     let (duel, [a, b]) =
         (outcome.duel.as_ref().expect("a run with a duel"), scenario.pairing(pairing).map(|row| row.label()));
     let endings = [
@@ -82,11 +72,9 @@ fn panel(run: &Run, pairing: usize, replay_room: usize) -> Result<String> {
             None => figures.push(json!([&**name, figure.to_string()])),
         }
     }
-    let told =
-        if run.game.is_heavy { None } else { Replay::find(&run.game, pairing, run.settings.seed, None, REPLAY)?.ok() };
-    let told = told.map(|told| abridged(replay::lines(&told, scenario, pairing), replay_room));
+    let told = told.map(|told| abridged(replay::lines(told, scenario, pairing), replay_room));
     let values = json!({
-        "id": pairing,
+        "id": panel_id(run, pairing),
         "name": scenario.pairing_name(pairing),
         "counts": counts(run, pairing),
         "shares": shares.collect::<Value>(),

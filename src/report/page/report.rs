@@ -4,12 +4,13 @@ use serde_json::{Value, json};
 
 use super::render::{Drawn, data_url, render};
 use super::{matrix, pairing};
-use crate::balance::findings::{Finding, Kind};
-use crate::balance::{Picks, Review, Standing};
+use crate::balance::findings::{Fact, Finding};
+use crate::balance::{Dossier, Picks, Review, Standing};
 use crate::diagnostic::{Result, grouped, listed, plural};
 use crate::report::json::Request;
 use crate::report::views::run::{target_item, tone};
-use crate::results::Run;
+use crate::report::wording;
+use crate::results::{Matrix, Metric, Run};
 use crate::scenario::{Notes, Scenario};
 
 const MOST_LISTED: usize = 200;
@@ -23,25 +24,25 @@ pub struct RunCharts {
 }
 
 pub fn report(
-    review: &Review,
-    picks: Option<&Picks>,
+    dossier: &Dossier,
     charts: &RunCharts,
     downloads: &[(&str, Option<Vec<u8>>)],
     request: &Request,
 ) -> Result<String> {
+    let review = &dossier.review;
     let (run, scenario) = (&review.run, review.run.scenario());
-    let panels = pairing::panels(review)?;
+    let panels = pairing::panels(dossier)?;
     let with_panels = panels.iter().map(|(pairing, _)| *pairing).collect();
-    let table = matrix::table(run, &with_panels);
+    let table = matrix::table(run, &review.standings.rows, &with_panels);
     let findings = review.findings.iter().map(|finding| {
-        let (anchor, link) = chart_of(finding, run, charts.measures.len());
+        let (anchor, link) = chart_of(finding, review, charts.measures.len());
         let pairing = finding.pairing.filter(|pairing| table.is_some() && with_panels.contains(pairing));
         json!({
-            "headline": finding.headline,
-            "detail": finding.detail,
+            "headline": wording::headline(finding),
+            "detail": wording::detail(finding, review),
             "anchor": anchor,
             "link": link,
-            "pairing": pairing,
+            "pairing": pairing.and_then(|pairing| matrix::panel_id(run, pairing)),
         })
     });
     let others = review
@@ -62,16 +63,16 @@ pub fn report(
         .iter()
         .take(MOST_LISTED)
         .map(|(name, param)| json!([name, clipped(&param.value.to_string()), param.notes.about.as_deref()]));
-    let picks = picks.map(|picks| {
+    let picks = dossier.picks.as_ref().map(|picks| {
         json!({
-            "text": picks_text(run, picks),
+            "text": picks_text(&review.standings.rows, picks),
             "chart": charts.picks.as_ref().map(Drawn::for_page),
         })
     });
     let values = json!({
         "title": scenario.title,
         "about": scenario.about,
-        "verdict": review.verdict(),
+        "verdict": wording::verdict(review),
         "tone": tone(review.standing()),
         "trust": trust(run),
         "findings": findings.collect::<Value>(),
@@ -98,13 +99,18 @@ pub fn report(
     render("report.html", &values)
 }
 
-fn chart_of(finding: &Finding, run: &Run, charted: usize) -> (String, &'static str) {
-    match (finding.kind, finding.measure) {
-        (_, Some(measure)) if measure < charted => (format!("measure-{}", measure + 1), "See the chart"),
-        (Kind::IdleRule, _) => ("rules".to_owned(), "See the rules"),
-        _ if !run.has_duel() => ("measures".to_owned(), "See the measures"),
-        (Kind::Reversal | Kind::BeatsAll | Kind::LosesToAll, _) => ("ladder".to_owned(), "See the ladder"),
-        (Kind::MissedTarget, _) if finding.pairing.is_none() => ("ladder".to_owned(), "See the ladder"),
+fn chart_of(finding: &Finding, review: &Review, charted: usize) -> (String, &'static str) {
+    match finding.fact {
+        Fact::MissedTarget { place, .. }
+            if let Metric::Measure { index, .. } = review.targets[place].resolved.metric
+                && index < charted =>
+        {
+            (format!("measure-{}", index + 1), "See the chart")
+        }
+        Fact::IdleRule { .. } => ("rules".to_owned(), "See the rules"),
+        _ if !review.run.has_duel() => ("measures".to_owned(), "See the measures"),
+        Fact::Reversal { .. } | Fact::BeatsAll(_) | Fact::LosesToAll(_) => ("ladder".to_owned(), "See the ladder"),
+        Fact::MissedTarget { .. } if finding.pairing.is_none() => ("ladder".to_owned(), "See the ladder"),
         _ => ("matrix".to_owned(), "See the matrix"),
     }
 }
@@ -112,9 +118,9 @@ fn chart_of(finding: &Finding, run: &Run, charted: usize) -> (String, &'static s
 fn trust(run: &Run) -> String {
     let widest = run
         .outcomes
-        .iter()
+        .values()
         .filter(|_| run.has_duel())
-        .map(|outcome| crate::results::Metric::Score.of(outcome).interval())
+        .map(|outcome| Metric::Score.of(outcome).interval())
         .map(|[low, high]| (high - low) / 2.0)
         .fold(0.0, f64::max);
     let precision = match run.duels() {
@@ -135,15 +141,15 @@ fn trust(run: &Run) -> String {
     }
 }
 
-fn picks_text(run: &Run, picks: &Picks) -> String {
-    let sizes = &run.scenario().sizes;
+fn picks_text(rows: &Matrix, picks: &Picks) -> String {
+    let sizes = &rows.sides[0];
     let mut taken: Vec<usize> = (0..sizes.len()).filter(|&size| picks.weights[size] >= 0.005).collect();
     taken.sort_by(|one, other| picks.weights[*other].total_cmp(&picks.weights[*one]));
     let mix: Vec<String> =
-        taken.iter().map(|&size| format!("{} ({:.0}%)", sizes[size].label(), 100.0 * picks.weights[size])).collect();
-    let shunned: Vec<String> = picks.shunned().iter().map(|&size| sizes[size].label()).collect();
+        taken.iter().map(|&size| format!("{} ({:.0}%)", sizes[size].label, 100.0 * picks.weights[size])).collect();
+    let shunned: Vec<String> = picks.shunned().iter().map(|&size| sizes[size].label.clone()).collect();
     let picked = if let [only] = taken[..] {
-        format!("always pick {}", sizes[only].label())
+        format!("always pick {}", sizes[only].label)
     } else {
         format!("mix {}", listed(&mix, 8))
     };

@@ -7,12 +7,15 @@ use crate::report::Document;
 use crate::report::charts::{Bar, Bars};
 use crate::report::document::{Tone, Toned};
 
+use crate::results::Metric;
+
 const MOST_CAUSES: usize = 25;
 
 pub fn document(explanation: &Explanation, is_one_pairing: bool) -> Document {
     let Explanation { run, imbalance, causes, needed, claims, doubts: [doubted, failed] } = explanation;
     let scenario = run.scenario();
-    let subject = if is_one_pairing { scenario.pairing_name(0) } else { "the imbalance".to_owned() };
+    let (pairing, score) = run.figures(Metric::Score).next().expect("a run has pairings");
+    let subject = if is_one_pairing { scenario.pairing_name(pairing) } else { "the imbalance".to_owned() };
     let mut document = Document::new(format!("{}: explaining {subject}", scenario.title));
     let helps = |cause: &&Effect| cause.is_real() && cause.change < 0.0;
     // That size matters is no news, so a narrower cause is named where there is one.
@@ -34,11 +37,8 @@ pub fn document(explanation: &Explanation, is_one_pairing: bool) -> Document {
         None => document
             .verdict(Tone::Plain, format!("No single edit lessens the imbalance of {:.1} points.", 100.0 * imbalance)),
     }
-    let now = if is_one_pairing {
-        format!("the score, now {}, is", run.score(0, 0))
-    } else {
-        "the mean pairing's score is".to_owned()
-    };
+    let now =
+        if is_one_pairing { format!("the score, now {score}, is") } else { "the mean pairing's score is".to_owned() };
     document.paragraph(format!("Imbalance is how far {now} from 50%, in percentage points ({}).", run.method()));
 
     let (real, idle): (Vec<&Effect>, Vec<&Effect>) = causes.iter().partition(|cause| cause.is_real());
@@ -46,7 +46,7 @@ pub fn document(explanation: &Explanation, is_one_pairing: bool) -> Document {
         let noise = if cause.margin > 0.0 { format!(" ±{:.1}", 100.0 * cause.margin) } else { String::new() };
         let change = if cause.change < 0.0 { Tone::Good } else { Tone::Bad }.of(points(cause.change) + &noise);
         let after = if is_one_pairing {
-            format!("{:.1}%", 100.0 * cause.scores[0].clamp(0.001, 0.999))
+            format!("{:.1}%", 100.0 * cause.scores[0].1.clamp(0.001, 0.999))
         } else {
             format!("{:.1}", 100.0 * cause.imbalance)
         };

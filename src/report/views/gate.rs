@@ -1,5 +1,7 @@
 //! What `check`, `compare` and `watch` say.
 
+use rustc_hash::FxHashMap;
+
 use super::words::points;
 use crate::balance::gate::{Changes, CheckedTarget, Move, Status, Verdict};
 use crate::diagnostic::{Result, listed, plural};
@@ -7,8 +9,8 @@ use crate::report::Document;
 use crate::report::charts::palette::Scale;
 use crate::report::charts::{Cell, HeatMap, Picture, of_run};
 use crate::report::document::{Tone, Toned};
-use crate::results::{Frame, Metric, Run, numbers, texts};
-use crate::scenario::Scenario;
+use crate::results::{Frame, Matrix, Metric, Run, numbers, texts};
+use crate::scenario::{Pairing, Scenario};
 
 const MOST_LISTED: usize = 20;
 
@@ -80,7 +82,7 @@ impl Checked {
         let item = |target: &CheckedTarget| {
             (
                 tone(target.status()).of(format!("{}:", target.status().name())),
-                format!("{}. {}", target.aim.name, target_detail(target, scenario)),
+                format!("{}. {}", target.resolved.name, target_detail(target, scenario)),
             )
         };
         document.list("", targets.into_iter().map(item), MOST_LISTED);
@@ -131,7 +133,7 @@ impl Checked {
 }
 
 pub fn target_detail(target: &CheckedTarget, scenario: &Scenario) -> String {
-    let (aim, status) = (&target.aim, target.status());
+    let (resolved, status) = (&target.resolved, target.status());
     let like: Vec<String> = target
         .cases
         .iter()
@@ -139,12 +141,12 @@ pub fn target_detail(target: &CheckedTarget, scenario: &Scenario) -> String {
         .map(|(case, _)| format!("{} ({})", case.name(scenario), case.figure))
         .collect();
     let place = match status {
-        Status::Met => return format!("Within {} in {}.", aim.band(), aim.count_of(like.len())),
+        Status::Met => return format!("Within {} in {}.", resolved.band(), resolved.count_of(like.len())),
         Status::Undecided => "Too near the edge of",
         Status::Worse => "Farther than before outside",
         Status::Known | Status::PerhapsWorse | Status::Missed => "Outside",
     };
-    format!("{place} {}: {}.", aim.band(), listed(&like, 2))
+    format!("{place} {}: {}.", resolved.band(), listed(&like, 2))
 }
 
 fn move_row(figure: &Move, scenario: &Scenario) -> Vec<Toned> {
@@ -213,13 +215,10 @@ fn change_map(changes: &Changes, run: &Run) -> Option<Picture> {
         .find(|figure| figure.metric == Metric::Score)
         .or(changes.moved.first())
         .or(changes.compared.first())?;
-    let mut cells = vec![None; run.outcomes.len()];
-    changes
-        .compared
-        .iter()
-        .filter(|figure| figure.metric == shown.metric)
-        .for_each(|figure| cells[figure.pairing] = Some(figure.change()));
-    let reach = cells.iter().flatten().fold(0.05, |reach: f64, change| reach.max(change.abs()));
+    let alike = changes.compared.iter().filter(|figure| figure.metric == shown.metric);
+    let cells: FxHashMap<Pairing, f64> = alike.map(|figure| (figure.pairing, figure.change())).collect();
+    let reach = cells.values().fold(0.05, |reach: f64, change| reach.max(change.abs()));
+    let matrix = Matrix::new(run, shown.metric);
     let unit = if shown.metric.is_share() { 100.0 } else { 1.0 };
     let text = |change: f64| {
         Some((change * unit * 10.0).round() / 10.0)
@@ -234,9 +233,11 @@ fn change_map(changes: &Changes, run: &Run) -> Option<Picture> {
         } else {
             "New minus old, for the row against the column."
         },
-        axes: of_run::pairing_axes(run),
+        axes: of_run::pairing_axes(&matrix),
         cell: &|a, b| {
-            cells[a * run.shape()[1] + b].map(|change| Cell { place: 0.5 + change / reach / 2.0, text: text(change) })
+            cells
+                .get(&matrix.pairing(a, b)?)
+                .map(|&change| Cell { place: 0.5 + change / reach / 2.0, text: text(change) })
         },
         scale: Scale::Diverging,
         legend: [format!("{}: fell", text(-reach)), format!("{}: rose", text(reach))],

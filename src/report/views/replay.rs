@@ -5,14 +5,14 @@ use crate::dice::{Mark, Pool};
 use crate::engine::{Event, Replay};
 use crate::program::{Cue, Ending, Owner};
 use crate::results::{Frame, texts};
-use crate::scenario::Scenario;
+use crate::scenario::{Pairing, Scenario};
 
 pub fn frame(lines: &[String]) -> Result<Frame> {
     Frame::new(vec![texts("line", lines.iter())])
 }
 
 /// The last line is the result.
-pub fn lines(replay: &Replay, scenario: &Scenario, pairing: usize) -> Vec<String> {
+pub fn lines(replay: &Replay, scenario: &Scenario, pairing: Pairing) -> Vec<String> {
     let [a, b] = scenario
         .pairing(pairing)
         .map(|row| row.label().replacen("size ", "Size ", usize::from(row.name.parse::<i64>().is_ok())));

@@ -5,11 +5,12 @@ use unicode_width::UnicodeWidthStr;
 
 pub use super::words::{target_item, tone};
 use crate::balance::Review;
-use crate::balance::findings::Kind;
+use crate::balance::findings::{Fact, Finding};
 use crate::diagnostic::plural;
 use crate::report::Document;
 use crate::report::document::{fitted, padded};
-use crate::results::{Estimate, Metric, Run};
+use crate::report::wording;
+use crate::results::{Estimate, Matrix, Metric, Run};
 
 const LINE: usize = 110;
 const MOST_COLUMNS: usize = 32;
@@ -18,7 +19,7 @@ const MOST_ROWS: usize = 60;
 pub fn for_terminal(review: &Review) -> String {
     let (run, scenario) = (&review.run, review.run.scenario());
     let mut top = Document::new(&scenario.title);
-    top.paragraph(format!("{}, {}.", plural(scenario.pairings(), "pairing"), run.method()));
+    top.paragraph(format!("{}, {}.", plural(run.outcomes.len(), "pairing"), run.method()));
     let mut rest = Document::default();
     rest.table(
         "Measures",
@@ -28,28 +29,27 @@ pub fn for_terminal(review: &Review) -> String {
     );
     rest.list("Targets", review.targets.iter().map(|target| target_item(target, scenario)), 30);
     // A missed target has just been told in full.
-    let detail = |kind: Kind, detail: &str| if kind == Kind::MissedTarget { String::new() } else { detail.to_owned() };
+    let detail = |finding: &Finding| {
+        if matches!(finding.fact, Fact::MissedTarget { .. }) { String::new() } else { wording::detail(finding, review) }
+    };
     rest.list(
         "Findings",
-        review
-            .findings
-            .iter()
-            .map(|finding| (format!("{}.", finding.headline).into(), detail(finding.kind, &finding.detail))),
+        review.findings.iter().map(|finding| (format!("{}.", wording::headline(finding)).into(), detail(finding))),
         60,
     );
     let mut end = Document::default();
-    end.verdict(tone(review.standing()), review.verdict());
+    end.verdict(tone(review.standing()), wording::verdict(review));
     format!(
         "{}{}{}\n{}",
         top.for_terminal(),
-        if run.has_duel() { matrix(run) } else { String::new() },
+        if run.has_duel() { matrix(&review.standings.rows) } else { String::new() },
         rest.for_terminal(),
         end.for_terminal()
     )
 }
 
 fn measure_row(run: &Run, index: usize) -> Vec<crate::report::document::Toned> {
-    let figures = || run.outcomes.iter().map(|outcome| Metric::measure(&run.game, index).of(outcome));
+    let figures = || run.figures(Metric::measure(&run.game, index)).map(|(_, figure)| figure);
     let by_value = |one: &Estimate, other: &Estimate| one.value.total_cmp(&other.value);
     let ends = [figures().min_by(by_value), figures().max_by(by_value)]
         .into_iter()
@@ -58,8 +58,8 @@ fn measure_row(run: &Run, index: usize) -> Vec<crate::report::document::Toned> {
     [run.scenario().measures[index].name.value.to_string().into()].into_iter().chain(ends).collect()
 }
 
-fn matrix(run: &Run) -> String {
-    let [rows, columns] = run.scenario().rosters();
+fn matrix(scores: &Matrix) -> String {
+    let [rows, columns] = &scores.sides;
     if columns.len() > MOST_COLUMNS || rows.len() > MOST_ROWS {
         return "\nThe matrix is too large for a terminal: the report has it.\n".to_owned();
     }
@@ -75,7 +75,7 @@ fn matrix(run: &Run) -> String {
         let numbered = |names: &[String]| {
             names.iter().zip(1..).map(|(name, number)| format!("#{number} {name}")).collect::<Vec<_>>()
         };
-        if run.scenario().opponents.is_some() {
+        if !scores.is_shared {
             key = format!("Columns: {}\n", numbered(&headings).join(", "))
         } else {
             names = numbered(&names)
@@ -93,10 +93,12 @@ fn matrix(run: &Run) -> String {
     for (a, name) in names.iter().enumerate() {
         text += &padded(name, first, false);
         for (b, &width) in widths.iter().enumerate() {
-            let (score, style) = (run.score(a, b), shade(run.score(a, b).value));
-            text += &format!("{style}{}{style:#}", padded(&score.points(decimals), width, true));
+            let (figure, style) = scores
+                .cell(a, b)
+                .map_or(("·".to_owned(), Style::new()), |score| (score.points(decimals), shade(score.value)));
+            text += &format!("{style}{}{style:#}", padded(&figure, width, true));
         }
-        text += &format!("{:>9}\n", run.overall(a).points(1));
+        text += &format!("{:>9}\n", scores.overall(a).points(1));
     }
     text
 }

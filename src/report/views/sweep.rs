@@ -1,7 +1,7 @@
 //! What `sweep` says.
 
 use super::words::{list_skipped, tone};
-use crate::balance::sweep::{Point, Sweep, imbalance};
+use crate::balance::sweep::{Point, Sweep};
 use crate::balance::{Judged, Standing};
 use crate::diagnostic::listed;
 use crate::report::Document;
@@ -51,12 +51,12 @@ pub fn document(sweep: &Sweep) -> Document {
 
     let mut header: Vec<String> = names.iter().map(|&name| name.to_owned()).collect();
     header.extend(first.run.has_duel().then(|| "Imbalance".to_owned()));
-    header.extend(first.targets.iter().take(4).map(|target| target.aim.name.to_string()));
+    header.extend(first.targets.iter().take(4).map(|target| target.resolved.name.to_string()));
     header.extend((first.targets.len() > 1).then(|| "All targets".to_owned()));
     let row = |point: &Point| {
         let mut cells: Vec<Toned> =
             sweep.varied.iter().zip(&point.at).map(|(vary, &at)| vary.values[at].to_string().into()).collect();
-        cells.extend(point.run.has_duel().then(|| format!("{:.1}", 100.0 * imbalance(&point.run).0).into()));
+        cells.extend(point.imbalance.map(|imbalance| format!("{:.1}", 100.0 * imbalance).into()));
         let standing = |target: &Judged| {
             tone(Some(target.standing())).of(format!("{} ({})", target.standing().name(), target.worst().figure))
         };
@@ -87,7 +87,7 @@ fn holds(point: &Point) -> bool {
 }
 
 fn same_target<'p>(point: &'p Point, like: &Judged) -> Option<&'p Judged> {
-    point.targets.iter().find(|target| target.aim.name == like.aim.name)
+    point.targets.iter().find(|target| target.resolved.name == like.resolved.name)
 }
 
 /// A chart for each target, and then one of every size.
@@ -148,27 +148,19 @@ fn curves(sweep: &Sweep) -> Vec<Picture> {
         .targets
         .iter()
         .take(MOST_CHARTS)
-        .map(|like| chart(&like.aim.name, &like.aim.metric_name, Some(like.aim.between), &|point| cases(point, like)))
+        .map(|like| {
+            chart(&like.resolved.name, &like.resolved.metric_name, Some(like.resolved.between), &|point| {
+                cases(point, like)
+            })
+        })
         .collect();
     if first.run.has_duel() {
-        charts.push(chart("Overall score of each size", "overall score", None, &|point| {
-            point.run.scenario().sizes.iter().enumerate().map(|(a, row)| (row.label(), point.run.overall(a))).collect()
-        }));
+        charts.push(chart("Overall score of each size", "overall score", None, &|point| point.overall.clone()));
     } else {
         for (index, measure) in first.run.scenario().measures.iter().enumerate().take(MOST_CHARTS) {
             let figures = |point: &Point| {
-                point
-                    .run
-                    .outcomes
-                    .iter()
-                    .enumerate()
-                    .map(|(pairing, outcome)| {
-                        (
-                            point.run.scenario().pairing_name(pairing),
-                            Metric::measure(&point.run.game, index).of(outcome),
-                        )
-                    })
-                    .collect()
+                let figures = point.run.figures(Metric::measure(&point.run.game, index));
+                figures.map(|(pairing, figure)| (point.run.scenario().pairing_name(pairing), figure)).collect()
             };
             charts.push(chart(&measure.name.value, "value", None, &figures));
         }
@@ -179,7 +171,8 @@ fn curves(sweep: &Sweep) -> Vec<Picture> {
 fn map(sweep: &Sweep) -> Picture {
     let first = &sweep.points[0];
     let mean_of_first = |point: &Point| {
-        point.run.outcomes.iter().map(|outcome| outcome.measures[0].mean).sum::<f64>() / point.run.outcomes.len() as f64
+        point.run.outcomes.values().map(|outcome| outcome.measures[0].mean).sum::<f64>()
+            / point.run.outcomes.len() as f64
     };
     let (title, caption, figure): (&str, &str, Figure<'_>) = match first.run.scenario().measures.first() {
         _ if !first.targets.is_empty() => (
@@ -189,7 +182,7 @@ fn map(sweep: &Sweep) -> Picture {
         ),
         Some(measure) if !first.run.has_duel() => (&measure.name.value, "The mean over all pairings.", &mean_of_first),
         _ => ("Imbalance", "How far the mean pairing's score is from 50%, in percentage points.", &|point| {
-            100.0 * imbalance(&point.run).0
+            100.0 * point.imbalance.unwrap_or(0.0)
         }),
     };
     let columns = sweep.varied[1].values.len();

@@ -6,6 +6,7 @@ use crate::diagnostic::{grouped, plural};
 use crate::report::Document;
 use crate::report::charts::of_run;
 use crate::report::document::Tone;
+use crate::results::{Matrix, Metric};
 
 pub fn edits(answer: &Answer) -> String {
     if answer.edits.is_empty() { "no change".to_owned() } else { answer.edits.join(", ") }
@@ -50,7 +51,11 @@ pub fn document(tuning: &Tuning) -> Document {
     document.sentences("What stands in the way", tuning.conflicts.iter().cloned(), 20);
     list_skipped(&mut document, &tuning.skipped);
     for (stem, when, run) in [("tune-before", "Before", &tuning.before), ("tune", "After", &best.run)] {
-        let picture = if run.has_duel() { of_run::titled_matrix(run, when) } else { of_run::measure(run, 0) };
+        let picture = if run.has_duel() {
+            of_run::scores(&Matrix::new(run, Metric::Score), when)
+        } else {
+            of_run::measure(&Matrix::new(run, Metric::measure(&run.game, 0)), &scenario.measures[0].name.value)
+        };
         document.charts.push((stem.to_owned(), picture));
     }
     document

@@ -4,6 +4,7 @@ use crate::balance::{Judged, Standing};
 use crate::diagnostic::Error;
 use crate::report::Document;
 use crate::report::document::{Tone, Toned};
+use crate::report::wording;
 use crate::scenario::Scenario;
 
 pub fn tone(standing: Option<Standing>) -> Tone {
@@ -19,7 +20,7 @@ pub fn target_item(target: &Judged, scenario: &Scenario) -> (Toned, String) {
     let standing = target.standing();
     (
         tone(Some(standing)).of(format!("{}:", standing.name())),
-        format!("{}. {}", target.aim.name, target.summary(scenario)),
+        format!("{}. {}", target.resolved.name, wording::summary(target, scenario)),
     )
 }
 

@@ -1,41 +1,32 @@
 //! `if`, `and`, `or` and `when`: all are a choice of the first arm whose condition holds.
 
-use super::lowering::{Lowering, Mode, negated};
+use super::lowering::{Lowering, negated};
 use super::value::Val;
 use crate::diagnostic::{Result, Span};
 use crate::program::{Arm, Expr, Stmt};
-use crate::rules::syntax::{Node, Statement};
+use crate::rules::resolve::{Body, Term};
 
 impl<'g> Lowering<'g> {
-    pub fn conditional(
-        &mut self,
-        arms: &'g [(Option<Node>, Vec<Statement>)],
-        wants_value: bool,
-        span: &Span,
-    ) -> Result<Val> {
-        if wants_value && arms.last().is_some_and(|(condition, _)| condition.is_some()) {
-            return Err(span.error("this `if` gives a value, and has no `else`").hint("add `else { 0 }`"));
-        }
+    pub fn conditional(&mut self, arms: &'g [(Option<Term>, Body)], span: &Span) -> Result<Val> {
         let condition =
-            |this: &mut Self, arm: usize| arms[arm].0.as_ref().map_or(Ok(Expr::Number(1)), |node| this.condition(node));
-        self.choose(arms.len(), span, condition, |this, arm| this.block(&arms[arm].1, wants_value.then_some(span)))
+            |this: &mut Self, arm: usize| arms[arm].0.as_ref().map_or(Ok(Expr::Number(1)), |term| this.number(term));
+        self.choose(arms.len(), span, condition, |this, arm| this.body(&arms[arm].1))
     }
 
-    /// `or` ends at the first operand that is true, and `and` at the first that is false.
-    pub fn logic(&mut self, operands: &'g [Node], ends_on: bool, span: &Span) -> Result<Val> {
+    pub fn logic(&mut self, operands: &'g [Term], ends_on: bool, span: &Span) -> Result<Val> {
         let last = operands.len() - 1;
         let condition = |this: &mut Self, arm: usize| match (arm == last, ends_on) {
             (true, _) => Ok(Expr::Number(1)),
-            (_, true) => this.condition(&operands[arm]),
-            (_, false) => this.condition(&operands[arm]).map(negated),
+            (_, true) => this.number(&operands[arm]),
+            (_, false) => this.number(&operands[arm]).map(negated),
         };
         let value = |this: &mut Self, arm: usize| {
-            if arm == last { this.condition(&operands[arm]) } else { Ok(Expr::Number(ends_on.into())) }
+            if arm == last { this.value(&operands[arm]) } else { Ok(Val::Number(Expr::Number(ends_on.into()))) }
         };
-        self.choose(operands.len(), span, condition, |this, arm| value(this, arm).map(Val::Truth))
+        self.choose(operands.len(), span, condition, value)
     }
 
-    /// Leaves out the arms that cannot run, and is a plain expression if no arm has statements.
+    /// The first of `count` arms whose condition holds. It is a plain expression if no arm has statements.
     pub fn choose(
         &mut self,
         count: usize,
@@ -44,42 +35,30 @@ impl<'g> Lowering<'g> {
         body: impl Fn(&mut Self, usize) -> Result<Val>,
     ) -> Result<Val> {
         let mut arms: Vec<(Arm, Val)> = Vec::new();
-        let mut dead: Vec<Val> = Vec::new();
-        let mut settled = false;
         for index in 0..count {
-            if settled && self.mode != Mode::Check {
-                break;
-            }
-            let (mut prelude, condition) = self.branch(!arms.is_empty(), |this| condition(this, index))?;
-            if arms.is_empty() {
+            let is_first = arms.is_empty();
+            let (mut prelude, condition) = self.branch(!is_first, |this| condition(this, index))?;
+            if is_first {
                 self.out.append(&mut prelude);
             }
-            let never = settled || condition == Expr::Number(0);
-            if never && self.mode == Mode::Check {
-                dead.push(self.branch(true, |this| body(this, index))?.1);
-            } else if !(never && prelude.is_empty()) {
-                settled = !never && condition.number().is_some();
-                let (body, value) = self.branch(!(settled && arms.is_empty()), |this| body(this, index))?;
-                arms.push((Arm { prelude, condition, body }, value));
+            let certainly = condition.number().map(|truth| truth != 0);
+            match certainly {
+                Some(true) if is_first => return body(self, index),
+                // An arm that cannot run stays only for what its condition does, such as a draw.
+                Some(false) if prelude.is_empty() => continue,
+                _ => {}
+            }
+            let (body, value) = self.branch(true, |this| body(this, index))?;
+            arms.push((Arm { prelude, condition, body }, value));
+            if certainly == Some(true) {
+                break;
             }
         }
-        let values = || arms.iter().map(|(_, value)| value).chain(&dead);
-        let is_truth = values().all(Val::is_truth);
-        let mixed = !is_truth && values().any(Val::is_truth);
-        if settled && arms.len() == 1 && !mixed {
-            let (arm, value) = arms.remove(0);
-            self.out.extend(arm.body);
-            return Ok(value);
-        }
-        match shared_by(arms.iter().map(|(_, value)| value)) {
-            Some(value) => {
-                if !arms.is_empty() {
-                    self.out.push(Stmt::Choose(arms.into_iter().map(|(arm, _)| arm).collect()));
-                }
-                Ok(value)
-            }
-            None => Ok(Val::scalar(self.chosen_number(arms, span)?, is_truth)),
-        }
+        let Some(shared) = shared_by(arms.iter().map(|(_, value)| value)) else {
+            return self.chosen_number(arms, span).map(Val::Number);
+        };
+        self.out.extend((!arms.is_empty()).then(|| Stmt::Choose(arms.into_iter().map(|(arm, _)| arm).collect())));
+        Ok(shared)
     }
 
     fn branch<T>(&mut self, uncertain: bool, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Vec<Stmt>, T)> {

@@ -1,105 +1,124 @@
-//! Operators and functions.
+//! Terms, and the formulas that they lead to.
 
 use std::slice;
 
 use super::lowering::{Lowering, compared, folded, negated};
-use super::value::{CONDITION, Val};
-use crate::diagnostic::{Result, Span, suggest};
+use super::value::Val;
+use crate::diagnostic::{Result, Span};
 use crate::dice::Reading;
-use crate::program::{Arithmetic, Expr};
-use crate::rules::syntax::{Kind, Name, Node};
+use crate::program::{Arithmetic, Expr, ROUND};
+use crate::rules::resolve::{Form, FormulaId, Term};
 
 /// A long chain is stored every so many operators, which keeps expression trees shallow.
 const CHAIN_LENGTH: usize = 8;
 
-/// Each function's name and how it is used. `…` stands for any number of further arguments.
-const FUNCTIONS: [(&str, &str); 9] = [
-    ("min", "x, …"),
-    ("max", "x, …"),
-    ("abs", "x"),
-    ("clamp", "x, low, high"),
-    ("div_up", "x, y"),
-    ("count", "roll >= 5"),
-    ("matches", "roll"),
-    ("draw", "me.bag, tokens"),
-    ("refill", "me.bag"),
-];
-
 impl<'g> Lowering<'g> {
-    pub fn number(&mut self, node: &'g Node) -> Result<Expr> {
-        let value = self.value(node)?;
-        self.as_number(value, &node.span)
+    pub fn number(&mut self, term: &'g Term) -> Result<Expr> {
+        let value = self.value(term)?;
+        self.as_number(value, &term.span)
     }
 
     pub fn as_number(&mut self, value: Val, span: &Span) -> Result<Expr> {
         match value {
-            Val::Number(expr) | Val::Truth(expr) => Ok(expr),
+            Val::Number(expr) => Ok(expr),
             Val::Roll { rolls, .. } => Ok(self.read(&rolls, Reading::Total)),
             other => Err(other.mismatch("a number", span)),
         }
     }
 
-    pub fn condition(&mut self, node: &'g Node) -> Result<Expr> {
-        as_condition(self.value(node)?, &node.span)
+    pub fn value(&mut self, term: &'g Term) -> Result<Val> {
+        let span = &term.span;
+        match &term.form {
+            // A name and its formula are one term, as the limits count them.
+            Form::Formula(formula) => self.formula(*formula, span),
+            Form::Column { side, cells } => self.formula(cells[self.pairing.row(*side)], span),
+            form => self.deeper(span, |this| this.form(form, span)),
+        }
     }
 
-    pub fn value(&mut self, node: &'g Node) -> Result<Val> {
-        let span = &node.span;
-        self.deeper(span, |this| match &node.kind {
-            Kind::Number(number) => Ok(Val::Number(Expr::Number(*number))),
-            Kind::Truth(truth) => Ok(Val::Truth(Expr::Number((*truth).into()))),
-            Kind::Name(name) => this.name(name, span),
-            Kind::Member(owner, member) => this.member(owner, member),
-            Kind::Index(parts) => this.index(parts, span),
-            Kind::Call(name, arguments) => this.call(name, arguments, span),
-            Kind::List(items) => {
-                let items = items.iter().map(|item| this.number(item).map(|item| this.fixed(item)));
-                Ok(Val::List(items.collect::<Result<_>>()?))
+    fn form(&mut self, form: &'g Form, span: &Span) -> Result<Val> {
+        let number = match form {
+            Form::Formula(_) | Form::Column { .. } => unreachable!("a formula is written out"),
+            Form::Number(number) => Expr::Number(*number),
+            Form::Round => Expr::Slot(ROUND),
+            Form::Place(place) => return Ok(self.read_place(*place)),
+            Form::Bag { side, bag } => return Ok(Val::Bag { side: *side, bag: *bag }),
+            Form::List(items) => {
+                let items = items.iter().map(|item| self.number(item).map(|item| self.fixed(item)));
+                return Ok(Val::List(items.collect::<Result<_>>()?));
             }
-            Kind::Negate(operand) => this.chain(Expr::Number(0), [(Arithmetic::Subtract, &**operand)], span),
-            Kind::Not(operand) => Ok(Val::Truth(negated(this.condition(operand)?))),
-            Kind::Arithmetic(first, others) => {
-                let first = this.number(first)?;
-                this.chain(first, others.iter().map(|(operator, operand)| (*operator, operand)), span)
+            Form::Index(parts) => self.index(parts, span)?,
+            Form::Arithmetic(first, others) => self.chain(first, others, span)?,
+            Form::Clamp(parts) => folded(Expr::Clamp(Box::new(self.numbers(parts)?), self.site(span))),
+            Form::Compare(comparison, parts) => {
+                let [left, right] = self.numbers(parts)?;
+                compared(*comparison, left, right)
             }
-            Kind::Compare(comparison, parts) => {
-                let [left, right] = this.numbers(parts.each_ref())?;
-                Ok(Val::Truth(compared(*comparison, left, right)))
-            }
-            Kind::And(operands) => this.logic(operands, false, span),
-            Kind::Or(operands) => this.logic(operands, true, span),
-            Kind::Dice(pool) => this.roll(pool, span),
-            Kind::If(arms) => this.conditional(arms, true, span),
-        })
+            Form::Not(operand) => negated(self.number(operand)?),
+            Form::Logic { ends_on, operands } => return self.logic(operands, *ends_on, span),
+            Form::If(arms) => return self.conditional(arms, span),
+            Form::Dice(pool) => return self.roll(pool, span),
+            Form::Count(subject) => self.count(subject)?,
+            Form::CountPassing(comparison, parts) => self.count_passing(*comparison, parts)?,
+            Form::Matches(roll) => match self.value(roll)? {
+                Val::Roll { rolls, .. } => self.read(&rolls, Reading::Matches),
+                other => return Err(other.mismatch("a roll", &roll.span)),
+            },
+            Form::Draw(parts) => return self.draw(parts),
+            Form::HandSum(hand, name) => self.hand_sum(hand, name)?,
+            Form::Refill(bag) => return self.refill(bag),
+        };
+        Ok(Val::Number(number))
     }
 
-    fn numbers<const N: usize>(&mut self, nodes: [&'g Node; N]) -> Result<[Expr; N]> {
+    /// Written out afresh at each use, dice included.
+    fn formula(&mut self, formula: FormulaId, used_at: &Span) -> Result<Val> {
+        let term = &self.rules.formulas[formula.0];
+        if let Form::Number(number) = term.form {
+            self.terms += 1;
+            return Ok(Val::Number(Expr::Number(number)));
+        }
+        if let Some(constant) = self.constants.get(&formula).cloned() {
+            self.spend_terms(if let Val::List(items) = &constant { items.len() / 100 } else { 0 }, used_at)?;
+            return Ok(constant);
+        }
+        let emitted = self.out.len();
+        self.formulas += 1;
+        let value = if matches!(term.form, Form::Formula(_) | Form::Column { .. }) {
+            self.deeper(used_at, |this| this.value(term))
+        } else {
+            self.value(term)
+        }?;
+        self.formulas -= 1;
+        if value.is_constant() && self.out.len() == emitted {
+            self.constants.insert(formula, value.clone());
+        }
+        Ok(value)
+    }
+
+    fn numbers<const N: usize>(&mut self, terms: &'g [Term; N]) -> Result<[Expr; N]> {
         let mut numbers = [const { Expr::Number(0) }; N];
-        for (at, node) in nodes.into_iter().enumerate() {
-            numbers[at] = self.after(&mut numbers[..at], |this| this.number(node))?;
+        for (at, term) in terms.iter().enumerate() {
+            numbers[at] = self.after(&mut numbers[..at], |this| this.number(term))?;
         }
         Ok(numbers)
     }
 
-    fn chain(
-        &mut self,
-        mut so_far: Expr,
-        others: impl IntoIterator<Item = (Arithmetic, &'g Node)>,
-        span: &Span,
-    ) -> Result<Val> {
-        for (at, (operator, operand)) in others.into_iter().enumerate() {
+    fn chain(&mut self, first: &'g Term, others: &'g [(Arithmetic, Term)], span: &Span) -> Result<Expr> {
+        let mut so_far = self.number(first)?;
+        for (at, (operator, operand)) in others.iter().enumerate() {
             if at % CHAIN_LENGTH == CHAIN_LENGTH - 1 {
                 so_far = self.fixed(so_far);
             }
             let operand = self.after(slice::from_mut(&mut so_far), |this| this.number(operand))?;
-            so_far = self.arithmetic(operator, so_far, operand, span);
+            so_far = self.arithmetic(*operator, so_far, operand, span);
         }
-        Ok(Val::Number(so_far))
+        Ok(so_far)
     }
 
-    fn index(&mut self, [subject, index]: &'g [Node; 2], span: &Span) -> Result<Val> {
+    fn index(&mut self, [subject, index]: &'g [Term; 2], span: &Span) -> Result<Expr> {
         let (value, index) = (self.value(subject)?, self.number(index)?);
-        Ok(Val::Number(match value {
+        Ok(match value {
             Val::List(items) => {
                 let item =
                     index.number().and_then(|index| items.get(usize::try_from(index).ok()?.checked_sub(1)?)).cloned();
@@ -107,61 +126,6 @@ impl<'g> Lowering<'g> {
             }
             Val::Roll { rolls, .. } => self.read(&rolls, Reading::Ranked(index)),
             other => return Err(other.mismatch("a list or a roll", &subject.span)),
-        }))
-    }
-
-    fn call(&mut self, name: &Name, arguments: &'g [Node], span: &Span) -> Result<Val> {
-        let number = match (name.text.as_str(), arguments) {
-            (extreme @ ("min" | "max"), [first, others @ ..]) => {
-                let value = self.value(first)?;
-                if others.is_empty() && matches!(value, Val::Roll { .. }) {
-                    return Err(span
-                        .error(format!("`{extreme}` of one roll would be its total"))
-                        .hint("the highest die is `roll[1]` and the lowest `roll[-1]`"));
-                }
-                let operator = if extreme == "min" { Arithmetic::Min } else { Arithmetic::Max };
-                let first = self.as_number(value, &first.span)?;
-                return self.chain(first, others.iter().map(|operand| (operator, operand)), span);
-            }
-            ("abs", [x]) => {
-                let x = self.number(x)?;
-                self.arithmetic(Arithmetic::Distance, x, Expr::Number(0), span)
-            }
-            ("div_up", [x, y]) => {
-                let [x, y] = self.numbers([x, y])?;
-                self.arithmetic(Arithmetic::DivideUp, x, y, span)
-            }
-            ("clamp", [x, low, high]) => folded(Expr::Clamp(Box::new(self.numbers([x, low, high])?), self.site(span))),
-            ("count", [subject]) => self.count(subject)?,
-            ("matches", [roll]) => match self.value(roll)? {
-                Val::Roll { rolls, .. } => self.read(&rolls, Reading::Matches),
-                other => return Err(other.mismatch("a roll", &roll.span)),
-            },
-            ("draw", [bag, wanted]) => return self.draw(bag, wanted),
-            ("refill", [bag]) => return self.refill(bag),
-            (called, _) => {
-                return Err(match FUNCTIONS.iter().find(|(known, _)| *known == called) {
-                    Some((_, usage)) => span
-                        .error(format!("`{called}` has the wrong number of arguments"))
-                        .hint(format!("write `{called}({usage})`")),
-                    None if called == "floor" || called == "ceil" => name
-                        .span
-                        .error(format!("unknown function `{called}`"))
-                        .hint("`x / y` rounds down, and `div_up(x, y)` up"),
-                    None => name
-                        .span
-                        .error(format!("unknown function `{called}`"))
-                        .hint(suggest(called, FUNCTIONS.map(|(known, _)| known))),
-                });
-            }
-        };
-        Ok(Val::Number(number))
-    }
-}
-
-pub fn as_condition(value: Val, span: &Span) -> Result<Expr> {
-    match value {
-        Val::Truth(expr) => Ok(expr),
-        other => Err(other.mismatch(CONDITION, span)),
+        })
     }
 }

@@ -1,55 +1,48 @@
 //! Laying a scenario out as phases: setup, initiative, the round, the turns and the measures.
 
-use super::expressions::as_condition;
 use super::graph::Order;
-use super::lowering::{Lowering, Mode, View, compared, negated};
+use super::lowering::{Lowering, Purpose, compared, negated};
 use super::value::Val;
-use crate::diagnostic::{Result, Span, Text};
+use crate::diagnostic::{Result, Span};
 use crate::dice::{Comparison, Faces, Pool, Reading};
 use crate::program::{
     Arm, Cue, Expr, FIRST, Fight, Memory, Owner, Program, Question, ROUND, Roll, Routine, RoutineId, Stmt,
 };
-use crate::rules::Game;
-use crate::scenario::{Duel, Measure, Phase, Rule};
+use crate::rules::resolve::{ResolvedDuel, ResolvedMeasure, ResolvedRule, Rules, Term};
+use crate::scenario::{Duel, Measure, Pairing, Scenario};
 
-pub fn pairing(game: &Game, pairing: usize, mode: Mode) -> Result<Program> {
-    let scenario = &game.scenario;
-    let mut lowering = Lowering::new(game, scenario.pairing(pairing).to_vec(), mode);
+pub fn program(scenario: &Scenario, rules: &Rules, pairing: Pairing, purpose: Purpose) -> Result<Program> {
+    let mut lowering = Lowering::new(scenario, rules, pairing, purpose);
     lowering.starting_state()?;
-    for side in 0..2 {
-        let setup = lowering.phase(Phase::Setup, View::of(side))?;
-        lowering.program.setup.extend(setup);
+    for (side, setup) in rules.setup.iter().enumerate() {
+        let setup = lowering.phase(setup, Some(side))?;
+        lowering.out.extend(setup);
     }
-    lowering.program.fight = scenario.duel.as_ref().map(|duel| lowering.duel(duel)).transpose()?;
-    for measure in &scenario.measures {
-        lowering.holder = format!("the measure `{}`", measure.name.value).into();
-        lowering.measure(measure, View { sides: true, changes_state: true, ..View::of(0) })?;
+    lowering.program.setup = std::mem::take(&mut lowering.out);
+    let duel = scenario.duel.as_ref().zip(rules.duel.as_ref());
+    lowering.program.fight = duel.map(|(duel, resolved)| lowering.duel(duel, resolved)).transpose()?;
+    for (measure, resolved) in scenario.measures.iter().zip(&rules.measures) {
+        lowering.measure(measure, resolved)?;
     }
     Ok(lowering.program)
 }
 
-pub fn standalone(game: &Game, mode: Mode) -> Result<Program> {
-    let mut lowering = Lowering::new(game, Vec::new(), mode);
-    lowering.measure(&game.scenario.measures[0], View { changes_state: true, ..View::default() })?;
-    Ok(lowering.program)
-}
-
-pub fn picks(game: &Game, pairs: &Text, pairing: usize) -> Result<bool> {
-    let mut lowering = Lowering::new(game, game.scenario.pairing(pairing).to_vec(), Mode::Check);
-    lowering.view = View::SIDES;
-    let condition = lowering.test(pairs)?;
+/// Works out a condition on the columns of a pairing.
+pub fn holds(scenario: &Scenario, rules: &Rules, condition: &Term, pairing: Pairing) -> Result<bool> {
+    let mut lowering = Lowering::new(scenario, rules, pairing, Purpose::Run);
+    let answer = lowering.number(condition)?;
     let mut memory = Memory::new(lowering.program.slots);
-    let fault = |fault: crate::program::Fault| game.in_pairing(lowering.program.error(&fault), pairing);
+    let explained = |fault| lowering.program.error(&fault);
     for statement in &lowering.out {
         let Stmt::Set(slot, value) = statement else {
-            return Err(pairs
+            return Err(condition
                 .span
                 .error("`pairs` cannot depend on dice or loops")
                 .hint("pick pairings by plain columns, such as `a.size < b.size`"));
         };
-        memory.slots[*slot] = memory.value(value).map_err(fault)?;
+        memory.slots[*slot] = memory.value(value).map_err(explained)?;
     }
-    memory.holds(&condition).map_err(fault)
+    memory.holds(&answer).map_err(explained)
 }
 
 fn only_if(condition: Expr, body: Vec<Stmt>) -> Stmt {
@@ -57,51 +50,21 @@ fn only_if(condition: Expr, body: Vec<Stmt>) -> Stmt {
 }
 
 impl<'g> Lowering<'g> {
-    fn answer(&mut self, text: &Text) -> Result<Val> {
-        let script = self.game.script(text)?;
-        self.block(&script.body, Some(&script.span))
-    }
-
-    fn test(&mut self, text: &Text) -> Result<Expr> {
-        as_condition(self.answer(text)?, &text.span)
-    }
-
-    fn cue(&mut self, cue: Cue) {
-        if self.mode == Mode::Replay {
-            self.out.push(Stmt::Cue(cue));
-        }
-    }
-
-    fn phase(&mut self, phase: Phase, view: View) -> Result<Vec<Stmt>> {
-        let mark = self.locals.open();
-        let mut rules = self.game.scenario.rules.iter().enumerate().filter(|(_, rule)| rule.on == phase && !rule.off);
-        let (body, ()) = self.captured(|this| rules.try_for_each(|(index, rule)| this.rule(index, rule, view)))?;
-        self.locals.close(mark);
+    fn phase(&mut self, rules: &'g [ResolvedRule], side: Option<usize>) -> Result<Vec<Stmt>> {
+        let (body, ()) = self.captured(|this| rules.iter().try_for_each(|rule| this.rule(rule, side)))?;
         Ok(if body.is_empty() { body } else { vec![Stmt::Run(body)] })
     }
 
-    fn rule(&mut self, index: usize, rule: &'g Rule, view: View) -> Result<()> {
-        (self.holder, self.view) = (format!("the rule `{}`", rule.name.value).into(), view);
-        self.cue(Cue::Rule { rule: index, side: view.me });
-        let body = &self.game.script(&rule.script)?.body;
-        let fire = |this: &mut Self| {
-            this.view = View { changes_state: true, stops: true, ..view };
-            this.out.push(Stmt::Fired(index));
+    fn rule(&mut self, rule: &'g ResolvedRule, side: Option<usize>) -> Result<()> {
+        let name = &self.scenario.rules[rule.index].name;
+        self.holder = format!("the rule `{}`", name.value).into();
+        self.cue(Cue::Rule { rule: rule.index, side });
+        let when = |this: &mut Self, _| rule.when.as_ref().map_or(Ok(Expr::Number(1)), |when| this.number(when));
+        let fire = |this: &mut Self, _| {
+            this.out.push(Stmt::Fired(rule.index));
+            this.body(&rule.body)
         };
-        let Some(when) = &rule.when else {
-            fire(self);
-            return self.statements(body);
-        };
-        let fired = self.choose(
-            1,
-            &when.span,
-            |this, _| this.test(when),
-            |this, _| {
-                fire(this);
-                this.block(body, None)
-            },
-        );
-        fired.map(drop)
+        self.choose(1, &name.span, when, fire).map(drop)
     }
 
     fn routine(&mut self, is_fresh: bool, body: Vec<Stmt>) -> RoutineId {
@@ -109,10 +72,10 @@ impl<'g> Lowering<'g> {
         RoutineId(self.program.routines.len() - 1)
     }
 
-    fn duel(&mut self, duel: &'g Duel) -> Result<Fight> {
-        let (testing, out) = self.out_test(&duel.out)?;
+    fn duel(&mut self, duel: &Duel, resolved: &'g ResolvedDuel) -> Result<Fight> {
+        let (testing, out) = self.out_test(&resolved.out)?;
         let (initiative, fixed_first) =
-            self.captured(|this| this.initiative(duel.initiative.as_ref(), &duel.out.span))?;
+            self.captured(|this| this.initiative(resolved.initiative.as_ref(), &duel.out.span))?;
         let (mut start, mut opening) = (testing.clone(), Vec::new());
         match (duel.reroll_initiative, fixed_first) {
             (true, _) => opening = initiative,
@@ -122,7 +85,7 @@ impl<'g> Lowering<'g> {
             }
         }
         let midway = if duel.simultaneous { &[][..] } else { &testing };
-        opening.extend(self.phase(Phase::Round, View::SIDES)?);
+        opening.extend(self.phase(&resolved.round, None)?);
         opening.extend_from_slice(midway);
         // Even with no round rules, a new round's number can put a fighter out.
         let opens = !opening.is_empty() || out.iter().any(|out| out.reads(ROUND));
@@ -131,7 +94,7 @@ impl<'g> Lowering<'g> {
                 this.cue(Cue::Turn(side));
                 Ok(())
             })?;
-            body.extend(self.phase(Phase::Turn, View::of(side))?);
+            body.extend(self.phase(&resolved.turns[side], Some(side))?);
             body.extend_from_slice(midway);
             Result::<_>::Ok(self.routine(false, body))
         };
@@ -148,18 +111,17 @@ impl<'g> Lowering<'g> {
     }
 
     /// If `out` needs statements, such as dice, they end each phase and leave its answers in slots.
-    fn out_test(&mut self, text: &Text) -> Result<(Vec<Stmt>, [Expr; 2])> {
+    fn out_test(&mut self, conditions: &'g [Term; 2]) -> Result<(Vec<Stmt>, [Expr; 2])> {
         self.holder = "`out`".into();
         self.captured(|this| {
             let mut out = [Expr::Number(0), Expr::Number(0)];
-            for (side, out) in out.iter_mut().enumerate() {
-                this.view = View::of(side);
-                *out = this.test(text)?;
+            for (out, condition) in out.iter_mut().zip(conditions) {
+                *out = this.number(condition)?;
                 if !this.out.is_empty() {
                     *out = this.fixed(out.clone());
                 }
             }
-            if !this.out.is_empty() && this.mode == Mode::Replay {
+            if !this.out.is_empty() && this.purpose == Purpose::Replay {
                 this.out.insert(0, Stmt::Cue(Cue::TestingOut));
             }
             Ok(out)
@@ -167,20 +129,17 @@ impl<'g> Lowering<'g> {
     }
 
     /// Returns the side that acts first, if that is certain.
-    fn initiative(&mut self, formula: Option<&Text>, span: &Span) -> Result<Option<usize>> {
+    fn initiative(&mut self, formulas: Option<&'g [Term; 2]>, span: &Span) -> Result<Option<usize>> {
         self.holder = "`initiative`".into();
         let mut scores = [Expr::Number(0), Expr::Number(0)];
-        for (side, formula) in formula.into_iter().flat_map(|formula| [(0, formula), (1, formula)]) {
-            self.view = View::of(side);
+        for (side, formula) in formulas.into_iter().flatten().enumerate() {
             self.cue(Cue::Initiative(Some(side)));
-            let score = self.answer(formula)?;
-            let score = self.as_number(score, &formula.span)?;
+            let score = self.number(formula)?;
             scores[side] = self.fixed(score);
             if let Expr::Slot(slot) = scores[side] {
                 self.label(slot, Owner::Rule, "initiative", false);
             }
         }
-        self.view = View::SIDES;
         let ahead = |_: &mut Self, arm: usize| {
             Ok(scores
                 .get(arm)
@@ -206,16 +165,17 @@ impl<'g> Lowering<'g> {
         self.read(&[index], Reading::Total)
     }
 
-    fn measure(&mut self, measure: &'g Measure, view: View) -> Result<()> {
-        self.view = view;
-        let (body, (answer, is_chance)) = self.captured(|this| {
-            let value = this.answer(&measure.script)?;
-            let is_chance = value.is_truth();
+    fn measure(&mut self, measure: &Measure, resolved: &'g ResolvedMeasure) -> Result<()> {
+        if !self.scenario.sizes.is_empty() {
+            self.holder = format!("the measure `{}`", measure.name.value).into();
+        }
+        let (body, answer) = self.captured(|this| {
+            let value = this.body(&resolved.body)?;
             let number = this.as_number(value, &measure.script.span)?;
-            Ok((this.store(number), is_chance))
+            Ok(this.store(number))
         })?;
         let routine = self.routine(!measure.at_end, body);
-        self.program.measures.push(Question { routine, answer, at_end: measure.at_end, is_chance });
+        self.program.measures.push(Question { routine, answer, at_end: measure.at_end, is_chance: resolved.is_chance });
         Ok(())
     }
 }

@@ -8,75 +8,50 @@ use super::value::Val;
 use crate::diagnostic::{Result, Span, grouped};
 use crate::dice::Comparison;
 use crate::limits;
-use crate::program::{Arithmetic, Cause, Expr, FIRST, Memory, Owner, Program, Site, Slot, SlotName, Stmt};
-use crate::rules::Game;
-use crate::rules::scopes::Scopes;
-use crate::scenario::Row;
+use crate::program::{Arithmetic, Cause, Cue, Expr, FIRST, Memory, Owner, Program, Site, Slot, SlotName, Stmt};
+use crate::rules::nesting::Nesting;
+use crate::rules::resolve::{FormulaId, LocalId, Rules};
+use crate::scenario::{Pairing, Scenario};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
-    /// Also visits the branches that cannot run, for their mistakes.
-    Check,
+pub enum Purpose {
     Run,
+    /// Keeps what has a name, even if it is certain, and cues each rule.
     Replay,
 }
 
-/// How much of a duel exists yet.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
-    Columns,
-    Fighter(usize),
-    Bags,
-    Field,
-    Play,
-}
-
-/// Which fighters a script can name, and what it may do.
-#[derive(Clone, Copy, Default)]
-pub struct View {
-    pub me: Option<usize>,
-    pub sides: bool,
-    pub changes_state: bool,
-    pub stops: bool,
-}
-
-impl View {
-    pub const SIDES: Self = Self { me: None, sides: true, changes_state: false, stops: false };
-
-    pub fn of(me: usize) -> Self {
-        Self { me: Some(me), ..Self::default() }
-    }
-}
-
-pub struct Local {
+/// What a local holds.
+pub struct Binding {
     pub value: Val,
-    /// Where it lives, if it is ever assigned to.
-    pub slot: Option<Slot>,
-    /// Its value at this point, if that is certain.
+    /// If it is ever assigned to: its value at this point, if that is certain.
     pub known: Option<i64>,
     pub branches: usize,
     pub loops: usize,
 }
 
+/// One side's bag.
+pub struct Filled {
+    pub first_slot: Slot,
+    /// Each kind's count when full.
+    pub full: Vec<Expr>,
+}
+
 pub struct Lowering<'g> {
-    pub game: &'g Game,
-    pub rows: Vec<&'g Row>,
-    pub mode: Mode,
+    pub scenario: &'g Scenario,
+    pub rules: &'g Rules,
+    pub pairing: Pairing,
+    pub purpose: Purpose,
     pub program: Program,
     pub out: Vec<Stmt>,
-    pub stage: Stage,
-    pub view: View,
     /// The rule or measure being lowered, as a fault would name it.
     pub holder: Arc<str>,
-    pub locals: Scopes<'g, Local>,
-    /// `[fighter]` for each side and `[field]`, by name, as far as they are lowered.
-    pub state: [FxHashMap<&'g str, Val>; 3],
-    /// For each side and bag: its first slot, and each kind's count when full.
-    pub bags: [Vec<(Slot, Vec<Expr>)>; 2],
-    /// The formulas being written out, outermost first: address, `me`, and name.
-    pub formulas: Vec<(usize, Option<usize>, &'g str)>,
-    pub constants: FxHashMap<(usize, Option<usize>), Val>,
-    /// How many uncertain branches, and how many loops, enclose this point.
+    pub locals: FxHashMap<LocalId, Binding>,
+    /// In the order of the rules' own, as far as they are begun.
+    pub states: Vec<Expr>,
+    pub bags: [Vec<Filled>; 2],
+    pub constants: FxHashMap<FormulaId, Val>,
+    /// How many formulas, uncertain branches and loops enclose this point.
+    pub formulas: usize,
     pub branches: usize,
     pub loops: usize,
     pub terms: u64,
@@ -84,28 +59,37 @@ pub struct Lowering<'g> {
     depth: usize,
 }
 
+impl Nesting for Lowering<'_> {
+    fn depth(&mut self) -> &mut usize {
+        &mut self.depth
+    }
+}
+
 impl<'g> Lowering<'g> {
-    pub fn new(game: &'g Game, rows: Vec<&'g Row>, mode: Mode) -> Self {
+    pub fn new(scenario: &'g Scenario, rules: &'g Rules, pairing: Pairing, purpose: Purpose) -> Self {
         Self {
-            game,
-            rows,
-            mode,
+            scenario,
+            rules,
+            pairing,
+            purpose,
             program: Program { slots: FIRST + 1, ..Program::default() },
             out: Vec::new(),
-            stage: Stage::Columns,
-            view: View::default(),
             holder: Arc::default(),
-            locals: Scopes::default(),
-            state: Default::default(),
+            locals: FxHashMap::default(),
+            states: Vec::new(),
             bags: Default::default(),
-            formulas: Vec::new(),
             constants: FxHashMap::default(),
+            formulas: 0,
             branches: 0,
             loops: 0,
             terms: 0,
             expanded_terms: 0,
             depth: 0,
         }
+    }
+
+    pub fn cue(&mut self, cue: Cue) {
+        self.out.extend((self.purpose == Purpose::Replay).then_some(Stmt::Cue(cue)));
     }
 
     pub fn slot(&mut self) -> Slot {
@@ -119,7 +103,7 @@ impl<'g> Lowering<'g> {
     }
 
     pub fn label(&mut self, slot: Slot, owner: Owner, name: &str, is_truth: bool) {
-        if owner != Owner::Rule || self.mode == Mode::Replay {
+        if owner != Owner::Rule || self.purpose == Purpose::Replay {
             self.program.labels.insert(slot, SlotName { owner, name: name.to_owned(), is_truth });
         }
     }
@@ -166,7 +150,7 @@ impl<'g> Lowering<'g> {
 
     /// Lowers one more term, within the limits on work and depth.
     pub fn deeper<T>(&mut self, span: &Span, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.formulas.is_empty() {
+        if self.formulas == 0 {
             self.terms += 1;
         } else {
             self.spend_terms(1, span)?;
@@ -176,16 +160,7 @@ impl<'g> Lowering<'g> {
             let message = format!("written out, the rules are past the limit of {most} rolls and values");
             return Err(span.error(message).hint("use `repeat`, or shorten formulas that use each other"));
         }
-        if self.depth == limits::COMBINED_NESTING {
-            let most = grouped(limits::COMBINED_NESTING as u64);
-            return Err(span
-                .error(format!("formulas and expressions together are nested past the limit of {most}"))
-                .hint("flatten the formulas that lead here"));
-        }
-        self.depth += 1;
-        let value = stacker::maybe_grow(128 << 10, 2 << 20, || lower(self));
-        self.depth -= 1;
-        value
+        self.nested(span, lower)
     }
 
     pub fn arithmetic(&mut self, operator: Arithmetic, left: Expr, right: Expr, span: &Span) -> Expr {

@@ -1,18 +1,17 @@
-//! Checking and specialising in one pass: from parsed scripts and two roster rows to a program.
+//! Specialising: from resolved rules and two roster rows to a program, with all that is certain folded.
 //!
-//! `duel` lays out the phases, `state` the starting values, `names` finds what a name means, and
-//! `statements`, `expressions`, `branches` and `rolls` do the rest, all through one `Lowering`.
+//! `fight` lowers each section and `graph` puts them in order. `state` gives the starting values,
+//! and `statements`, `expressions`, `branches` and `rolls` do the rest, all through one `Lowering`.
 
 mod branches;
 mod expressions;
 mod fight;
 mod graph;
 mod lowering;
-mod names;
 mod rolls;
 mod state;
 mod statements;
 mod value;
 
-pub use fight::{pairing, picks, standalone};
-pub use lowering::Mode;
+pub use fight::{holds, program};
+pub use lowering::Purpose;

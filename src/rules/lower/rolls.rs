@@ -5,22 +5,19 @@
 
 use std::sync::Arc;
 
-use super::lowering::Lowering;
+use super::lowering::{Filled, Lowering};
 use super::value::Val;
 use crate::diagnostic::{Result, Span, suggest};
-use crate::dice::{Pool, Reading, Test};
-use crate::program::{Arithmetic, Cause, Draw, Expr, Roll, Slot, Stmt};
-use crate::rules::syntax::{Kind, Name, Node};
+use crate::dice::{Comparison, Pool, Reading, Test};
+use crate::program::{Arithmetic, Draw, Expr, Roll, Slot, Stmt};
+use crate::rules::resolve::Term;
+use crate::rules::syntax::Name;
 
 impl<'g> Lowering<'g> {
-    pub fn roll(&mut self, written: &'g Pool<Node>, span: &Span) -> Result<Val> {
-        let literal = written.try_map(|node| if let Kind::Number(number) = node.kind { Ok(number) } else { Err(()) });
-        if let Ok(Err(bad)) = literal.map(|pool| pool.check()) {
-            return Err(Cause::Dice(bad).error(span));
-        }
+    pub fn roll(&mut self, written: &'g Pool<Term>, span: &Span) -> Result<Val> {
         let mut numbers = Vec::new();
-        for node in written.numbers() {
-            let number = self.after(&mut numbers, |this| this.number(node))?;
+        for term in written.numbers() {
+            let number = self.after(&mut numbers, |this| this.number(term))?;
             numbers.push(number);
         }
         let mut numbers = numbers.into_iter();
@@ -52,23 +49,24 @@ impl<'g> Lowering<'g> {
         slot
     }
 
-    pub fn count(&mut self, subject: &'g Node) -> Result<Expr> {
-        if let Kind::Compare(comparison, parts) = &subject.kind {
-            let left = self.value(&parts[0])?;
-            let (needs, right) = self.captured(|this| this.value(&parts[1]))?;
-            return match (left, right) {
-                (Val::Roll { rolls, fresh }, face) => {
-                    let face = self.as_number(face, &parts[1].span)?;
-                    Ok(self.count_passing(&rolls, fresh, Test(*comparison, face), needs))
-                }
-                (face, Val::Roll { rolls, fresh }) => {
-                    let face = self.as_number(face, &parts[0].span)?;
-                    self.out.extend(needs);
-                    Ok(self.count_passing(&rolls, fresh, Test(comparison.flipped(), face), Vec::new()))
-                }
-                (other, _) => Err(other.mismatch("a roll", &parts[0].span)),
-            };
+    pub fn count_passing(&mut self, comparison: Comparison, [left, right]: &'g [Term; 2]) -> Result<Expr> {
+        let first = self.value(left)?;
+        let (needs, second) = self.captured(|this| this.value(right))?;
+        match (first, second) {
+            (Val::Roll { rolls, fresh }, face) => {
+                let face = self.as_number(face, &right.span)?;
+                Ok(self.passing(&rolls, fresh, Test(comparison, face), needs))
+            }
+            (face, Val::Roll { rolls, fresh }) => {
+                let face = self.as_number(face, &left.span)?;
+                self.out.extend(needs);
+                Ok(self.passing(&rolls, fresh, Test(comparison.flipped(), face), Vec::new()))
+            }
+            (other, _) => Err(other.mismatch("a roll", &left.span)),
         }
+    }
+
+    pub fn count(&mut self, subject: &'g Term) -> Result<Expr> {
         match self.value(subject)? {
             Val::Roll { rolls, .. } => Ok(self.read(&rolls, Reading::Size)),
             Val::List(items) => Ok(Expr::Number(items.len() as i64)),
@@ -77,7 +75,7 @@ impl<'g> Lowering<'g> {
                 Ok(self.sum_over(&draws, kinds).expect("every bag has kinds to count"))
             }
             Val::Bag { side, bag } => {
-                let (first, full) = &self.bags[side][bag];
+                let Filled { first_slot: first, full } = &self.bags[side][bag];
                 let counts = (*first..first + full.len()).map(Expr::Slot).collect::<Vec<_>>();
                 self.spend_terms(counts.len(), &subject.span)?;
                 Ok(self.total(&counts, &subject.span))
@@ -87,7 +85,7 @@ impl<'g> Lowering<'g> {
     }
 
     /// `needs` are the statements behind the face that is tested.
-    fn count_passing(&mut self, rolls: &[usize], fresh: bool, test: Test<Expr>, needs: Vec<Stmt>) -> Expr {
+    fn passing(&mut self, rolls: &[usize], fresh: bool, test: Test<Expr>, needs: Vec<Stmt>) -> Expr {
         // Dice that nothing else reads can wait for their threshold, whatever it is.
         let waiting =
             self.out.pop_if(|last| fresh && matches!((last, rolls), (Stmt::Roll(last), [roll]) if last == roll));
@@ -107,36 +105,37 @@ impl<'g> Lowering<'g> {
         self.arithmetic(Arithmetic::Add, left, right, span)
     }
 
-    fn bag(&mut self, node: &'g Node) -> Result<(usize, usize)> {
-        match self.value(node)? {
+    fn bag(&mut self, term: &'g Term) -> Result<(usize, usize)> {
+        match self.value(term)? {
             Val::Bag { side, bag } => Ok((side, bag)),
-            other => {
-                Err(other.mismatch("a bag", &node.span).hint("name one of the [bag.NAME] tables, as in `me.deck`"))
-            }
+            other => Err(other.mismatch("a bag", &term.span)),
         }
     }
 
-    pub fn draw(&mut self, bag: &'g Node, wanted: &'g Node) -> Result<Val> {
+    pub fn draw(&mut self, [bag, wanted]: &'g [Term; 2]) -> Result<Val> {
         let (site, (side, bag), wanted) = (self.site(&bag.span), self.bag(bag)?, self.number(wanted)?);
-        let (first, full) = &self.bags[side][bag];
+        let Filled { first_slot: first, full } = &self.bags[side][bag];
         self.out.push(Stmt::Draw(self.program.draws.len()));
         self.program.draws.push(Draw { side, bag, kinds: *first..first + full.len(), wanted, sums: Vec::new(), site });
         Ok(Val::Hand { draws: vec![self.program.draws.len() - 1], fresh: true })
     }
 
-    pub fn refill(&mut self, node: &'g Node) -> Result<Val> {
-        let (side, bag) = self.bag(node)?;
-        self.allow_change(&node.span)?;
-        let (first, full) = &self.bags[side][bag];
+    pub fn refill(&mut self, term: &'g Term) -> Result<Val> {
+        let (side, bag) = self.bag(term)?;
+        let Filled { first_slot: first, full } = &self.bags[side][bag];
         self.out.extend(full.iter().zip(*first..).map(|(count, slot)| Stmt::Set(slot, count.clone())));
-        self.spend_terms(full.len(), &node.span)?;
+        self.spend_terms(full.len(), &term.span)?;
         Ok(Val::Nothing)
     }
 
-    pub fn hand_member(&mut self, draws: &[usize], member: &Name) -> Result<Val> {
-        let bags = &self.game.scenario.bags;
-        let sum = self.sum_over(draws, |draw| bags[draw.bag].sums.get(&member.text).cloned());
-        sum.map(Val::Number).ok_or_else(|| {
+    pub fn hand_sum(&mut self, hand: &'g Term, member: &Name) -> Result<Expr> {
+        let draws = match self.value(hand)? {
+            Val::Hand { draws, .. } => draws,
+            other => return Err(other.mismatch("a hand", &hand.span)),
+        };
+        let bags = &self.scenario.bags;
+        let sum = self.sum_over(&draws, |draw| bags[draw.bag].sums.get(&member.text).cloned());
+        sum.ok_or_else(|| {
             let bag = &bags[self.program.draws[draws[0]].bag];
             member
                 .span

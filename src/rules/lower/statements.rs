@@ -1,100 +1,88 @@
-//! Blocks, `let`, assignment and `repeat`.
+//! Blocks, `let`, assignment and loops.
 
-use std::sync::atomic::Ordering;
-
-use super::lowering::{Local, Lowering, Mode};
+use super::lowering::{Binding, Lowering, Purpose};
 use super::value::Val;
-use crate::diagnostic::{Error, Result, Span};
+use crate::diagnostic::{Result, Span};
 use crate::program::{Arithmetic, Expr, Owner, Slot, Stmt};
-use crate::rules::syntax::{Kind, Name, Node, Statement};
+use crate::rules::resolve::{Act, Body, Kind, LocalId, Place, Term};
 
 /// A statement of more terms than this counts as more than one step.
 const TERMS_PER_STEP: u64 = 20;
 
 impl<'g> Lowering<'g> {
-    /// With `answers`, the place to blame, the last line must be an expression, and is the value.
-    pub fn block(&mut self, body: &'g [Statement], answers: Option<&Span>) -> Result<Val> {
-        let mark = self.locals.open();
-        let value = match (answers, body.split_last()) {
-            (None, _) => self.statements(body).map(|()| Val::Nothing),
-            (Some(_), Some((Statement::Bare(last), before))) => self.statements(before).and_then(|()| self.value(last)),
-            (Some(span), _) => Err(Val::Nothing.mismatch("an answer on the last line", span)),
-        };
-        self.locals.close(mark);
-        value
+    pub fn body(&mut self, body: &'g Body) -> Result<Val> {
+        body.acts.iter().try_for_each(|act| self.act(act))?;
+        body.value.as_ref().map_or(Ok(Val::Nothing), |value| self.value(value))
     }
 
-    pub fn statements(&mut self, body: &'g [Statement]) -> Result<()> {
-        body.iter().try_for_each(|statement| match statement {
-            Statement::Let { name, value, reassigned } => self.declare(name, value, reassigned.load(Ordering::Relaxed)),
-            Statement::Assign { target, operator, value, span } => self.assign(target, *operator, value, span),
-            Statement::Repeat { count, body } => self.deeper(&count.span, |this| this.repeat(count, body)),
-            Statement::Stop(span) if !self.view.stops => {
-                Err(span.error("`stop` belongs in a rule's `do`").hint("use `if` and `else` here"))
+    fn act(&mut self, act: &'g Act) -> Result<()> {
+        match act {
+            Act::Let(local, term) => {
+                let value = self.value(term)?;
+                self.bind(*local, value, term)
             }
-            Statement::Stop(_) => {
+            Act::Assign { place, operator, value, span } => self.assign(*place, *operator, value, span),
+            Act::Repeat { count, body } => self.deeper(&count.span, |this| this.repeat(count, body)),
+            Act::Stop => {
                 self.out.push(Stmt::Stop);
                 Ok(())
             }
-            Statement::Bare(Node { kind: Kind::If(arms), span }) => {
-                self.deeper(span, |this| this.conditional(arms, false, span)).map(drop)
-            }
-            Statement::Bare(node) => match self.value(node)? {
-                Val::Nothing | Val::Hand { fresh: true, .. } => Ok(()),
-                _ => Err(node
-                    .span
-                    .error("this value is worked out and never used")
-                    .hint("assign it, as in `foe.hp -= d6`; `=` assigns and `==` compares")),
-            },
-        })
+            Act::Do(term) => self.value(term).map(drop),
+        }
     }
 
-    fn declare(&mut self, name: &'g Name, node: &'g Node, reassigned: bool) -> Result<()> {
-        let mut local =
-            Local { value: Val::Nothing, slot: None, known: None, branches: self.branches, loops: self.loops };
-        local.value = match self.value(node)? {
-            Val::Nothing => return Err(Val::Nothing.mismatch("a value", &node.span)),
-            Val::Roll { rolls, .. } if !reassigned => Val::Roll { rolls, fresh: false },
-            Val::Hand { draws, .. } if !reassigned => Val::Hand { draws, fresh: false },
-            whole @ (Val::List(_) | Val::Bag { .. }) if !reassigned => whole,
-            constant if constant.is_constant() && !reassigned && self.mode != Mode::Replay => constant,
+    /// `term` is what gave the value.
+    pub fn bind(&mut self, id: LocalId, value: Val, term: &Term) -> Result<()> {
+        let (local, mut known) = (&self.rules.locals[id.0], None);
+        let value = match value {
+            Val::Roll { rolls, .. } if !local.is_reassigned => Val::Roll { rolls, fresh: false },
+            Val::Hand { draws, .. } if !local.is_reassigned => Val::Hand { draws, fresh: false },
+            whole @ (Val::List(_) | Val::Bag { .. }) if !local.is_reassigned => whole,
+            constant if constant.is_constant() && !local.is_reassigned && self.purpose == Purpose::Run => constant,
             value => {
-                let is_truth = value.is_truth();
-                let start = self.as_number(value, &node.span)?;
-                local.known = start.number();
+                let start = self.as_number(value, &term.span)?;
+                known = start.number();
                 let slot = self.store(start);
-                self.label(slot, Owner::Rule, &name.text, is_truth);
-                local.slot = Some(slot);
-                Val::scalar(Expr::Slot(slot), is_truth)
+                self.label(slot, Owner::Rule, &local.name, term.of_type.is(Kind::Truth));
+                Val::Number(Expr::Slot(slot))
             }
         };
-        self.locals.declare(&name.text, local);
+        self.locals.insert(id, Binding { value, known, branches: self.branches, loops: self.loops });
         Ok(())
     }
 
-    fn assign(&mut self, target: &'g Node, operator: Option<Arithmetic>, node: &'g Node, span: &Span) -> Result<()> {
-        let slot = self.place(target)?;
-        let value = self.value(node)?;
-        let current = self.value(target)?;
-        let is_local = matches!(target.kind, Kind::Name(_));
-        let stays_truth = current.is_truth() && operator.is_none() && value.is_truth();
-        // Adding to a true-or-false local makes it a number. Anything else would make a number a condition.
-        if current.is_truth() && !stays_truth && !(is_local && (operator.is_some() || self.mode != Mode::Check)) {
-            return Err(span
-                .error(format!("`{}` holds true or false, not a number", target.span.text()))
-                .hint("assign a comparison to it, or start it as a number"));
+    pub fn read_place(&self, place: Place) -> Val {
+        match place {
+            Place::State(state) => Val::Number(self.states[state.0].clone()),
+            Place::Local(local) => {
+                let binding = &self.locals[&local];
+                // Inside a loop, a later line may have changed what was known before it.
+                let known = binding.known.filter(|_| binding.loops == self.loops);
+                known.map_or_else(|| binding.value.clone(), |known| Val::Number(Expr::Number(known)))
+            }
         }
-        let mut value = self.as_number(value, &node.span)?;
+    }
+
+    fn slot_of(&self, place: Place) -> Slot {
+        let stored = match place {
+            Place::State(state) => &self.states[state.0],
+            Place::Local(local) if let Val::Number(stored) = &self.locals[&local].value => stored,
+            Place::Local(_) => unreachable!("only a number is assigned to"),
+        };
+        let Expr::Slot(slot) = stored else { unreachable!("what is assigned to is never folded") };
+        *slot
+    }
+
+    fn assign(&mut self, place: Place, operator: Option<Arithmetic>, term: &'g Term, span: &Span) -> Result<()> {
+        let (slot, mut value) = (self.slot_of(place), self.number(term)?);
         if let Some(operator) = operator {
-            let current = self.as_number(current, &target.span)?;
+            let current = self.as_number(self.read_place(place), span)?;
             value = self.arithmetic(operator, current, value, span);
         }
-        let branches = self.branches;
-        if let Kind::Name(name) = &target.kind
-            && let Some(local) = self.locals.get(name)
+        if let Place::Local(local) = place
+            && let Some(binding) = self.locals.get_mut(&local)
         {
-            local.known = value.number().filter(|_| local.branches == branches);
-            local.value = Val::scalar(Expr::Slot(slot), stays_truth);
+            binding.known = value.number().filter(|_| binding.branches == self.branches);
         }
         match value {
             Expr::Slot(same) if same == slot => {}
@@ -109,51 +97,14 @@ impl<'g> Lowering<'g> {
         Ok(())
     }
 
-    fn place(&mut self, target: &'g Node) -> Result<Slot> {
-        let read_only = |what: &str| -> Error {
-            target
-                .span
-                .error(format!("`{}` is {what}, and cannot be changed", target.span.text()))
-                .hint("copy it with `let`, or into [fighter], and change the copy")
-        };
-        match &target.kind {
-            Kind::Name(name) => match self.locals.get(name).and_then(|local| local.slot) {
-                Some(slot) => Ok(slot),
-                None if self.game.scenario.params.contains_key(name) => Err(read_only("a param")),
-                None if name == "round" => Err(read_only("the round's number")),
-                None => Err(self.unknown_name(name, &target.span)),
-            },
-            Kind::Member(subject, member) => {
-                self.allow_change(&target.span)?;
-                if let Some(owner) = self.owner(subject)
-                    && let Some(Val::Number(Expr::Slot(slot)) | Val::Truth(Expr::Slot(slot))) =
-                        self.state_of(owner, &member.text, &member.span)?
-                {
-                    return Ok(slot);
-                }
-                self.value(target)?;
-                Err(read_only("read-only"))
-            }
-            _ => Err(read_only("a value")),
-        }
-    }
-
-    pub fn allow_change(&self, span: &Span) -> Result<()> {
-        if self.view.changes_state {
-            Ok(())
-        } else {
-            Err(span.error("a formula cannot change state").hint("do this in a rule's `do`"))
-        }
-    }
-
-    fn repeat(&mut self, count: &'g Node, body: &'g [Statement]) -> Result<()> {
+    fn repeat(&mut self, count: &'g Term, body: &'g Body) -> Result<()> {
         let passes = self.number(count)?;
         let counter = self.store(passes);
         let terms = self.terms;
         (self.loops, self.branches) = (self.loops + 1, self.branches + 1);
-        let (lowered, _) = self.captured(|this| this.block(body, None))?;
+        let (lowered, _) = self.captured(|this| this.body(body))?;
         (self.loops, self.branches) = (self.loops - 1, self.branches - 1);
-        let steps = (body.len() as u64).max((self.terms - terms) / TERMS_PER_STEP).max(1);
+        let steps = (body.acts.len() as u64).max((self.terms - terms) / TERMS_PER_STEP).max(1);
         let site = self.site(&count.span);
         self.out.push(Stmt::Repeat { counter, body: lowered, steps, site });
         Ok(())

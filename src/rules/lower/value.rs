@@ -1,14 +1,15 @@
-//! What an expression stands for while it is being lowered. The variant is its type.
+//! What a term stands for while it is being lowered.
 
 use std::sync::Arc;
 
 use crate::diagnostic::{Error, Span};
 use crate::program::Expr;
+use crate::rules::resolve::Kind;
 
 #[derive(Clone)]
 pub enum Val {
+    /// Or true or false, as 1 or 0.
     Number(Expr),
-    Truth(Expr),
     List(Arc<[Expr]>),
     /// One of these rolls, whichever a branch made. It is `fresh` until a `let` holds it.
     Roll {
@@ -23,39 +24,28 @@ pub enum Val {
         side: usize,
         bag: usize,
     },
-    /// What a block of statements gives.
     Nothing,
 }
 
 impl Val {
-    pub fn scalar(expr: Expr, is_truth: bool) -> Self {
-        if is_truth { Self::Truth(expr) } else { Self::Number(expr) }
-    }
-
-    pub fn is_truth(&self) -> bool {
-        matches!(self, Self::Truth(_))
-    }
-
     pub fn is_constant(&self) -> bool {
-        matches!(self, Self::Number(Expr::Number(_)) | Self::Truth(Expr::Number(_)))
+        match self {
+            Self::Number(number) => number.number().is_some(),
+            Self::List(items) => items.iter().all(|item| item.number().is_some()),
+            _ => false,
+        }
     }
 
+    /// For what resolving could not tell: which arm of an `if` a pairing takes.
     pub fn mismatch(&self, wanted: &str, span: &Span) -> Error {
-        let (found, hint) = match self {
-            Self::Number(_) if wanted == CONDITION => {
-                ("a number", "a number is never a condition: compare it, as in `x > 0`")
-            }
-            Self::Roll { .. } if wanted == CONDITION => ("a roll", "compare it, as in `d20 >= 10`"),
-            Self::Number(_) => ("a number", "a roll keeps its dice only until it is added to or assigned to"),
-            Self::Truth(_) => ("true or false", "check the brackets around the comparison"),
-            Self::Roll { .. } => ("a roll", "read it with `count(roll >= 5)`, `roll[1]` or `matches(roll)`"),
-            Self::List(_) => ("a list", "pick one item, as in `list[1]`"),
-            Self::Hand { .. } => ("a hand of tokens", "read it with `count(hand)`, or `hand.` and a value or a kind"),
-            Self::Bag { .. } => ("a bag", "use `draw(me.bag, 1)` or `count(me.bag)`"),
-            Self::Nothing => ("no value", "end with an expression, and give an `if` its `else`"),
+        let kind = match self {
+            Self::Number(_) => Kind::Number,
+            Self::List(_) => Kind::List,
+            Self::Roll { .. } => Kind::Roll,
+            Self::Hand { .. } => Kind::Hand,
+            Self::Bag { .. } => Kind::Bag,
+            Self::Nothing => Kind::Nothing,
         };
-        span.error(format!("expected {wanted}, found {found}")).hint(hint)
+        kind.mismatch(wanted, span)
     }
 }
-
-pub const CONDITION: &str = "a condition";

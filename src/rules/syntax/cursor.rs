@@ -1,14 +1,10 @@
 //! The parser's place in the text, and the smallest things that it reads.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
-use super::ast::{Kind, Name, Node, Script};
+use super::ast::{Expression, Name, Script, Syntax};
 use super::notation::is_die;
 use crate::diagnostic::{Result, Span, Text, grouped};
 use crate::dice::Comparison;
 use crate::limits;
-use crate::rules::scopes::Scopes;
 
 pub const KEYWORDS: &[&str] = &["let", "if", "else", "repeat", "stop", "and", "or", "not", "true", "false"];
 
@@ -33,22 +29,14 @@ pub struct Parser<'t> {
     pub at: usize,
     /// Inside brackets, and in a formula, a line break is only a space.
     pub lines_matter: bool,
-    pub locals: Scopes<'t, Arc<AtomicBool>>,
     pub script: Script,
     depth: usize,
 }
 
 impl<'t> Parser<'t> {
     pub fn new(text: &'t Text, lines_matter: bool) -> Self {
-        let script = Script {
-            body: Vec::new(),
-            span: text.span.clone(),
-            assigned_locals: Vec::new(),
-            assigned_state: Vec::new(),
-            warnings: Vec::new(),
-            terms: 0,
-        };
-        Self { text, at: 0, lines_matter, locals: Scopes::default(), script, depth: 0 }
+        let script = Script { body: Vec::new(), span: text.span.clone(), warnings: Vec::new(), terms: 0 };
+        Self { text, at: 0, lines_matter, script, depth: 0 }
     }
 
     pub fn rest(&self) -> &'t str {
@@ -113,7 +101,7 @@ impl<'t> Parser<'t> {
         Ok(Name { text: word.to_owned(), span: self.since(start) })
     }
 
-    pub fn number(&mut self) -> Result<Node> {
+    pub fn number(&mut self) -> Result<Expression> {
         let (start, rest) = (self.at, self.rest());
         let digits = &rest[..rest.find(|c: char| !c.is_ascii_digit() && c != '_').unwrap_or(rest.len())];
         self.at += digits.len();
@@ -130,7 +118,7 @@ impl<'t> Parser<'t> {
             .replace('_', "")
             .parse()
             .map_err(|_| self.since(start).error("this number is too large").hint("whole numbers have 64 bits"))?;
-        self.node(Kind::Number(number), start)
+        self.node(Syntax::Number(number), start)
     }
 
     pub fn comparison(&mut self) -> Option<Comparison> {
@@ -144,7 +132,7 @@ impl<'t> Parser<'t> {
         self.text.part(start..start + self.text.value[start..self.at].trim_end().len())
     }
 
-    pub fn node(&mut self, kind: Kind, start: usize) -> Result<Node> {
+    pub fn node(&mut self, kind: Syntax, start: usize) -> Result<Expression> {
         self.script.terms += 1;
         if self.script.terms > limits::TERMS {
             let most = grouped(limits::TERMS as u64);
@@ -153,7 +141,7 @@ impl<'t> Parser<'t> {
                 .error(format!("this script is past the limit of {most} terms"))
                 .hint("use `repeat` for what recurs"));
         }
-        Ok(Node { kind, span: self.since(start) })
+        Ok(Expression { syntax: kind, span: self.since(start) })
     }
 
     /// Reads one level deeper, with line breaks mattering or not.

@@ -1,17 +1,17 @@
 //! Expressions, from the loosest operator to the tightest.
 
-use super::ast::{Kind, Node};
+use super::ast::{Expression, Syntax};
 use super::cursor::{KEYWORDS, Parser};
 use super::notation::starts_dice;
 use crate::diagnostic::Result;
 use crate::limits;
 use crate::program::Arithmetic;
 
-type Level<'t> = fn(&mut Parser<'t>) -> Result<Node>;
+type Level<'t> = fn(&mut Parser<'t>) -> Result<Expression>;
 
 impl<'t> Parser<'t> {
-    pub fn expression(&mut self) -> Result<Node> {
-        self.joined("or", Kind::Or, |parser| parser.joined("and", Kind::And, Self::negation))
+    pub fn expression(&mut self) -> Result<Expression> {
+        self.joined("or", Syntax::Or, |parser| parser.joined("and", Syntax::And, Self::negation))
     }
 
     /// Moves to where an operand starts, which may be on the next line.
@@ -20,7 +20,7 @@ impl<'t> Parser<'t> {
         self.at
     }
 
-    fn joined(&mut self, keyword: &str, kind: fn(Vec<Node>) -> Kind, operand: Level<'t>) -> Result<Node> {
+    fn joined(&mut self, keyword: &str, kind: fn(Vec<Expression>) -> Syntax, operand: Level<'t>) -> Result<Expression> {
         let start = self.start();
         let first = operand(self)?;
         if !self.take_keyword(keyword) {
@@ -33,20 +33,20 @@ impl<'t> Parser<'t> {
         self.node(kind(operands), start)
     }
 
-    fn negation(&mut self) -> Result<Node> {
+    fn negation(&mut self) -> Result<Expression> {
         let start = self.start();
         if self.take_keyword("not") {
             let operand = self.nested(self.lines_matter, Self::negation)?;
-            return self.node(Kind::Not(Box::new(operand)), start);
+            return self.node(Syntax::Not(Box::new(operand)), start);
         }
         let left = self.sum()?;
         self.skip(false);
         let Some(comparison) = self.comparison() else { return Ok(left) };
         let right = self.sum()?;
-        self.node(Kind::Compare(comparison, Box::new([left, right])), start)
+        self.node(Syntax::Compare(comparison, Box::new([left, right])), start)
     }
 
-    fn sum(&mut self) -> Result<Node> {
+    fn sum(&mut self) -> Result<Expression> {
         self.chain(&[('+', Arithmetic::Add), ('-', Arithmetic::Subtract)], |parser| {
             parser.chain(
                 &[('*', Arithmetic::Multiply), ('/', Arithmetic::Divide), ('%', Arithmetic::Remainder)],
@@ -55,7 +55,7 @@ impl<'t> Parser<'t> {
         })
     }
 
-    fn chain(&mut self, operators: &[(char, Arithmetic)], operand: Level<'t>) -> Result<Node> {
+    fn chain(&mut self, operators: &[(char, Arithmetic)], operand: Level<'t>) -> Result<Expression> {
         let start = self.start();
         let first = operand(self)?;
         let mut others = Vec::new();
@@ -66,30 +66,30 @@ impl<'t> Parser<'t> {
             self.move_to(rest);
             others.push((operator, operand(self)?));
         }
-        if others.is_empty() { Ok(first) } else { self.node(Kind::Arithmetic(Box::new(first), others), start) }
+        if others.is_empty() { Ok(first) } else { self.node(Syntax::Arithmetic(Box::new(first), others), start) }
     }
 
-    fn signed(&mut self) -> Result<Node> {
+    fn signed(&mut self) -> Result<Expression> {
         let start = self.start();
         if self.take("-") {
             let operand = self.nested(self.lines_matter, Self::signed)?;
-            return self.node(Kind::Negate(Box::new(operand)), start);
+            return self.node(Syntax::Negate(Box::new(operand)), start);
         }
         // Rulebooks write bonuses as `+2`.
         self.take("+");
         self.skip(false);
-        let count = if starts_dice(self.rest()) { self.node(Kind::Number(1), start)? } else { self.suffixed()? };
+        let count = if starts_dice(self.rest()) { self.node(Syntax::Number(1), start)? } else { self.suffixed()? };
         self.dice(count, start)
     }
 
-    fn suffixed(&mut self) -> Result<Node> {
+    fn suffixed(&mut self) -> Result<Expression> {
         let start = self.at;
         let mut node = self.primary()?;
         for _ in 0..=limits::NESTING {
             let kind = if self.take_adjacent(".") {
-                Kind::Member(Box::new(node), Box::new(self.name()?))
+                Syntax::Member(Box::new(node), Box::new(self.name()?))
             } else if self.take_adjacent("[") {
-                Kind::Index(Box::new([node, self.enclosed("]")?]))
+                Syntax::Index(Box::new([node, self.enclosed("]")?]))
             } else {
                 return Ok(node);
             };
@@ -98,30 +98,30 @@ impl<'t> Parser<'t> {
         Err(self.too_deep())
     }
 
-    fn primary(&mut self) -> Result<Node> {
+    fn primary(&mut self) -> Result<Expression> {
         let start = self.at;
         let kind = if self.rest().starts_with(|c: char| c.is_ascii_digit()) {
             return self.number();
         } else if self.take_adjacent("(") {
             return self.enclosed(")");
         } else if self.take_adjacent("[") {
-            Kind::List(self.items("]")?)
+            Syntax::List(self.items("]")?)
         } else if self.take_keyword("if") {
             self.arms()?
         } else if let Ok(truth) = self.word().to_ascii_lowercase().parse() {
             self.at += self.word().len();
-            Kind::Truth(truth)
+            Syntax::Truth(truth)
         } else if self.word().is_empty() || KEYWORDS.contains(&self.word()) {
             return Err(self.unexpected("a value"));
         } else {
             let name = self.name()?;
-            if self.take("(") { Kind::Call(Box::new(name), self.items(")")?) } else { Kind::Name(name.text) }
+            if self.take("(") { Syntax::Call(Box::new(name), self.items(")")?) } else { Syntax::Name(name.text) }
         };
         self.node(kind, start)
     }
 
     /// An expression, and the bracket that closes it.
-    pub fn enclosed(&mut self, close: &str) -> Result<Node> {
+    pub fn enclosed(&mut self, close: &str) -> Result<Expression> {
         self.nested(false, |parser| {
             let inner = parser.expression()?;
             parser.expect(close)?;
@@ -129,7 +129,7 @@ impl<'t> Parser<'t> {
         })
     }
 
-    fn items(&mut self, close: &str) -> Result<Vec<Node>> {
+    fn items(&mut self, close: &str) -> Result<Vec<Expression>> {
         self.nested(false, |parser| {
             let mut items = Vec::new();
             while !parser.take(close) {
@@ -143,16 +143,16 @@ impl<'t> Parser<'t> {
         })
     }
 
-    fn arms(&mut self) -> Result<Kind> {
+    fn arms(&mut self) -> Result<Syntax> {
         let mut arms = Vec::new();
         loop {
             arms.push((Some(self.nested(false, Self::expression)?), self.block()?));
             if !self.take_keyword("else") {
-                return Ok(Kind::If(arms));
+                return Ok(Syntax::If(arms));
             }
             if !self.take_keyword("if") {
                 arms.push((None, self.block()?));
-                return Ok(Kind::If(arms));
+                return Ok(Syntax::If(arms));
             }
         }
     }

@@ -8,6 +8,6 @@ mod expressions;
 mod notation;
 mod statements;
 
-pub use ast::{Kind, Name, Node, Script, Statement};
+pub use ast::{Expression, Name, Script, Statement, Syntax};
 pub use cursor::{gist, is_free_name};
 pub use statements::{parse_formula, parse_script};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::ast::{Kind, Node};
+use super::ast::{Expression, Syntax};
 use super::cursor::{Parser, in_word};
 use crate::diagnostic::{Error, Result, grouped};
 use crate::dice::{Comparison, End, Faces, Pool, Reroll, Step, Test};
@@ -38,14 +38,14 @@ pub fn starts_dice(text: &str) -> bool {
 
 impl Parser<'_> {
     /// The dice that follow `count`, or `count` itself if none do.
-    pub fn dice(&mut self, count: Node, start: usize) -> Result<Node> {
+    pub fn dice(&mut self, count: Expression, start: usize) -> Result<Expression> {
         let mut pool = if self.take_adjacent("d") {
             Pool { count, faces: self.faces(start)?, reroll: None, steps: Vec::new() }
         } else if self.take_adjacent("k") {
             let kept = self.operand()?.ok_or_else(|| self.bad_dice(start, "say how many to keep, as in `5k3`"))?;
             let mut pool = Pool {
                 count,
-                faces: Faces::UpTo(self.node(Kind::Number(ROLL_AND_KEEP_SIDES), start)?),
+                faces: Faces::UpTo(self.node(Syntax::Number(ROLL_AND_KEEP_SIDES), start)?),
                 reroll: None,
                 steps: Vec::new(),
             };
@@ -66,7 +66,7 @@ impl Parser<'_> {
             let warning = self.since(start).error("`!` adds further dice, and each is kept or dropped on its own");
             self.script.warnings.push(warning.hint("to keep whole chains of explosions, write `!!`"));
         }
-        self.node(Kind::Dice(Box::new(pool)), start)
+        self.node(Syntax::Dice(Box::new(pool)), start)
     }
 
     fn bad_dice(&mut self, start: usize, hint: &str) -> Error {
@@ -74,9 +74,9 @@ impl Parser<'_> {
         self.since(start).error(format!("cannot read the dice `{}`", &self.text.value[start..self.at])).hint(hint)
     }
 
-    fn faces(&mut self, start: usize) -> Result<Faces<Node>> {
+    fn faces(&mut self, start: usize) -> Result<Faces<Expression>> {
         if self.take_adjacent("%") {
-            return Ok(Faces::UpTo(self.node(Kind::Number(100), start)?));
+            return Ok(Faces::UpTo(self.node(Syntax::Number(100), start)?));
         }
         if self.take_adjacent("f") {
             return Ok(Faces::Listed(Arc::new([-1, 0, 1])));
@@ -100,8 +100,8 @@ impl Parser<'_> {
                 return Err(self.unexpected("a face, as in `d{0,0,1,2}`"));
             }
             match self.number()? {
-                Node { kind: Kind::Number(face @ ..=limits::FACE_VALUE), .. } => faces.push(sign * face),
-                Node { span, .. } => {
+                Expression { syntax: Syntax::Number(face @ ..=limits::FACE_VALUE), .. } => faces.push(sign * face),
+                Expression { span, .. } => {
                     return Err(span
                         .error(format!("this face is past the limit of {}", grouped(limits::FACE_VALUE as u64)))
                         .hint("multiply the roll instead"));
@@ -115,14 +115,14 @@ impl Parser<'_> {
     }
 
     /// A number or a bracketed expression, with no space before it.
-    fn operand(&mut self) -> Result<Option<Node>> {
+    fn operand(&mut self) -> Result<Option<Expression>> {
         if self.take_adjacent("(") {
             return self.enclosed(")").map(Some);
         }
         self.rest().starts_with(is_digit).then(|| self.number()).transpose()
     }
 
-    fn suffixes(&mut self, pool: &mut Pool<Node>, always_same_die: bool, start: usize) -> Result<()> {
+    fn suffixes(&mut self, pool: &mut Pool<Expression>, always_same_die: bool, start: usize) -> Result<()> {
         loop {
             if pool.steps.len() > MOST_STEPS {
                 return Err(self.too_deep());
@@ -146,7 +146,7 @@ impl Parser<'_> {
             }
             let count = match self.operand()? {
                 Some(count) => count,
-                None => self.node(Kind::Number(1), start)?,
+                None => self.node(Syntax::Number(1), start)?,
             };
             let end = if suffix.ends_with('l') { End::Lowest } else { End::Highest };
             pool.steps.push(if suffix.starts_with('k') { Step::Keep(end, count) } else { Step::Drop(end, count) });
@@ -158,7 +158,7 @@ impl Parser<'_> {
         (!self.rest().starts_with("!=") || self.rest().starts_with("!==")) && self.take_adjacent("!")
     }
 
-    fn test(&mut self, start: usize) -> Result<Option<Test<Node>>> {
+    fn test(&mut self, start: usize) -> Result<Option<Test<Expression>>> {
         let stated = if self.rest().starts_with("!=") && self.text.value[..self.at].ends_with('!') {
             None
         } else {
@@ -172,7 +172,7 @@ impl Parser<'_> {
                 Err(self.bad_dice(start, "write `d10!>=9` to explode on 9 and up, or `d10! >= 9` to compare the total"))
             }
             (_, Some(face)) => {
-                let face = if negative { self.node(Kind::Negate(Box::new(face)), sign_at)? } else { face };
+                let face = if negative { self.node(Syntax::Negate(Box::new(face)), sign_at)? } else { face };
                 Ok(Some(Test(stated.unwrap_or(Comparison::Equal), face)))
             }
         }

@@ -1,9 +1,6 @@
 //! Scripts, blocks and statements.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use super::ast::{Kind, Node, Script, Statement};
+use super::ast::{Script, Statement, Syntax};
 use super::cursor::{Parser, is_free_name};
 use crate::diagnostic::{Result, Text};
 use crate::program::Arithmetic;
@@ -60,9 +57,7 @@ impl Parser<'_> {
     pub fn block(&mut self) -> Result<Vec<Statement>> {
         self.skip(true);
         self.expect("{")?;
-        let mark = self.locals.open();
         let body = self.nested(true, Self::statements)?;
-        self.locals.close(mark);
         self.expect("}")?;
         Ok(body)
     }
@@ -83,7 +78,12 @@ impl Parser<'_> {
             return Ok(Statement::Bare(target));
         };
         let value = self.expression()?;
-        self.note_assignment(&target)?;
+        if !matches!(target.syntax, Syntax::Name(_) | Syntax::Member(..)) {
+            return Err(target
+                .span
+                .error("this cannot be assigned to")
+                .hint("assign to a local or to state such as `me.hp`; to compare, type `==`"));
+        }
         Ok(Statement::Assign { target, operator, value, span: self.since(start) })
     }
 
@@ -98,26 +98,6 @@ impl Parser<'_> {
                 .hint("choose another name; to change state, leave out `let`"));
         }
         self.expect("=")?;
-        let value = self.expression()?;
-        let reassigned = Arc::new(AtomicBool::new(false));
-        self.locals.declare(word, Arc::clone(&reassigned));
-        Ok(Statement::Let { name, value, reassigned })
-    }
-
-    fn note_assignment(&mut self, target: &Node) -> Result<()> {
-        match &target.kind {
-            Kind::Name(name) => match self.locals.get(name) {
-                Some(reassigned) => reassigned.store(true, Ordering::Relaxed),
-                None => self.script.assigned_locals.push(name.clone()),
-            },
-            Kind::Member(_, member) => self.script.assigned_state.push(member.text.clone()),
-            _ => {
-                return Err(target
-                    .span
-                    .error("this cannot be assigned to")
-                    .hint("assign to a local or to state such as `me.hp`; to compare, type `==`"));
-            }
-        }
-        Ok(())
+        Ok(Statement::Let { name, value: self.expression()? })
     }
 }

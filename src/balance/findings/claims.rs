@@ -1,0 +1,66 @@
+//! A finding's identity: sentences with no figures, which stay the same for as long as it holds.
+//!
+//! Baselines store them, so a released one is never reworded.
+
+use std::fmt;
+
+use super::finding::{Extreme, Fact, SizeStep};
+use crate::diagnostic::listed;
+
+pub const STALEMATE_CLAIM: &str = "Some duels end in stalemate";
+
+impl Fact {
+    pub fn claims(&self) -> Vec<String> {
+        let one = match self {
+            Self::MissedTarget { name, .. } => format!("The target “{name}” is missed"),
+            Self::BeatsAll(extreme) => extreme.claim(["beats", "beat"]),
+            Self::LosesToAll(extreme) => extreme.claim(["loses to", "lose to"]),
+            Self::Reversal { mostly_helps, steps, .. } => {
+                let odd = if *mostly_helps { "hurts" } else { "helps" };
+                return steps.iter().map(|step| format!("Growing {odd} {step}, against the trend")).collect();
+            }
+            Self::Cliff { steps, .. } => return steps.iter().map(|step| format!("There is a cliff {step}")).collect(),
+            Self::Alike { groups } => {
+                return groups
+                    .iter()
+                    .map(|group| format!("The rules cannot tell {} apart", listed(group, 4)))
+                    .collect();
+            }
+            Self::Cycle { ring } => {
+                format!(
+                    "{} beat each other in a cycle",
+                    listed(&ring.iter().map(|(name, _)| name).collect::<Vec<_>>(), 4)
+                )
+            }
+            Self::Stalemate { .. } => STALEMATE_CLAIM.to_owned(),
+            Self::SideEdge { side, .. } => format!("Side {side} has an edge, whoever plays it"),
+            Self::FirstEdge { place, .. } => format!("Acting {place} is an edge"),
+            Self::IdleRule { rules } => {
+                return rules.iter().map(|rule| format!("The rule “{rule}” never fires")).collect();
+            }
+        };
+        vec![capitalised(&one)]
+    }
+}
+
+impl Extreme {
+    fn claim(&self, [singular, plural]: [&str; 2]) -> String {
+        format!(
+            "{} {} every {}",
+            listed(&self.names, 3),
+            if self.names.len() > 1 { plural } else { singular },
+            self.others
+        )
+    }
+}
+
+impl fmt::Display for SizeStep {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "from {} to {}", self.from, self.to)
+    }
+}
+
+/// Only the label of a numbered size needs it, and a designer's own names stay as they are.
+pub fn capitalised(sentence: &str) -> String {
+    sentence.strip_prefix("size").map_or_else(|| sentence.to_owned(), |rest| format!("Size{rest}"))
+}

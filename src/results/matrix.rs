@@ -1,0 +1,147 @@
+//! One figure for each row against each, or gathered for each size against each.
+
+use polars::prelude::Column;
+
+use super::estimate::Estimate;
+use super::frames::gathered;
+use super::metric::Metric;
+use super::run::Run;
+use crate::diagnostic::Result;
+use crate::scenario::{Pairing, Scenario};
+
+/// A row of a roster, or all the rows of one size.
+#[derive(Clone)]
+pub struct Entrant {
+    /// For an axis.
+    pub name: String,
+    /// For a sentence.
+    pub label: String,
+    pub size: i64,
+    /// Their places in the roster.
+    pub rows: Vec<usize>,
+}
+
+impl Entrant {
+    fn of_row(scenario: &Scenario, side: usize, at: usize) -> Self {
+        let row = &scenario.rosters()[side][at];
+        Self { name: row.name.clone(), label: row.label(), size: row.size, rows: vec![at] }
+    }
+
+    fn of_size(tied: &[&Self]) -> Self {
+        if let [only] = tied {
+            return (*only).clone();
+        }
+        let (size, rows) = (tied[0].size, tied.iter().flat_map(|entrant| &entrant.rows).copied().collect());
+        Self { name: format!("size {size}"), label: format!("size {size}"), size, rows }
+    }
+
+    pub fn only_row(&self) -> Option<usize> {
+        if let [only] = self.rows[..] { Some(only) } else { None }
+    }
+}
+
+#[derive(Clone)]
+pub struct Matrix {
+    pub metric: Metric,
+    pub sides: [Vec<Entrant>; 2],
+    /// Whether one roster serves both sides, which then list the same entrants.
+    pub is_shared: bool,
+    /// Row by row. A pairing that was not fought has none.
+    cells: Vec<Option<Estimate>>,
+}
+
+impl Matrix {
+    /// Of the rows that the run fought.
+    pub fn new(run: &Run, metric: Metric) -> Self {
+        let (scenario, is_shared) = (run.scenario(), run.scenario().opponents.is_none());
+        let rows = [0, 1].map(|side| {
+            let mut is_fought = vec![false; scenario.rosters()[side].len()];
+            for pairing in run.outcomes.keys() {
+                is_fought[pairing.row(side)] = true;
+                is_fought[pairing.row(if is_shared { 1 - side } else { side })] = true;
+            }
+            (0..is_fought.len()).filter(|&row| is_fought[row]).collect::<Vec<usize>>()
+        });
+        let figure = |a: usize, b: usize| run.outcomes.get(&Pairing { a, b }).map(|outcome| metric.of(outcome));
+        let cells = rows[0].iter().flat_map(|&a| rows[1].iter().map(move |&b| figure(a, b))).collect();
+        let sides = [0, 1].map(|side| rows[side].iter().map(|&row| Entrant::of_row(scenario, side, row)).collect());
+        Self { metric, sides, is_shared, cells }
+    }
+
+    /// Smallest first, each cell the mean of the pairings of those two sizes.
+    pub fn by_size(&self) -> Result<Self> {
+        if self.sides.iter().all(|side| side.is_sorted_by(|one, other| one.size < other.size)) {
+            return Ok(self.clone());
+        }
+        let sides = self.sides.each_ref().map(|side| {
+            let mut entrants: Vec<&Entrant> = side.iter().collect();
+            entrants.sort_by_key(|entrant| entrant.size);
+            entrants.chunk_by(|one, other| one.size == other.size).map(Entrant::of_size).collect::<Vec<_>>()
+        });
+        let fought: Vec<([i64; 2], Estimate)> =
+            self.figures().map(|(a, b, figure)| ([self.sides[0][a].size, self.sides[1][b].size], figure)).collect();
+        let keys = [0, 1].map(|side| {
+            Column::new(["a", "b"][side].into(), fought.iter().map(|(sizes, _)| sizes[side]).collect::<Vec<i64>>())
+        });
+        let mut cells = vec![None; sides[0].len() * sides[1].len()];
+        for group in gathered(keys.into())? {
+            let [a, b] = [0, 1].map(|side| sides[side].partition_point(|tied| tied.size < fought[group[0]].0[side]));
+            cells[a * sides[1].len() + b] = Estimate::mean(group.iter().map(|&at| fought[at].1));
+        }
+        Ok(Self { sides, cells, ..*self })
+    }
+
+    /// The number of entrants on side `a`, and on side `b`.
+    pub fn shape(&self) -> [usize; 2] {
+        self.sides.each_ref().map(Vec::len)
+    }
+
+    pub fn cell(&self, a: usize, b: usize) -> Option<Estimate> {
+        self.cells[a * self.sides[1].len() + b]
+    }
+
+    pub fn figures(&self) -> impl Iterator<Item = (usize, usize, Estimate)> + Clone {
+        let [rows, columns] = self.shape();
+        (0..rows).flat_map(move |a| (0..columns).filter_map(move |b| Some((a, b, self.cell(a, b)?))))
+    }
+
+    /// The one pairing behind a cell, if there is just one.
+    pub fn pairing(&self, a: usize, b: usize) -> Option<Pairing> {
+        self.cell(a, b)?;
+        Some(Pairing { a: self.sides[0][a].only_row()?, b: self.sides[1][b].only_row()? })
+    }
+
+    /// The score of `a` where it stands on side `b`.
+    fn reversed(&self, a: usize, b: usize) -> Option<Estimate> {
+        self.is_shared.then(|| self.cell(b, a))?.map(|score| score.opposite())
+    }
+
+    /// A score as side `a`, or from the other side if only that was fought.
+    pub fn score(&self, a: usize, b: usize) -> Option<Estimate> {
+        self.cell(a, b).or_else(|| self.reversed(a, b))
+    }
+
+    /// A score over both sides of the table, for a player picks a size and not a side.
+    pub fn either_side(&self, a: usize, b: usize) -> Option<Estimate> {
+        Estimate::mean(self.cell(a, b).into_iter().chain(self.reversed(a, b)))
+    }
+
+    /// The mean score against these opponents, each of whose rows counts once.
+    pub fn mean_against(&self, a: usize, opponents: impl Iterator<Item = usize>) -> Option<Estimate> {
+        Estimate::weighted_mean(opponents.filter_map(|b| Some((self.score(a, b)?, self.sides[1][b].rows.len() as f64))))
+    }
+
+    /// The mean score against every opponent that it meets.
+    pub fn overall(&self, a: usize) -> Estimate {
+        self.mean_against(a, 0..self.sides[1].len()).expect("every entrant meets someone")
+    }
+
+    /// The mean score at each gap in size, from `a`'s side.
+    pub fn by_gap(&self) -> Vec<(i128, Estimate)> {
+        let gap = |a: usize, b: usize| i128::from(self.sides[0][a].size) - i128::from(self.sides[1][b].size);
+        let mut scores: Vec<(i128, Estimate)> = self.figures().map(|(a, b, score)| (gap(a, b), score)).collect();
+        scores.sort_by_key(|(gap, _)| *gap);
+        let groups = scores.chunk_by(|one, other| one.0 == other.0);
+        groups.filter_map(|group| Some((group[0].0, Estimate::mean(group.iter().map(|(_, score)| *score))?))).collect()
+    }
+}

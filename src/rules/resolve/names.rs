@@ -1,0 +1,155 @@
+//! What a name means where it stands: a local, a param, a column, state or a bag.
+
+use super::doubts::Effect;
+use super::resolver::{Resolver, Stage};
+use super::state::entries;
+use super::tree::{Form, Place, Term};
+use super::types::Kind;
+use crate::diagnostic::{Error, Result, Span, suggest};
+use crate::program::Owner;
+use crate::rules::syntax::{Expression, Name, Statement, Syntax, parse_script};
+use crate::scenario::Rule;
+
+impl<'s> Resolver<'s> {
+    pub fn name(&mut self, name: &str, span: &Span) -> Result<Term> {
+        if let Some(local) = self.scopes.get(name) {
+            return Ok(Term::new(Form::Place(Place::Local(local)), self.rules.locals[local.0].of_type, span));
+        }
+        match self.scenario.params.get_index_of(name) {
+            Some(param) => self.param(param, span),
+            None if name == "round" && self.view.stage != Stage::Columns => {
+                Ok(Term::new(Form::Round, Kind::Number, span))
+            }
+            None => Err(self.unknown_name(name, span)),
+        }
+    }
+
+    /// Whom `me`, `foe`, `a`, `b` or `field` stands for.
+    pub fn owner(&self, expression: &Expression) -> Option<Owner> {
+        let Syntax::Name(name) = &expression.syntax else { return None };
+        let is_hand = self.scopes.get(name).is_some_and(|local| self.rules.locals[local.0].of_type.may_be(Kind::Hand));
+        match name.as_str() {
+            _ if is_hand => None,
+            "me" => self.view.me.map(Owner::Fighter),
+            "foe" => self.view.me.map(|me| Owner::Fighter(1 - me)),
+            "a" if self.view.has_sides => Some(Owner::Fighter(0)),
+            "b" if self.view.has_sides => Some(Owner::Fighter(1)),
+            "field" if !self.scenario.sizes.is_empty() => Some(Owner::Field),
+            _ => None,
+        }
+    }
+
+    pub fn member(&mut self, subject: &Expression, member: &Name) -> Result<Term> {
+        let (name, span) = (member.text.as_str(), &member.span);
+        let Some(owner) = self.owner(subject) else { return self.hand_sum(subject, member) };
+        if let Some(state) = self.state(owner, name, span)? {
+            self.effects.push(Effect::Reads(state));
+            return Ok(Term::new(
+                Form::Place(Place::State(state)),
+                self.rules.states[state.0].start.of_type.stored(),
+                span,
+            ));
+        }
+        let Owner::Fighter(side) = owner else { return Err(self.unknown_member(owner, member)) };
+        if let Some(column) = self.column(side, member)? {
+            return Ok(column);
+        }
+        match self.scenario.bags.iter().position(|bag| bag.name == name) {
+            Some(bag) if self.view.stage > Stage::Bags => Ok(Term::new(Form::Bag { side, bag }, Kind::Bag, span)),
+            Some(_) => Err(span
+                .error(format!("the bag `{name}` is not filled yet"))
+                .hint("use it in a rule with `on = \"setup\"`")),
+            None if name == "side" => Ok(Term::whole(side as i64 + 1, span)),
+            None => Err(self.unknown_member(owner, member)),
+        }
+    }
+
+    fn hand_sum(&mut self, hand: &Expression, member: &Name) -> Result<Term> {
+        let hand = self.term(hand)?.among(&[Kind::Hand], "a fighter or a hand")?;
+        let sums = || self.scenario.bags.iter().flat_map(|bag| bag.sums.keys());
+        if sums().all(|sum| *sum != member.text) {
+            let message = format!("the tokens have no value or kind `{}`", member.text);
+            return Err(member.span.error(message).hint(suggest(&member.text, sums())));
+        }
+        Ok(Term::new(Form::HandSum(Box::new(hand), Box::new(member.clone())), Kind::Number, &member.span))
+    }
+
+    fn members(&self, owner: Owner) -> Vec<&'s str> {
+        let scenario = self.scenario;
+        let state = entries(scenario, owner).iter().map(|entry| entry.name.as_str());
+        let Owner::Fighter(side) = owner else { return state.collect() };
+        let columns = scenario.rosters()[side].iter().take(1).flat_map(|row| row.cells.keys().map(String::as_str));
+        state.chain(columns).chain(scenario.bags.iter().map(|bag| bag.name.as_str())).chain(["side"]).collect()
+    }
+
+    fn unknown_member(&self, owner: Owner, member: &Name) -> Error {
+        let (name, scenario) = (&member.text, self.scenario);
+        let nearest = || suggest(name, self.members(owner));
+        let (message, hint) = match owner {
+            Owner::Fighter(side) if scenario.rows().any(|other| other.column(name).is_some()) => {
+                let row = &scenario.rosters()[side][0];
+                (
+                    format!("row `{}` has no column `{name}`", row.name),
+                    format!("other rows have it: add it at {:?}", row.span),
+                )
+            }
+            Owner::Fighter(_) if scenario.params.contains_key(name) => {
+                (format!("a fighter has no `{name}`"), format!("`{name}` is a param: write it alone"))
+            }
+            Owner::Fighter(_) => (format!("a fighter has no `{name}`"), nearest()),
+            _ => (format!("[field] has no `{name}`"), nearest()),
+        };
+        member.span.error(message).hint(hint)
+    }
+
+    fn rule_declaring(&self, name: &str) -> Option<&'s Rule> {
+        let declares =
+            |statement: &Statement| matches!(statement, Statement::Let { name: declared, .. } if declared.text == name);
+        self.scenario
+            .rules
+            .iter()
+            .find(|rule| parse_script(&rule.script).is_ok_and(|script| script.body.iter().any(declares)))
+    }
+
+    fn unknown_name(&self, name: &str, span: &Span) -> Error {
+        let scenario = self.scenario;
+        let owners: &[&str] = if self.view.me.is_some() {
+            &["me", "foe"]
+        } else if self.view.has_sides {
+            &["a", "b"]
+        } else {
+            &[]
+        };
+        let hint = match (name, owners, self.rule_declaring(name)) {
+            ("me" | "foe" | "a" | "b" | "field", [], _) => {
+                "there are no fighters here: use numbers, dice and `let`".to_owned()
+            }
+            _ if owners.contains(&name) || name == "field" => format!("say which of its values, as in `{name}.size`"),
+            ("me" | "foe" | "a" | "b", [one, other], _) => format!("the fighters are `{one}` and `{other}` here"),
+            (_, [one, _], _) if self.members(Owner::Fighter(0)).contains(&name) => {
+                format!("did you mean `{one}.{name}`?")
+            }
+            _ if self.members(Owner::Field).contains(&name) => format!("did you mean `field.{name}`?"),
+            (_, _, Some(rule)) if rule.off => format!("the rule `{}` declares it, and is off", rule.name.value),
+            (_, _, Some(rule)) => format!(
+                "the rule `{}` declares it, but only a rule with no `when` passes a `let` on, within its phase",
+                rule.name.value
+            ),
+            _ if name.starts_with(['d', 'D']) && name[1..].starts_with(|c: char| c.is_ascii_digit()) => {
+                "if these are dice, the suffixes are kh, kl, dh, dl, ro, rr, ! and !!".to_owned()
+            }
+            _ => {
+                let known = self.scopes.names().iter().chain(scenario.params.keys()).map(String::as_str);
+                match known
+                    .chain(owners.iter().copied())
+                    .chain((!owners.is_empty()).then_some("round"))
+                    .collect::<Vec<_>>()
+                {
+                    known if known.is_empty() => format!("declare it first, as in `let {name} = d6`"),
+                    known => suggest(name, known),
+                }
+            }
+        };
+        span.error(format!("unknown name `{name}`")).hint(hint)
+    }
+}
