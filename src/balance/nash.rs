@@ -18,17 +18,15 @@ pub struct Picks {
 }
 
 impl Picks {
-    /// Rows that play alike choose as one, and share their weight. Every row must have met every other.
+    /// Rows that the run cannot tell apart choose as one, and share their weight. Every row must have met every other.
     pub fn of(standings: &Standings) -> Option<Self> {
-        let Standings { rows, twins, .. } = standings;
+        let rows = &standings.rows;
         let [sizes, opponents] = rows.shape();
-        let mut choices: Vec<Vec<usize>> = twins.to_vec();
-        choices
-            .extend((0..sizes).filter(|size| !twins.iter().any(|group| group.contains(size))).map(|size| vec![size]));
+        let choices = indistinct(standings)?;
         let symmetric = rows.is_shared;
         let answers: Vec<Vec<usize>> =
             if symmetric { choices.clone() } else { (0..opponents).map(|opponent| vec![opponent]).collect() };
-        if choices.len().max(answers.len()) > MOST_CHOICES {
+        if answers.len() > MOST_CHOICES {
             return None;
         }
         let mean = |ours: &[usize], theirs: &[usize]| {
@@ -59,6 +57,24 @@ impl Picks {
     pub fn shunned(&self) -> Vec<usize> {
         (0..self.scores.len()).filter(|&size| self.scores[size] < self.value - TOLERANCE).collect()
     }
+}
+
+/// Groups of rows whose scores differ nowhere beyond noise, unless they are too many.
+fn indistinct(Standings { rows, confidence, .. }: &Standings) -> Option<Vec<Vec<usize>>> {
+    let [sizes, opponents] = rows.shape();
+    let differ = |one: usize, other: usize| {
+        let scores = (0..opponents).filter_map(|b| rows.cell(one, b).zip(rows.cell(other, b)));
+        scores.map(|(one, other)| one.gap(&other, *confidence)).any(|[low, high]| low > 1e-9 || high < -1e-9)
+    };
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for size in 0..sizes {
+        match groups.iter().position(|group| !differ(group[0], size)) {
+            Some(at) => groups[at].push(size),
+            None if groups.len() == MOST_CHOICES => return None,
+            None => groups.push(vec![size]),
+        }
+    }
+    Some(groups)
 }
 
 /// The mix of rows whose worst column is best, and what it scores there.

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
-use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128_with_seed};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::progress::Progress;
 use super::tally::Tally;
@@ -18,22 +18,28 @@ const CHUNK: u64 = 32_768;
 #[derive(Clone, Copy)]
 pub struct Sampling<'a> {
     pub duels: u64,
-    key: u64,
+    key: u128,
     pub progress: &'a Progress,
+}
+
+/// The key is hashed with the bytes. As XXH3's seed it would only be XORed into a short input, so
+/// that another seed could undo another name.
+fn mixed(key: u128, bytes: &[u8]) -> u128 {
+    xxh3_128(&[&key.to_le_bytes(), bytes].concat())
 }
 
 impl<'a> Sampling<'a> {
     pub fn new(duels: u64, seed: u64, names: [&str; 2], progress: &'a Progress) -> Self {
-        Self { duels, key: names.iter().fold(seed, |key, name| xxh3_64_with_seed(name.as_bytes(), key)), progress }
+        Self { duels, key: names.iter().fold(seed.into(), |key, name| mixed(key, name.as_bytes())), progress }
     }
 
     /// Unrelated random numbers for the same pairing, for a named purpose.
     pub fn apart(self, purpose: &str) -> Self {
-        Self { key: xxh3_64_with_seed(purpose.as_bytes(), self.key), ..self }
+        Self { key: mixed(self.key, purpose.as_bytes()), ..self }
     }
 
     pub fn generator(&self, chunk: u64) -> Pcg64Mcg {
-        Pcg64Mcg::new(xxh3_128_with_seed(&chunk.to_le_bytes(), self.key))
+        Pcg64Mcg::new(mixed(self.key, &chunk.to_le_bytes()))
     }
 
     /// Plays every chunk and merges the tallies. Of several failures, the earliest chunk's is given.

@@ -1,7 +1,10 @@
 //! The exact distribution of a script on its own.
 
+use super::chunks::Sampling;
+use super::interpret;
 use super::outcome::Summary;
 use super::plan::EXACT_STEPS;
+use super::progress::Progress;
 use crate::diagnostic::{Result, Text, one_line};
 use crate::dice::Budget;
 use crate::model::{Transitions, Unsolved};
@@ -23,6 +26,8 @@ impl Odds {
     pub fn of(expression: &str) -> Result<Self> {
         let text = Text::standalone("expression", expression);
         let (program, warnings) = Game::standalone(&text)?;
+        let progress = Progress::default();
+        interpret::scout(&program, Sampling::new(1, 0, [""; 2], &progress)).map_err(|fault| program.error(&fault))?;
         let table = Transitions::new(&program, Budget::new(EXACT_STEPS).enlarged())
             .fresh_answers(&program.measures[0])
             .map_err(|unsolved| match unsolved {

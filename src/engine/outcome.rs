@@ -25,7 +25,7 @@ pub struct Outcome {
     pub duel: Option<DuelOutcome>,
     pub measures: Box<[Summary]>,
     pub fired: RuleSet,
-    /// Of the pairing's program.
+    /// Equal for pairings that fight alike or, with no duel, that measure alike.
     pub fingerprint: u64,
 }
 

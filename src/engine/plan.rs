@@ -29,6 +29,9 @@ pub fn outcome(
     sampling: Sampling<'_>,
     detail: bool,
 ) -> Result<Outcome, Unsolved> {
+    if program.has_loops {
+        interpret::scout(program, sampling)?;
+    }
     let solution =
         program.fight.as_ref().map(|fight| settle(program, fight, settings.method, sampling, detail)).transpose()?;
     let (duel, mut measures, mut fired) = match solution {

@@ -74,7 +74,8 @@ impl Solver {
         let progress = Progress::part_of(&self.progress, settings.duels);
         let sampling = Sampling::new(settings.duels, settings.seed, [&a.name, &b.name], &progress);
         let detail = self.is_for_report && game.pairings.len() * (1 + program.measures.len()) <= MOST_HISTOGRAMS;
-        let outcome = plan::outcome(&program, fingerprint as u64, settings, sampling, detail);
+        let likeness = if program.fight.is_some() { program.play_print } else { fingerprint };
+        let outcome = plan::outcome(&program, likeness as u64, settings, sampling, detail);
         progress.advance(settings.duels);
         let outcome =
             Arc::new(outcome.map_err(|unsolved| game.in_pairing(explained(unsolved, game, &program), pairing))?);

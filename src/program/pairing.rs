@@ -44,6 +44,9 @@ pub struct SlotName {
 
 #[derive(Default)]
 pub struct Program {
+    /// Its fingerprint before any measure was added: equal for two programs that fight alike.
+    pub play_print: u128,
+    pub has_loops: bool,
     pub slots: usize,
     /// Starting state, then the `setup` rules.
     pub setup: Vec<Stmt>,

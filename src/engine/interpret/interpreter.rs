@@ -194,3 +194,18 @@ impl<O: Observer> Player for Interpreter<'_, O> {
         Ok(())
     }
 }
+
+/// An interpreter that gives up, with no fault, once it has done this much work.
+pub struct Capped<'p, O>(pub Interpreter<'p, O>, pub u64);
+
+impl<O: Observer> Player for Capped<'_, O> {
+    type Error = Option<Fault>;
+
+    fn memory(&mut self) -> &mut Memory {
+        &mut self.0.memory
+    }
+
+    fn run(&mut self, routine: RoutineId) -> Result<(), Option<Fault>> {
+        if self.0.past_work > self.1 { Err(None) } else { Ok(self.0.run(routine)?) }
+    }
+}

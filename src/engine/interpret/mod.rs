@@ -6,5 +6,5 @@ mod interpreter;
 mod repeat;
 mod replay;
 
-pub use repeat::{duels, fresh_measure};
+pub use repeat::{duels, fresh_measure, scout};
 pub use replay::{Allowance, Event, Replay};

@@ -1,10 +1,10 @@
 //! Many duels, or many askings of a measure, by the interpreter.
 
-use super::interpreter::Interpreter;
+use super::interpreter::{Capped, Interpreter};
 use crate::engine::chunks::Sampling;
 use crate::engine::tally::Tally;
 use crate::model::Unsolved;
-use crate::program::{Fight, Program};
+use crate::program::{Cause, Fault, Fight, Player, Program};
 
 /// Progress is reported after this much work, which takes about a millisecond.
 const WORK_PER_REPORT: u64 = 200_000;
@@ -52,4 +52,17 @@ fn repeatedly(
         tally.fired = interpreter.fired;
         Ok(tally)
     })
+}
+
+/// Plays the start of one duel. A loop that runs away is met at once this way, where an engine that
+/// follows every throw would spend its whole budget on it.
+pub fn scout(program: &Program, sampling: Sampling<'_>) -> Result<(), Fault> {
+    let interpreter = Interpreter::new(program, sampling.apart("scout").generator(0), ());
+    let mut scout = Capped(interpreter, WORK_PER_REPORT);
+    let fought = program.fight.iter().try_for_each(|fight| fight.play(&mut scout).map(drop));
+    let mut fresh = program.measures.iter().filter(|measure| !measure.at_end);
+    match fought.and_then(|()| fresh.try_for_each(|measure| scout.run(measure.routine))) {
+        Err(Some(fault)) if matches!(fault.cause(), Cause::TooManySteps) => Err(fault),
+        _ => Ok(()),
+    }
 }

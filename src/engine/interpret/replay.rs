@@ -1,11 +1,11 @@
 //! One seeded duel, as a list of all that happened in it.
 
-use super::interpreter::{Interpreter, Observer};
+use super::interpreter::{Capped, Interpreter, Observer};
 use crate::diagnostic::Result;
 use crate::dice::{Mark, Pool};
 use crate::engine::chunks::Sampling;
 use crate::engine::progress::Progress;
-use crate::program::{Cue, Draw, Ending, FIRST, Fault, Memory, Owner, Player, Program, ROUND, RoutineId, Slot, Stmt};
+use crate::program::{Cue, Draw, Ending, FIRST, Fault, Memory, Owner, Program, ROUND, Slot, Stmt};
 use crate::rules::Game;
 use crate::scenario::Pairing;
 
@@ -43,21 +43,6 @@ pub struct Replay {
     pub rounds: i64,
     /// How many duels were fought to find this one.
     pub tries: u64,
-}
-
-/// An interpreter that gives up, with no fault, once it has done this much work.
-struct Capped<'p, O>(Interpreter<'p, O>, u64);
-
-impl<O: Observer> Player for Capped<'_, O> {
-    type Error = Option<Fault>;
-
-    fn memory(&mut self) -> &mut Memory {
-        &mut self.0.memory
-    }
-
-    fn run(&mut self, routine: RoutineId) -> Result<(), Option<Fault>> {
-        if self.0.past_work > self.1 { Err(None) } else { Ok(self.0.run(routine)?) }
-    }
 }
 
 /// How much a replay may keep, and how much work it may take, at about five nanoseconds a unit.

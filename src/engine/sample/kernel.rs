@@ -1,4 +1,4 @@
-//! One beat for many duels: the inner loop, and the only `unsafe` in the crate.
+//! One beat for many duels: the inner loop.
 //!
 //! Each group of eight duels takes two random words, 16 bits a duel, adds a table cell to each
 //! duel's word, and sorts them without a branch into those that go on and those that stopped.

@@ -21,6 +21,7 @@ pub fn program(scenario: &Scenario, rules: &Rules, pairing: Pairing, purpose: Pu
     lowering.program.setup = std::mem::take(&mut lowering.out);
     let duel = scenario.duel.as_ref().zip(rules.duel.as_ref());
     lowering.program.fight = duel.map(|(duel, resolved)| lowering.duel(duel, resolved)).transpose()?;
+    lowering.program.play_print = lowering.program.fingerprint();
     for (measure, resolved) in scenario.measures.iter().zip(&rules.measures) {
         lowering.measure(measure, resolved)?;
     }

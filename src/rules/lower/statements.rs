@@ -106,6 +106,7 @@ impl<'g> Lowering<'g> {
         (self.loops, self.branches) = (self.loops - 1, self.branches - 1);
         let steps = (body.acts.len() as u64).max((self.terms - terms) / TERMS_PER_STEP).max(1);
         let site = self.site(&count.span);
+        self.program.has_loops = true;
         self.out.push(Stmt::Repeat { counter, body: lowered, steps, site });
         Ok(())
     }
