@@ -4,6 +4,8 @@ pub const FILE_BYTES: u64 = 10 * 1024 * 1024;
 /// Reading TOML takes memory for each mark of punctuation, so their number is bounded too.
 pub const FILE_VALUES: usize = 1_000_000;
 pub const ROSTER_ROWS: usize = 1_000;
+pub const COLUMNS: usize = 1_000;
+pub const TOKEN_KINDS: usize = 1_000;
 pub const DICE: i64 = 10_000;
 /// What explosions may grow one roll to.
 pub const EXPLODED_DICE: usize = 1_000_000;
@@ -30,6 +32,6 @@ pub const SWEEP_ROWS: usize = 1_000_000;
 pub const BASELINE_BYTES: u64 = 100 * 1024 * 1024;
 /// Pairings times the score and the measures.
 pub const BASELINE_FIGURES: usize = 250_000;
-pub const BASELINE_ROWS: usize = 3 * BASELINE_FIGURES;
+pub const BASELINE_ROWS: usize = 6 * BASELINE_FIGURES;
 /// For `explain` and `tune`, which hold many runs at once.
 pub const STUDY_PAIRINGS: usize = 40_000;

@@ -85,7 +85,26 @@ fn parent_of(layer: &Item) -> Result<Option<Text>> {
             format!("this sizeup reads format {}, and the file is format {}", keys::FORMAT, format.span.text());
         return Err(format.span.error(message).hint("upgrade sizeup, or write `format = 1`"));
     }
+    check_likeness(layer)?;
     Section::open(layer, "the scenario", keys::SCENARIO)?.optional("extends", Item::text)
+}
+
+/// Another program's TOML has none of our sections, and is no slip of the pen.
+fn check_likeness(layer: &Item) -> Result<()> {
+    let is_near = |name: &String, known: &str| strsim::damerau_levenshtein(&name.to_lowercase(), known) <= 2;
+    let names = || layer.table().into_iter().flat_map(|table| table.keys());
+    let has_section = ["sizes", "extends", "params", "fighter", "duel", "rule", "measure"]
+        .iter()
+        .any(|known| names().any(|name| is_near(name, known)));
+    if has_section || names().all(|name| keys::SCENARIO.iter().any(|key| is_near(name, key.name))) {
+        return Ok(());
+    }
+    let path = &layer.span.source.name;
+    let name = Path::new(path).file_name().unwrap_or_default().display();
+    Err(layer
+        .span
+        .error(format!("{path} does not look like a scenario: it has no `sizes`, `extends` or [duel]"))
+        .hint(format!("to leave it out of a folder, add `--exclude {name}`, or name the scenarios one by one")))
 }
 
 fn lay_over(base: &mut Items, layer: &Items) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use super::tree::{Item, Items};
 use crate::diagnostic::{Result, suggest};
+use crate::limits;
 
 pub const FORMAT: i64 = 1;
 
@@ -13,7 +14,8 @@ pub struct Key {
 
 pub enum Shape {
     Text,
-    Whole,
+    /// From the first to the second.
+    Whole(i64, i64),
     Truth,
     Formula,
     Value,
@@ -40,7 +42,7 @@ pub const PHASES: &[&str] = &["setup", "round", "turn"];
 pub const MOMENTS: &[&str] = &["setup", "end"];
 
 pub const SCENARIO: &[Key] = &[
-    key("format", Shape::Whole, "The version of the scenario format: 1."),
+    key("format", Shape::Whole(FORMAT, FORMAT), "The version of the scenario format: 1."),
     key("title", Shape::Text, "The report's title."),
     ABOUT,
     key("extends", Shape::Text, "Another scenario to start from, relative to this file."),
@@ -68,7 +70,7 @@ pub const DUEL: &[Key] = &[
     key("initiative", Shape::Formula, "The fighter with the higher value acts first."),
     key("reroll_initiative", Shape::Truth, "Work initiative out again each round."),
     key("simultaneous", Shape::Truth, "Test out only at the end of a round."),
-    key("max_rounds", Shape::Whole, "Rounds before a timeout. Default 100."),
+    key("max_rounds", Shape::Whole(1, limits::ROUNDS), "Rounds before a timeout. Default 100."),
 ];
 
 pub const RULE: &[Key] = &[

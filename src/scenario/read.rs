@@ -14,7 +14,6 @@ use crate::diagnostic::{Result, Text, grouped, one_line, suggest};
 use crate::limits;
 
 const DEFAULT_ROUNDS: u32 = 100;
-const MOST_KINDS: usize = 1_000;
 
 impl Scenario {
     pub fn load(path: &Path) -> Result<Self> {
@@ -171,10 +170,12 @@ fn bag(name: &str, item: &Item) -> Result<Bag> {
             }
             weights.push((key, weight.whole()?));
         }
-        if table.len() * (sums.len() + weights.len()) > 2 * MOST_KINDS * MOST_KINDS {
+        if table.len() > limits::TOKEN_KINDS
+            || table.len() * (sums.len() + weights.len()) > 2 * limits::TOKEN_KINDS.pow(2)
+        {
             return Err(item
                 .key
-                .error(format!("this bag is past the limit of {} kinds of token", grouped(MOST_KINDS as u64)))
+                .error(format!("this bag is past the limit of {} kinds of token", grouped(limits::TOKEN_KINDS as u64)))
                 .hint("merge like tokens into one kind with a `count`"));
         }
         for (key, weight) in weights {

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::keys::{self, Key, Shape};
+use crate::limits;
 
 /// Nothing but a name is required, since a file that `extends` another may give any part.
 pub fn json_schema() -> String {
@@ -25,21 +26,27 @@ fn describe(shape: &Shape) -> Value {
     let each = |entry: Value| json!({ "type": "object", "additionalProperties": entry });
     match shape {
         Shape::Text => json!({ "type": "string" }),
-        Shape::Whole => json!({ "type": "integer" }),
+        Shape::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
         Shape::Truth => json!({ "type": "boolean" }),
         Shape::Formula => json!({ "type": ["string", "integer", "boolean"] }),
         Shape::Value => json!({ "type": ["string", "integer", "boolean", "array"], "items": { "type": "integer" } }),
-        Shape::OneOf(words) => json!({ "enum": words }),
+        Shape::OneOf(words) => {
+            // The list is for completion, and the pattern lets any letter case through.
+            let any_case =
+                |word: &&str| word.chars().map(|c| format!("[{c}{}]", c.to_ascii_uppercase())).collect::<String>();
+            let pattern = format!("^ *({}) *$", words.iter().map(any_case).collect::<Vec<_>>().join("|"));
+            json!({ "anyOf": [{ "enum": words }, { "type": "string", "pattern": pattern }] })
+        }
         Shape::Bounds => json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 }),
         Shape::Params => each(json!({ "anyOf": [describe(&Shape::Value), table(keys::PARAM)] })),
         Shape::Roster => {
             let row =
-                json!({ "type": "object", "required": ["size"], "properties": { "size": describe(&Shape::Whole) } });
+                json!({ "type": "object", "required": ["size"], "properties": { "size": { "type": "integer" } } });
             json!({ "anyOf": [describe(&Shape::Text), each(row)] })
         }
         Shape::State => each(describe(&Shape::Formula)),
         Shape::Bags => {
-            let mut kind = each(describe(&Shape::Whole));
+            let mut kind = each(describe(&Shape::Whole(-limits::FACE_VALUE, limits::FACE_VALUE)));
             kind["properties"] = json!({ "count": { "type": ["integer", "string"] } });
             each(each(kind))
         }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::diagnostic::{Result, Source, Span, Text};
+use crate::diagnostic::{Result, Source, Span, Text, grouped};
+use crate::limits;
 
 pub struct Sheet {
     /// In lower case, with `_` for spaces. A column with no heading has an empty name.
@@ -43,7 +44,17 @@ impl Sheet {
         let Some((separator, at, first)) = best else {
             return Err(source.span(0..0).error("this file is empty").hint(wanted));
         };
-        let header: Vec<String> = first.cells.iter().map(heading).collect();
+        let mut header: Vec<String> = first.cells.iter().map(heading).collect();
+        if header.iter().rposition(|name| !name.is_empty()) >= Some(limits::COLUMNS) {
+            let message = format!("this file is past the limit of {} columns", grouped(limits::COLUMNS as u64));
+            return Err(first.span.error(message).hint("remove the columns that no rule reads"));
+        }
+        header.truncate(limits::COLUMNS);
+        // A table of names down the side often leaves its corner blank.
+        if header[0].is_empty() && expected.first() == Some(&"name") && !header.iter().any(|heading| heading == "name")
+        {
+            header[0] = "name".to_owned();
+        }
         if let Some(missing) = expected.iter().find(|name| !header.iter().any(|found| found == *name)) {
             return Err(first.span.error(format!("there is no `{missing}` column")).hint(wanted));
         }
@@ -65,8 +76,11 @@ impl Sheet {
                     .error("this row has more cells than the header")
                     .hint("put quotes around a cell that holds the separator"));
             }
-            if header.len() * rows.len() > MOST_CELLS.min(most_rows * 1_000) {
-                return Err(first.span.error("this file has too many columns").hint("the limit is 1,000"));
+            if header.len() * rows.len() > MOST_CELLS {
+                return Err(row
+                    .span
+                    .error(format!("this file is past the limit of {} cells", grouped(MOST_CELLS as u64)))
+                    .hint("remove the columns that no rule reads"));
             }
             row.cells.resize(header.len(), String::new());
             rows.push(row);

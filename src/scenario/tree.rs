@@ -51,6 +51,12 @@ fn syntax_hint(span: &Span, message: &str) -> &'static str {
         "type a plain minus sign, `-`"
     } else if line.contains('\u{a0}') {
         "this line has a no-break space: type a plain space in its place"
+    } else if line
+        .split('=')
+        .next()
+        .is_some_and(|key| key.contains(|c: char| c.is_alphabetic() && !c.is_ascii()) && !key.contains('"'))
+    {
+        "put quotes around a name that has letters beyond A to Z, as in \"Bär\" = { size = 3 }"
     } else {
         "write `key = value`, with quotes around text, formulas and names with spaces, as in fist = \"1d6\""
     }

@@ -8,7 +8,7 @@ use crate::diagnostic::{Result, Span};
 use crate::dice::{Comparison, Pool};
 use crate::program::{Arithmetic, Cause};
 use crate::rules::nesting::Nesting;
-use crate::rules::syntax::{Expression, Statement, Syntax};
+use crate::rules::syntax::{Expression, Statement, Syntax, translated};
 
 impl Resolver<'_> {
     pub fn number(&mut self, expression: &Expression) -> Result<Term> {
@@ -77,7 +77,10 @@ impl Resolver<'_> {
     }
 
     fn index(&mut self, [subject, index]: &[Expression; 2], span: &Span) -> Result<Term> {
-        let subject = self.term(subject)?.among(&[Kind::List, Kind::Roll], "a list or a roll")?;
+        let subject = self
+            .term(subject)?
+            .among(&[Kind::List, Kind::Roll], "a list or a roll")
+            .map_err(|error| translated(error, span.text()))?;
         Ok(Term::new(Form::Index(Box::new([subject, self.number(index)?])), Kind::Number, span))
     }
 

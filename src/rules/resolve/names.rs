@@ -7,7 +7,7 @@ use super::tree::{Form, Place, Term};
 use super::types::Kind;
 use crate::diagnostic::{Error, Result, Span, suggest};
 use crate::program::Owner;
-use crate::rules::syntax::{Expression, Name, Statement, Syntax, parse_script};
+use crate::rules::syntax::{Expression, Name, Statement, Syntax, parse_script, translated};
 use crate::scenario::Rule;
 
 impl<'s> Resolver<'s> {
@@ -20,7 +20,7 @@ impl<'s> Resolver<'s> {
             None if name == "round" && self.view.stage != Stage::Columns => {
                 Ok(Term::new(Form::Round, Kind::Number, span))
             }
-            None => Err(self.unknown_name(name, span)),
+            None => Err(translated(self.unknown_name(name, span), name)),
         }
     }
 

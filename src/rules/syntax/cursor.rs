@@ -30,13 +30,15 @@ pub struct Parser<'t> {
     /// Inside brackets, and in a formula, a line break is only a space.
     pub lines_matter: bool,
     pub script: Script,
+    /// Where the comparison starts that the latest warning is about, if it is about a total.
+    pub doubted_total: Option<usize>,
     depth: usize,
 }
 
 impl<'t> Parser<'t> {
     pub fn new(text: &'t Text, lines_matter: bool) -> Self {
         let script = Script { body: Vec::new(), span: text.span.clone(), warnings: Vec::new(), terms: 0 };
-        Self { text, at: 0, lines_matter, script, depth: 0 }
+        Self { text, at: 0, lines_matter, script, doubted_total: None, depth: 0 }
     }
 
     pub fn rest(&self) -> &'t str {

@@ -1,6 +1,6 @@
 //! Expressions, from the loosest operator to the tightest.
 
-use super::ast::{Expression, Syntax};
+use super::ast::{Expression, Name, Syntax};
 use super::cursor::{KEYWORDS, Parser};
 use super::notation::starts_dice;
 use crate::diagnostic::Result;
@@ -43,6 +43,7 @@ impl<'t> Parser<'t> {
         self.skip(false);
         let Some(comparison) = self.comparison() else { return Ok(left) };
         let right = self.sum()?;
+        self.doubt_total(&left, comparison, &right, start);
         self.node(Syntax::Compare(comparison, Box::new([left, right])), start)
     }
 
@@ -115,9 +116,18 @@ impl<'t> Parser<'t> {
             return Err(self.unexpected("a value"));
         } else {
             let name = self.name()?;
-            if self.take("(") { Syntax::Call(Box::new(name), self.items(")")?) } else { Syntax::Name(name.text) }
+            if self.take("(") { self.call(name)? } else { Syntax::Name(name.text) }
         };
         self.node(kind, start)
+    }
+
+    fn call(&mut self, name: Name) -> Result<Syntax> {
+        let start = self.at;
+        let arguments = self.items(")")?;
+        if name.text == "count" {
+            self.withdraw_doubt_of_total(start);
+        }
+        Ok(Syntax::Call(Box::new(name), arguments))
     }
 
     /// An expression, and the bracket that closes it.

@@ -4,10 +4,13 @@
 mod advice;
 mod ast;
 mod cursor;
+mod doubts;
 mod expressions;
+mod foreign;
 mod notation;
 mod statements;
 
 pub use ast::{Expression, Name, Script, Statement, Syntax};
 pub use cursor::{gist, is_free_name};
+pub use foreign::translated;
 pub use statements::{parse_formula, parse_script};

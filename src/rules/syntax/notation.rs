@@ -39,6 +39,7 @@ pub fn starts_dice(text: &str) -> bool {
 impl Parser<'_> {
     /// The dice that follow `count`, or `count` itself if none do.
     pub fn dice(&mut self, count: Expression, start: usize) -> Result<Expression> {
+        let is_roll_and_keep = self.rest().starts_with(['k', 'K']);
         let mut pool = if self.take_adjacent("d") {
             Pool { count, faces: self.faces(start)?, reroll: None, steps: Vec::new() }
         } else if self.take_adjacent("k") {
@@ -61,11 +62,7 @@ impl Parser<'_> {
         if !self.word().is_empty() {
             return Err(self.bad_dice(start, "the suffixes are kh, kl, dh, dl, ro, rr, ! and !!, as in `4d6dl1`"));
         }
-        let further = pool.steps.iter().position(|step| matches!(step, Step::Explode { into_same_die: false, .. }));
-        if further.is_some_and(|at| at + 1 < pool.steps.len()) {
-            let warning = self.since(start).error("`!` adds further dice, and each is kept or dropped on its own");
-            self.script.warnings.push(warning.hint("to keep whole chains of explosions, write `!!`"));
-        }
+        self.doubt_dice(&pool, is_roll_and_keep, start);
         self.node(Syntax::Dice(Box::new(pool)), start)
     }
 

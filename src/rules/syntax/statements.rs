@@ -2,13 +2,14 @@
 
 use super::ast::{Script, Statement, Syntax};
 use super::cursor::{Parser, is_free_name};
+use super::foreign::translated;
 use crate::diagnostic::{Result, Text};
 use crate::program::Arithmetic;
 
 pub fn parse_script(text: &Text) -> Result<Script> {
     let mut parser = Parser::new(text, true);
-    parser.script.body = parser.statements()?;
-    parser.finish("a statement")
+    let body = parser.statements();
+    parser.finish(body, "a statement")
 }
 
 /// One expression, as the only statement of a script.
@@ -17,8 +18,8 @@ pub fn parse_formula(text: &Text) -> Result<Script> {
     if parser.ahead(true).is_empty() {
         return Err(text.span.error("this value is empty").hint("write a number, such as 0, or a formula"));
     }
-    parser.script.body = vec![Statement::Bare(parser.expression()?)];
-    parser.finish("the end of the formula")
+    let body = parser.expression().map(|expression| vec![Statement::Bare(expression)]);
+    parser.finish(body, "the end of the formula")
 }
 
 const ASSIGNMENTS: [(&str, Option<Arithmetic>); 5] = [
@@ -30,8 +31,14 @@ const ASSIGNMENTS: [(&str, Option<Arithmetic>); 5] = [
 ];
 
 impl Parser<'_> {
-    fn finish(mut self, wanted: &str) -> Result<Script> {
-        if self.ahead(true).is_empty() { Ok(self.script) } else { Err(self.unexpected(wanted)) }
+    fn finish(mut self, body: Result<Vec<Statement>>, wanted: &str) -> Result<Script> {
+        let error = match body {
+            Ok(body) if self.ahead(true).is_empty() => return Ok(Script { body, ..self.script }),
+            Ok(_) => self.unexpected(wanted),
+            Err(error) => error,
+        };
+        let line = &self.text.value[self.text.value[..self.at].rfind('\n').map_or(0, |at| at + 1)..];
+        Err(translated(error, line.split(['\n', '#']).next().unwrap_or("")))
     }
 
     fn statements(&mut self) -> Result<Vec<Statement>> {
