@@ -25,34 +25,45 @@ if d100 <= chance { b.down = true } else { a.down = true }
 '''
 "#;
 
+/// A mean of 0.1 that rests on one roll in 10,000.
+const LOOT: &str = r#"
+sizes = "1..1"
+[[measure]]
+name = "Loot"
+value = "if d10000 == 1 { 1000 } else { 0 }"
+"#;
+
 fn main() {
     let trials: u64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1_000);
     let scratch = tempfile::tempdir().expect("a scratch folder");
-    fs::write(scratch.path().join("game.toml"), GAME).expect("a scratch file");
-    let fails = |command: &str, seed: u64, nudge: i32| {
-        let arguments = format!("{command} game.toml --engine auto --seed {seed} --set nudge={nudge}");
+    for (name, text) in [("game.toml", GAME), ("loot.toml", LOOT)] {
+        fs::write(scratch.path().join(name), text).expect("a scratch file");
+    }
+    let fails = |arguments: String| {
         let mut sizeup = Command::new(env!("CARGO_BIN_EXE_sizeup"));
-        let status = sizeup
-            .args(arguments.split(' '))
-            .current_dir(scratch.path())
-            .stdout(Stdio::null())
-            .status()
-            .expect("sizeup starts");
+        let status = sizeup.args(arguments.split(' ')).current_dir(scratch.path()).stdout(Stdio::null()).status();
+        let status = status.expect("sizeup starts");
         assert!(matches!(status.code(), Some(0 | 1)), "`sizeup {arguments}` broke");
         u64::from(!status.success())
     };
-    let mut failures = [0; 3];
-    for trial in 0..trials {
-        fails("baseline", 4 * trial, 0);
-        for (nudge, count) in (0..).zip(&mut failures) {
-            *count += fails("check", 4 * trial + 1 + nudge as u64, nudge);
+    let (mut nudged, mut loot) = ([0; 3], [0; 2]);
+    for seed in (0..trials).map(|trial| 4 * trial) {
+        fails(format!("baseline game.toml --engine auto --seed {seed}"));
+        for (nudge, count) in (0..).zip(&mut nudged) {
+            *count += fails(format!("check game.toml --engine auto --seed {} --set nudge={nudge}", seed + 1 + nudge));
+        }
+        for (engine, count) in ["exact", "dice"].iter().zip(&mut loot) {
+            fails(format!("baseline loot.toml --engine {engine} --seed {seed}"));
+            *count += fails(format!("check loot.toml --engine dice --seed {}", seed + 1));
         }
     }
-    println!("100 pairings, the default tolerance and duels, {trials} trials. The gate failed:");
-    println!("  {:>5} times with no change (the aim is at most 1 in 1,000)", failures[0]);
-    println!("  {:>5} times with one pairing moved by just the tolerance", failures[1]);
-    println!(
-        "  {:>5} times with one pairing moved by twice the tolerance (the aim is at least 99 in 100)",
-        failures[2]
-    );
+    println!("With the default tolerance and duels, in {trials} trials, the gate failed:");
+    let lines = [
+        (nudged[0], "no change in 100 pairings (the aim is at most 1 in 1,000)"),
+        (nudged[1], "one pairing moved by just the tolerance"),
+        (nudged[2], "one pairing moved by twice the tolerance (the aim is at least 99 in 100)"),
+        (loot[0], "no change in a rare, large value, against an exact baseline (at most 1 in 1,000)"),
+        (loot[1], "no change in it, against a sampled baseline (at most 1 in 1,000)"),
+    ];
+    lines.iter().for_each(|(count, change)| println!("  {count:>5} times with {change}"));
 }

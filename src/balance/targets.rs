@@ -36,11 +36,6 @@ impl Case {
         self.b.map(|b| Pairing { a: self.a, b })
     }
 
-    /// Whether that pairing's figure goes into this one.
-    pub fn covers(&self, pairing: Pairing) -> bool {
-        pairing.a == self.a && self.b.is_none_or(|b| b == pairing.b)
-    }
-
     pub fn name(&self, scenario: &Scenario) -> String {
         let [a, b] = scenario.rosters();
         self.b.map_or_else(|| a[self.a].label(), |at| format!("{} against {}", a[self.a].label(), b[at].label()))
@@ -123,17 +118,29 @@ impl ResolvedTarget {
         cases.collect()
     }
 
+    /// Those whose figures go into the case.
+    pub fn pairings_of(&self, case: &Case) -> &[Pairing] {
+        let [first, last] = [0, usize::MAX].map(|end| Pairing { a: case.a, b: case.b.unwrap_or(end) });
+        &self.pairings[self.pairings.partition_point(|pairing| *pairing < first)
+            ..self.pairings.partition_point(|pairing| *pairing <= last)]
+    }
+
     /// How far a value lies outside the band. Inside it, 0.
     pub fn miss(&self, value: f64) -> f64 {
-        let outside = (self.between[0] - value).max(value - self.between[1]);
-        if outside > SLACK { outside } else { 0.0 }
+        Some(self.outside(value)).filter(|&outside| outside > SLACK).unwrap_or(0.0)
+    }
+
+    /// Below 0 inside the band.
+    pub fn outside(&self, value: f64) -> f64 {
+        (self.between[0] - value).max(value - self.between[1])
     }
 
     /// The least and the most that a figure may truly miss by.
     pub fn miss_bounds(&self, figure: &Estimate, confidence: Confidence) -> [f64; 2] {
         let [low, high] = figure.bounds(confidence);
         let nearest = if high < self.between[0] { high } else { low.max(self.between[0]) };
-        [self.miss(nearest), self.miss(low).max(self.miss(high))]
+        let miss = |value: f64| if figure.is_exact() { self.miss(value) } else { self.outside(value).max(0.0) };
+        [miss(nearest), miss(low).max(miss(high))]
     }
 
     /// What a miss is divided by to compare it with a miss of a share.
@@ -209,9 +216,7 @@ impl Judged {
 
     /// The case farthest outside the band, or failing that nearest to its edge.
     pub fn worst(&self) -> &Case {
-        let outward = |case: &Case| {
-            (self.resolved.between[0] - case.figure.value).max(case.figure.value - self.resolved.between[1])
-        };
+        let outward = |case: &Case| self.resolved.outside(case.figure.value);
         self.cases
             .iter()
             .map(|(case, _)| case)

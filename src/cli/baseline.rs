@@ -1,37 +1,36 @@
 //! `sizeup baseline`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::commands::BROKEN;
 use super::flags::Solving;
+use super::search::Scenarios;
 use super::{input, output, progress};
 use crate::balance::gate::Baseline;
 use crate::balance::{Review, Standing};
 use crate::diagnostic::{Error, Result, plural};
 use crate::engine::Method;
 use crate::limits;
-use crate::results::{Run, write_file};
+use crate::results::{Product, Run};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Scenario files, or folders of them
-    #[arg(required = true, value_name = "SCENARIO")]
-    scenarios: Vec<PathBuf>,
+    #[command(flatten)]
+    scenarios: Scenarios,
     #[command(flatten)]
     solving: Solving,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<u8> {
-        let recorded = input::scenario_files(&self.scenarios)?
-            .into_iter()
-            .map(|path| self.record(&path).inspect_err(output::error));
+        let recorded = self.scenarios.files()?.into_iter().map(|path| self.record(&path).inspect_err(output::error));
         Ok(if recorded.filter(Result::is_err).count() == 0 { 0 } else { BROKEN })
     }
 
     fn record(&self, scenario: &Path) -> Result<()> {
         let game = input::game(scenario, &self.solving.overrides)?;
         Baseline::can_hold(&game)?;
+        Product::Baseline.check_replaceable(&Baseline::path_for(scenario))?;
         let run = progress::shown(&game.scenario.name, |progress| {
             Run::new(game.clone(), &self.solving.solver(Method::ExactWherePossible, progress))
         })?;
@@ -48,7 +47,7 @@ impl Arguments {
             );
             return Err(Error::new(message).hint("use a shorter roster or fewer measures"));
         }
-        write_file(&path, bytes)?;
+        output::file(&path, Product::Baseline, bytes)?;
         let known = match review.targets.iter().filter(|target| target.standing() == Standing::Missed).count() {
             0 => String::new(),
             missed => format!(", with {} recorded as known", plural(missed, "missed target")),

@@ -3,22 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use super::flags::{Format, Judging, Printing, Solving};
-use super::{folders, input, output, progress};
+use super::folders::Namer;
+use super::search::Scenarios;
+use super::{input, output, progress};
 use crate::balance::gate::{Baseline, Gate, Verdict};
-use crate::diagnostic::{Result, listed};
+use crate::diagnostic::Result;
 use crate::engine::Method;
-use crate::report::views::gate::{self, Checked};
+use crate::report::views::gate::{self, Checked, Inspection};
 use crate::report::{Document, json, junit, markdown};
-use crate::results::write_file;
+use crate::results::Product;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Scenario files, or folders of them
-    #[arg(required = true, value_name = "SCENARIO")]
-    scenarios: Vec<PathBuf>,
+    #[command(flatten)]
+    scenarios: Scenarios,
     /// Fail on a known miss too
     #[arg(long)]
     strict: bool,
+    /// For CI: fail too on a missing or orphaned baseline, on sizes, measures or targets that came or
+    /// went, and on anything undecided
+    #[arg(long)]
+    locked: bool,
     #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
@@ -32,41 +37,29 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<u8> {
-        let paths = input::scenario_files(&self.scenarios)?;
+        self.judging.check_files()?;
+        let paths = self.scenarios.files()?;
         let mut all = Vec::new();
-        for (path, name) in paths.iter().zip(folders::names(&paths, None)) {
+        let mut namer = Namer::default();
+        for path in &paths {
+            let name = namer.name(path, None);
             let verdict = self.judge(path).inspect_err(output::error);
-            let checked = Checked {
-                name,
-                verdict,
-                accept: self.solving.command("baseline", path),
-                is_strict: self.strict,
-                findings: None,
-            };
+            let checked = Checked { name, verdict, accept: self.solving.command("baseline", path), findings: None };
             if let Some(out) = &self.out {
                 output::page(&output::write_study("check", path, &checked.with_chart(), &[], out)?, false);
             }
             all.push(checked);
         }
-        let count = |status: u8, word: &str| {
-            Some(all.iter().filter(|checked| checked.status() == status).count())
-                .filter(|&count| count > 0)
-                .map(|count| format!("{count} {word}"))
-        };
-        let counts: Vec<String> =
-            [count(2, "could not be checked"), count(1, "failed"), count(0, "passed")].into_iter().flatten().collect();
-        let headline = format!("Balance check: {}", listed(&counts, 3));
-        tell(&all, &headline, &self.judging, self.printing.format)?;
-        if all.len() > 1 && self.printing.format == Format::Table {
-            output::text(&format!("\n{headline}.\n"))?;
-        }
-        Ok(all.iter().map(Checked::status).max().unwrap_or(0))
+        let orphans = self.scenarios.orphans()?.iter().map(|path| path.display().to_string()).collect();
+        let inspection = Inspection { checked: all, orphans, is_locked: self.locked };
+        tell(&inspection, &inspection.headline(), &self.judging, self.printing.format)?;
+        Ok(inspection.status())
     }
 
     fn judge(&self, path: &Path) -> Result<Verdict> {
         let (game, stored) = (input::game(path, &self.solving.overrides)?, Baseline::path_for(path));
         let baseline = stored.symlink_metadata().is_ok().then(|| Baseline::load(&stored)).transpose()?;
-        let gate = Gate { tolerance: self.judging.tolerance, strict: self.strict };
+        let gate = Gate { tolerance: self.judging.tolerance, strict: self.strict, locked: self.locked };
         progress::shown(&game.scenario.name, |progress| {
             gate.check(game.clone(), baseline.as_ref(), &self.solving.solver(Method::ExactWherePossible, progress))
         })
@@ -74,22 +67,31 @@ impl Arguments {
 }
 
 /// Prints the verdicts, and writes the files that CI asked for.
-pub fn tell(all: &[Checked], headline: &str, judging: &Judging, format: Format) -> Result<()> {
+pub fn tell(inspection: &Inspection, headline: &str, judging: &Judging, format: Format) -> Result<()> {
+    let all = &inspection.checked;
     match format {
-        Format::Table => output::text(
-            &all.iter().map(|checked| checked.document(false).for_terminal()).collect::<Vec<_>>().join("\n"),
-        )?,
-        Format::Csv => output::frames(format, [gate::frame(all)])?,
-        Format::Json => output::json(&json::gate(all))?,
+        Format::Table => {
+            let documents = all.iter().map(|checked| checked.document(false)).chain(inspection.orphans_document());
+            let mut told: Vec<String> = documents.map(|document| document.for_terminal()).collect();
+            told.extend((told.len() > 1).then(|| format!("{headline}.\n")));
+            output::text(&told.join("\n"))?;
+        }
+        Format::Csv => {
+            inspection.orphans_document().inspect(|orphans| output::note(&orphans.for_terminal()));
+            output::frames(format, [gate::frame(all)])?;
+        }
+        Format::Json => output::json(&json::gate(inspection))?,
     }
     if let Some(path) = &judging.junit {
-        write_file(path, junit::xml(all))?;
+        output::file(path, Product::JUnit, junit::xml(inspection))?;
     }
     if let Some(path) = &judging.markdown {
         let mut worst_first: Vec<&Checked> = all.iter().collect();
         worst_first.sort_by(|one, other| other.badness().total_cmp(&one.badness()));
-        let documents: Vec<Document> = worst_first.iter().map(|checked| checked.document(true)).collect();
-        write_file(path, markdown::comment(headline, &documents))?;
+        let mut documents: Vec<Document> = worst_first.iter().map(|checked| checked.document(true)).collect();
+        let failed = all.iter().filter(|checked| checked.status() > 0).count();
+        documents.splice(failed..failed, inspection.orphans_document());
+        output::file(path, Product::Comment, markdown::comment(headline, &documents))?;
     }
     Ok(())
 }

@@ -5,10 +5,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{baseline, check, compare, explain, new, odds, output, replay, run, sweep, tune, watch};
+use super::{baseline, check, compare, explain, new, odds, output, replay, run, signals, sweep, tune, watch};
 use crate::diagnostic::Result;
 use crate::engine::thread_pool;
-use crate::results::finish_writing;
 
 /// Who beats whom in your tabletop game, why, and what to change.
 #[derive(Parser)]
@@ -74,16 +73,11 @@ enum Command {
 pub const FAILED: u8 = 1;
 /// The exit status when anything else is wrong.
 pub const BROKEN: u8 = 2;
-const INTERRUPTED: i32 = 130;
 
 /// Runs the command that the arguments name.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse_from(with_minus_signs_kept(std::env::args_os().collect()));
-    // Without a handler an interrupt still stops the program, only less tidily.
-    let _ = ctrlc::set_handler(|| {
-        let _no_more_writing = finish_writing();
-        std::process::exit(INTERRUPTED);
-    });
+    signals::handle();
     let status =
         thread_pool(arguments.threads.map(usize::from)).and_then(|pool| pool.install(|| dispatch(arguments.command)));
     ExitCode::from(status.unwrap_or_else(|error| {

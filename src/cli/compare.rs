@@ -8,7 +8,7 @@ use crate::balance::Review;
 use crate::balance::gate::{Baseline, Gate};
 use crate::diagnostic::Result;
 use crate::engine::Method;
-use crate::report::views::gate::{self, Checked};
+use crate::report::views::gate::{self, Checked, Inspection};
 use crate::results::Run;
 
 #[derive(clap::Args)]
@@ -29,6 +29,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<u8> {
+        self.judging.check_files()?;
         let new = input::game(&self.new, &self.solving.overrides)?;
         let (name, path) = (&new.scenario.name, &new.scenario.path);
         let is_baseline = self.old.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
@@ -46,18 +47,18 @@ impl Arguments {
                 self.judging.tolerance,
             ))
         })?;
-        let all = [Checked {
+        let inspection = Inspection::of_one(Checked {
             name: name.clone(),
             verdict: Ok(verdict),
             accept: self.solving.command("baseline", path),
-            is_strict: false,
             findings: Some(findings),
-        }];
+        });
+        let all = &inspection.checked;
         let headline = format!("From {} to {}", self.old.display(), path.display());
         let document = crate::report::Document { title: headline.clone(), ..all[0].with_chart() };
         let page =
-            output::write_study("compare", path, &document, &[("compare", &gate::frame(&all)?)], &self.writing.out)?;
-        check::tell(&all, &headline, &self.judging, self.printing.format)?;
+            output::write_study("compare", path, &document, &[("compare", &gate::frame(all)?)], &self.writing.out)?;
+        check::tell(&inspection, &headline, &self.judging, self.printing.format)?;
         output::page(&page, self.writing.open);
         Ok(0)
     }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use clap::{Args, ValueEnum};
 
 use crate::balance::TOLERANCE;
-use crate::diagnostic::{Result, grouped};
+use crate::diagnostic::{Error, Result, grouped};
 use crate::engine::{Method, Progress, Settings, Solver};
 use crate::limits;
+use crate::results::{Product, is_stream};
 use crate::scenario::Scenario;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -118,6 +119,18 @@ pub struct Judging {
     /// Write the verdict as a pull-request comment
     #[arg(long, value_name = "FILE")]
     pub markdown: Option<PathBuf>,
+}
+
+impl Judging {
+    /// Finds out before any work whether the files may be written.
+    pub fn check_files(&self) -> Result<()> {
+        if let Some(path) = self.junit.as_ref().filter(|path| self.junit == self.markdown && !is_stream(path)) {
+            return Err(Error::new(format!("--junit and --markdown both name {}", path.display()))
+                .hint("give each its own file"));
+        }
+        self.junit.iter().try_for_each(|path| Product::JUnit.check_replaceable(path))?;
+        self.markdown.iter().try_for_each(|path| Product::Comment.check_replaceable(path))
+    }
 }
 
 fn duels(text: &str) -> Result<u64, String> {

@@ -3,18 +3,23 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::output;
+use crate::diagnostic::{Error, Result};
 use crate::report::bundle;
+use crate::results::{Files, Product, Turn};
 
-/// The stem where it is free. Otherwise the scenario's own folder goes in front, and then a number.
-/// A name is not free if its folder in `out` holds the report of another scenario that still exists.
-pub fn names(scenarios: &[PathBuf], out: Option<&Path>) -> Vec<String> {
-    let mut taken = HashSet::new();
-    let names = scenarios.iter().map(|scenario| {
+/// Remembers the names that one command has given.
+#[derive(Clone, Default)]
+pub struct Namer(HashSet<String>);
+
+impl Namer {
+    /// The stem where it is free. Otherwise the scenario's own folder goes in front, and then a number.
+    /// A name is not free if its folder in `out` holds the report of another scenario that still exists.
+    pub fn name(&mut self, scenario: &Path, out: Option<&Path>) -> String {
         let own = scenario.canonicalize().ok();
         let holds_another = |name: &str| {
-            out.and_then(|out| bundle::earlier_scenario(&out.join(name)))
-                .and_then(|path| Path::new(&path).canonicalize().ok())
-                .is_some_and(|other| Some(other) != own)
+            let earlier = out.and_then(|out| bundle::earlier_scenario(&out.join(name))?.canonicalize().ok());
+            earlier.is_some_and(|other| Some(other) != own)
         };
         let stem = scenario.file_stem().unwrap_or_default().to_string_lossy();
         // A file named `...toml` must not climb out of the output folder.
@@ -24,7 +29,35 @@ pub fn names(scenarios: &[PathBuf], out: Option<&Path>) -> Vec<String> {
             .into_iter()
             .chain((2..).map(|number| format!("{parent}-{stem}-{number}")));
         // Some file systems ignore letter case.
-        choices.find(|name| !holds_another(name) && taken.insert(name.to_lowercase())).expect("numbers do not run out")
-    });
-    names.collect()
+        choices.find(|name| !holds_another(name) && self.0.insert(name.to_lowercase())).expect("numbers do not run out")
+    }
+
+    /// Returns the folder. It is named and filled in one turn, so two runs at once cannot both take it.
+    pub fn write(
+        &mut self,
+        files: &Files<'_>,
+        scenario: &Path,
+        out: &Path,
+        stale: fn(&Path) -> Vec<String>,
+    ) -> Result<PathBuf> {
+        let _naming = Turn::take(out, output::waiting)?;
+        let folder = out.join(self.name(scenario, Some(out)));
+        files.write(&Turn::take(&folder, output::waiting)?, Product::Report, &stale(&folder))?;
+        Ok(folder)
+    }
+}
+
+/// The path from a folder, which is made if need be, to a file.
+pub fn way_to(file: &Path, from: &Path) -> Result<String> {
+    let real =
+        |folder: &Path| std::fs::create_dir_all(folder).and_then(|()| Path::new(".").join(folder).canonicalize());
+    let folders = real(file.parent().unwrap_or(file)).and_then(|to| Ok((to, real(from)?)));
+    let (to, from) = folders.map_err(|cause| {
+        Error::new(format!("cannot write in {}: {}", from.display(), cause.kind()))
+            .hint("check the path and its permissions")
+    })?;
+    let shared = to.components().zip(from.components()).take_while(|(one, other)| one == other).count();
+    let up = from.components().skip(shared).map(|_| "..".into());
+    let down = to.iter().skip(shared).chain(file.file_name()).map(|name| name.to_string_lossy());
+    Ok(up.chain(down).collect::<Vec<_>>().join("/"))
 }

@@ -1,6 +1,7 @@
 //! The command line: the only part of the crate that prints.
 //!
-//! `commands` lists the commands and `flags` what they share. `input` finds scenarios, `output`
+//! `commands` lists the commands and `flags` what they share. `search` finds scenarios and `input` reads
+//! them, `output`
 //! and `progress` write to the terminal, `folders` names where files go, and each command has a file.
 
 mod baseline;
@@ -17,6 +18,8 @@ mod output;
 mod progress;
 mod replay;
 mod run;
+mod search;
+mod signals;
 mod sweep;
 mod tune;
 mod watch;

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::flags::{Format, Writing};
-use super::folders;
+use super::folders::Namer;
 use crate::diagnostic::{Error, Result};
 use crate::report::{Document, bundle};
-use crate::results::{Frame, Parts};
+use crate::results::{Frame, Parts, Product, write_file};
 
 /// A reader that has had enough, as `head` has, is no failure.
 fn written(result: io::Result<()>) -> Result<()> {
@@ -54,6 +54,14 @@ pub fn frames(format: Format, parts: impl Parts) -> Result<()> {
     written(table.and_then(|()| out.flush()))
 }
 
+pub fn waiting(folder: &Path) {
+    note(&format!("Waiting for another process to unlock the folder {}. Ctrl-C stops.", folder.display()));
+}
+
+pub fn file(path: &Path, product: Product, contents: impl Into<Vec<u8>>) -> Result<()> {
+    write_file(path, product, contents.into(), waiting)
+}
+
 /// Says where a page is, and opens it if that was asked for.
 pub fn page(path: &Path, open: bool) {
     note(&format!("Wrote {}", path.display()));
@@ -70,8 +78,7 @@ pub fn write_study(
     tables: &[(&str, &Frame)],
     out: &Path,
 ) -> Result<std::path::PathBuf> {
-    let folder = out.join(folders::names(&[scenario.to_owned()], Some(out)).remove(0));
-    bundle::of_study(name, document, tables)?.write(&folder, Vec::new)?;
+    let folder = Namer::default().write(&bundle::of_study(name, document, tables)?, scenario, out, |_| Vec::new())?;
     Ok(folder.join(format!("{name}.html")))
 }
 

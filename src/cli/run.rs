@@ -5,21 +5,22 @@ use std::sync::Arc;
 
 use super::commands::BROKEN;
 use super::flags::{Format, Printing, Solving, Writing};
-use super::{folders, input, output, progress};
+use super::folders::{Namer, way_to};
+use super::search::Scenarios;
+use super::{input, output, progress};
 use crate::balance::{Dossier, Review};
 use crate::diagnostic::Result;
 use crate::engine::Method;
 use crate::report::json::Request;
 use crate::report::page::{self, Card};
 use crate::report::{bundle, views};
-use crate::results::{Listing, Run, check_writable, write_file};
+use crate::results::{Listing, Product, Run, check_writable};
 use crate::rules::Game;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Scenario files, or folders of them
-    #[arg(required = true, value_name = "SCENARIO")]
-    scenarios: Vec<PathBuf>,
+    #[command(flatten)]
+    scenarios: Scenarios,
     #[command(flatten)]
     solving: Solving,
     #[command(flatten)]
@@ -30,15 +31,18 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<u8> {
-        let (paths, format) = (input::scenario_files(&self.scenarios)?, self.printing.format);
+        let (paths, format) = (self.scenarios.files()?, self.printing.format);
         let is_several = paths.len() > 1;
-        let mut cards = Vec::new();
+        let (index, mut namer, mut cards) = (self.writing.out.join("index.html"), Namer::default(), Vec::new());
+        if is_several {
+            Product::Report.check_replaceable(&index)?;
+        }
         let mut to_print: Vec<(String, Run)> = Vec::new();
-        for (path, name) in paths.iter().zip(folders::names(&paths, Some(&self.writing.out))) {
-            let folder = self.writing.out.join(&name);
+        for path in &paths {
             let reported = input::game(path, &self.solving.overrides)
-                .and_then(|game| report(game, &self.solving, &self.writing.out, &folder));
-            let Ok((review, card)) = reported.inspect_err(output::error) else { continue };
+                .and_then(|game| report(game, &self.solving, &self.writing.out, &mut namer));
+            let Ok(Reported { review, card, folder }) = reported.inspect_err(output::error) else { continue };
+            let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
             if format == Format::Table {
                 output::text(&format!(
                     "{}{}",
@@ -63,28 +67,37 @@ impl Arguments {
             return Ok(BROKEN);
         }
         if is_several {
-            let index = self.writing.out.join("index.html");
-            write_file(&index, page::gallery(cards)?)?;
+            output::file(&index, Product::Report, page::gallery(cards)?)?;
             output::page(&index, self.writing.open);
         }
         Ok(0)
     }
 }
 
-/// Runs one game and writes its files into `folder`, which lies in `out`.
-pub fn report(game: Arc<Game>, solving: &Solving, out: &Path, folder: &Path) -> Result<(Review, Card)> {
-    check_writable(if folder.exists() { folder } else { out })?;
+pub struct Reported {
+    pub review: Review,
+    pub card: Card,
+    pub folder: PathBuf,
+}
+
+/// Runs one game and writes its files into a folder of `out`.
+pub fn report(game: Arc<Game>, solving: &Solving, out: &Path, namer: &mut Namer) -> Result<Reported> {
+    let path = &game.scenario.path;
+    let likely = out.join(namer.clone().name(path, Some(out)));
+    check_writable(if likely.exists() { &likely } else { out })?;
+    bundle::EVERY_RUN.iter().try_for_each(|name| Product::Report.check_replaceable(&likely.join(name)))?;
     let request = Request {
         set: solving.overrides.set.clone(),
         off: solving.overrides.off.clone(),
-        command: solving.command("run", &game.scenario.path),
+        command: solving.command("run", path),
+        source: format!("../{}", way_to(path, out)?),
     };
     let run = progress::shown(&game.scenario.name, |progress| {
         Run::new(Arc::clone(&game), &solving.solver(Method::Sample, progress).for_report())
     })?;
     let dossier = Dossier::new(Review::new(run)?)?;
     let (files, card) = bundle::of_run(&dossier, &request)?;
-    files.write(folder, || bundle::earlier_charts(folder))?;
+    let folder = namer.write(&files, path, out, bundle::earlier_charts)?;
     drop(files);
-    Ok((dossier.review, card))
+    Ok(Reported { review: dossier.review, card, folder })
 }

@@ -1,14 +1,14 @@
 //! `sizeup tune`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::commands::FAILED;
 use super::flags::{Format, Printing, Solving, Writing};
-use super::{input, output, progress};
+use super::{folders, input, output, progress, search};
 use crate::balance::Vary;
 use crate::balance::tune::{SearchOptions, Tuning};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::Result;
 use crate::engine::Method;
 use crate::report::views;
 use crate::results::{already_exists, check_writable, write_new_files};
@@ -41,7 +41,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<u8> {
-        let original = Scenario::load(&input::one_file(&self.scenario)?)?;
+        let original = Scenario::load(&search::one_file(&self.scenario)?)?;
         let game = input::prepared(original.clone(), &self.solving.overrides)?;
         let varied = if self.vary.is_empty() {
             Vary::unassumed(&game.scenario)?
@@ -73,7 +73,12 @@ impl Arguments {
                 let about = format!("{}, changed to meet its targets: {}.", original.title, views::tune::edits(best));
                 write_new_files(&[(
                     path,
-                    &variant_text(&original, &tuning.tuned(&game.scenario)?, &way_to(&original.path, path)?, &about),
+                    &variant_text(
+                        &original,
+                        &tuning.tuned(&game.scenario)?,
+                        &folders::way_to(&original.path, path.parent().unwrap_or(path))?,
+                        &about,
+                    ),
                 )])?;
                 output::note(&format!("Wrote {}", path.display()));
             }
@@ -84,21 +89,4 @@ impl Arguments {
         }
         Ok(if best.met { 0 } else { FAILED })
     }
-}
-
-/// The path to `target` from the folder of the new file `from`, as `extends` wants it.
-fn way_to(target: &Path, from: &Path) -> Result<String> {
-    let folder = |file: &Path| {
-        let folder = std::path::absolute(file)?.with_file_name("");
-        std::fs::create_dir_all(&folder).and_then(|()| folder.canonicalize())
-    };
-    let folders = folder(target).and_then(|to| Ok((to, folder(from)?)));
-    let (to, from) = folders.map_err(|cause| {
-        Error::new(format!("cannot write {}: {}", from.display(), cause.kind()))
-            .hint("check the path and its permissions")
-    })?;
-    let shared = to.components().zip(from.components()).take_while(|(one, other)| one == other).count();
-    let up = from.components().skip(shared).map(|_| "..".into());
-    let down = to.iter().skip(shared).chain(target.file_name()).map(|name| name.to_string_lossy());
-    Ok(up.chain(down).collect::<Vec<_>>().join("/"))
 }

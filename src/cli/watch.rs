@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::flags::{Solving, Writing};
-use super::{folders, input, output, run};
+use super::folders::Namer;
+use super::{input, output, run, search};
 use crate::balance::gate::{Baseline, Gate};
 use crate::balance::{Review, TOLERANCE};
 use crate::diagnostic::{Result, Source};
@@ -34,7 +35,7 @@ fn snapshot(files: &[PathBuf]) -> Vec<Option<String>> {
 
 impl Arguments {
     pub fn run(self) -> Result<u8> {
-        let path = input::one_file(&self.scenario)?;
+        let path = search::one_file(&self.scenario)?;
         if !path.exists() {
             Scenario::load(&path)?;
         }
@@ -65,10 +66,10 @@ impl Arguments {
     }
 
     fn report(&self, path: &Path, is_first: bool) -> Result<Review> {
-        let folder = self.writing.out.join(folders::names(&[path.to_owned()], Some(&self.writing.out)).remove(0));
         let game = input::game(path, &self.solving.overrides)?;
         Baseline::can_hold(&game)?;
-        let (review, _) = run::report(game, &self.solving, &self.writing.out, &folder)?;
+        let run::Reported { review, folder, .. } =
+            run::report(game, &self.solving, &self.writing.out, &mut Namer::default())?;
         output::page(&folder.join("index.html"), self.writing.open && is_first);
         Ok(review)
     }
@@ -82,7 +83,6 @@ fn told(review: &Review, last: Option<&Baseline>) -> String {
         name: "Since the last save".to_owned(),
         verdict: Ok(verdict),
         accept: String::new(),
-        is_strict: false,
         findings: Some(findings),
     };
     format!("\n{today}\n{}", moved.document(false).for_terminal())

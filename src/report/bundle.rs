@@ -1,6 +1,6 @@
 //! The files that a command leaves in a scenario's folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -12,7 +12,8 @@ use crate::balance::{Dossier, Standings};
 use crate::diagnostic::{Error, Result};
 use crate::results::{Files, Frame, Listing, Parts};
 
-pub const RECORD: &str = "run.json";
+const RECORD: &str = "run.json";
+pub const EVERY_RUN: [&str; 4] = [RECORD, "index.html", "results.csv", "measures.csv"];
 /// A larger table stays beside the page, and is not put into it.
 const MOST_DOWNLOADED_ROWS: usize = 10_000;
 
@@ -104,9 +105,10 @@ fn record_in(folder: &Path) -> Option<serde_json::Value> {
     serde_json::from_slice(&std::fs::read(folder.join(RECORD)).ok()?).ok()
 }
 
-/// The scenario of the last run in this folder, as its path was typed.
-pub fn earlier_scenario(folder: &Path) -> Option<String> {
-    Some(record_in(folder)?["scenario"].as_str()?.to_owned())
+/// The scenario of the last run in this folder. A record of the first release has only the path as typed.
+pub fn earlier_scenario(folder: &Path) -> Option<PathBuf> {
+    let record = record_in(folder)?;
+    record["source"].as_str().map(|way| folder.join(way)).or_else(|| record["scenario"].as_str().map(PathBuf::from))
 }
 
 /// The charts of the last run in this folder. Those that the next does not draw would mislead.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::views::gate::Checked;
+use super::views::gate::{Inspection, gap_text};
 use super::wording;
 use crate::balance::Review;
 use crate::balance::gate::{Move, Status, Verdict};
@@ -13,9 +13,11 @@ pub struct Request {
     pub off: Vec<String>,
     /// The command that repeats it.
     pub command: String,
+    /// The way from the report's folder to the scenario.
+    pub source: String,
 }
 
-/// It holds no time, thread count or output path, so the same run gives the same bytes.
+/// It holds no time, thread count or name of the output folder, so the same run gives the same bytes.
 pub fn run(review: &Review, request: &Request, files: &[&str]) -> Value {
     let (run, scenario) = (&review.run, review.run.scenario());
     let targets = review.targets.iter().map(|target| {
@@ -41,11 +43,12 @@ pub fn run(review: &Review, request: &Request, files: &[&str]) -> Value {
         "targets": targets.collect::<Value>(),
         "findings": findings.collect::<Value>(),
         "files": files,
+    "source": request.source,
     })
 }
 
-pub fn gate(all: &[Checked]) -> Value {
-    let scenarios = all.iter().map(|checked| {
+pub fn gate(inspection: &Inspection) -> Value {
+    let scenarios = inspection.checked.iter().map(|checked| {
         let mut entry = json!({
             "scenario": checked.name,
             "status": (["passed", "failed", "error"][usize::from(checked.status())]),
@@ -60,7 +63,7 @@ pub fn gate(all: &[Checked]) -> Value {
         }
         entry
     });
-    json!({ "passed": all.iter().all(|checked| checked.status() == 0), "scenarios": scenarios.collect::<Value>() })
+    json!({ "passed": inspection.status() == 0, "scenarios": scenarios.collect::<Value>(), "orphans": inspection.orphans })
 }
 
 fn describe(verdict: &Verdict, entry: &mut Value) {
@@ -80,10 +83,11 @@ fn describe(verdict: &Verdict, entry: &mut Value) {
     entry["duels"] = json!(verdict.run.duels());
     entry["targets"] = targets.collect();
     entry["has_baseline"] = json!(verdict.changes.is_some());
+    entry["gaps"] = verdict.gaps().into_iter().map(gap_text).collect();
     let figure = |figure: &Move| {
         let [a, b] = scenario.pairing(figure.pairing);
         json!({
-            "measure": figure.measure(scenario),
+            "measure": figure.name(scenario),
             "a": a.name,
             "b": b.name,
             "before": figure.before.value,

@@ -5,9 +5,9 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::views::gate::{Checked, changes_text, target_detail};
+use super::views::gate::{Checked, Inspection, changes_text, gap_text, orphan_text, target_detail};
 use crate::balance::gate::Status;
-use crate::diagnostic::{one_line, plural};
+use crate::diagnostic::{listed, one_line, plural};
 
 struct TestCase {
     name: String,
@@ -41,9 +41,13 @@ fn cases(checked: &Checked) -> Vec<TestCase> {
     let baseline = match &verdict.changes {
         Some(changes) => case(
             "baseline".to_owned(),
-            !changes.moved.is_empty(),
-            format!("{} moved", plural(changes.moved.len(), "figure")),
-            changes_text(changes, &verdict.run),
+            !changes.moved.is_empty() || changes.has_lost_duel,
+            if changes.has_lost_duel {
+                "the duel is gone".to_owned()
+            } else {
+                format!("{} moved", plural(changes.moved.len(), "figure"))
+            },
+            changes_text(changes, verdict),
         ),
         None => TestCase {
             name: "baseline".to_owned(),
@@ -51,7 +55,11 @@ fn cases(checked: &Checked) -> Vec<TestCase> {
             text: String::new(),
         },
     };
-    targets.chain([baseline]).collect()
+    let locked = verdict.gate.locked.then(|| {
+        let gaps = listed(&verdict.gaps().into_iter().map(gap_text).collect::<Vec<_>>(), 2);
+        case("locked".to_owned(), !gaps.is_empty(), gaps.clone(), gaps)
+    });
+    targets.chain([baseline]).chain(locked).collect()
 }
 
 fn counts<'a>(cases: impl Iterator<Item = &'a TestCase> + Clone) -> [(&'static str, String); 4] {
@@ -66,9 +74,17 @@ fn counts<'a>(cases: impl Iterator<Item = &'a TestCase> + Clone) -> [(&'static s
     ]
 }
 
-pub fn xml(all: &[Checked]) -> Vec<u8> {
-    let suites: Vec<(String, Vec<TestCase>)> =
-        all.iter().map(|checked| (one_line(&checked.name), cases(checked))).collect();
+pub fn xml(inspection: &Inspection) -> Vec<u8> {
+    let mut suites: Vec<(String, Vec<TestCase>)> =
+        inspection.checked.iter().map(|checked| (one_line(&checked.name), cases(checked))).collect();
+    let orphan = |path: &String| TestCase {
+        name: path.clone(),
+        result: Some((if inspection.is_locked { "failure" } else { "skipped" }, orphan_text(path))),
+        text: String::new(),
+    };
+    if !inspection.orphans.is_empty() {
+        suites.push(("orphaned baselines".to_owned(), inspection.orphans.iter().map(orphan).collect()));
+    }
     let mut writer = Writer::new_with_indent(Vec::new(), ' ', 2);
     write(&mut writer, &suites).expect("memory takes any text");
     let mut bytes = writer.into_inner();

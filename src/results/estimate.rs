@@ -4,14 +4,19 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::engine::Summary;
 
-/// How many standard errors an interval spans on each side.
 #[derive(Clone, Copy, Debug)]
-pub struct Confidence(f64);
+pub struct Confidence {
+    /// How many standard errors an interval spans on each side.
+    errors: f64,
+    /// The chance that the truth lies past one end.
+    tail: f64,
+}
 
 impl Confidence {
     /// The chance that any of `comparisons` intervals misses is at most `risk` (Bonferroni).
     pub fn overall(risk: f64, comparisons: usize) -> Self {
-        Self(-Normal::standard().inverse_cdf(risk / 2.0 / comparisons.max(1) as f64))
+        let tail = risk / 2.0 / comparisons.max(1) as f64;
+        Self { errors: -Normal::standard().inverse_cdf(tail), tail }
     }
 
     pub fn ninety_five() -> Self {
@@ -97,7 +102,7 @@ impl Estimate {
     ///
     /// It adds z²/2 imagined observations at each end of the range and takes the normal interval
     /// of the whole. It uses the real variance, so draws narrow it, and it never has zero width.
-    pub fn bounds(&self, Confidence(z): Confidence) -> [f64; 2] {
+    pub fn bounds(&self, Confidence { errors: z, tail }: Confidence) -> [f64; 2] {
         if self.is_exact() {
             return [self.value; 2];
         }
@@ -107,7 +112,11 @@ impl Estimate {
         let square = (self.samples * self.variance + imagined * (offsets[0].powi(2) + offsets[1].powi(2))) / all;
         let half = z * ((square - shift * shift) / all).sqrt();
         let bounds = [self.value + (shift - half).min(0.0), self.value + (shift + half).max(0.0)];
-        if self.is_share { bounds.map(|bound| bound.clamp(0.0, 1.0)) } else { bounds }
+        if !self.is_share {
+            return bounds;
+        }
+        // What was seen can happen: by Markov's inequality, a share is seldom many times its chance.
+        [bounds[0].max(self.value * tail), bounds[1].min(1.0 - (1.0 - self.value) * tail)]
     }
 
     pub fn interval(&self) -> [f64; 2] {
@@ -116,7 +125,7 @@ impl Estimate {
 
     /// A standard error that stays safe for a verdict, even near 0 or 100%.
     pub fn error(&self) -> f64 {
-        let [low, high] = self.bounds(Confidence(5.0));
+        let [low, high] = self.bounds(Confidence { errors: 5.0, tail: 0.0 });
         (self.value - low).max(high - self.value) / 5.0
     }
 

@@ -1,11 +1,18 @@
 //! Writing output so that a failure, an interrupt or a second run never leaves half a file.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
+use super::products::{Product, is_stream};
 use crate::diagnostic::{Error, Result};
+
+const STAGING: &str = ".sizeup-";
+const STAGING_LETTERS: usize = 6;
+const POLL: Duration = Duration::from_millis(10);
+const QUIET_POLLS: u32 = 50;
 
 type Contents<'a> = Box<dyn Fn(&mut dyn Write) -> io::Result<()> + 'a>;
 
@@ -25,15 +32,46 @@ fn cannot_write(path: &Path, cause: &io::Error) -> Error {
         .hint("check the path, its permissions and the free space; `--out` chooses another folder")
 }
 
-fn staging_folder(folder: &Path) -> io::Result<tempfile::TempDir> {
-    fs::create_dir_all(folder)?;
-    tempfile::Builder::new().prefix(".sizeup-").tempdir_in(folder)
-}
-
 /// Finds out before a long run, and not after it.
 pub fn check_writable(folder: &Path) -> Result<()> {
-    let _writing = finish_writing();
-    staging_folder(folder).map(drop).map_err(|cause| cannot_write(folder, &cause))
+    fs::create_dir_all(folder)
+        .and_then(|()| tempfile::tempfile_in(folder))
+        .map(drop)
+        .map_err(|cause| cannot_write(folder, &cause))
+}
+
+/// A folder that no other run writes to meanwhile, where the system can lock one.
+pub struct Turn {
+    folder: PathBuf,
+    _lock: Option<File>,
+}
+
+impl Turn {
+    /// Calls `waiting` if another process holds the folder for more than a moment.
+    pub fn take(folder: &Path, waiting: fn(&Path)) -> Result<Self> {
+        fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, &cause))?;
+        let lock = File::open(folder).ok();
+        let mut polls = 0;
+        while let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
+            polls += 1;
+            if polls == QUIET_POLLS {
+                waiting(folder);
+            }
+            std::thread::sleep(POLL);
+        }
+        // Only the holder of the lock stages files, so any that are here were left by a killed run.
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            if entry
+                .file_name()
+                .to_str()
+                .and_then(|name| name.strip_prefix(STAGING))
+                .is_some_and(|rest| rest.len() == STAGING_LETTERS)
+            {
+                let _ = fs::remove_dir_all(entry.path());
+            }
+        }
+        Ok(Self { folder: folder.to_owned(), _lock: lock })
+    }
 }
 
 impl<'a> Files<'a> {
@@ -51,47 +89,55 @@ impl<'a> Files<'a> {
     }
 
     /// Writes every file aside, and only then moves them all into place and removes the `stale`.
-    pub fn write(&self, folder: &Path, stale: impl FnOnce() -> Vec<String>) -> Result<()> {
+    pub fn write(&self, Turn { folder, .. }: &Turn, product: Product, stale: &[String]) -> Result<()> {
+        self.0.iter().try_for_each(|(name, _)| product.check_replaceable(&folder.join(name)))?;
         let _writing = finish_writing();
-        let staging = staging_folder(folder).map_err(|cause| cannot_write(folder, &cause))?;
+        let staging = tempfile::Builder::new().prefix(STAGING).rand_bytes(STAGING_LETTERS).tempdir_in(folder);
+        let staging = staging.map_err(|cause| cannot_write(folder, &cause))?;
         for (name, contents) in &self.0 {
             let path = folder.join(name);
-            let staged = if path.is_dir() {
-                Err(io::ErrorKind::IsADirectory.into())
-            } else {
-                File::create(staging.path().join(name))
-                    .map(io::BufWriter::new)
-                    .and_then(|mut file| contents(&mut file).and_then(|()| file.flush()))
-            };
-            staged.map_err(|cause| cannot_write(&path, &cause))?;
+            stage(contents, &staging.path().join(name), &path).map_err(|cause| cannot_write(&path, &cause))?;
         }
-        // Two runs into one folder take turns, where the system can lock a folder.
-        let _turn = File::open(folder).and_then(|handle| handle.lock().map(|()| handle));
-        let stale = stale();
         for (name, _) in &self.0 {
             fs::rename(staging.path().join(name), folder.join(name))
                 .map_err(|cause| cannot_write(&folder.join(name), &cause))?;
         }
-        for name in stale.iter().filter(|name| self.0.iter().all(|(kept, _)| kept != *name)) {
-            // One that is already gone is as good.
-            let _ = fs::remove_file(folder.join(name));
+        let unwanted =
+            stale.iter().filter(|name| self.0.iter().all(|(kept, _)| kept != *name)).map(|name| folder.join(name));
+        // All are judged before any goes, since one may be known by another.
+        for path in unwanted.filter(|path| product.check_replaceable(path).is_ok()).collect::<Vec<_>>() {
+            let _ = fs::remove_file(path);
         }
         Ok(())
     }
+}
+
+/// The staged file takes the permissions of the one that it will replace.
+fn stage(contents: &Contents<'_>, staged: &Path, replaced: &Path) -> io::Result<()> {
+    let file = File::create(staged)?;
+    match replaced.metadata() {
+        Ok(found) if found.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+        Ok(found) => file.set_permissions(found.permissions())?,
+        Err(_) => {}
+    }
+    let mut out = io::BufWriter::new(file);
+    contents(&mut out).and_then(|()| out.flush())
 }
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Replaces one file at a stroke. A link, a pipe or a device is written through, and stays what it is.
-pub fn write_file(path: &Path, contents: impl Into<Vec<u8>>) -> Result<()> {
-    if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
-        return fs::write(path, contents.into()).map_err(|cause| cannot_write(path, &cause));
+/// Replaces one file at a stroke. A link stays a link, and a stream is added to.
+pub fn write_file(path: &Path, product: Product, contents: Vec<u8>, waiting: fn(&Path)) -> Result<()> {
+    if is_stream(path) || (path.is_symlink() && !path.exists()) {
+        let stream = File::options().append(true).create(true).open(path);
+        return stream.and_then(|mut stream| stream.write_all(&contents)).map_err(|cause| cannot_write(path, &cause));
     }
+    let path = &path.canonicalize().ok().filter(|_| path.is_symlink()).unwrap_or_else(|| path.to_owned());
     let mut files = Files::default();
     files.add(path.file_name().unwrap_or_default().to_string_lossy(), contents);
-    files.write(folder_of(path), Vec::new)
+    files.write(&Turn::take(folder_of(path), waiting)?, product, &[])
 }
 
 /// Writes all of the files or none, and never over one that exists.

@@ -1,13 +1,16 @@
 //! Polars dataframes, and their bytes in each format.
 
 use std::io::{self, Write};
+use std::sync::PoisonError;
 
 use polars::prelude::{
     AnyValue, Column, CsvWriter, DataFrame, DataType, GroupsIndicator, IntoColumn, NewChunkedArray, ParquetWriter,
     PolarsError, SerWriter, StringChunked,
 };
+use polars_parquet::write::KeyValue;
 use serde_json::{Map, Value};
 
+use super::products::MARK;
 use crate::diagnostic::{Error, Result};
 use crate::scenario::as_cell;
 
@@ -107,7 +110,10 @@ pub trait Parts: IntoIterator<Item = Result<Frame>> + Sized {
         let Some(first) = parts.next().transpose()? else { return Ok(()) };
         let mut writer = ParquetWriter::new(out).set_parallel(false).batched(first.0.schema()).map_err(unwritten)?;
         [Ok(first)].into_iter().chain(parts).try_for_each(|part| writer.write_batch(&part?.0).map_err(unwritten))?;
-        writer.finish().map(drop).map_err(unwritten)
+        // In place of the Arrow schema, whose string views many readers cannot open.
+        let mark = vec![KeyValue { key: "note".to_owned(), value: Some(MARK.to_owned()) }];
+        let mut file = writer.get_writer().lock().unwrap_or_else(PoisonError::into_inner);
+        file.end(Some(mark)).map(drop).map_err(unwritten)
     }
 }
 

@@ -8,12 +8,14 @@ mod frames;
 mod listing;
 mod matrix;
 mod metric;
+mod products;
 mod run;
 
 pub use estimate::{Confidence, Estimate};
-pub use files::{Files, already_exists, check_writable, finish_writing, write_file, write_new_files};
+pub use files::{Files, Turn, already_exists, check_writable, finish_writing, write_file, write_new_files};
 pub use frames::{Frame, Parts, numbers, texts};
 pub use listing::Listing;
 pub use matrix::{Entrant, Matrix};
 pub use metric::Metric;
+pub use products::{MARK, Product, is_stream};
 pub use run::{Outcomes, Run};

@@ -11,6 +11,7 @@ mod gather;
 mod ladder;
 mod matchups;
 
-pub use claims::capitalised;
+pub use claims::{STALEMATE_CLAIM, capitalised};
 pub use finding::{Extreme, Fact, Finding, SizeStep};
+pub use flow::STALEMATE;
 pub use gather::find;

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::design::{self, Member, Part};
+use super::subject::Subject;
 use crate::balance::{Review, Standing};
 use crate::diagnostic::{Error, Result, grouped, plural};
 use crate::limits;
-use crate::results::Metric;
 use crate::rules::Game;
 use crate::scenario::Pairing;
 
@@ -15,17 +15,16 @@ pub struct Baseline {
     pub parts: Vec<Part>,
     /// Side `b`'s is empty if it is the same as side `a`'s.
     pub rosters: [Vec<Member>; 2],
-    pub figures: Vec<Figure>,
+    pub figures: Vec<Figure<Subject>>,
     /// Each is named for its target, and its value is how far outside the band it lay.
-    pub misses: Vec<Figure>,
+    pub misses: Vec<Figure<String>>,
     pub claims: Vec<String>,
     /// How far rounding may have moved a value.
     pub rounding: f64,
 }
 
-pub struct Figure {
-    /// The measure's name, or for a score nothing.
-    pub name: String,
+pub struct Figure<T> {
+    pub of: T,
     pub a: String,
     pub b: String,
     pub value: f64,
@@ -42,6 +41,11 @@ impl Baseline {
             scenario.file_stem().unwrap_or_default().to_string_lossy(),
             Self::SUFFIX
         ))
+    }
+
+    /// The name that the scenario of this file would have, if it is a baseline.
+    pub fn stem_of(file: &Path) -> Option<&str> {
+        file.file_name()?.to_str()?.strip_suffix(Self::SUFFIX)
     }
 
     /// Refuses, before any work, a scenario with too many figures to record.
@@ -61,19 +65,12 @@ impl Baseline {
         let [a, b] = scenario.rosters();
         let mut pairings: Vec<Pairing> = run.outcomes.keys().copied().collect();
         pairings.sort_by_key(|&pairing| scenario.pairing(pairing).map(|row| (row.size, &row.name)));
-        let mut metrics: Vec<(&str, Metric)> = scenario
-            .measures
-            .iter()
-            .enumerate()
-            .map(|(index, measure)| (&*measure.name.value, Metric::measure(&run.game, index)))
-            .collect();
-        metrics.extend(run.has_duel().then_some(("", Metric::Score)));
-        metrics.sort_by_key(|(name, _)| *name);
-        let figures = metrics.iter().flat_map(|(name, metric)| {
+        let subjects = Subject::all(&run.game);
+        let figures = subjects.iter().flat_map(|(subject, metric)| {
             pairings.iter().map(move |&pairing| {
                 let ([a, b], figure) = (scenario.pairing(pairing), metric.of(&run.outcomes[&pairing]));
                 Figure {
-                    name: (*name).to_owned(),
+                    of: subject.clone(),
                     a: a.name.clone(),
                     b: b.name.clone(),
                     value: figure.value,
@@ -84,15 +81,15 @@ impl Baseline {
         // A case that noise hides is recorded too, or another seed could later find it as new.
         let misses = review.targets.iter().flat_map(|target| {
             target.cases.iter().filter(|(_, standing)| *standing != Standing::Met).map(|(case, _)| Figure {
-                name: target.resolved.name.to_string(),
+                of: target.resolved.name.to_string(),
                 a: a[case.a].name.clone(),
                 b: case.b.map(|at| b[at].name.clone()).unwrap_or_default(),
                 value: target.resolved.miss(case.figure.value),
                 noise: case.figure.error(),
             })
         });
-        let mut misses: Vec<Figure> = misses.collect();
-        misses.sort_by(|one, other| (&one.name, &one.a, &one.b).cmp(&(&other.name, &other.a, &other.b)));
+        let mut misses: Vec<Figure<String>> = misses.collect();
+        misses.sort_by(|one, other| (&one.of, &one.a, &one.b).cmp(&(&other.of, &other.a, &other.b)));
         let mut claims = review.claims();
         claims.sort();
         Self {

@@ -4,6 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::baseline::Baseline;
 use super::design::{self, CELL_SEPARATOR, Member, Part};
+use super::subject::Subject;
+use crate::balance::findings::{STALEMATE, STALEMATE_CLAIM};
+use crate::program::Ending;
 use crate::results::{Estimate, Metric};
 use crate::rules::Game;
 use crate::scenario::{Pairing, Scenario};
@@ -15,9 +18,29 @@ pub struct Move {
     pub metric: Metric,
     pub before: Estimate,
     pub after: Estimate,
+    /// Whether `before` is only the most that the figure was, so that a fall means nothing.
+    pub is_ceiling: bool,
+}
+
+/// Why noise left a figure undecided.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
+    FewDuels,
+    RoughBaseline,
+    NearTolerance,
 }
 
 impl Move {
+    pub fn doubt(&self, tolerance: f64) -> Doubt {
+        // A verdict allows some five standard errors, so these leave no room for one.
+        let [before, after] = [self.before, self.after].map(|figure| figure.error());
+        match 5.0 * before.hypot(after) > tolerance * self.scale() {
+            true if before > 2.0 * after => Doubt::RoughBaseline,
+            true => Doubt::FewDuels,
+            false => Doubt::NearTolerance,
+        }
+    }
+
     pub fn change(&self) -> f64 {
         self.after.value - self.before.value
     }
@@ -27,8 +50,13 @@ impl Move {
         self.before.value.abs().max(1.0)
     }
 
-    pub fn measure<'s>(&self, scenario: &'s Scenario) -> Option<&'s str> {
-        if let Metric::Measure { index, .. } = self.metric { Some(&scenario.measures[index].name.value) } else { None }
+    /// A measure's name, or the column of the results. A score has none.
+    pub fn name<'s>(&self, scenario: &'s Scenario) -> Option<&'s str> {
+        match self.metric {
+            Metric::Score => None,
+            Metric::Measure { index, .. } => Some(&scenario.measures[index].name.value),
+            other => Metric::COLUMNS.into_iter().find(|(_, metric)| *metric == other).map(|(name, _)| name),
+        }
     }
 }
 
@@ -36,6 +64,9 @@ impl Move {
 pub struct Changes {
     /// Sizes and measures that were added, removed or renamed.
     pub roster: Vec<String>,
+    pub has_lost_duel: bool,
+    /// Whether a target came or went. One whose meaning changed has done both.
+    pub has_other_targets: bool,
     /// Params, cells and rules that differ.
     pub edits: Vec<String>,
     /// Every figure that both have.
@@ -53,7 +84,16 @@ impl Changes {
     /// Nothing is judged yet, and each `after` still holds its `before`.
     pub fn line_up<'b>(baseline: &'b Baseline, game: &Game) -> (Self, Places<'b>) {
         let (scenario, mut changes) = (&game.scenario, Self::default());
-        changes.note_parts(&baseline.parts, &design::parts(scenario));
+        let parts = design::parts(scenario);
+        changes.note_parts(&baseline.parts, &parts);
+        let [old, new] = [&baseline.parts, &parts].map(|parts| {
+            parts
+                .iter()
+                .filter(|part| part.kind == "target")
+                .map(|part| part.value.to_lowercase())
+                .collect::<FxHashSet<_>>()
+        });
+        changes.has_other_targets = old != new;
         let members = design::members(scenario);
         let places = [0, 1].map(|side| {
             let (old, new) = (roster(&baseline.rosters, side), roster(&members, side));
@@ -67,38 +107,43 @@ impl Changes {
             names.into_iter().filter_map(|(old, new)| Some((old, place(new)?))).collect::<FxHashMap<_, _>>()
         });
 
-        let mut metrics: FxHashMap<&str, Metric> = scenario
-            .measures
-            .iter()
-            .enumerate()
-            .map(|(index, measure)| (&*measure.name.value, Metric::measure(game, index)))
-            .collect();
-        metrics.extend(scenario.duel.as_ref().map(|_| ("", Metric::Score)));
-        let recorded: FxHashSet<&str> = baseline.figures.iter().map(|figure| figure.name.as_str()).collect();
-        let named = |name: &&str, what: &str| {
-            if name.is_empty() {
-                format!("The duel was {what}.")
-            } else {
-                format!("The measure “{name}” was {what}.")
-            }
-        };
-        let mut notes: Vec<String> =
-            metrics.keys().filter(|name| !recorded.contains(*name)).map(|name| named(name, "added")).collect();
-        notes.extend(recorded.iter().filter(|name| !metrics.contains_key(*name)).map(|name| named(name, "removed")));
-        notes.sort();
-        changes.roster.extend(notes);
+        changes.pair_figures(baseline, game, &places);
+        (changes, places)
+    }
 
-        let compared = baseline.figures.iter().filter_map(|figure| {
-            let (a, b, metric) = (places[0].get(&*figure.a)?, places[1].get(&*figure.b)?, *metrics.get(&*figure.name)?);
+    fn pair_figures(&mut self, baseline: &Baseline, game: &Game, places: &Places<'_>) {
+        let metrics: FxHashMap<Subject, Metric> = Subject::all(game).into_iter().collect();
+        let recorded: FxHashSet<&Subject> = baseline.figures.iter().map(|figure| &figure.of).collect();
+        let came = metrics.keys().filter(|subject| !recorded.contains(subject)).map(|subject| (subject, "added"));
+        let went =
+            recorded.iter().filter(|subject| !metrics.contains_key(subject)).map(|subject| (*subject, "removed"));
+        let mut told: Vec<_> =
+            came.chain(went).filter(|(subject, _)| subject.is_named_when_it_comes_or_goes()).collect();
+        told.sort();
+        self.roster.extend(told.iter().map(|(subject, verb)| format!("{subject} was {verb}.")));
+        self.has_lost_duel = recorded.contains(&Subject::Score) && game.scenario.duel.is_none();
+
+        // An older baseline holds no timeouts, but does say whether any pairing stalled.
+        let never_stalled =
+            !recorded.contains(&Subject::Timeout) && baseline.claims.iter().all(|claim| claim != STALEMATE_CLAIM);
+        for figure in &baseline.figures {
+            let (Some(&a), Some(&b), Some(&metric)) =
+                (places[0].get(&*figure.a), places[1].get(&*figure.b), metrics.get(&figure.of))
+            else {
+                continue;
+            };
             let before = if figure.noise == 0.0 && metric.is_share() {
                 Estimate::share(figure.value, 1.0, 0)
             } else {
                 Estimate::with_error(figure.value, figure.noise, metric.is_share())
             };
-            Some(Move { pairing: Pairing { a: *a, b: *b }, metric, before, after: before })
-        });
-        changes.compared = compared.collect();
-        (changes, places)
+            let moving = Move { pairing: Pairing { a, b }, metric, before, after: before, is_ceiling: false };
+            self.compared.push(moving);
+            if never_stalled && metric == Metric::Score {
+                let before = Estimate::with_error(STALEMATE, figure.noise, true);
+                self.compared.push(Move { metric: Metric::Share(Ending::Timeout), before, is_ceiling: true, ..moving });
+            }
+        }
     }
 
     fn note_parts(&mut self, old: &[Part], new: &[Part]) {

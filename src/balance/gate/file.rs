@@ -7,6 +7,7 @@ use std::path::Path;
 
 use super::baseline::{Baseline, Figure};
 use super::design::{Member, PART_KINDS, Part};
+use super::subject::Subject;
 use crate::diagnostic::{Error, Result, Source, Span, suggest};
 use crate::limits;
 use crate::scenario::{Sheet, SheetRow, as_cell, from_cell};
@@ -20,6 +21,10 @@ fn rounded(value: f64) -> String {
     let scale = 10_f64.powi(DECIMALS);
     // Exact answers often end in a 5, where the last bit of a float must not decide the digit.
     ((value * scale + 1e-6).round() / scale + 0.0).to_string()
+}
+
+fn noise_cell(noise: f64) -> String {
+    if noise > 0.0 { ((noise * 1e5).ceil() / 1e5).to_string() } else { String::new() }
 }
 
 impl Baseline {
@@ -44,12 +49,12 @@ impl Baseline {
         for claim in &self.claims {
             written = row(["finding", claim, "", "", "", ""]);
         }
-        let figures =
-            self.figures.iter().map(|figure| (if figure.name.is_empty() { "score" } else { "measure" }, figure));
-        for (kind, figure) in self.misses.iter().map(|miss| ("miss", miss)).chain(figures) {
-            let noise =
-                if figure.noise > 0.0 { ((figure.noise * 1e5).ceil() / 1e5).to_string() } else { String::new() };
-            written = row([kind, &figure.name, &figure.a, &figure.b, &rounded(figure.value), &noise]);
+        for miss in &self.misses {
+            written = row(["miss", &miss.of, &miss.a, &miss.b, &rounded(miss.value), &noise_cell(miss.noise)]);
+        }
+        for figure in &self.figures {
+            let [kind, name] = figure.of.cells();
+            written = row([kind, name, &figure.a, &figure.b, &rounded(figure.value), &noise_cell(figure.noise)]);
         }
         row(["end", "", "", "", &(written - 1).to_string(), ""]);
         writer.into_inner().expect("memory takes any row")
@@ -103,7 +108,7 @@ impl Baseline {
         Ok(baseline)
     }
 
-    /// Each score and measure must stand once for each pairing of the baseline's own rosters.
+    /// Each figure must stand once for each pairing of the baseline's own rosters.
     fn check_whole(&self, last: &Span) -> Result<()> {
         let names = [0, usize::from(!self.rosters[1].is_empty())]
             .map(|side| self.rosters[side].iter().map(|member| &member.name).collect::<rustc_hash::FxHashSet<_>>());
@@ -111,7 +116,7 @@ impl Baseline {
         let odd = self.figures.iter().find(|figure| {
             !names[0].contains(&figure.a)
                 || !names[1].contains(&figure.b)
-                || !seen.insert((&figure.name, &figure.a, &figure.b))
+                || !seen.insert((&figure.of, &figure.a, &figure.b))
         });
         odd.map_or(Ok(()), |figure| {
             Err(Error::new(format!(
@@ -150,8 +155,14 @@ impl Line<'_> {
         })
     }
 
+    fn figure<T>(&self, of: T) -> Result<Figure<T>> {
+        let [_, _, a, b, _, noise] = self.cells;
+        let noise = if noise.is_empty() { 0.0 } else { self.number(5)? };
+        Ok(Figure { of, a: a.to_owned(), b: b.to_owned(), value: self.number(4)?, noise })
+    }
+
     fn add_to(&self, baseline: &mut Baseline) -> Result<()> {
-        let [kind, name, a, b, value, noise] = self.cells.map(str::to_owned);
+        let [kind, name, a, b, value, _] = self.cells.map(str::to_owned);
         let kind = kind.to_lowercase();
         match kind.as_str() {
             "format" | "end" => {}
@@ -161,29 +172,25 @@ impl Line<'_> {
                 name: a + &b,
                 cells: name,
             }),
-            "score" | "measure" | "miss" => {
-                let figure = Figure {
-                    name,
-                    a,
-                    b,
-                    value: self.number(4)?,
-                    noise: if noise.is_empty() { 0.0 } else { self.number(5)? },
-                };
-                if kind == "score" && !(0.0..=1.0).contains(&figure.value) {
+            "miss" => baseline.misses.push(self.figure(name)?),
+            _ if let Some(subject) = Subject::from_cells(&kind, &name) => {
+                if subject.is_share_of_duels() && !(0.0..=1.0).contains(&self.number(4)?) {
                     return Err(self
                         .row
                         .span
-                        .error(format!("the score `{value}` is not between 0 and 1"))
+                        .error(format!("the {kind} `{value}` is not between 0 and 1"))
                         .hint(REMAKE));
                 }
-                if kind == "miss" { baseline.misses.push(figure) } else { baseline.figures.push(figure) }
+                baseline.figures.push(self.figure(subject)?);
             }
             _ => match PART_KINDS.into_iter().find(|known| *known == kind) {
                 Some(kind) => baseline.parts.push(Part { kind, name, value }),
                 None => {
                     return Err(self.row.span.error(format!("unknown kind of row `{kind}`")).hint(suggest(
                         &kind,
-                        ["score", "measure", "miss", "size", "finding"].iter().chain(&PART_KINDS),
+                        ["score", "draw", "timeout", "length", "measure", "miss", "size", "finding"]
+                            .iter()
+                            .chain(&PART_KINDS),
                     )));
                 }
             },

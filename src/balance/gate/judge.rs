@@ -11,76 +11,17 @@ use rustc_hash::FxHashMap;
 use super::baseline::Baseline;
 use super::changes::{Changes, Move, Places};
 use super::design;
+use super::verdict::{CheckedTarget, Gate, Status, Verdict};
 use crate::balance::{Case, ResolvedTarget, Review};
 use crate::diagnostic::{Error, Result};
 use crate::engine::{Settings, Solver};
-use crate::results::{Confidence, Estimate, Outcomes, Run};
+use crate::results::{Confidence, Estimate, Metric, Outcomes, Run};
 use crate::rules::Game;
+use crate::scenario::Pairing;
 
 /// Each look has this many times the duels of the one before, and the first no fewer than `FIRST_LOOK`.
 const GROWTH: u64 = 4;
 const FIRST_LOOK: u64 = 10_000;
-
-#[derive(Clone, Copy)]
-pub struct Gate {
-    pub tolerance: f64,
-    /// Whether a known miss fails too.
-    pub strict: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    Met,
-    Undecided,
-    Known,
-    /// A known miss, and noise hides whether it is worse.
-    PerhapsWorse,
-    Worse,
-    Missed,
-}
-
-impl Status {
-    pub fn fails(self) -> bool {
-        self >= Self::Worse
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Met => "met",
-            Self::Undecided => "undecided",
-            Self::Known => "known miss",
-            Self::PerhapsWorse => "known miss, undecided if worse",
-            Self::Worse => "worse",
-            Self::Missed => "missed",
-        }
-    }
-}
-
-pub struct CheckedTarget {
-    pub resolved: ResolvedTarget,
-    /// Worst first.
-    pub cases: Vec<(Case, Status)>,
-}
-
-impl CheckedTarget {
-    pub fn status(&self) -> Status {
-        self.cases.first().map_or(Status::Met, |(_, status)| *status)
-    }
-}
-
-pub struct Verdict {
-    pub run: Run,
-    pub targets: Vec<CheckedTarget>,
-    /// `None` if there is no baseline.
-    pub changes: Option<Changes>,
-}
-
-impl Verdict {
-    pub fn passes(&self) -> bool {
-        self.targets.iter().all(|target| !target.status().fails())
-            && self.changes.iter().all(|changes| changes.moved.is_empty())
-    }
-}
 
 /// By how much each case of one target missed in the baseline.
 type KnownMisses = FxHashMap<(usize, Option<usize>), Estimate>;
@@ -92,12 +33,19 @@ impl Gate {
             return Err(idle);
         }
         let (mut changes, places) = baseline.map(|baseline| Changes::line_up(baseline, &game)).unzip();
-        if resolved_targets.is_empty() && changes.as_ref().is_none_or(|changes| changes.compared.is_empty()) {
+        if resolved_targets.is_empty()
+            && changes.as_ref().is_none_or(|changes| changes.compared.is_empty() && !changes.has_lost_duel)
+        {
             let (path, has) = (
                 game.scenario.path.display(),
                 if baseline.is_some() { "no figure in common with its baseline" } else { "no baseline" },
             );
-            return Err(Error::new(format!("there is nothing to check: {path} has no targets and {has}"))
+            let error = Error::new(format!("there is nothing to check: {path} has no targets and {has}"));
+            return Err(changes
+                .iter()
+                .flat_map(|changes| &changes.roster)
+                .take(10)
+                .fold(error, Error::note)
                 .hint(format!("add a [[target]], or run `sizeup baseline {path}`")));
         }
         let known = resolved_targets.iter().map(|resolved| {
@@ -129,29 +77,19 @@ impl Gate {
                 .map(|(resolved, known)| judge.target(resolved, resolved.cases(|pairing| &outcomes[&pairing]), known))
                 .collect();
             changes.iter_mut().for_each(|changes| judge.moves(changes, &outcomes));
-            in_doubt =
-                changes.iter().flat_map(|changes| &changes.undecided).map(|undecided| undecided.pairing).collect();
-            for CheckedTarget { resolved, cases } in &targets {
-                for (case, _) in
-                    cases.iter().filter(|(_, status)| matches!(status, Status::Undecided | Status::PerhapsWorse))
-                {
-                    in_doubt.extend(resolved.pairings.iter().filter(|&&pairing| case.covers(pairing)));
-                }
-            }
-            in_doubt.sort_unstable();
-            in_doubt.dedup();
+            in_doubt = unsettled(&targets, changes.as_ref(), &outcomes);
             if in_doubt.is_empty() {
                 break;
             }
         }
-        Ok(Verdict { run: Run { game, settings: solver.settings, outcomes }, targets, changes })
+        Ok(Verdict { gate: self, run: Run { game, settings: solver.settings, outcomes }, targets, changes })
     }
 
     /// What moved between a baseline and a finished run, and the findings that came and that went.
     pub fn compare(baseline: &Baseline, review: &Review, tolerance: f64) -> (Verdict, [Vec<String>; 2]) {
         let (mut changes, _) = Changes::line_up(baseline, &review.run.game);
         let judge = Judge {
-            gate: Self { tolerance, strict: false },
+            gate: Self { tolerance, strict: false, locked: false },
             confidence: Confidence::verdict(changes.compared.len()),
             rounding: baseline.rounding,
         };
@@ -160,10 +98,48 @@ impl Gate {
             |these: &[String], those: &[String]| these.iter().filter(|claim| !those.contains(claim)).cloned().collect();
         let claims = review.claims();
         (
-            Verdict { run: review.run.clone(), targets: Vec::new(), changes: Some(changes) },
+            Verdict { gate: judge.gate, run: review.run.clone(), targets: Vec::new(), changes: Some(changes) },
             [only_in(&claims, &baseline.claims), only_in(&baseline.claims, &claims)],
         )
     }
+}
+
+/// The pairings that need another look.
+fn unsettled(targets: &[CheckedTarget], changes: Option<&Changes>, outcomes: &Outcomes) -> Vec<Pairing> {
+    let is_early = |metric: Metric, pairing: &Pairing, fails: bool| {
+        let is_sampled = outcomes[pairing].duel.as_ref().is_some_and(|duel| duel.duels() > 0);
+        match metric {
+            // A rare, large value may not have come up yet, whichever way the mean now points.
+            Metric::Measure { index, is_chance: false } => outcomes[pairing].measures[index].samples > 0,
+            // The end of an interval moves with the number of duels.
+            Metric::ScoreBound(_) => is_sampled,
+            Metric::MeanRounds => is_sampled && fails,
+            _ => false,
+        }
+    };
+    let mut pairings = Vec::new();
+    if let Some(changes) = changes {
+        pairings.extend(changes.undecided.iter().map(|figure| figure.pairing));
+        for (figures, fails) in [(&changes.compared, false), (&changes.moved, true)] {
+            pairings.extend(
+                figures
+                    .iter()
+                    .filter(|figure| is_early(figure.metric, &figure.pairing, fails))
+                    .map(|figure| figure.pairing),
+            );
+        }
+    }
+    for CheckedTarget { resolved, cases } in targets {
+        for (case, status) in cases {
+            let behind = resolved.pairings_of(case).iter();
+            pairings.extend(
+                behind.filter(|pairing| status.is_in_doubt() || is_early(resolved.metric, pairing, status.fails())),
+            );
+        }
+    }
+    pairings.sort_unstable();
+    pairings.dedup();
+    pairings
 }
 
 /// The number of duels at each look.
@@ -181,7 +157,7 @@ fn known_misses(resolved: &ResolvedTarget, baseline: &Baseline, places: &Places<
         parts.iter().find(|part| part.kind == "target" && part.name == *resolved.name).map(|part| &part.value);
     let recorded = || baseline.parts.iter().filter(|part| part.kind == "target");
     let name = recorded().find(|part| Some(&part.value) == meaning).map_or(&*resolved.name, |part| &part.name);
-    let misses = baseline.misses.iter().filter(|miss| miss.name == name).filter_map(|miss| {
+    let misses = baseline.misses.iter().filter(|miss| miss.of == name).filter_map(|miss| {
         let b = if miss.b.is_empty() { None } else { Some(*places[1].get(&*miss.b)?) };
         Some(((*places[0].get(&*miss.a)?, b), Estimate::with_error(miss.value, miss.noise, false)))
     });
@@ -206,7 +182,8 @@ impl Judge {
         for figure in &mut changes.compared {
             figure.after = figure.metric.of(&outcomes[&figure.pairing]);
             let [low, high] = figure.after.gap(&figure.before, self.confidence);
-            match self.is_beyond([low.max(-high), high.max(-low)], figure.scale()) {
+            let moved_by = if figure.is_ceiling { [low, high] } else { [low.max(-high), high.max(-low)] };
+            match self.is_beyond(moved_by, figure.scale()) {
                 Some(true) => changes.moved.push(*figure),
                 None => changes.undecided.push(*figure),
                 Some(false) => {}
@@ -214,8 +191,7 @@ impl Judge {
         }
         // Scores come first: a measure that moved is more often their echo than their cause.
         let size = |figure: &Move| {
-            (figure.change().abs() / figure.scale()).min(1.0)
-                + f64::from(figure.metric == crate::results::Metric::Score)
+            (figure.change().abs() / figure.scale()).min(1.0) + f64::from(figure.metric == Metric::Score)
         };
         for list in [&mut changes.moved, &mut changes.undecided] {
             list.sort_by(|one, other| size(other).total_cmp(&size(one)));

@@ -6,7 +6,9 @@ mod changes;
 mod design;
 mod file;
 mod judge;
+mod subject;
+mod verdict;
 
 pub use baseline::Baseline;
-pub use changes::{Changes, Move};
-pub use judge::{CheckedTarget, Gate, Status, Verdict};
+pub use changes::{Changes, Doubt, Move};
+pub use verdict::{CheckedTarget, Gap, Gate, Status, Verdict};

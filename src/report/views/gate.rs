@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::words::points;
-use crate::balance::gate::{Changes, CheckedTarget, Move, Status, Verdict};
+use crate::balance::gate::{Changes, CheckedTarget, Doubt, Gap, Move, Status, Verdict};
 use crate::diagnostic::{Result, listed, plural};
 use crate::report::Document;
 use crate::report::charts::palette::Scale;
@@ -20,9 +20,58 @@ pub struct Checked {
     pub verdict: Result<Verdict>,
     /// The command that records today's balance.
     pub accept: String,
-    pub is_strict: bool,
     /// For a comparison: the findings that came, and those that went.
     pub findings: Option<[Vec<String>; 2]>,
+}
+
+/// All that one command put through the gate.
+pub struct Inspection {
+    pub checked: Vec<Checked>,
+    /// Baselines that have no scenario.
+    pub orphans: Vec<String>,
+    pub is_locked: bool,
+}
+
+impl Inspection {
+    pub fn of_one(checked: Checked) -> Self {
+        Self { checked: vec![checked], orphans: Vec::new(), is_locked: false }
+    }
+
+    pub fn status(&self) -> u8 {
+        self.checked.iter().map(Checked::status).fold(u8::from(self.is_locked && !self.orphans.is_empty()), u8::max)
+    }
+
+    pub fn headline(&self) -> String {
+        let count = |status: u8| self.checked.iter().filter(|checked| checked.status() == status).count();
+        let counts = [(count(2), "could not be checked"), (count(1), "failed"), (count(0), "passed")];
+        let mut told: Vec<String> =
+            counts.iter().filter(|(count, _)| *count > 0).map(|(count, verb)| format!("{count} {verb}")).collect();
+        told.extend((!self.orphans.is_empty()).then(|| plural(self.orphans.len(), "orphaned baseline")));
+        format!("Balance check: {}", listed(&told, 4))
+    }
+
+    pub fn orphans_document(&self) -> Option<Document> {
+        let mut document = Document::new("Orphaned baselines");
+        match (self.orphans.is_empty(), self.is_locked) {
+            (true, _) => return None,
+            (_, true) => document.verdict(Tone::Bad, "Failed: these guard nothing."),
+            (_, false) => document.verdict(Tone::Unsure, "These guard nothing, and would fail under --locked."),
+        }
+        document.sentences("", self.orphans.iter().map(|path| orphan_text(path)), MOST_LISTED);
+        Some(document)
+    }
+}
+
+pub fn orphan_text(path: &str) -> String {
+    format!("{path} has no scenario. Rename it to follow its scenario, or remove it.")
+}
+
+pub fn gap_text(gap: Gap) -> String {
+    match gap {
+        Gap::NoBaseline => "there is no baseline".to_owned(),
+        Gap::CameOrWent => "sizes, measures or targets came or went".to_owned(),
+        Gap::Undecided(count) => format!("{} left undecided", plural(count, "figure")),
+    }
 }
 
 impl Checked {
@@ -40,7 +89,11 @@ impl Checked {
     /// What a failure ends with.
     pub fn remedy(&self) -> (&'static str, &str) {
         (
-            if self.is_strict { "To accept this, check without --strict after:" } else { "To accept this, run:" },
+            if self.verdict.as_ref().is_ok_and(|verdict| verdict.gate.strict) {
+                "To accept this, check without --strict after:"
+            } else {
+                "To accept this, run:"
+            },
             &self.accept,
         )
     }
@@ -87,7 +140,7 @@ impl Checked {
         };
         document.list("", targets.into_iter().map(item), MOST_LISTED);
         match &verdict.changes {
-            Some(changes) => tell_changes(changes, &verdict.run, document),
+            Some(changes) => tell_changes(changes, verdict, document),
             None if verdict.passes() => document.paragraph(format!(
                 "There is no baseline, so only the targets were checked. To make one: {}",
                 self.accept
@@ -111,23 +164,47 @@ impl Checked {
 
     fn headline(&self, verdict: &Verdict) -> (Tone, String) {
         let moved = verdict.changes.as_ref().map_or(&[][..], |changes| &changes.moved);
-        let scores = moved.iter().filter(|figure| figure.metric == Metric::Score).count();
+        let count = |kind: Moved| moved.iter().filter(|figure| Moved::of(figure) == kind).count();
         let counts = [
             (verdict.targets.iter().filter(|target| target.status().fails()).count(), "target", "missed"),
-            (scores, "pairing", "moved"),
-            (moved.len() - scores, "measure value", "moved"),
+            (count(Moved::Score), "pairing", "moved"),
+            (count(Moved::Measure), "measure value", "moved"),
+            (count(Moved::Flow), "figure", "of draws, timeouts or length moved"),
         ];
-        let problems: Vec<String> = counts
-            .iter()
-            .filter(|count| count.0 > 0)
-            .map(|(count, noun, verb)| format!("{} {verb}", plural(*count, noun)))
-            .collect();
-        let (problems, method) = (listed(&problems, 3), verdict.run.method());
+        let counted = counts.iter().filter(|count| count.0 > 0);
+        let mut problems: Vec<String> =
+            counted.map(|(count, noun, verb)| format!("{} {verb}", plural(*count, noun))).collect();
+        problems.extend(
+            verdict.changes.iter().filter(|changes| changes.has_lost_duel).map(|_| "the duel is gone".to_owned()),
+        );
+        let gaps: Vec<String> = verdict.gaps().into_iter().map(gap_text).collect();
+        problems.extend(gaps.iter().filter(|_| verdict.gate.locked).cloned());
+        let (problems, method) = (listed(&problems, 8), verdict.run.method());
         match (self.findings.is_some(), verdict.passes()) {
             (true, true) => (Tone::Good, format!("Nothing moved beyond the tolerance ({method}).")),
             (true, false) => (Tone::Unsure, format!("{problems} ({method}).")),
-            (false, true) => (Tone::Good, format!("Passed ({method}).")),
+            (false, true) if gaps.is_empty() => (Tone::Good, format!("Passed ({method}).")),
+            (false, true) => {
+                (Tone::Unsure, format!("Passed ({method}). It would fail under --locked: {}.", listed(&gaps, 2)))
+            }
             (false, false) => (Tone::Bad, format!("Failed: {problems} ({method}).")),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Moved {
+    Score,
+    Flow,
+    Measure,
+}
+
+impl Moved {
+    fn of(figure: &Move) -> Self {
+        match figure.metric {
+            Metric::Score => Self::Score,
+            Metric::Measure { .. } => Self::Measure,
+            _ => Self::Flow,
         }
     }
 }
@@ -153,36 +230,46 @@ fn move_row(figure: &Move, scenario: &Scenario) -> Vec<Toned> {
     let [a, b] = scenario.pairing(figure.pairing);
     let change = if figure.metric.is_share() { points(figure.change()) } else { format!("{:+.2}", figure.change()) };
     let cells = [
-        figure.measure(scenario).unwrap_or("score").to_owned(),
+        figure.name(scenario).unwrap_or("score").to_owned(),
         a.name.clone(),
         b.name.clone(),
-        figure.before.to_string(),
+        format!("{}{}", if figure.is_ceiling { "at most " } else { "" }, figure.before),
         figure.after.to_string(),
         change,
     ];
     cells.map(Toned::from).to_vec()
 }
 
-fn tell_changes(changes: &Changes, run: &Run, document: &mut Document) {
+fn tell_changes(changes: &Changes, verdict: &Verdict, document: &mut Document) {
     const HEADER: [&str; 6] = ["What", "a", "b", "Before", "After", "Change"];
-    let (scores, measures): (Vec<&Move>, Vec<&Move>) =
-        changes.moved.iter().partition(|figure| figure.metric == Metric::Score);
-    let row = |figure: &Move| move_row(figure, run.scenario());
-    document.table("Pairings that moved", &HEADER, scores.into_iter().map(row), MOST_LISTED);
-    document.table("Measures that moved", &HEADER, measures.into_iter().map(row), MOST_LISTED / 2);
-    document.table(
-        "Undecided: too near the tolerance to call with these duels",
-        &HEADER,
-        changes.undecided.iter().map(row),
-        MOST_LISTED / 2,
-    );
+    let mut table = |heading: &str, figures: &[Move], is_wanted: &dyn Fn(&Move) -> bool, most: usize| {
+        let rows =
+            figures.iter().filter(|figure| is_wanted(figure)).map(|figure| move_row(figure, verdict.run.scenario()));
+        document.table(heading, &HEADER, rows, most);
+    };
+    let moved = [
+        ("Pairings that moved", Moved::Score, MOST_LISTED),
+        ("Draws, timeouts and lengths that moved", Moved::Flow, MOST_LISTED / 2),
+        ("Measures that moved", Moved::Measure, MOST_LISTED / 2),
+    ];
+    for (heading, kind, most) in moved {
+        table(heading, &changes.moved, &|figure| Moved::of(figure) == kind, most);
+    }
+    let undecided = [
+        ("Undecided: too few duels to tell; raise --duels", Doubt::FewDuels),
+        ("Undecided: the baseline has too few duels; record it again with more", Doubt::RoughBaseline),
+        ("Undecided: too near the tolerance to call with these duels", Doubt::NearTolerance),
+    ];
+    for (heading, doubt) in undecided {
+        table(heading, &changes.undecided, &|figure| figure.doubt(verdict.gate.tolerance) == doubt, MOST_LISTED / 2);
+    }
     document.sentences("What differs", changes.roster.iter().chain(&changes.edits).cloned(), 2 * MOST_LISTED);
 }
 
 /// The baseline's test case, as plain lines.
-pub fn changes_text(changes: &Changes, run: &Run) -> String {
+pub fn changes_text(changes: &Changes, verdict: &Verdict) -> String {
     let mut document = Document::default();
-    tell_changes(changes, run, &mut document);
+    tell_changes(changes, verdict, &mut document);
     anstream::adapter::strip_str(&document.for_terminal()).to_string()
 }
 
@@ -227,7 +314,7 @@ fn change_map(changes: &Changes, run: &Run) -> Option<Picture> {
             .map_or("0".to_owned(), |change| format!("{change:+}"))
     };
     let map = HeatMap {
-        title: &format!("The change in {}", shown.measure(run.scenario()).unwrap_or("score")),
+        title: &format!("The change in {}", shown.name(run.scenario()).unwrap_or("score")),
         caption: if shown.metric.is_share() {
             "New minus old, for the row against the column, in percentage points."
         } else {
