@@ -44,6 +44,26 @@ fn dice_faces_and_tokens() {
 }
 
 #[test]
+fn columns_and_kinds_of_token() {
+    assert_limit(1_000, |kinds| {
+        asking("count(me.bag)")
+            + "[bag.bag]\n"
+            + &(0..kinds).map(|kind| format!("k{kind} = {{ count = 1 }}\n")).collect::<String>()
+    });
+    for (columns, fits) in [(1_000, true), (1_001, false)] {
+        let folder = Folder::with(&asking("1").replace("1..1", "sizes.csv"));
+        folder.write(
+            "sizes.csv",
+            format!("name,size{}\nA,1", (2..columns).map(|at| format!(",c{at}")).collect::<String>()),
+        );
+        assert_eq!(
+            played(&folder).map_err(|error| error.to_string().contains("limit")),
+            if fits { Ok(()) } else { Err(true) }
+        );
+    }
+}
+
+#[test]
 fn nested_expressions_and_blocks() {
     assert_limit(100, |depth| asking(&format!("{}d6{}", "(1 + ".repeat(depth), ")".repeat(depth))));
     assert_limit(100, |depth| {

@@ -1,7 +1,9 @@
 //! The tests that use sizeup from outside, as one program so that it links once.
 
 mod cases;
+mod doubts;
 mod errors;
+mod figures;
 mod files;
 mod findings;
 mod games;
@@ -9,7 +11,9 @@ mod gate;
 mod generate;
 mod language;
 mod limits;
+mod locked;
 mod other_games;
+mod ownership;
 mod properties;
 mod report;
 mod rosters;

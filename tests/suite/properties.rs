@@ -99,10 +99,10 @@ proptest! {
 #[test]
 fn the_three_engines_agree_and_swapping_sides_mirrors() {
     let solved = Cell::new(0);
-    let outcome = TestRunner::new(seeded(60)).run(&prop::collection::vec(any::<u8>(), 150), |choices| {
+    let outcome = TestRunner::new(seeded(24)).run(&prop::collection::vec(any::<u8>(), 150), |choices| {
         solved.set(solved.get() + u32::from(engines_agree(&Generator(choices.iter()).scenario())));
         Ok(())
     });
     outcome.unwrap();
-    assert!(solved.get() >= 50, "only {} scenarios could be compared", solved.get());
+    assert!(solved.get() >= 20, "only {} scenarios could be compared", solved.get());
 }

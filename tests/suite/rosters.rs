@@ -18,6 +18,8 @@ fn a_saved_roster_reads_as_a_clean_one() {
     let texts = [
         CLEAN.to_owned(),
         CLEAN.replace(',', ";"),
+        CLEAN.replace("name", ""),
+        format!(",{}", CLEAN.replace('\n', "\n,")),
         CLEAN.replace(',', "\t"),
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
         CLEAN.replace(',', " ,  "),

@@ -22,6 +22,11 @@ pub fn case(name: &str) -> String {
     fs::read_to_string(repository(&format!("tests/cases/{name}"))).unwrap()
 }
 
+/// A small scenario that once went wrong.
+pub fn fault(name: &str) -> Folder {
+    Folder::with(&fs::read_to_string(repository(&format!("tests/faults/{name}.toml"))).unwrap())
+}
+
 pub fn rows(text: &str) -> Vec<Row> {
     csv::Reader::from_reader(text.as_bytes()).deserialize().collect::<Result<_, _>>().unwrap()
 }
