@@ -25,24 +25,26 @@ pub enum Engine {
     Exact,
 }
 
-/// How to run a scenario. The default is a million duels a pairing from seed 0, on every core.
+/// How to run a scenario. The default is its own `duels`, or a million, from seed 0 and on every core.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Options {
-    settings: Settings,
+    method: Method,
+    duels: Option<u64>,
+    seed: u64,
     threads: Option<usize>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { settings: Settings { method: Method::Sample, duels: Settings::DEFAULT_DUELS, seed: 0 }, threads: None }
+        Self { method: Method::Sample, duels: None, seed: 0, threads: None }
     }
 }
 
 impl Options {
     /// Sets the engine.
     pub fn engine(mut self, engine: Engine) -> Self {
-        self.settings.method = match engine {
+        self.method = match engine {
             Engine::Auto => Method::Sample,
             Engine::Dice => Method::Dice,
             Engine::Exact => Method::Exact,
@@ -52,13 +54,13 @@ impl Options {
 
     /// Sets the number of duels for each pairing.
     pub fn duels(mut self, duels: u64) -> Self {
-        self.settings.duels = duels;
+        self.duels = Some(duels);
         self
     }
 
     /// Sets the seed. One seed always gives the same figures.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.settings.seed = seed;
+        self.seed = seed;
         self
     }
 
@@ -94,10 +96,11 @@ impl Scenario {
 
     /// Works out every pairing.
     pub fn run(&self, options: &Options) -> Result<Results> {
-        if !(1..=limits::DUELS).contains(&options.settings.duels) {
+        let duels = options.duels.or(self.0.scenario.duels).unwrap_or(Settings::DEFAULT_DUELS);
+        if !(1..=limits::DUELS).contains(&duels) {
             return Err(Error::new(format!("the number of duels must be from 1 to {}", grouped(limits::DUELS))));
         }
-        let solver = Solver::new(options.settings, Arc::default());
+        let solver = Solver::new(Settings { method: options.method, duels, seed: options.seed }, Arc::default());
         thread_pool(options.threads)?.install(|| Run::new(Arc::clone(&self.0), &solver)).map(Results)
     }
 }

@@ -27,6 +27,7 @@ mod cli;
 mod diagnostic;
 mod dice;
 mod engine;
+mod fraction;
 mod limits;
 mod model;
 mod program;

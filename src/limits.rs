@@ -3,7 +3,16 @@
 pub const FILE_BYTES: u64 = 10 * 1024 * 1024;
 /// Reading TOML takes memory for each mark of punctuation, so their number is bounded too.
 pub const FILE_VALUES: usize = 1_000_000;
+/// A roster's or a table's own file, which may be a whole list with its descriptions.
+pub const LIST_BYTES: u64 = 50 * 1024 * 1024;
+pub const SCENARIO_BYTES: u64 = 100 * 1024 * 1024;
+/// As written, before `only`.
+pub const LIST_ROWS: usize = 50_000;
 pub const ROSTER_ROWS: usize = 1_000;
+/// Of the params of `[across]`.
+pub const SETTINGS: usize = 1_000;
+/// In all the settings together.
+pub const PAIRINGS: usize = 1_000_000;
 pub const COLUMNS: usize = 1_000;
 pub const TOKEN_KINDS: usize = 1_000;
 pub const DICE: i64 = 10_000;

@@ -7,18 +7,26 @@ use super::nash::Picks;
 use super::review::Review;
 use crate::diagnostic::Result;
 use crate::engine::{Allowance, Replay};
-use crate::results::Matrix;
+use crate::results::{Matrix, Metric, Panels};
 use crate::scenario::Pairing;
 
+const MOST_PICKS: usize = 36;
 const MOST_SHOWN: usize = 400;
+/// Among more pairings than this, a reader cannot choose one.
+pub const MOST_TO_CHOOSE: usize = 10_000;
 /// Further measures are in `measures.csv` alone.
 const MOST_CHARTED_MEASURES: usize = 40;
 const REPLAY: Allowance = Allowance { events: 5_000, work: 1_000_000 };
 
 pub struct Dossier {
     pub review: Review,
-    pub picks: Option<Picks>,
-    pub measures: Vec<Matrix>,
+    /// If there is a duel.
+    pub scores: Option<Panels>,
+    /// The mean over all settings, by row and by size.
+    pub ladder: Option<[Matrix; 2]>,
+    /// For each of the first settings, if it can be worked out.
+    pub picks: Vec<Option<Picks>>,
+    pub measures: Vec<Panels>,
     /// The pairings most worth a closer look, each with a duel if one is short enough to tell.
     pub shown: Vec<(Pairing, Option<Replay>)>,
 }
@@ -30,10 +38,18 @@ impl Dossier {
             let found = (!run.game.is_heavy).then(|| Replay::find(&run.game, pairing, run.settings.seed, None, REPLAY));
             Ok((pairing, found.transpose()?.and_then(Result::ok)))
         };
-        let chosen = if run.has_duel() { worth_showing(&review) } else { Vec::new() };
+        let chosen =
+            if run.has_duel() && run.outcomes.len() <= MOST_TO_CHOOSE { worth_showing(&review) } else { Vec::new() };
+        let rows = run.has_duel().then(|| Matrix::mean(run, Metric::Score)).transpose()?;
         Ok(Self {
-            picks: run.has_duel().then(|| Picks::of(&review.standings)).flatten(),
-            measures: run.measures().take(MOST_CHARTED_MEASURES).map(|metric| Matrix::new(run, metric)).collect(),
+            scores: run.has_duel().then(|| Panels::new(run, Metric::Score)).transpose()?,
+            ladder: rows.map(|rows| rows.by_size().map(|sizes| [rows, sizes])).transpose()?,
+            picks: review.standings.iter().filter(|_| run.has_duel()).take(MOST_PICKS).map(Picks::of).collect(),
+            measures: run
+                .measures()
+                .take(MOST_CHARTED_MEASURES)
+                .map(|metric| Panels::new(run, metric))
+                .collect::<Result<_>>()?,
             shown: chosen.into_par_iter().map(replayed).collect::<Result<_>>()?,
             review,
         })

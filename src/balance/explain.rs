@@ -6,20 +6,22 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::sweep::imbalance;
-use super::vary::{check_size, lean, variant};
-use super::{Review, TOLERANCE};
+use super::vary::{check_size, lean, step_of, variant};
+use super::{Reach, Review, TOLERANCE};
 use crate::diagnostic::{Error, Result};
 use crate::engine::{Progress, Solver};
+use crate::fraction::Fraction;
 use crate::program::Ending;
-use crate::results::{Confidence, Frame, Metric, Run, numbers, texts};
+use crate::results::{Confidence, Estimate, Frame, Metric, Run, numbers, texts, with_settings};
 use crate::rules::Game;
 use crate::scenario::{Knob, Pairing, Param, Scenario, Value};
 
 /// An assumed param is tried at this many values across its range.
-const DOUBTS: i128 = 5;
+const DOUBTS: u64 = 5;
 
 #[derive(Clone)]
 pub enum Edit {
+    /// Or a move.
     Rule(String),
     Column(String, Value),
     Param(String, Value),
@@ -92,25 +94,38 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    pub fn new(game: &Game, pairing: Option<Pairing>, solver: &Solver, progress: &Progress) -> Result<Self> {
+    pub fn new(
+        game: &Game,
+        asked: Option<&[Pairing]>,
+        reach: Reach,
+        solver: &Solver,
+        progress: &Progress,
+    ) -> Result<Self> {
         if game.scenario.duel.is_none() {
             return Err(Error::new(format!("{} has no duel to explain", game.scenario.path.display()))
                 .hint("`sizeup sweep` shows how its measures move"));
         }
         let game = lean(game)?;
-        let pairings = pairing.map_or_else(|| game.pairings.clone(), |pairing| vec![pairing]);
+        let pairings = asked.map_or_else(|| reach.pairings(&game), |asked| Ok(asked.to_vec()))?;
         check_size(&pairings)?;
-        let (edits, doubts) = (edits(&game.scenario, &pairings), doubts(&game.scenario));
+        let (edits, doubts) = (edits(&game, &pairings), doubts(&game.scenario));
         progress.expect((edits.len() + doubts.len()) as u64);
         let attempt = |edit: &Edit| {
-            let run =
-                variant(&game, |scenario| edit.apply(scenario)).and_then(|game| Run::of_some(&game, &pairings, solver));
+            let run = variant(&game, |scenario| edit.apply(scenario)).and_then(|game| {
+                if !pairings.iter().all(|&pairing| game.fights(pairing)) {
+                    return Err(Error::new("`only` or `pairs` would leave pairings out"));
+                }
+                Run::of_some(&game, &pairings, solver)
+            });
             progress.advance(1);
             run
         };
         let claims_of = |run: Run| {
-            if pairing.is_some() {
-                Ok((vec![winner(&run)], run))
+            if asked.is_some() {
+                Ok((
+                    run.figures(Metric::Score).map(|(pairing, score)| winner(run.scenario(), pairing, score)).collect(),
+                    run,
+                ))
             } else {
                 Review::new(run).map(|review| (review.claims(), review.run))
             }
@@ -168,13 +183,14 @@ impl Explanation {
                 .flat_map(|cause| cause.scores.iter().map(move |&(pairing, score)| (cause, pairing, score)))
         };
         let scenario = self.run.scenario();
-        Frame::new(vec![
+        let columns = vec![
             texts("rule", rows().map(|(cause, ..)| cause.edit.name())),
             texts("a", rows().map(|(_, pairing, _)| &scenario.pairing(pairing)[0].name)),
             texts("b", rows().map(|(_, pairing, _)| &scenario.pairing(pairing)[1].name)),
             numbers("score", rows().map(|(_, pairing, _)| Metric::Score.of(&self.run.outcomes[&pairing]).value)),
             numbers("score_without", rows().map(|(.., without)| without)),
-        ])
+        ];
+        Frame::new(with_settings(columns, scenario, rows().map(|(_, pairing, _)| (scenario, pairing.setting))))
     }
 
     /// The ranking itself.
@@ -191,14 +207,14 @@ impl Explanation {
     }
 }
 
-fn winner(run: &Run) -> String {
-    let (pairing, score) = run.figures(Metric::Score).next().expect("one pairing");
-    let [a, b] = run.scenario().pairing(pairing).map(|row| row.label());
-    match score.bounds(Confidence::verdict(1)) {
+fn winner(scenario: &Scenario, pairing: Pairing, score: Estimate) -> String {
+    let [a, b] = scenario.pairing(pairing).map(|row| row.label());
+    let claim = match score.bounds(Confidence::verdict(1)) {
         [low, _] if low > 0.5 + TOLERANCE => format!("The winner is {a}"),
         [_, high] if high < 0.5 - TOLERANCE => format!("The winner is {b}"),
         _ => format!("Neither {a} nor {b} clearly wins"),
-    }
+    };
+    scenario.in_setting(claim, pairing.setting)
 }
 
 fn cause(edit: &Edit, before: &Run, after: Result<Run>) -> Result<Effect, String> {
@@ -228,8 +244,16 @@ fn cause(edit: &Edit, before: &Run, after: Result<Run>) -> Result<Effect, String
     })
 }
 
-fn edits(scenario: &Scenario, pairings: &[Pairing]) -> Vec<Edit> {
-    let rules = scenario.rules.iter().filter(|rule| !rule.off).map(|rule| Edit::Rule(rule.name.value.to_string()));
+fn edits(game: &Game, pairings: &[Pairing]) -> Vec<Edit> {
+    let scenario = &game.scenario;
+    let moves = scenario.moves.iter().filter(|found| !found.off).map(|found| &found.name);
+    let rules = scenario
+        .rules
+        .iter()
+        .filter(|rule| !rule.off)
+        .map(|rule| &rule.name)
+        .chain(moves)
+        .map(|name| Edit::Rule(name.value.to_string()));
     let places = |side: usize| pairings.iter().map(|pairing| pairing.row(side)).collect::<BTreeSet<usize>>();
     let [sizes, opponents] =
         [0, 1].map(|side| places(side).into_iter().map(|row| &scenario.rosters()[side][row]).collect::<Vec<_>>());
@@ -247,43 +271,41 @@ fn edits(scenario: &Scenario, pairings: &[Pairing]) -> Vec<Edit> {
     let columns = middle
         .cells
         .iter()
-        .filter(|(column, _)| differs(column))
+        .filter(|(column, _)| game.reads_column(column) && differs(column))
         .map(|(column, value)| Edit::Column(column.clone(), value.clone()));
     let params = scenario
         .params
         .iter()
+        .filter(|(name, _)| !scenario.is_across(name))
         .flat_map(|(name, param)| nudges(param).into_iter().map(|value| Edit::Param(name.clone(), value)));
     rules.chain(columns).chain(params).collect()
 }
 
 fn nudges(param: &Param) -> Vec<Value> {
-    match param.value {
-        Value::Truth(truth) => vec![Value::Truth(!truth)],
-        Value::Number(number) => {
-            let allowed = |nudged: &i64| {
-                param.range.is_none_or(|[low, high]| (low.min(number)..=high.max(number)).contains(nudged))
-            };
-            [-1, 1].into_iter().filter_map(|step| number.checked_add(step)).filter(allowed).map(Value::Number).collect()
-        }
-        Value::List(_) | Value::Formula(_) => Vec::new(),
+    if let Value::Truth(truth) = param.value {
+        return vec![Value::Truth(!truth)];
     }
+    let Some(own) = param.value.amount() else { return Vec::new() };
+    let step = step_of(&param.value, param.range.into_iter().flatten());
+    let allowed =
+        |nudged: &Fraction| param.range.is_none_or(|[low, high]| (low.min(own)..=high.max(own)).contains(nudged));
+    [-1, 1].into_iter().filter_map(|times| own.plus(times, step)).filter(allowed).map(Value::from).collect()
 }
 
 /// The other values of each assumed param: across its range, or with none a step each way.
 fn doubts(scenario: &Scenario) -> Vec<Edit> {
     let values = |param: &Param| match (param.range, &param.value) {
-        (Some([low, high]), Value::Number(_) | Value::Formula(_)) => {
-            let spread = (0..DOUBTS)
-                .map(|at| (i128::from(low) + (i128::from(high) - i128::from(low)) * at / (DOUBTS - 1)) as i64);
-            spread
-                .filter(|&value| Some(value) != param.value.number())
-                .collect::<IndexSet<_>>()
-                .into_iter()
-                .map(Value::Number)
-                .collect()
+        (Some([low, high]), Value::Number(_) | Value::Fraction(_) | Value::Formula(_)) => {
+            let step = step_of(&param.value, [low, high]);
+            let times = |at: u64| {
+                i64::try_from(u128::from(low.steps_to(high, step)) * u128::from(at) / u128::from(DOUBTS - 1)).ok()
+            };
+            let spread: BTreeSet<Fraction> = (0..DOUBTS).filter_map(|at| low.plus(times(at)?, step)).collect();
+            spread.into_iter().filter(|&value| Some(value) != param.value.amount()).map(Value::from).collect()
         }
         _ => nudges(param),
     };
-    let assumed = scenario.params.iter().filter(|(_, param)| param.notes.assumed.is_some());
+    let assumed =
+        scenario.params.iter().filter(|(name, param)| param.notes.assumed.is_some() && !scenario.is_across(name));
     assumed.flat_map(|(name, param)| values(param).into_iter().map(|value| Edit::Param(name.clone(), value))).collect()
 }

@@ -6,6 +6,7 @@ pub mod explain;
 pub mod findings;
 pub mod gate;
 mod nash;
+mod reach;
 mod review;
 mod standings;
 pub mod sweep;
@@ -14,10 +15,10 @@ pub mod tune;
 mod twins;
 mod vary;
 
-pub use dossier::Dossier;
+pub use dossier::{Dossier, MOST_TO_CHOOSE};
 pub use nash::Picks;
+pub use reach::Reach;
 pub use review::Review;
-pub use standings::Standings;
 pub use targets::{Case, Judged, ResolvedTarget, Standing};
 pub use vary::Vary;
 

@@ -9,14 +9,17 @@ use crate::results::Run;
 pub struct Review {
     pub run: Run,
     pub targets: Vec<Judged>,
-    pub standings: Standings,
+    /// For each setting.
+    pub standings: Vec<Standings>,
     /// Worst first.
     pub findings: Vec<Finding>,
 }
 
 impl Review {
     pub fn new(run: Run) -> Result<Self> {
-        let (targets, standings) = (Judged::all(&run)?, Standings::new(&run)?);
+        let targets = Judged::all(&run)?;
+        let standings: Vec<Standings> =
+            run.settings_fought().into_iter().map(|setting| Standings::new(&run, setting)).collect::<Result<_>>()?;
         Ok(Self { findings: findings::find(&run, &targets, &standings), run, targets, standings })
     }
 
@@ -26,6 +29,6 @@ impl Review {
     }
 
     pub fn claims(&self) -> Vec<String> {
-        self.findings.iter().flat_map(|finding| finding.fact.claims()).collect()
+        self.findings.iter().flat_map(Finding::claims).collect()
     }
 }

@@ -1,14 +1,13 @@
 //! A run for each value of one knob, or each pair of values of two.
 
-use polars::prelude::Column;
 use rayon::prelude::*;
 
 use super::vary::variant;
-use super::{Judged, Standing, Vary};
+use super::{Judged, Reach, Standing, Vary};
 use crate::diagnostic::{Error, Result, grouped};
 use crate::engine::{Progress, Solver};
 use crate::limits;
-use crate::results::{Estimate, Frame, Listing, Matrix, Metric, Run, texts};
+use crate::results::{Estimate, Frame, Listing, Metric, Panels, Run, value_column};
 use crate::rules::Game;
 use crate::scenario::Value;
 
@@ -35,18 +34,27 @@ impl Point {
         self.targets.iter().map(Judged::standing).max()
     }
 
+    pub fn holds(&self) -> bool {
+        self.standing() == Some(Standing::Met)
+    }
+
+    /// At another point a target may pick no pairing.
+    pub fn target_like(&self, like: &Judged) -> Option<&Judged> {
+        self.targets.iter().find(|target| target.resolved.name == like.resolved.name)
+    }
+
     pub fn miss(&self) -> f64 {
         self.targets.iter().map(Judged::miss).sum()
     }
 }
 
 impl Sweep {
-    pub fn new(game: &Game, varied: Vec<Vary>, solver: &Solver, progress: &Progress) -> Result<Self> {
+    pub fn new(game: &Game, varied: Vec<Vary>, reach: Reach, solver: &Solver, progress: &Progress) -> Result<Self> {
         if varied.len() > 2 {
             return Err(Error::new("a sweep varies one knob or two").hint("`sizeup tune` searches more"));
         }
         let count: usize = varied.iter().map(|vary| vary.values.len()).product();
-        let rows = count * game.pairings.len();
+        let rows = count * reach.pairings(game)?.len();
         if count > limits::SWEEP_POINTS || rows * game.scenario.measures.len().div_ceil(4).max(1) > limits::SWEEP_ROWS {
             let [count, rows, most, most_rows] =
                 [count, rows, limits::SWEEP_POINTS, limits::SWEEP_ROWS].map(|number| grouped(number as u64));
@@ -58,7 +66,7 @@ impl Sweep {
         let inner = varied.get(1).map_or(1, |vary| vary.values.len());
         let tried = (0..count).into_par_iter().map(|point| {
             let at = [point / inner, point % inner][..varied.len()].to_vec();
-            let outcome = Self::point(game, &varied, &at, solver);
+            let outcome = Self::point(game, &varied, &at, reach, solver);
             progress.advance(1);
             (at, outcome)
         });
@@ -78,15 +86,15 @@ impl Sweep {
         }
     }
 
-    fn point(game: &Game, varied: &[Vary], at: &[usize], solver: &Solver) -> Result<Point> {
+    fn point(game: &Game, varied: &[Vary], at: &[usize], reach: Reach, solver: &Solver) -> Result<Point> {
         let game = variant(game, |scenario| {
             for (vary, &at) in varied.iter().zip(at) {
                 vary.knobs.iter().try_for_each(|knob| scenario.turn(knob, &vary.values[at]))?;
             }
             Ok(())
         })?;
-        let run = Run::new(game, solver)?;
-        let scores = run.has_duel().then(|| Matrix::new(&run, Metric::Score));
+        let run = Run::of_some(&game, &reach.pairings(&game)?, solver)?;
+        let scores = run.has_duel().then(|| Panels::new(&run, Metric::Score)).transpose()?.map(|panels| panels.mean);
         let overall = scores.iter().flat_map(|scores| {
             scores.sides[0].iter().enumerate().map(|(a, row)| (row.label.clone(), scores.overall(a)))
         });
@@ -109,27 +117,28 @@ impl Sweep {
             .join(", ")
     }
 
-    /// A column for each knob, then the results, or the measures if there is no duel.
-    pub fn frame(&self) -> Result<Frame> {
-        let runs: Vec<&Run> = self.points.iter().map(|point| &point.run).collect();
-        let table = Listing::main(runs[0]);
-        let each = table.rows(runs[0]);
-        let figures = table.columns(&runs, 0..each);
+    /// The results, or the measures if there is no duel; and then, if it has both, the measures. Each has its file's stem.
+    pub fn frames(&self) -> Result<Vec<(&'static str, Frame)>> {
+        let first = &self.points[0].run;
+        let has_both = first.has_duel() && first.measures().next().is_some();
+        let tables = [("sweep", Listing::main(first))]
+            .into_iter()
+            .chain(has_both.then_some(("sweep-measures", Listing::Measures)));
+        tables.map(|(stem, table)| Ok((stem, self.frame(table)?))).collect()
+    }
+
+    /// A column for each knob comes first.
+    fn frame(&self, table: Listing) -> Result<Frame> {
+        let figures = table.columns(&self.points.iter().map(|point| &point.run).collect::<Vec<_>>());
         let knobs = self.varied.iter().enumerate().map(|(knob, vary)| {
-            let values: Vec<&Value> =
-                self.points.iter().flat_map(|point| std::iter::repeat_n(&vary.values[point.at[knob]], each)).collect();
-            value_column(&vary.name, &values, figures.iter().any(|column| *column.name() == vary.name))
+            let values: Vec<&Value> = self
+                .points
+                .iter()
+                .flat_map(|point| std::iter::repeat_n(&vary.values[point.at[knob]], table.rows(&point.run)))
+                .collect();
+            value_column(&vary.name, &values, "vary", &figures)
         });
         Frame::new(knobs.collect::<Vec<_>>().into_iter().chain(figures).collect())
-    }
-}
-
-/// Numbers if all the values are. A name that another column has `taken` gets a prefix.
-pub(super) fn value_column(name: &str, values: &[&Value], taken: bool) -> Column {
-    let name = if taken { format!("vary_{name}") } else { name.to_owned() };
-    match values.iter().map(|value| value.number()).collect::<Option<Vec<i64>>>() {
-        Some(numbers) => Column::new(name.into(), numbers),
-        None => texts(&name, values.iter().map(ToString::to_string)),
     }
 }
 

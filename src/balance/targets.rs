@@ -26,6 +26,7 @@ pub struct ResolvedTarget {
 /// One figure that a target judges: a pairing's, or with no `b` a size's.
 #[derive(Clone, Copy)]
 pub struct Case {
+    pub setting: usize,
     pub a: usize,
     pub b: Option<usize>,
     pub figure: Estimate,
@@ -33,20 +34,26 @@ pub struct Case {
 
 impl Case {
     pub fn pairing(&self) -> Option<Pairing> {
-        self.b.map(|b| Pairing { a: self.a, b })
+        self.b.map(|b| Pairing { setting: self.setting, a: self.a, b })
     }
 
     pub fn name(&self, scenario: &Scenario) -> String {
         let [a, b] = scenario.rosters();
-        self.b.map_or_else(|| a[self.a].label(), |at| format!("{} against {}", a[self.a].label(), b[at].label()))
+        let rows =
+            self.b.map_or_else(|| a[self.a].label(), |at| format!("{} against {}", a[self.a].label(), b[at].label()));
+        scenario.in_setting(rows, self.setting)
     }
 }
 
 impl ResolvedTarget {
     pub fn all(game: &Game) -> Result<Vec<Self>> {
+        Self::among(game, &game.pairings)
+    }
+
+    fn among(game: &Game, pairings: &[Pairing]) -> Result<Vec<Self>> {
         let resolved_targets = game.scenario.targets.iter().enumerate().map(|(at, target)| {
             let mut resolved = Self::unplaced(game, target)?;
-            for &pairing in &game.pairings {
+            for &pairing in pairings {
                 if game.picks(at, pairing)? {
                     resolved.pairings.push(pairing);
                 }
@@ -109,18 +116,20 @@ impl ResolvedTarget {
     }
 
     pub fn cases<'o>(&self, outcome: impl Fn(Pairing) -> &'o Outcome) -> Vec<Case> {
-        let groups = self.pairings.chunk_by(|one, other| self.overall && one.a == other.a);
+        let groups =
+            self.pairings.chunk_by(|one, other| self.overall && (one.setting, one.a) == (other.setting, other.a));
         let cases = groups.filter_map(|group| {
             let figure = |pairing: &Pairing| self.metric.of(outcome(*pairing));
             let figure = if self.overall { Estimate::mean(group.iter().map(figure))? } else { figure(&group[0]) };
-            Some(Case { a: group[0].a, b: (!self.overall).then_some(group[0].b), figure })
+            Some(Case { setting: group[0].setting, a: group[0].a, b: (!self.overall).then_some(group[0].b), figure })
         });
         cases.collect()
     }
 
     /// Those whose figures go into the case.
     pub fn pairings_of(&self, case: &Case) -> &[Pairing] {
-        let [first, last] = [0, usize::MAX].map(|end| Pairing { a: case.a, b: case.b.unwrap_or(end) });
+        let [first, last] =
+            [0, usize::MAX].map(|end| Pairing { setting: case.setting, a: case.a, b: case.b.unwrap_or(end) });
         &self.pairings[self.pairings.partition_point(|pairing| *pairing < first)
             ..self.pairings.partition_point(|pairing| *pairing <= last)]
     }
@@ -188,7 +197,7 @@ pub struct Judged {
 
 impl Judged {
     pub fn all(run: &Run) -> Result<Vec<Self>> {
-        let resolved_targets = ResolvedTarget::all(&run.game)?;
+        let resolved_targets = ResolvedTarget::among(&run.game, &run.outcomes.keys().copied().collect::<Vec<_>>())?;
         let confidence = Confidence::verdict(resolved_targets.iter().map(|resolved| resolved.pairings.len()).sum());
         let judged = resolved_targets.into_iter().filter(|resolved| !resolved.pairings.is_empty()).map(|resolved| {
             let standing = |case: &Case| match resolved.miss_bounds(&case.figure, confidence) {

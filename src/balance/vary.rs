@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::diagnostic::{Error, Result, Text, grouped};
+use crate::fraction::Fraction;
 use crate::limits;
 use crate::rules::Game;
 use crate::scenario::{Knob, Pairing, Scenario, Value};
 
-/// A knob with no range of its own is tried this far on each side of its value.
+/// A knob with no range of its own is tried this many steps on each side of its value.
 const DEFAULT_REACH: i64 = 5;
 
 pub struct Vary {
@@ -19,33 +22,34 @@ pub struct Vary {
 }
 
 impl Vary {
-    /// Reads `NAME`, `NAME=1..8`, `NAME=0..20:5` or `NAME=1d4,1d6`.
-    pub fn parse(argument: &str, scenario: &Scenario) -> Result<Self> {
+    /// Reads `NAME`, `NAME=1..8`, `NAME=1..2:0.25` or `NAME=1d4,1d6`.
+    pub fn parse(argument: &str, game: &Game) -> Result<Self> {
+        let scenario = &game.scenario;
         let (name, stated) =
             argument.split_once('=').map_or((argument, None), |(name, values)| (name, Some(values.trim())));
-        let knobs = scenario.knobs(name)?;
+        let knobs = in_play(scenario.knobs(name)?, game);
         let text = Text::standalone(&format!("--vary {}", name.trim()), stated.unwrap_or(argument));
         let values = match stated {
             Some(range) if range.contains("..") => range_of(&text)?,
-            Some(_) => list_of(&text)?,
+            Some(_) => list_of(&knobs[0], &text)?,
             None => own_values(&knobs, scenario, &text)?,
         };
         Ok(Self { name: name.trim().to_owned(), knobs, values })
     }
 
-    /// Each param that has a range and is the game's own, not a guess.
-    pub fn unassumed(scenario: &Scenario) -> Result<Vec<Self>> {
+    /// Each param that has a range and is the game's own: not a guess, nor one of `[across]`.
+    pub fn unassumed(game: &Game) -> Result<Vec<Self>> {
+        let scenario = &game.scenario;
         let own = scenario.params.iter().filter(|(_, param)| param.range.is_some() && param.notes.assumed.is_none());
-        match own.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
+        match own.map(|(name, _)| name.clone()).filter(|name| !scenario.is_across(name)).collect::<Vec<_>>() {
             names if names.is_empty() => Err(Error::new("there is nothing to vary")
                 .hint("name a knob, as in `--vary health=10..30`, or give a param a `range`")),
-            names => Self::all(&names, scenario),
+            names => Self::all(&names, game),
         }
     }
 
-    pub fn all(arguments: &[String], scenario: &Scenario) -> Result<Vec<Self>> {
-        let varied: Vec<Self> =
-            arguments.iter().map(|argument| Self::parse(argument, scenario)).collect::<Result<_>>()?;
+    pub fn all(arguments: &[String], game: &Game) -> Result<Vec<Self>> {
+        let varied: Vec<Self> = arguments.iter().map(|argument| Self::parse(argument, game)).collect::<Result<_>>()?;
         let knobs: Vec<&Knob> = varied.iter().flat_map(|vary| &vary.knobs).collect();
         match knobs.iter().enumerate().find(|(at, knob)| knobs[..*at].contains(knob)) {
             Some((_, twice)) => {
@@ -56,26 +60,44 @@ impl Vary {
     }
 }
 
-const FORMS: &str = "write a range `1..8`, a stepped range `0..20:5`, or a list `1d4,1d6,2d4`";
+/// Of a whole column, only the cells of rows that are fought.
+fn in_play(knobs: Vec<Knob>, game: &Game) -> Vec<Knob> {
+    let rosters = game.scenario.rosters().into_iter().zip(game.rows_in_play());
+    let names: FxHashSet<&String> =
+        rosters.flat_map(|(roster, rows)| rows.into_iter().map(|row| &roster[row].name)).collect();
+    let is_fought = |knob: &&Knob| !matches!(knob, Knob::Cell { row, .. } if !names.contains(row));
+    let fought: Vec<Knob> = knobs.iter().filter(is_fought).cloned().collect();
+    if fought.is_empty() { knobs } else { fought }
+}
 
-fn range_of(text: &Text) -> Result<Vec<Value>> {
-    let plain = text.value.replace('−', "-").replace("..=", "..").replace("step", ":").replace("..", ":");
-    let numbers: Option<Vec<i64>> = plain.split(':').map(|number| number.trim().parse().ok()).collect();
-    match numbers.as_deref() {
-        Some(&[low, high]) => stepped(low, high, 1, text),
-        Some(&[low, high, step]) => stepped(low, high, step, text),
-        _ => Err(text.span.error(format!("`{}` is not a range of whole numbers", text.value)).hint(FORMS)),
+/// The natural step among these numbers. A fraction that happens to be whole moves by quarters.
+pub(super) fn step_of(value: &Value, others: impl IntoIterator<Item = Fraction>) -> Fraction {
+    match Fraction::grain(value.amount().into_iter().chain(others)) {
+        Fraction { bottom: 1, .. } if matches!(value, Value::Fraction(_)) => Fraction { top: 1, bottom: 4 },
+        grain => grain,
     }
 }
 
-fn stepped(low: i64, high: i64, step: i64, text: &Text) -> Result<Vec<Value>> {
+const FORMS: &str = "write a range `1..8`, a stepped range `0..20:5` or `1..2:0.25`, or a list `1d4,1d6,2d4`";
+
+fn range_of(text: &Text) -> Result<Vec<Value>> {
+    let plain = text.value.replace('−', "-").replace("..=", "..").replace("step", ":").replace("..", ":");
+    let numbers: Option<Vec<Fraction>> = plain.split(':').map(|number| Fraction::parse(number.trim())).collect();
+    match numbers.as_deref() {
+        Some(&[low, high]) => stepped(low, high, Fraction::grain([low, high]), text),
+        Some(&[low, high, step]) => stepped(low, high, step, text),
+        _ => Err(text.span.error(format!("`{}` is not a range of numbers", text.value)).hint(FORMS)),
+    }
+}
+
+fn stepped(low: Fraction, high: Fraction, step: Fraction, text: &Text) -> Result<Vec<Value>> {
     if low > high {
         return Err(text.span.error("this range runs backward").hint(format!("write `{high}..{low}`")));
     }
-    if step < 1 {
-        return Err(text.span.error("a range's step must be 1 or more").hint(FORMS));
+    if step.top < 1 {
+        return Err(text.span.error("a range's step must be above 0").hint(FORMS));
     }
-    let count = (high.abs_diff(low) / step as u64).saturating_add(1);
+    let count = low.steps_to(high, step).saturating_add(1);
     if count > limits::SWEEP_POINTS as u64 {
         let message = format!(
             "this range has {} values, past the limit of {}",
@@ -84,11 +106,16 @@ fn stepped(low: i64, high: i64, step: i64, text: &Text) -> Result<Vec<Value>> {
         );
         return Err(text.span.error(message).hint("narrow it, or give a step, as in `0..1000:50`"));
     }
-    Ok((low..=high).step_by(step as usize).map(Value::Number).collect())
+    // One fraction makes them all fractions, so that `/` means the same at every value.
+    let value = if low.bottom == 1 && step.bottom == 1 { Value::from } else { Value::Fraction };
+    let values: Option<Vec<Value>> = (0..count as i64).map(|times| low.plus(times, step).map(value)).collect();
+    values.ok_or_else(|| {
+        text.span.error("this range has too many digits to be exact").hint("round its ends and its step")
+    })
 }
 
 /// Splits at the commas that stand outside brackets.
-fn list_of(text: &Text) -> Result<Vec<Value>> {
+fn list_of(knob: &Knob, text: &Text) -> Result<Vec<Value>> {
     let mut depth = 0;
     let items = text.value.split(|c: char| {
         depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
@@ -99,7 +126,7 @@ fn list_of(text: &Text) -> Result<Vec<Value>> {
         if item.is_empty() {
             return Err(text.span.error("this list is empty, or has an empty value").hint(FORMS));
         }
-        let value = Value::typed(Text::new(item, &text.span));
+        let value = knob.read(Text::new(item, &text.span));
         if values.iter().all(|earlier| earlier.to_string() != value.to_string()) {
             values.push(value);
         }
@@ -111,16 +138,23 @@ fn own_values(knobs: &[Knob], scenario: &Scenario, text: &Text) -> Result<Vec<Va
     if let [Knob::Param(name)] = knobs
         && let Some([low, high]) = scenario.params[name].range
     {
-        return stepped(low, high, 1, text);
+        return stepped(low, high, step_of(&scenario.params[name].value, [low, high]), text);
     }
     if let Value::Truth(_) = scenario.value_of(&knobs[0]) {
         return Ok(vec![Value::Truth(false), Value::Truth(true)]);
     }
-    let numbers: Option<Vec<i64>> = knobs.iter().map(|knob| scenario.value_of(knob).number()).collect();
-    let ends = numbers.and_then(|numbers| Some((*numbers.iter().min()?, *numbers.iter().max()?)));
-    let (low, high) =
-        ends.ok_or_else(|| text.span.error("this is not a number, so it needs its values").hint(FORMS))?;
-    stepped(low.saturating_sub(DEFAULT_REACH), high.saturating_add(DEFAULT_REACH), 1, text)
+    let numbers: Option<Vec<Fraction>> = knobs.iter().map(|knob| scenario.value_of(knob).amount()).collect();
+    let range = numbers.and_then(|numbers| {
+        let step = step_of(scenario.value_of(&knobs[0]), numbers.iter().copied());
+        Some((
+            numbers.iter().min()?.plus(-DEFAULT_REACH, step)?,
+            numbers.iter().max()?.plus(DEFAULT_REACH, step)?,
+            step,
+        ))
+    });
+    let (low, high, step) =
+        range.ok_or_else(|| text.span.error("this is not a number, so it needs its values").hint(FORMS))?;
+    stepped(low, high, step, text)
 }
 
 /// The game after an edit.
@@ -146,5 +180,5 @@ pub(super) fn check_size(pairings: &[Pairing]) -> Result<()> {
         return Ok(());
     }
     let message = format!("this command has a limit of {} pairings", grouped(limits::STUDY_PAIRINGS as u64));
-    Err(Error::new(message).hint("study a variant that `extends` the scenario with a shorter roster"))
+    Err(Error::new(message).hint("narrow the targets' `pairs`, or keep fewer rows with `only`"))
 }

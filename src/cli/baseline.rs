@@ -32,7 +32,7 @@ impl Arguments {
         Baseline::can_hold(&game)?;
         Product::Baseline.check_replaceable(&Baseline::path_for(scenario))?;
         let run = progress::shown(&game.scenario.name, |progress| {
-            Run::new(game.clone(), &self.solving.solver(Method::ExactWherePossible, progress))
+            Run::new(game.clone(), &self.solving.solver(&game, Method::ExactWherePossible, progress))
         })?;
         let (review, path) = (Review::new(run)?, Baseline::path_for(scenario));
         let bytes = Baseline::of(&review).to_csv();

@@ -61,7 +61,11 @@ impl Arguments {
         let baseline = stored.symlink_metadata().is_ok().then(|| Baseline::load(&stored)).transpose()?;
         let gate = Gate { tolerance: self.judging.tolerance, strict: self.strict, locked: self.locked };
         progress::shown(&game.scenario.name, |progress| {
-            gate.check(game.clone(), baseline.as_ref(), &self.solving.solver(Method::ExactWherePossible, progress))
+            gate.check(
+                game.clone(),
+                baseline.as_ref(),
+                &self.solving.solver(&game, Method::ExactWherePossible, progress),
+            )
         })
     }
 }

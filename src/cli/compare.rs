@@ -36,7 +36,7 @@ impl Arguments {
         let old = (!is_baseline).then(|| input::game(&self.old, &Overrides::default())).transpose()?;
         old.iter().chain([&new]).try_for_each(|game| Baseline::can_hold(game))?;
         let (verdict, findings) = progress::shown(name, |progress| {
-            let solver = self.solving.solver(Method::ExactWherePossible, progress);
+            let solver = self.solving.solver(&new, Method::ExactWherePossible, progress);
             let baseline = match old {
                 Some(old) => Baseline::of(&Review::new(Run::new(old, &solver)?)?),
                 None => Baseline::load(&self.old)?,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::flags::{Printing, Solving, Writing};
+use super::flags::{Printing, Solving, Studying, Writing};
 use super::{input, output, progress};
 use crate::balance::explain::Explanation;
 use crate::diagnostic::Result;
@@ -22,6 +22,8 @@ pub struct Arguments {
     /// The size on side b
     b: Option<String>,
     #[command(flatten)]
+    studying: Studying,
+    #[command(flatten)]
     solving: Solving,
     #[command(flatten)]
     writing: Writing,
@@ -32,17 +34,17 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<u8> {
         let game = input::game(&self.scenario, &self.solving.overrides)?;
-        let pairing =
-            self.a.as_deref().zip(self.b.as_deref()).map(|(a, b)| game.scenario.find_pairing([a, b])).transpose()?;
+        let asked = self.a.as_deref().zip(self.b.as_deref()).map(|(a, b)| game.find_pairings([a, b])).transpose()?;
         check_writable(&self.writing.out)?;
-        let solver = self.solving.solver(Method::ExactWherePossible, &Arc::default());
-        let explanation =
-            progress::shown("explaining", |progress| Explanation::new(&game, pairing, &solver, progress))?;
+        let solver = self.solving.solver(&game, Method::ExactWherePossible, &Arc::default());
+        let explanation = progress::shown("explaining", |progress| {
+            Explanation::new(&game, asked.as_deref(), self.studying.reach(&game), &solver, progress)
+        })?;
         let tables = [("explain", &explanation.frame()?), ("causes", &explanation.causes_frame()?)];
         output::study(
             "explain",
             &game.scenario.path,
-            &views::explain::document(&explanation, pairing.is_some()),
+            &views::explain::document(&explanation, asked.is_some()),
             &tables,
             &self.writing,
             self.printing.format,

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 
-use crate::balance::TOLERANCE;
+use crate::balance::{Reach, TOLERANCE};
 use crate::diagnostic::{Error, Result, grouped};
 use crate::engine::{Method, Progress, Settings, Solver};
 use crate::limits;
 use crate::results::{Product, is_stream};
+use crate::rules::Game;
 use crate::scenario::Scenario;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -52,7 +53,7 @@ pub struct Overrides {
     /// Override a param, or a roster cell as Large.dodge=-1
     #[arg(long, value_name = "NAME=VALUE", allow_hyphen_values = true)]
     pub set: Vec<String>,
-    /// Leave a rule out
+    /// Leave a rule or a move out
     #[arg(long, value_name = "RULE")]
     pub off: Vec<String>,
 }
@@ -66,9 +67,9 @@ impl Overrides {
 
 #[derive(Args)]
 pub struct Solving {
-    /// Duels for each pairing: 1000000, 1_000_000, 1e6 or 1M
-    #[arg(long, value_name = "N", value_parser = duels, default_value = "1M", allow_negative_numbers = true)]
-    pub duels: u64,
+    /// Duels for each pairing: 1000000, 1_000_000, 1e6 or 1M [default: the scenario's `duels`, or 1M]
+    #[arg(long, value_name = "N", value_parser = duels, allow_negative_numbers = true)]
+    pub duels: Option<u64>,
     /// One seed always gives the same figures
     #[arg(long, value_name = "S", default_value_t = 0, allow_negative_numbers = true)]
     pub seed: u64,
@@ -81,22 +82,23 @@ pub struct Solving {
 
 impl Solving {
     /// `usual` is the method when no engine is named.
-    pub fn solver(&self, usual: Method, progress: &Arc<Progress>) -> Solver {
+    pub fn solver(&self, game: &Game, usual: Method, progress: &Arc<Progress>) -> Solver {
         let method = self.engine.map_or(usual, |engine| match engine {
             Engine::Auto => Method::Sample,
             Engine::Dice => Method::Dice,
             Engine::Exact => Method::Exact,
         });
-        Solver::new(Settings { method, duels: self.duels, seed: self.seed }, Arc::clone(progress))
+        let duels = self.duels.or(game.scenario.duels).unwrap_or(Settings::DEFAULT_DUELS);
+        Solver::new(Settings { method, duels, seed: self.seed }, Arc::clone(progress))
     }
 
-    /// A command for a shell, with each of these flags that is not at its default.
+    /// A command for a shell, with each of these flags that was given.
     pub fn command(&self, name: &str, scenario: &Path) -> String {
         let mut words = vec!["sizeup".to_owned(), name.to_owned(), scenario.to_string_lossy().into_owned()];
         let mut flag = |name: &str, value: Option<String>| {
             words.extend(value.into_iter().flat_map(|value| [name.to_owned(), value]))
         };
-        flag("--duels", (self.duels != Settings::DEFAULT_DUELS).then(|| self.duels.to_string()));
+        flag("--duels", self.duels.map(|duels| duels.to_string()));
         flag("--seed", (self.seed != 0).then(|| self.seed.to_string()));
         flag(
             "--engine",
@@ -105,6 +107,31 @@ impl Solving {
         self.overrides.set.iter().for_each(|assignment| flag("--set", Some(assignment.clone())));
         self.overrides.off.iter().for_each(|rule| flag("--off", Some(rule.clone())));
         shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default()
+    }
+}
+
+#[derive(Args)]
+pub struct Studying {
+    /// Which pairings to fight [default: all, up to 400; past that, those that the targets need]
+    #[arg(long, value_enum, ignore_case = true)]
+    pairings: Option<Pairings>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Pairings {
+    All,
+    Targets,
+}
+
+impl Studying {
+    pub fn reach(&self, game: &Game) -> Reach {
+        self.pairings.map_or_else(
+            || Reach::usual(game),
+            |pairings| match pairings {
+                Pairings::All => Reach::All,
+                Pairings::Targets => Reach::Targets,
+            },
+        )
     }
 }
 

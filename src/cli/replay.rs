@@ -42,7 +42,7 @@ impl Arguments {
             return Err(Error::new(format!("{} has no duel to replay", scenario.path.display()))
                 .hint("`sizeup run` shows its measures"));
         }
-        let pairing = scenario.find_pairing([&self.a, &self.b])?;
+        let pairing = game.find_pairings([&self.a, &self.b])?[0];
         let wanted = self.winner.as_ref().map(|winner| ending_for(winner, scenario, pairing)).transpose()?;
         let replay = Replay::find(&game, pairing, self.seed, wanted, ALLOWANCE)?.map_err(|tries| {
             let Some(winner) = self.winner.as_ref().filter(|_| tries > 0) else {

@@ -58,10 +58,15 @@ impl Arguments {
         // Measures are printed only if no scenario has a duel.
         if let Some((_, run)) = to_print.iter().max_by_key(|(_, run)| run.has_duel()) {
             let table = Listing::main(run);
-            let parts = to_print.iter().flat_map(|(name, run)| {
-                table.parts(run).map(move |part| if is_several { part?.of_scenario(name) } else { part })
-            });
-            output::frames(format, parts)?;
+            let has_settings = to_print.iter().any(|(_, run)| !run.scenario().across.is_empty());
+            if is_several {
+                output::frames(
+                    format,
+                    to_print.iter().flat_map(|(name, run)| table.parts_among(run, name, has_settings)),
+                )?;
+            } else {
+                output::frames(format, table.parts(run))?;
+            }
         }
         if cards.len() < paths.len() {
             return Ok(BROKEN);
@@ -93,7 +98,7 @@ pub fn report(game: Arc<Game>, solving: &Solving, out: &Path, namer: &mut Namer)
         source: format!("../{}", way_to(path, out)?),
     };
     let run = progress::shown(&game.scenario.name, |progress| {
-        Run::new(Arc::clone(&game), &solving.solver(Method::Sample, progress).for_report())
+        Run::new(Arc::clone(&game), &solving.solver(&game, Method::Sample, progress).for_report())
     })?;
     let dossier = Dossier::new(Review::new(run)?)?;
     let (files, card) = bundle::of_run(&dossier, &request)?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::flags::{Format, Printing, Solving, Writing};
+use super::flags::{Format, Printing, Solving, Studying, Writing};
 use super::{input, output, progress};
 use crate::balance::Vary;
 use crate::balance::sweep::Sweep;
@@ -16,9 +16,11 @@ use crate::results::check_writable;
 pub struct Arguments {
     /// A scenario file
     scenario: PathBuf,
-    /// A knob and its values: health=10..30, health=10..30:5 or Small.fist=1d4,1d6. Once or twice
+    /// A knob and its values: health=10..30, crit=1..2:0.25 or Small.fist=1d4,1d6. Once or twice
     #[arg(long, required = true, value_name = "NAME=VALUES", allow_hyphen_values = true)]
     vary: Vec<String>,
+    #[command(flatten)]
+    studying: Studying,
     #[command(flatten)]
     solving: Solving,
     #[command(flatten)]
@@ -30,18 +32,21 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<u8> {
         let game = input::game(&self.scenario, &self.solving.overrides)?;
-        let varied = Vary::all(&self.vary, &game.scenario)?;
+        let varied = Vary::all(&self.vary, &game)?;
         check_writable(&self.writing.out)?;
-        let solver = self.solving.solver(Method::ExactWherePossible, &Arc::default());
-        let sweep = progress::shown("sweeping", |progress| Sweep::new(&game, varied, &solver, progress))?;
+        let solver = self.solving.solver(&game, Method::ExactWherePossible, &Arc::default());
+        let sweep = progress::shown("sweeping", |progress| {
+            Sweep::new(&game, varied, self.studying.reach(&game), &solver, progress)
+        })?;
         if self.printing.format != Format::Table {
             output::skipped(&sweep.skipped);
         }
+        let frames = sweep.frames()?;
         output::study(
             "sweep",
             &game.scenario.path,
             &views::sweep::document(&sweep),
-            &[("sweep", &sweep.frame()?)],
+            &frames.iter().map(|(stem, frame)| (*stem, frame)).collect::<Vec<_>>(),
             &self.writing,
             self.printing.format,
         )?;

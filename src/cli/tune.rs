@@ -43,17 +43,13 @@ impl Arguments {
     pub fn run(self) -> Result<u8> {
         let original = Scenario::load(&search::one_file(&self.scenario)?)?;
         let game = input::prepared(original.clone(), &self.solving.overrides)?;
-        let varied = if self.vary.is_empty() {
-            Vary::unassumed(&game.scenario)?
-        } else {
-            Vary::all(&self.vary, &game.scenario)?
-        };
+        let varied = if self.vary.is_empty() { Vary::unassumed(&game)? } else { Vary::all(&self.vary, &game)? };
         if let Some(path) = self.write.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
             return Err(already_exists(path));
         }
         check_writable(&self.writing.out)?;
         let options = SearchOptions { keeps_order: self.keep_order, budget: self.budget.map(|budget| budget as usize) };
-        let solver = self.solving.solver(Method::ExactWherePossible, &Arc::default());
+        let solver = self.solving.solver(&game, Method::ExactWherePossible, &Arc::default());
         let tuning = progress::shown("tuning", |progress| Tuning::new(&game, &varied, &options, &solver, progress))?;
         if self.printing.format != Format::Table {
             output::skipped(&tuning.skipped);
@@ -62,7 +58,7 @@ impl Arguments {
         output::study(
             "tune",
             &original.path,
-            &views::tune::document(&tuning),
+            &views::tune::document(&tuning)?,
             &[("tune", &tuning.frame()?)],
             &self.writing,
             self.printing.format,

@@ -30,7 +30,7 @@ pub struct Arguments {
 
 /// Each file's text, or `None` while it cannot be read.
 fn snapshot(files: &[PathBuf]) -> Vec<Option<String>> {
-    files.iter().map(|file| Source::read(file, limits::FILE_BYTES).ok().map(|source| source.text.clone())).collect()
+    files.iter().map(|file| Source::read(file, limits::LIST_BYTES).ok().map(|source| source.text.clone())).collect()
 }
 
 impl Arguments {

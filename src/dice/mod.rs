@@ -12,14 +12,17 @@ mod one_die;
 mod pool;
 mod reading;
 mod roll;
+mod test;
 mod totals;
 mod weighted;
 
 pub use budget::{Budget, OverBudget};
 pub use distribution::{Distribution, distribution};
 pub use face_walk::Record;
-pub use pool::{BadDice, Comparison, End, Faces, Pool, Reroll, Step, Test};
+pub use one_die::TAIL;
+pub use pool::{BadDice, End, Faces, Pool, Reroll, Step};
 pub use reading::Reading;
 pub use roll::{Mark, roll};
+pub use test::{Comparison, Test, Trigger};
 pub use totals::add_scaled;
 pub use weighted::{Values, Weighted};

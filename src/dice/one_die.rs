@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Budget, Faces, OverBudget, Pool, Test};
+use super::{Budget, Faces, OverBudget, Pool, Trigger};
 
 /// Explosions are followed until less than this chance is left.
 pub const TAIL: f64 = 1e-15;
@@ -16,13 +16,14 @@ pub fn rerolled(pool: &Pool<i64>, budget: &mut Budget) -> Result<Die, OverBudget
     let each = 1.0 / pool.faces.count() as f64;
     let mut die: Die = match &pool.faces {
         Faces::UpTo(sides) => (1..=*sides).rev().map(|face| (face, each)).collect(),
+        Faces::Only(face) => vec![(*face, 1.0)],
         Faces::Listed(faces) => merged(faces.iter().map(|&face| (face, each))),
     };
     if let Some(reroll) = &pool.reroll {
         if !reroll.once {
             return Ok(given(&die, |face| !reroll.on.passes(face)));
         }
-        let again = chance(&die, reroll.on);
+        let again = chance(&die, &reroll.on);
         for (face, chance) in &mut die {
             *chance *= if reroll.on.passes(*face) { again } else { 1.0 + again };
         }
@@ -30,7 +31,7 @@ pub fn rerolled(pool: &Pool<i64>, budget: &mut Budget) -> Result<Die, OverBudget
     Ok(die)
 }
 
-pub fn chance(die: &Die, test: Test<i64>) -> f64 {
+pub fn chance(die: &Die, test: &Trigger<i64>) -> f64 {
     die.iter().filter(|(face, _)| test.passes(*face)).map(|(_, chance)| chance).sum()
 }
 
@@ -43,9 +44,10 @@ pub fn given(die: &Die, shows: impl Fn(i64) -> bool) -> Die {
 }
 
 /// The total of a die that is thrown again and added while it passes `on`, and the chance cut off.
-pub fn compounded(die: &Die, on: Test<i64>, budget: &mut Budget) -> Result<(Die, f64), OverBudget> {
+pub fn compounded(die: &Die, on: &Trigger<i64>, once: bool, budget: &mut Budget) -> Result<(Die, f64), OverBudget> {
     let mut finished: Die = Vec::new();
     let mut running: Die = vec![(0, 1.0)];
+    let mut can_explode = true;
     loop {
         let left: f64 = running.iter().map(|(_, chance)| chance).sum();
         if left < TAIL {
@@ -56,11 +58,11 @@ pub fn compounded(die: &Die, on: Test<i64>, budget: &mut Budget) -> Result<(Die,
         let mut next: Die = Vec::new();
         for (total, so_far) in running {
             for &(face, chance) in die {
-                let list = if on.passes(face) { &mut next } else { &mut finished };
+                let list = if on.passes(face) && can_explode { &mut next } else { &mut finished };
                 list.push((total + face, so_far * chance));
             }
         }
-        running = merged(next);
+        (running, can_explode) = (merged(next), !once);
     }
 }
 

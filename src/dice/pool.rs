@@ -1,92 +1,24 @@
 //! What a roll is made of. `N` is a number as written, as checked, or as finally known.
 
-use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::test::{Comparison, Test, Trigger, braced};
 use crate::limits;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Comparison {
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-}
-
-impl Comparison {
-    #[inline]
-    pub fn holds(self, left: i64, right: i64) -> bool {
-        // One bit for each of less, equal and greater: no branch to mispredict in a loop over dice.
-        let passing: u8 = match self {
-            Self::Less => 0b001,
-            Self::Equal => 0b010,
-            Self::AtMost => 0b011,
-            Self::Greater => 0b100,
-            Self::Unequal => 0b101,
-            Self::AtLeast => 0b110,
-        };
-        passing >> (left.cmp(&right) as i8 - Ordering::Less as i8) & 1 == 1
-    }
-
-    /// The same comparison, read from right to left.
-    pub fn flipped(self) -> Self {
-        match self {
-            Self::Less => Self::Greater,
-            Self::AtMost => Self::AtLeast,
-            Self::Greater => Self::Less,
-            Self::AtLeast => Self::AtMost,
-            same => same,
-        }
-    }
-
-    pub fn negated(self) -> Self {
-        match self {
-            Self::Equal => Self::Unequal,
-            Self::Unequal => Self::Equal,
-            Self::Less => Self::AtLeast,
-            Self::AtMost => Self::Greater,
-            Self::Greater => Self::AtMost,
-            Self::AtLeast => Self::Less,
-        }
-    }
-
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Equal => "==",
-            Self::Unequal => "!=",
-            Self::Less => "<",
-            Self::AtMost => "<=",
-            Self::Greater => ">",
-            Self::AtLeast => ">=",
-        }
-    }
-}
-
-/// A comparison that each die passes or fails.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Test<N>(pub Comparison, pub N);
-
-impl Test<i64> {
-    #[inline]
-    pub fn passes(self, face: i64) -> bool {
-        self.0.holds(face, self.1)
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Faces<N> {
     UpTo(N),
     Listed(Arc<[i64]>),
+    /// A plain number that stands in a pool as one die.
+    Only(N),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Reroll<N> {
     pub once: bool,
-    pub on: Test<N>,
+    pub on: Trigger<N>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,7 +32,9 @@ pub enum Step<N> {
     /// With no test, a die explodes on its highest face.
     Explode {
         into_same_die: bool,
-        on: Option<Test<N>>,
+        /// Whether the further dice themselves never explode.
+        once: bool,
+        on: Option<Trigger<N>>,
     },
     Keep(End, N),
     Drop(End, N),
@@ -113,6 +47,8 @@ pub struct Pool<N> {
     pub reroll: Option<Reroll<N>>,
     /// In the order written. At most one explodes.
     pub steps: Vec<Step<N>>,
+    /// The rolls that a mixed pool gathers. Such a pool has no dice of its own, and only keeps or drops.
+    pub members: Vec<Pool<N>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,33 +56,50 @@ pub enum BadDice {
     TooMany(i64),
     NoFaces(i64),
     TooManyFaces(i64),
+    FaceTooLarge,
     EndlessReroll,
     EndlessExplosion,
     Runaway,
 }
 
 impl<N> Pool<N> {
+    pub fn plain(count: N, faces: Faces<N>) -> Self {
+        Self { count, faces, reroll: None, steps: Vec::new(), members: Vec::new() }
+    }
+
     pub fn try_map<'a, M, E>(&'a self, mut f: impl FnMut(&'a N) -> Result<M, E>) -> Result<Pool<M>, E> {
+        let mut pool = self.try_map_own(&mut f)?;
+        pool.members = self.members.iter().map(|member| member.try_map_member(&mut f)).collect::<Result<_, E>>()?;
+        Ok(pool)
+    }
+
+    /// Pools may nest, which a generic closure could not follow.
+    fn try_map_member<'a, M, E>(&'a self, f: &mut dyn FnMut(&'a N) -> Result<M, E>) -> Result<Pool<M>, E> {
+        self.try_map(f)
+    }
+
+    fn try_map_own<'a, M, E>(&'a self, f: &mut impl FnMut(&'a N) -> Result<M, E>) -> Result<Pool<M>, E> {
         let count = f(&self.count)?;
         let faces = match &self.faces {
             Faces::UpTo(sides) => Faces::UpTo(f(sides)?),
             Faces::Listed(faces) => Faces::Listed(Arc::clone(faces)),
+            Faces::Only(face) => Faces::Only(f(face)?),
         };
-        let reroll = match &self.reroll {
-            Some(Reroll { once, on }) => Some(Reroll { once: *once, on: Test(on.0, f(&on.1)?) }),
-            None => None,
-        };
-        let steps = self.steps.iter().map(|step| {
-            Ok(match step {
-                Step::Explode { into_same_die, on } => Step::Explode {
-                    into_same_die: *into_same_die,
-                    on: on.as_ref().map(|on| Ok(Test(on.0, f(&on.1)?))).transpose()?,
-                },
+        let mut pool = Pool::plain(count, faces);
+        if let Some(Reroll { once, on }) = &self.reroll {
+            pool.reroll = Some(Reroll { once: *once, on: on.try_map(&mut *f)? });
+        }
+        for step in &self.steps {
+            pool.steps.push(match step {
+                Step::Explode { into_same_die, once, on } => {
+                    let on = on.as_ref().map(|on| on.try_map(&mut *f)).transpose()?;
+                    Step::Explode { into_same_die: *into_same_die, once: *once, on }
+                }
                 Step::Keep(end, count) => Step::Keep(*end, f(count)?),
                 Step::Drop(end, count) => Step::Drop(*end, f(count)?),
-            })
-        });
-        Ok(Pool { count, faces, reroll, steps: steps.collect::<Result<_, E>>()? })
+            });
+        }
+        Ok(pool)
     }
 
     /// Every number of the roll, in the order that [`Self::try_map`] meets them.
@@ -165,6 +118,7 @@ impl Faces<i64> {
         match self {
             Self::UpTo(sides) => *sides as usize,
             Self::Listed(faces) => faces.len(),
+            Self::Only(_) => 1,
         }
     }
 
@@ -173,28 +127,25 @@ impl Faces<i64> {
         match self {
             Self::UpTo(_) => index as i64 + 1,
             Self::Listed(faces) => faces[index],
+            Self::Only(face) => *face,
         }
     }
 
     /// The faces on which an explosion happens.
-    pub fn exploding(&self, stated: Option<Test<i64>>) -> Test<i64> {
-        stated.unwrap_or_else(|| match self {
-            Self::UpTo(sides) => Test(Comparison::Equal, *sides),
-            Self::Listed(faces) => Test(Comparison::Equal, faces.iter().copied().max().unwrap_or(0)),
-        })
+    pub fn exploding(&self, stated: Option<&Trigger<i64>>) -> Trigger<i64> {
+        let highest = || match self {
+            Self::UpTo(face) | Self::Only(face) => *face,
+            Self::Listed(faces) => faces.iter().copied().max().unwrap_or(0),
+        };
+        stated.cloned().unwrap_or_else(|| Trigger::Test(Test(Comparison::Equal, highest())))
     }
 
-    /// Whether some face fails all of the tests.
-    fn any_fails(&self, tests: &[Test<i64>]) -> bool {
-        let fails = |face: i64| !tests.iter().any(|test| test.passes(face));
-        match self {
-            Self::Listed(faces) => faces.iter().any(|&face| fails(face)),
-            // An answer can only change next to a number that is tested.
-            Self::UpTo(sides) => tests
-                .iter()
-                .flat_map(|test| [-1, 0, 1].map(|step| test.1.saturating_add(step).clamp(1, *sides)))
-                .any(fails),
-        }
+    /// Whether some face fails all of the triggers.
+    fn any_fails(&self, triggers: &[&Trigger<i64>]) -> bool {
+        let fails = |face: i64| !triggers.iter().any(|trigger| trigger.passes(face));
+        let Self::UpTo(sides) = self else { return (0..self.count()).any(|at| fails(self.at(at))) };
+        let bounds = triggers.iter().flat_map(|trigger| trigger.bounds());
+        bounds.flat_map(|bound| [-1, 0, 1].map(|step| bound.saturating_add(step).clamp(1, *sides))).any(fails)
     }
 }
 
@@ -214,10 +165,19 @@ impl Step<i64> {
 }
 
 impl Pool<i64> {
+    /// Before any explode.
+    fn dice(&self) -> i64 {
+        self.members.iter().map(Self::dice).fold(self.count.max(0), i64::saturating_add)
+    }
+
     /// Everything that rolls or solves a pool relies on this having passed.
     pub fn check(&self) -> Result<(), BadDice> {
-        match (self.count, &self.faces) {
-            (..=0, _) => return Ok(()),
+        self.members.iter().try_for_each(Self::check)?;
+        match (self.dice(), &self.faces) {
+            (0, _) => return Ok(()),
+            (_, Faces::Only(face)) if face.unsigned_abs() > limits::FACE_VALUE as u64 => {
+                return Err(BadDice::FaceTooLarge);
+            }
             (count, _) if count > limits::DICE => return Err(BadDice::TooMany(count)),
             (_, Faces::UpTo(sides @ ..=0)) => return Err(BadDice::NoFaces(*sides)),
             (_, faces) if faces.count() as i64 > limits::FACES => {
@@ -225,14 +185,14 @@ impl Pool<i64> {
             }
             _ => {}
         }
-        let never_shown = self.reroll.as_ref().filter(|reroll| !reroll.once).map(|reroll| reroll.on);
+        let never_shown = self.reroll.as_ref().filter(|reroll| !reroll.once).map(|reroll| &reroll.on);
         if never_shown.is_some_and(|test| !self.faces.any_fails(&[test])) {
             return Err(BadDice::EndlessReroll);
         }
         for step in &self.steps {
-            if let Step::Explode { on, .. } = step {
-                let exploding = self.faces.exploding(*on);
-                if !self.faces.any_fails(&[exploding, never_shown.unwrap_or(exploding)]) {
+            if let Step::Explode { on, once: false, .. } = step {
+                let exploding = self.faces.exploding(on.as_ref());
+                if !self.faces.any_fails(&[&exploding, never_shown.unwrap_or(&exploding)]) {
                     return Err(BadDice::EndlessExplosion);
                 }
             }
@@ -243,25 +203,21 @@ impl Pool<i64> {
 
 impl fmt::Display for Pool<i64> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let test = |Test(comparison, face): Test<i64>| match comparison {
-            Comparison::Equal => face.to_string(),
-            _ => format!("{}{face}", comparison.symbol()),
-        };
         match &self.faces {
+            _ if !self.members.is_empty() => f.write_str(&braced(&self.members))?,
+            Faces::Only(face) => write!(f, "{face}")?,
             Faces::UpTo(sides) => write!(f, "{}d{sides}", self.count)?,
             Faces::Listed(faces) if **faces == [-1, 0, 1] => write!(f, "{}dF", self.count)?,
-            Faces::Listed(faces) => {
-                let faces: Vec<String> = faces.iter().map(i64::to_string).collect();
-                write!(f, "{}d{{{}}}", self.count, faces.join(","))?;
-            }
+            Faces::Listed(faces) => write!(f, "{}d{}", self.count, braced(faces))?,
         }
         if let Some(Reroll { once, on }) = &self.reroll {
-            write!(f, "{}{}", if *once { "ro" } else { "rr" }, test(*on))?;
+            write!(f, "{}{on}", if *once { "ro" } else { "rr" })?;
         }
         let letter = |end: &End| if *end == End::Highest { 'h' } else { 'l' };
         self.steps.iter().try_for_each(|step| match step {
-            Step::Explode { into_same_die, on } => {
-                write!(f, "{}{}", if *into_same_die { "!!" } else { "!" }, on.map(test).unwrap_or_default())
+            Step::Explode { into_same_die, once, on } => {
+                write!(f, "{}{}", if *into_same_die { "!!" } else { "!" }, if *once { "o" } else { "" })?;
+                on.iter().try_for_each(|on| write!(f, "{on}"))
             }
             Step::Keep(end, count) => write!(f, "k{}{count}", letter(end)),
             Step::Drop(end, count) => write!(f, "d{}{count}", letter(end)),

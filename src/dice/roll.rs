@@ -97,20 +97,36 @@ fn roll_any(
     dice: &mut Vec<i64>,
     mut mark: impl FnMut(Mark, i64),
 ) -> Result<u64, BadDice> {
-    let mut thrower = Thrower { pool, rng, thrown: 0 };
+    let mut thrown = 0;
+    for member in &pool.members {
+        let mut own = Vec::new();
+        thrown += roll_member(member, rng, &mut own, &mut mark)?;
+        dice.append(&mut own);
+        if dice.len() > limits::EXPLODED_DICE {
+            return Err(BadDice::Runaway);
+        }
+    }
+    let mut thrower = Thrower { pool, rng, thrown };
     for _ in 0..pool.count {
         dice.push(thrower.die(&mut mark)?);
     }
     let mut sorted = false;
     for step in &pool.steps {
-        if let Step::Explode { into_same_die, on } = step {
-            let exploding = pool.faces.exploding(*on);
+        if let Step::Explode { into_same_die, once, on } = step {
+            let exploding = pool.faces.exploding(on.as_ref());
             for at in 0..dice.len() {
                 let mut last = dice[at];
                 while exploding.passes(last) {
                     mark(Mark::Exploded, last);
                     last = thrower.further_die(dice.len(), &mut mark)?;
-                    if *into_same_die { dice[at] += last } else { dice.push(last) }
+                    if *into_same_die {
+                        dice[at] += last
+                    } else {
+                        dice.push(last)
+                    }
+                    if *once {
+                        break;
+                    }
                 }
             }
             sorted = false;
@@ -125,6 +141,16 @@ fn roll_any(
         sort_highest_first(dice);
     }
     Ok(thrower.thrown)
+}
+
+/// Pools may nest, which a generic closure could not follow.
+fn roll_member(
+    member: &Pool<i64>,
+    rng: &mut impl Rng,
+    dice: &mut Vec<i64>,
+    mark: &mut dyn FnMut(Mark, i64),
+) -> Result<u64, BadDice> {
+    roll_any(member, false, rng, dice, mark)
 }
 
 struct Thrower<'a, R> {

@@ -14,11 +14,13 @@ mod progress;
 mod sample;
 mod settings;
 mod solver;
+mod summary;
 mod tally;
 
-pub use interpret::{Allowance, Event, Replay};
+pub use interpret::{Allowance, Event, Need, Replay};
 pub use odds::Odds;
-pub use outcome::{EngineUsed, Outcome, Summary};
+pub use outcome::{EngineUsed, Outcome};
 pub use progress::Progress;
 pub use settings::{Method, Settings};
 pub use solver::{Solver, thread_pool};
+pub use summary::Summary;

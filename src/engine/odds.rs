@@ -2,24 +2,32 @@
 
 use super::chunks::Sampling;
 use super::interpret;
-use super::outcome::Summary;
 use super::plan::EXACT_STEPS;
 use super::progress::Progress;
+use super::summary::Summary;
 use crate::diagnostic::{Result, Text, one_line};
 use crate::dice::Budget;
 use crate::model::{Transitions, Unsolved};
+use crate::program::Unit;
 use crate::rules::Game;
 
 pub struct Odds {
     pub expression: String,
-    /// Its values are then 0 for false and 1 for true.
-    pub is_condition: bool,
-    /// Each value, lowest first, with its chance and the chance of reaching it.
-    pub values: Vec<(i64, f64, f64)>,
+    pub unit: Unit,
+    /// Lowest first.
+    pub values: Vec<Possibility>,
     pub summary: Summary,
     /// A bound on the chance of the explosions too long to be followed.
     pub cut: f64,
     pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Possibility {
+    /// To be read in the unit.
+    pub answer: i64,
+    pub chance: f64,
+    pub at_least: f64,
 }
 
 impl Odds {
@@ -40,29 +48,30 @@ impl Odds {
                 Unsolved::TooManyValues(_) => unreachable!("nothing is sampled"),
             })?;
         let mut chances: Vec<(i64, f64)> = table.rows.iter().map(|(row, chance)| (row[0], *chance)).collect();
-        chances.sort_unstable_by_key(|(value, _)| *value);
+        let unit = program.measures[0].unit;
+        chances.sort_by(|one, other| unit.read(one.0).total_cmp(&unit.read(other.0)).then(one.0.cmp(&other.0)));
         // Summed from the top, so that the far tail keeps its digits.
         let mut at_least = 0.0;
-        let from_top = chances.iter().rev().map(|&(value, chance)| {
+        let from_top = chances.iter().rev().map(|&(answer, chance)| {
             at_least += chance;
-            (value, chance, f64::min(at_least, 1.0))
+            Possibility { answer, chance, at_least: f64::min(at_least, 1.0) }
         });
         let mut values: Vec<_> = from_top.collect();
         values.reverse();
-        values[0].2 = 1.0;
+        values[0].at_least = 1.0;
         Ok(Self {
             expression: one_line(expression),
-            is_condition: program.measures[0].is_chance,
+            unit,
             values,
-            summary: Summary::new(chances, 0, false),
+            summary: Summary::new(chances.into_iter(), unit, 0, false),
             cut: table.cut,
             warnings,
         })
     }
 
-    /// The lowest value that this share of rolls does not exceed.
+    /// The lowest answer that this share of rolls does not exceed.
     pub fn percentile(&self, share: f64) -> i64 {
-        let reached = self.values.iter().find(|(_, chance, at_least)| 1.0 - at_least + chance >= share - 1e-12);
-        reached.map_or(self.summary.most, |(value, ..)| *value)
+        let reached = self.values.iter().find(|value| 1.0 - value.at_least + value.chance >= share - 1e-12);
+        reached.or(self.values.last()).map_or(0, |value| value.answer)
     }
 }

@@ -1,6 +1,7 @@
 //! What an engine finds out about one pairing.
 
-use crate::program::{Ending, RuleSet};
+use super::summary::Summary;
+use crate::program::{Ending, RuleSet, Unit};
 
 /// The engine that did the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,7 +64,7 @@ impl DuelOutcome {
             engine,
             shares: std::array::from_fn(|ending| (a_first[ending] + b_first[ending]) / total),
             first: [(a_first[win] + b_first[loss]) / total, (a_first[loss] + b_first[win]) / total],
-            rounds: Summary::new((0..).zip(lengths).collect(), duels, detail),
+            rounds: Summary::new((0..).zip(lengths), Unit::Whole, duels, detail),
         }
     }
 
@@ -74,74 +75,5 @@ impl DuelOutcome {
 
     pub fn share(&self, ending: Ending) -> f64 {
         self.shares[ending as usize]
-    }
-}
-
-/// The distribution of a whole number, in brief.
-#[derive(Clone, Debug)]
-pub struct Summary {
-    pub mean: f64,
-    pub variance: f64,
-    pub least: i64,
-    pub most: i64,
-    /// 0 if it is exact.
-    pub samples: u64,
-    pub histogram: Option<Box<Histogram>>,
-}
-
-impl Summary {
-    /// From values with their weights, in any order.
-    pub fn new(mut values: Vec<(i64, f64)>, samples: u64, detail: bool) -> Self {
-        values.retain(|(_, weight)| *weight > 0.0);
-        values.sort_by_key(|(value, _)| *value);
-        let total: f64 = values.iter().map(|(_, weight)| weight).sum();
-        let (least, most) = (values.first().map_or(0, |first| first.0), values.last().map_or(0, |last| last.0));
-        let average = |of: &dyn Fn(f64) -> f64| {
-            values.iter().map(|&(value, weight)| of(value as f64) * weight).sum::<f64>() / total
-        };
-        let mean = if least == most { least as f64 } else { average(&|value| value) };
-        let variance = average(&|value| (value - mean).powi(2));
-        Self {
-            mean,
-            variance,
-            least,
-            most,
-            samples,
-            histogram: detail.then(|| Box::new(Histogram::new(&values, total))),
-        }
-    }
-}
-
-/// Bars of equal width. The thinnest tails are left out, so that the bulk can be seen.
-#[derive(Clone, Debug)]
-pub struct Histogram {
-    pub start: i64,
-    pub width: i128,
-    pub shares: Vec<f32>,
-}
-
-impl Histogram {
-    const MOST_BARS: i128 = 24;
-    const TAIL: f64 = 0.001;
-
-    fn new(values: &[(i64, f64)], total: f64) -> Self {
-        let past_tail = |values: &mut dyn Iterator<Item = &(i64, f64)>| {
-            let mut passed = 0.0;
-            let mut values = values.skip_while(|(_, weight)| {
-                passed += weight;
-                passed < Self::TAIL * total
-            });
-            values.next().map_or(0, |(value, _)| *value)
-        };
-        let (start, end) = (past_tail(&mut values.iter()), past_tail(&mut values.iter().rev()));
-        let offset = |value: i64| i128::from(value) - i128::from(start);
-        let width = offset(end) / Self::MOST_BARS + 1;
-        let mut shares = vec![0.0; (offset(end) / width) as usize + 1];
-        for &(value, weight) in values.iter().filter(|(value, _)| *value >= start) {
-            if let Some(share) = shares.get_mut((offset(value) / width) as usize) {
-                *share += (weight / total) as f32;
-            }
-        }
-        Self { start, width, shares }
     }
 }

@@ -1,8 +1,9 @@
 //! One pairing, by the first engine that the method allows and the budget holds.
 
 use super::chunks::Sampling;
-use super::outcome::{EngineUsed, Outcome, Solution, Summary};
+use super::outcome::{EngineUsed, Outcome, Solution};
 use super::settings::{Method, Settings};
+use super::summary::Summary;
 use super::tally::Tally;
 use super::{exact, interpret, sample};
 use crate::dice::Budget;
@@ -66,7 +67,10 @@ fn settle(
     };
     Ok(Solution {
         duel: tally.duel(engine, detail),
-        measures: program.end_measures().map(|measure| (measure, tally.summary(measure, detail))).collect(),
+        measures: program
+            .end_measures()
+            .map(|measure| (measure, tally.summary(measure, program.measures[measure].unit, detail)))
+            .collect(),
         fired: tally.fired,
     })
 }
@@ -103,7 +107,12 @@ fn ask(
     {
         Some(Ok(table)) => {
             fired.merge(&table.fired);
-            return Ok(Summary::new(table.rows.iter().map(|(row, chance)| (row[0], *chance)).collect(), 0, detail));
+            return Ok(Summary::new(
+                table.rows.iter().map(|(row, chance)| (row[0], *chance)),
+                program.measures[measure].unit,
+                0,
+                detail,
+            ));
         }
         Some(Err(unsolved)) if method == Method::Exact || matches!(unsolved, Unsolved::Fault(_)) => {
             return Err(unsolved);
@@ -113,6 +122,6 @@ fn ask(
     let (tally, used_chance) =
         interpret::fresh_measure(program, measure, sampling.apart(&format!("measure {measure}")))?;
     fired.merge(&tally.fired);
-    let summary = tally.summary(measure, detail);
+    let summary = tally.summary(measure, program.measures[measure].unit, detail);
     Ok(Summary { samples: if used_chance { summary.samples } else { 0 }, ..summary })
 }

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::outcome::{DuelOutcome, EngineUsed, Summary};
+use super::outcome::{DuelOutcome, EngineUsed};
+use super::summary::Summary;
 use crate::limits;
-use crate::program::{Ending, FIRST, Memory, ROUND, RuleSet};
+use crate::program::{Ending, FIRST, Memory, ROUND, RuleSet, Unit};
 
 #[derive(Default)]
 pub struct Tally {
@@ -70,12 +71,8 @@ impl Tally {
         )
     }
 
-    pub fn summary(&self, measure: usize, detail: bool) -> Summary {
+    pub fn summary(&self, measure: usize, unit: Unit, detail: bool) -> Summary {
         let values = &self.values[measure];
-        Summary::new(
-            values.iter().map(|(&value, &times)| (value, times as f64)).collect(),
-            values.values().sum(),
-            detail,
-        )
+        Summary::new(values.iter().map(|(&value, &times)| (value, times as f64)), unit, values.values().sum(), detail)
     }
 }

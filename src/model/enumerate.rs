@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::dice::{self, Budget, Distribution, OverBudget, Pool, Reading, Record, Values, Weighted};
+use crate::dice::{self, Budget, Distribution, OverBudget, Pool, Reading, Record, TAIL, Values, Weighted};
 use crate::limits;
 use crate::program::liveness::{Action, Branch, Live, LiveStep};
 use crate::program::{Draw, Expr, Fault, Memory, Roll, RuleSet, Site, Slot};
@@ -42,6 +42,12 @@ impl<'s> Worlds<'s> {
     fn over(slots: &'s Live) -> Self {
         Self { slots, rows: Weighted::default() }
     }
+}
+
+/// The worlds that have left by `stop`, and those that have left the innermost loop.
+struct Leaving<'s> {
+    stopped: Worlds<'s>,
+    broken: Worlds<'s>,
 }
 
 /// A pool and its readings, or with `None` its dice.
@@ -81,8 +87,9 @@ impl Enumerator {
         worlds: Worlds<'s>,
         live: &'s Live,
     ) -> Result<Worlds<'s>, Halt> {
-        let mut stopped = Worlds::over(live);
-        let finished = self.block(steps, worlds, &mut stopped)?;
+        let mut leaving = Leaving { stopped: Worlds::over(live), broken: Worlds::over(live) };
+        let finished = self.block(steps, worlds, &mut leaving)?;
+        let mut stopped = leaving.stopped;
         if stopped.rows.is_empty() && finished.slots == live {
             return Ok(finished);
         }
@@ -115,7 +122,7 @@ impl Enumerator {
         &mut self,
         steps: &'s [LiveStep<'_>],
         mut worlds: Worlds<'s>,
-        stopped: &mut Worlds<'_>,
+        leaving: &mut Leaving<'s>,
     ) -> Result<Worlds<'s>, Halt> {
         for step in steps {
             if worlds.rows.is_empty() {
@@ -143,15 +150,30 @@ impl Enumerator {
                 })?,
                 Action::Roll(roll, readings) => self.roll(roll, readings, worlds, &mut next)?,
                 Action::Draw(draw) => self.draw(draw, worlds, &mut next)?,
-                Action::Choose(branches) => self.choose(branches, worlds, &mut next, stopped)?,
+                Action::Choose(branches) => self.choose(branches, worlds, &mut next, leaving)?,
                 Action::Repeat { counter, body, steps, at_head } => {
+                    let outer = std::mem::replace(&mut leaving.broken, next);
+                    // A `while` is cut as an explosion is: by its share of the chance that entered it.
+                    let faint = if counter.is_none() { TAIL * worlds.rows.total() } else { 0.0 };
                     while !worlds.rows.is_empty() {
-                        let again = self.next_pass(*counter, *steps, at_head, worlds, &mut next)?;
-                        worlds = self.block(body, again, stopped)?;
+                        let again = self.next_pass(*counter, at_head, worlds, &mut leaving.broken)?;
+                        if !self.goes_on(&again, faint, *steps)? {
+                            break;
+                        }
+                        worlds = self.block(body, again, leaving)?;
                     }
+                    next = std::mem::replace(&mut leaving.broken, outer);
                 }
                 Action::Run(body) => next = self.run(body, worlds, &step.live)?,
-                Action::Stop => self.pour(worlds, stopped)?,
+                Action::Stop => self.pour(worlds, &mut leaving.stopped)?,
+                Action::Break => self.pour(worlds, &mut leaving.broken)?,
+                Action::Chance(slot, odds) => self.each(worlds, |this, chance| {
+                    let [ways, of] = this.memory.odds(odds)?;
+                    [(1, ways), (0, of - ways)].into_iter().try_for_each(|(truth, ways)| {
+                        this.memory.slots[*slot] = truth;
+                        this.emit(&mut next, chance * ways as f64 / of as f64)
+                    })
+                })?,
             }
             worlds = next;
         }
@@ -163,17 +185,17 @@ impl Enumerator {
         branches: &'s [Branch<'_>],
         mut untried: Worlds<'s>,
         next: &mut Worlds<'_>,
-        stopped: &mut Worlds<'_>,
+        leaving: &mut Leaving<'s>,
     ) -> Result<(), Halt> {
         for branch in branches {
-            let tried = self.block(&branch.prelude, untried, stopped)?;
+            let tried = self.block(&branch.prelude, untried, leaving)?;
             let mut taken = Worlds::over(tried.slots);
             untried = Worlds::over(tried.slots);
             self.each(tried, |this, chance| {
                 let holds = this.memory.holds(branch.condition)?;
                 this.emit(if holds { &mut taken } else { &mut untried }, chance)
             })?;
-            let done = self.block(&branch.body, taken, stopped)?;
+            let done = self.block(&branch.body, taken, leaving)?;
             self.pour(done, next)?;
         }
         self.pour(untried, next)
@@ -182,25 +204,31 @@ impl Enumerator {
     /// Moves the worlds whose loop is over to `finished`, and counts the others down.
     fn next_pass<'s>(
         &mut self,
-        counter: Slot,
-        steps: u64,
+        counter: Option<Slot>,
         at_head: &'s Live,
         worlds: Worlds<'_>,
         finished: &mut Worlds<'_>,
     ) -> Result<Worlds<'s>, Halt> {
         let mut again = Worlds::over(at_head);
         self.each(worlds, |this, chance| {
+            let Some(counter) = counter else { return this.emit(&mut again, chance) };
             let left = this.memory.slots[counter];
             this.memory.slots[counter] = left.max(0) - 1;
             if left > 0 { this.emit(&mut again, chance) } else { this.emit(finished, chance) }
         })?;
-        if again.rows.total() < NEGLIGIBLE && (again.rows.is_empty() || self.steps > 1_000) {
-            self.cut += again.rows.total();
-            return Ok(Worlds::over(at_head));
+        Ok(again)
+    }
+
+    /// Whether enough chance is still in a loop for another pass.
+    fn goes_on(&mut self, worlds: &Worlds<'_>, faint: f64, steps: u64) -> Result<bool, Halt> {
+        let left = worlds.rows.total();
+        if left <= faint || (left < NEGLIGIBLE && self.steps > 1_000) {
+            self.cut += left;
+            return Ok(false);
         }
         // This counts the passes of every world together. Only dice can tell if one alone is too long.
         self.steps += steps;
-        if self.steps > limits::STEPS { Err(Halt::OverBudget) } else { Ok(again) }
+        if self.steps > limits::STEPS { Err(Halt::OverBudget) } else { Ok(true) }
     }
 
     fn roll(
@@ -266,7 +294,7 @@ impl Enumerator {
     fn draw(&mut self, draw: &Draw, worlds: Worlds<'_>, next: &mut Worlds<'_>) -> Result<(), Halt> {
         self.latest = Some(draw.site);
         let sums: Vec<_> = draw.sums.iter().filter(|(slot, _)| next.slots.has(*slot)).collect();
-        let kinds: Vec<Slot> = draw.kinds.clone().filter(|&slot| next.slots.has(slot)).collect();
+        let kinds: Vec<Slot> = draw.kinds.clone().filter(|&slot| !draw.returns && next.slots.has(slot)).collect();
         self.budget.spend_products(kinds.len() * draw.kinds.len())?;
         let one_kind: Vec<Vec<i64>> =
             kinds.iter().map(|&kind| draw.kinds.clone().map(|slot| i64::from(slot == kind)).collect()).collect();
@@ -274,7 +302,7 @@ impl Enumerator {
             sums.iter().map(|(_, weights)| &**weights).chain(one_kind.iter().map(Vec::as_slice)).collect();
         self.each(worlds, |this, chance| {
             let bag = this.memory.slots[draw.kinds.clone()].to_vec();
-            let hands = dice::bag::distribution(&bag, this.memory.value(&draw.wanted)?, &weights, &mut this.budget)?;
+            let hands = dice::bag::distribution(&bag, this.memory.wanted(draw)?, &weights, &mut this.budget)?;
             hands.into_iter().try_for_each(|(row, share)| {
                 sums.iter().zip(&row).for_each(|((slot, _), &sum)| this.memory.slots[*slot] = sum);
                 kinds

@@ -22,8 +22,8 @@ impl<'p> FightModel<'p> {
         for routine in fight.routines() {
             transitions.prepare(routine, &liveness.after[routine.0])?;
         }
-        for measure in program.end_measures() {
-            transitions.prepare_question(&program.measures[measure])?;
+        for (_, question) in program.end_questions() {
+            transitions.prepare_question(question)?;
         }
         Ok(Self { program, fight, beats: Beats::of(fight), transitions, liveness })
     }

@@ -165,7 +165,7 @@ impl<'p> Transitions<'p> {
                 format!("the outcomes of `{}` in {holder} ({span:?})", span.text())
             }
             Some((span, _)) => format!("the outcomes of `{}`", span.text()),
-            None => "a long `repeat`".to_owned(),
+            None => "a long loop".to_owned(),
         }
     }
 }

@@ -32,6 +32,10 @@ pub enum Arithmetic {
     Min,
     Max,
     Distance,
+    /// The greatest common divisor, or 1 if both are 0.
+    Gcd,
+    /// The bits of the nearest float to their quotient: how a question answers with a fraction.
+    Ratio,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +52,8 @@ pub enum Expr {
     Read(Slot, Box<Reading<Expr>>),
     /// A number of tokens, which must fit in a bag.
     Tokens(Box<Expr>, Site),
+    /// A mistake that counts only if a duel gets here. The program keeps its message.
+    Refusal(Site),
 }
 
 impl Expr {
@@ -60,7 +66,7 @@ impl Expr {
 
     pub fn parts(&self) -> impl Iterator<Item = &Expr> {
         let (many, one): (&[Expr], Option<&Expr>) = match self {
-            Self::Number(_) | Self::Slot(_) => (&[], None),
+            Self::Number(_) | Self::Slot(_) | Self::Refusal(_) => (&[], None),
             Self::Arithmetic(_, parts, _) | Self::Compare(_, parts) => (&parts[..], None),
             Self::Choose(arms) => (arms.as_flattened(), None),
             Self::Clamp(parts, _) => (&parts[..], None),

@@ -14,6 +14,7 @@ pub enum Cause {
     Tokens(i64),
     Dice(BadDice),
     TooManySteps,
+    Refused,
 }
 
 /// Boxed, so that the results of the hot evaluator stay two words.
@@ -52,6 +53,10 @@ impl Cause {
             Self::Dice(BadDice::TooManyFaces(sides)) => {
                 (past(&format!("{sides} faces on a die is"), limits::FACES), "use a smaller die and multiply")
             }
+            Self::Dice(BadDice::FaceTooLarge) => {
+                (past("this number in a pool is", limits::FACE_VALUE), "use a smaller unit")
+            }
+            Self::Refused => ("this cannot be worked out".to_owned(), "check the values that it reads"),
             Self::Dice(BadDice::EndlessReroll) => {
                 ("this die can never stop rerolling".to_owned(), "leave a face that stands, or reroll once with `ro`")
             }
@@ -64,7 +69,7 @@ impl Cause {
             ),
             Self::TooManySteps => (
                 past("one run of the phase is", limits::STEPS as i64) + " steps",
-                "repeat fewer times, or shorten formulas that use each other",
+                "repeat fewer times, give a `while` a way to end, or shorten formulas that use each other",
             ),
         };
         span.error(message).hint(hint)

@@ -16,6 +16,8 @@ pub enum Ending {
 }
 
 impl Ending {
+    pub const ALL: [Self; 4] = [Self::Win, Self::Loss, Self::Draw, Self::Timeout];
+
     /// Given who is out once the duel is over.
     #[inline]
     pub fn of(out: [bool; 2]) -> Self {
@@ -30,6 +32,30 @@ impl Ending {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RoutineId(pub usize);
+
+/// A routine that leaves an answer, and whose other changes are undone.
+#[derive(Clone, Copy, Hash)]
+pub struct Question {
+    pub routine: RoutineId,
+    pub answer: Slot,
+    pub at_end: bool,
+    pub unit: Unit,
+}
+
+/// What the number in an answer's slot stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unit {
+    Truth,
+    Whole,
+    /// The bits of a float.
+    Fraction,
+}
+
+impl Unit {
+    pub fn read(self, answer: i64) -> f64 {
+        if self == Self::Fraction { f64::from_bits(answer as u64) } else { answer as f64 }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BlockId(pub usize);
@@ -73,6 +99,8 @@ pub struct Fight {
     pub max_rounds: u32,
     /// Whether one side acts first throughout, so that a finished fight can say which.
     pub keeps_order: bool,
+    /// Asked when time runs out. Its answer is a place in [`Ending::ALL`].
+    pub tiebreak: Option<Question>,
 }
 
 /// Where a fight goes once a block's routine has run.
@@ -88,6 +116,8 @@ pub trait Player {
 
     fn memory(&mut self) -> &mut Memory;
     fn run(&mut self, routine: RoutineId) -> Result<(), Self::Error>;
+    /// Leaves the state as it was.
+    fn answer(&mut self, question: &Question) -> Result<i64, Self::Error>;
 }
 
 impl Fight {
@@ -138,6 +168,9 @@ impl Fight {
             player.run(self.routine(block))?;
             match self.leave(block, player.memory(), is_out, next_round)? {
                 Onward::To(next) => block = next,
+                Onward::Over([false, false]) if let Some(tiebreak) = &self.tiebreak => {
+                    return Ok(Ending::ALL[player.answer(tiebreak)? as usize]);
+                }
                 Onward::Over(out) => return Ok(Ending::of(out)),
             }
         }

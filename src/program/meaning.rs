@@ -2,8 +2,10 @@
 
 use super::expression::{Arithmetic, Expr};
 use super::fault::{Cause, Fault};
-use super::statement::Roll;
-use crate::dice::{Pool, Reading};
+use super::statement::{Draw, Roll};
+use crate::dice::bag::Wanted;
+use crate::dice::{BadDice, Pool, Reading};
+use crate::fraction::gcd;
 use crate::limits;
 
 impl Arithmetic {
@@ -18,7 +20,9 @@ impl Arithmetic {
             Self::Min => Some(left.min(right)),
             Self::Max => Some(left.max(right)),
             Self::Distance => left.checked_sub(right).and_then(i64::checked_abs),
+            Self::Gcd => Some(gcd(left, right)),
             _ if right == 0 => return Err(Cause::DivisionByZero),
+            Self::Ratio => Some((left as f64 / right as f64 + 0.0).to_bits() as i64),
             Self::Divide => left.checked_div(right).map(|quotient| quotient - i64::from(rounded_up())),
             Self::DivideUp => {
                 left.checked_div(right).map(|quotient| quotient + i64::from(left % right != 0 && !rounded_up()))
@@ -85,6 +89,7 @@ impl Memory {
                 index => Err(Cause::OutsideList(index, list.len()).at(*site)),
             },
             Expr::Read(slot, reading) => Ok(self.reading(reading)?.of(&self.held[self.slots[*slot] as usize])),
+            Expr::Refusal(site) => Err(Cause::Refused.at(*site)),
             Expr::Tokens(count, site) => match self.value(count)? {
                 count @ 0..=limits::TOKENS => Ok(count),
                 count => Err(Cause::Tokens(count).at(*site)),
@@ -95,6 +100,19 @@ impl Memory {
     #[inline(always)]
     pub fn reading(&self, reading: &Reading<Expr>) -> Result<Reading<i64>, Fault> {
         reading.try_map(|number| self.value(number))
+    }
+
+    pub fn wanted(&self, draw: &Draw) -> Result<Wanted, Fault> {
+        match self.value(&draw.wanted)? {
+            tokens if draw.returns && tokens > limits::DICE => Err(Cause::Dice(BadDice::TooMany(tokens)).at(draw.site)),
+            tokens => Ok(Wanted { tokens, returns: draw.returns }),
+        }
+    }
+
+    /// The ways for a chance to come up, and the ways in all.
+    pub fn odds(&self, [top, bottom]: &[Expr; 2]) -> Result<[i64; 2], Fault> {
+        let bottom = self.value(bottom)?;
+        Ok([self.value(top)?.clamp(0, bottom), bottom])
     }
 
     /// The dice of a roll as they stand now, fit to be thrown.

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::expression::{Expr, Slot};
 use super::fault::Fault;
-use super::fight::{Fight, RoutineId};
+use super::fight::{Fight, Question, RoutineId};
 use super::statement::{Draw, Roll, Stmt};
 use crate::diagnostic::{Error, Span};
 
@@ -17,15 +17,6 @@ pub struct Routine {
     /// Whether it starts from fresh fighters, and so runs the program's setup first.
     pub is_fresh: bool,
     pub body: Vec<Stmt>,
-}
-
-/// A routine that leaves an answer, and whose other changes are undone.
-#[derive(Clone, Copy, Hash)]
-pub struct Question {
-    pub routine: RoutineId,
-    pub answer: Slot,
-    pub at_end: bool,
-    pub is_chance: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,6 +31,7 @@ pub struct SlotName {
     pub owner: Owner,
     pub name: String,
     pub is_truth: bool,
+    pub is_fraction: bool,
 }
 
 #[derive(Default)]
@@ -57,6 +49,8 @@ pub struct Program {
     pub draws: Vec<Draw>,
     /// Each place, and the name of the rule or measure that holds it.
     pub sites: Vec<(Span, Arc<str>)>,
+    /// The message of each [`Expr::Refusal`], by its site.
+    pub refusals: rustc_hash::FxHashMap<usize, Error>,
     pub labels: rustc_hash::FxHashMap<Slot, SlotName>,
 }
 
@@ -79,9 +73,15 @@ impl Program {
         (0..self.measures.len()).filter(|&measure| self.measures[measure].at_end)
     }
 
+    /// All that is asked of a finished fight, each with its place. The tiebreak's follows the measures'.
+    pub fn end_questions(&self) -> impl Iterator<Item = (usize, &Question)> {
+        let tiebreak = self.fight.iter().flat_map(|fight| &fight.tiebreak);
+        self.measures.iter().chain(tiebreak).enumerate().filter(|(_, question)| question.at_end)
+    }
+
     pub fn error(&self, fault: &Fault) -> Error {
         let (span, holder) = &self.sites[fault.site().0];
-        let error = fault.cause().error(span);
+        let error = self.refusals.get(&fault.site().0).cloned().unwrap_or_else(|| fault.cause().error(span));
         if holder.is_empty() { error } else { error.note(format!("in {holder}")) }
     }
 
@@ -110,7 +110,8 @@ impl Program {
                     }
                 }
                 Stmt::Repeat { body, .. } | Stmt::Run(body) => self.visit(body, visit),
-                Stmt::Stop | Stmt::Fired(_) | Stmt::Cue(_) => {}
+                Stmt::Chance(_, odds) => odds.iter().for_each(&mut *visit),
+                Stmt::Stop | Stmt::Break | Stmt::Fired(_) | Stmt::Cue(_) | Stmt::Comparing(_) => {}
             }
         }
     }

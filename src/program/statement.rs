@@ -12,10 +12,12 @@ pub enum Stmt {
     Change(Slot, Arithmetic, Expr, Site),
     Roll(usize),
     Draw(usize),
+    /// Sets the slot to 1 with a chance of the first over the second, and otherwise to 0.
+    Chance(Slot, Box<[Expr; 2]>),
     Choose(Vec<Arm>),
-    /// Counts `counter` down to 0, at `steps` a pass.
+    /// Counts `counter` down to 0, at `steps` a pass. With none, only `Break` ends it.
     Repeat {
-        counter: Slot,
+        counter: Option<Slot>,
         body: Vec<Stmt>,
         steps: u64,
         site: Site,
@@ -23,9 +25,12 @@ pub enum Stmt {
     /// One run of a phase's rules: what `Stop` leaves.
     Run(Vec<Stmt>),
     Stop,
+    Break,
     Fired(usize),
     /// In a replay only.
     Cue(Cue),
+    /// In a replay only: comparisons that are about to be made together.
+    Comparing(Vec<Expr>),
 }
 
 /// Tells a replay whose the following statements are.
@@ -39,6 +44,13 @@ pub enum Cue {
     /// With no side, the coin that breaks a tie.
     Initiative(Option<usize>),
     TestingOut,
+    /// A move begins, with this side as its `me`.
+    Move {
+        index: usize,
+        side: usize,
+    },
+    MoveEnds,
+    TimeIsUp,
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -65,9 +77,29 @@ pub struct Draw {
     /// The slots that count the bag's tokens, kind by kind.
     pub kinds: std::ops::Range<Slot>,
     pub wanted: Expr,
+    /// Whether each token goes straight back.
+    pub returns: bool,
     /// Each is a sum over the hand, with a weight for each kind.
     pub sums: Vec<(Slot, Arc<[i64]>)>,
     pub site: Site,
+}
+
+impl Stmt {
+    pub fn only_if(condition: Expr, body: Vec<Self>) -> Self {
+        Self::Choose(vec![Arm { prelude: Vec::new(), condition, body }])
+    }
+
+    /// Whether it, or any statement within it, passes the test.
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::Choose(arms) => {
+                    arms.iter().flat_map(|arm| arm.prelude.iter().chain(&arm.body)).any(|inner| inner.any(test))
+                }
+                Self::Repeat { body, .. } | Self::Run(body) => body.iter().any(|inner| inner.any(test)),
+                _ => false,
+            }
+    }
 }
 
 impl Roll {

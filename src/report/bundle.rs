@@ -8,7 +8,7 @@ use super::Document;
 use super::charts::{Picture, of_run};
 use super::json::{self, Request};
 use super::page::{self, Card, Drawn, RunCharts};
-use crate::balance::{Dossier, Standings};
+use crate::balance::Dossier;
 use crate::diagnostic::{Error, Result};
 use crate::results::{Files, Frame, Listing, Parts};
 
@@ -45,23 +45,31 @@ fn measure_stem(index: usize, name: &str) -> String {
     })
 }
 
+fn duel_charts(dossier: &Dossier) -> Result<Vec<Drawn>> {
+    let (Some(scores), Some([rows, sizes])) = (&dossier.scores, &dossier.ladder) else { return Ok(Vec::new()) };
+    let scenario = dossier.review.run.scenario();
+    let charts: [(&str, Chart<'_>); 3] = [
+        ("heatmap", &|| of_run::scores(scores, &scenario.title)),
+        ("ladder", &|| of_run::ladder(sizes, scenario.has_sizes())),
+        ("gap", &|| of_run::gap(rows)),
+    ];
+    let wanted = charts.par_iter().filter(|(stem, _)| *stem != "gap" || scenario.has_sizes());
+    wanted.map(|(stem, chart)| draw((*stem).to_owned(), &chart())).collect()
+}
+
 /// Everything that `run` writes, and the scenario's card for an index of several.
 pub fn of_run<'a>(dossier: &'a Dossier, request: &Request) -> Result<(Files<'a>, Card)> {
     let review = &dossier.review;
-    let (run, scenario, Standings { rows, sizes, .. }) = (&review.run, review.run.scenario(), &review.standings);
-    let of_duels: [(&str, Chart<'_>); 3] = [
-        ("heatmap", &|| of_run::scores(rows, &scenario.title)),
-        ("ladder", &|| of_run::ladder(sizes)),
-        ("gap", &|| of_run::gap(rows)),
-    ];
+    let (run, scenario) = (&review.run, review.run.scenario());
     let measures = scenario.measures.par_iter().map(|measure| &measure.name.value).zip(&dossier.measures).enumerate();
+    let picks = if let [Some(picks)] = &dossier.picks[..] {
+        Some(of_run::picks(&review.standings[0].rows, picks))
+    } else {
+        None
+    };
     let charts = RunCharts {
-        duels: of_duels
-            .par_iter()
-            .filter(|_| run.has_duel())
-            .map(|(stem, chart)| draw((*stem).to_owned(), &chart()))
-            .collect::<Result<_>>()?,
-        picks: dossier.picks.as_ref().map(|picks| draw("picks".to_owned(), &of_run::picks(rows, picks))).transpose()?,
+        duels: duel_charts(dossier)?,
+        picks: picks.map(|picture| draw("picks".to_owned(), &picture)).transpose()?,
         measures: measures
             .map(|(index, (name, matrix))| draw(measure_stem(index, name), &of_run::measure(matrix, name)))
             .collect::<Result<_>>()?,

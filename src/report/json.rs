@@ -43,7 +43,7 @@ pub fn run(review: &Review, request: &Request, files: &[&str]) -> Value {
         "targets": targets.collect::<Value>(),
         "findings": findings.collect::<Value>(),
         "files": files,
-    "source": request.source,
+        "source": request.source,
     })
 }
 
@@ -76,6 +76,7 @@ fn describe(verdict: &Verdict, entry: &mut Value) {
                 "b": case.b.map(|at| &b[at].name),
                 "value": case.figure.value,
                 "status": status.name(),
+            "setting": scenario.setting_name(case.setting),
             })
         });
         json!({ "name": &*target.resolved.name, "status": target.status().name(), "cases": cases.collect::<Value>() })
@@ -93,6 +94,7 @@ fn describe(verdict: &Verdict, entry: &mut Value) {
             "before": figure.before.value,
             "after": figure.after.value,
             "change": figure.change(),
+        "setting": scenario.setting_name(figure.pairing.setting),
         })
     };
     let changes = || verdict.changes.iter();

@@ -52,7 +52,7 @@ impl Estimate {
             return Self::share(summary.mean, summary.variance, summary.samples);
         }
         // A value never seen may still come up, so the range reaches one past those that were.
-        let range = [summary.least as f64 - 1.0, summary.most as f64 + 1.0];
+        let range = [summary.least - 1.0, summary.most + 1.0];
         Self { value: summary.mean, is_share, variance: summary.variance, samples: summary.samples as f64, range }
     }
 

@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 
 use super::products::MARK;
 use crate::diagnostic::{Error, Result};
-use crate::scenario::as_cell;
+use crate::scenario::{Scenario, Value as Cell, as_cell};
 
 pub fn texts<S: AsRef<str>>(name: &str, values: impl Iterator<Item = S>) -> Column {
     StringChunked::from_iter_values(name.into(), values).into_column()
@@ -20,6 +20,36 @@ pub fn texts<S: AsRef<str>>(name: &str, values: impl Iterator<Item = S>) -> Colu
 
 pub fn numbers(name: &str, values: impl Iterator<Item = f64>) -> Column {
     Column::new(name.into(), values.collect::<Vec<f64>>())
+}
+
+/// Numbers if all the values are. A name that one of the `others` has gets the prefix.
+pub fn value_column(name: &str, values: &[&Cell], prefix: &str, others: &[Column]) -> Column {
+    let is_taken = others.iter().any(|column| column.name() == name);
+    let name = if is_taken { format!("{prefix}_{name}") } else { name.to_owned() };
+    if let Some(whole) = values.iter().map(|value| value.number()).collect::<Option<Vec<i64>>>() {
+        return Column::new(name.into(), whole);
+    }
+    match values.iter().map(|value| Some(value.amount()?.to_f64())).collect::<Option<Vec<f64>>>() {
+        Some(amounts) => Column::new(name.into(), amounts),
+        None => texts(&name, values.iter().map(ToString::to_string)),
+    }
+}
+
+/// Adds a column for each param of `[across]`, given each row's scenario and setting.
+pub fn with_settings<'s>(
+    mut columns: Vec<Column>,
+    like: &Scenario,
+    rows: impl Iterator<Item = (&'s Scenario, usize)> + Clone,
+) -> Vec<Column> {
+    for axis in &like.across {
+        let values: Vec<&Cell> =
+            rows.clone().map(|(scenario, setting)| scenario.param_in(setting, &axis.param)).collect();
+        // A part of a table may hold only the numbers of an axis that has words too.
+        let has_words = axis.values.iter().any(|value| value.amount().is_none());
+        let column = value_column(&axis.param, &values, "across", &columns);
+        columns.push(if has_words { texts(column.name(), values.iter().map(ToString::to_string)) } else { column });
+    }
+    columns
 }
 
 /// The places of the rows that agree in every key, group by group.
@@ -51,13 +81,6 @@ fn unwritten(cause: PolarsError) -> io::Error {
 impl Frame {
     pub fn new(columns: Vec<Column>) -> Result<Self> {
         DataFrame::new(columns.first().map_or(0, Column::len), columns).map(Self).map_err(failed)
-    }
-
-    /// With a last column that names the scenario, for output that joins several.
-    pub fn of_scenario(mut self, name: &str) -> Result<Self> {
-        let column = texts("scenario", std::iter::repeat_n(name, self.0.height()));
-        self.0.with_column(column).map_err(failed)?;
-        Ok(self)
     }
 
     /// Text that a spreadsheet would run as a formula gets an apostrophe.

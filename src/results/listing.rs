@@ -1,10 +1,8 @@
 //! The two tables of a run: results and measures.
 
-use std::ops::Range;
-
 use polars::prelude::Column;
 
-use super::{Frame, Metric, Run, numbers, texts};
+use super::{Frame, Metric, Run, numbers, texts, with_settings};
 use crate::diagnostic::Result;
 use crate::engine::Outcome;
 use crate::scenario::Pairing;
@@ -20,6 +18,7 @@ pub enum Listing {
 }
 
 /// What one row is about.
+#[derive(Clone, Copy)]
 struct Line<'r> {
     run: &'r Run,
     measure: usize,
@@ -46,20 +45,49 @@ impl Listing {
     }
 
     pub fn whole(self, run: &Run) -> Result<Frame> {
-        Frame::new(self.columns(&[run], 0..self.rows(run)))
+        Frame::new(self.columns(&[run]))
     }
 
-    /// There is always a first part, so that an empty table has its header.
+    /// The rows of each run in turn.
+    pub fn columns(self, runs: &[&Run]) -> Vec<Column> {
+        let lines: Vec<Line<'_>> =
+            runs.iter().flat_map(|run| (0..self.rows(run)).map(|row| Line::of(run, row))).collect();
+        self.with_across(runs[0], &lines)
+    }
+
     pub fn parts(self, run: &Run) -> impl Iterator<Item = Result<Frame>> {
-        let rows = self.rows(run);
-        (0..rows.max(1))
-            .step_by(ROWS_PER_PART)
-            .map(move |start| Frame::new(self.columns(&[run], start..rows.min(start + ROWS_PER_PART))))
+        self.batches(run).map(move |lines| Frame::new(self.with_across(run, &lines)))
     }
 
-    /// These rows of each run in turn.
-    pub fn columns(self, runs: &[&Run], rows: Range<usize>) -> Vec<Column> {
-        let rows = || runs.iter().flat_map(|run| rows.clone().map(move |row| Line::of(run, row)));
+    /// For a table that joins scenarios, whose params of `[across]` differ and so share one column.
+    pub fn parts_among(self, run: &Run, name: &str, has_settings: bool) -> impl Iterator<Item = Result<Frame>> {
+        self.batches(run).map(move |lines| {
+            let mut columns = self.figures(&lines);
+            columns.push(texts("scenario", lines.iter().map(|_| name)));
+            let settings = lines.iter().map(|line| run.scenario().setting_name(line.pairing.setting));
+            columns.extend(has_settings.then(|| texts("setting", settings)));
+            Frame::new(columns)
+        })
+    }
+
+    /// There is always a first, so that an empty table has its header.
+    fn batches(self, run: &Run) -> impl Iterator<Item = Vec<Line<'_>>> {
+        let rows = self.rows(run);
+        let batch =
+            move |start: usize| (start..rows.min(start + ROWS_PER_PART)).map(|row| Line::of(run, row)).collect();
+        (0..rows.max(1)).step_by(ROWS_PER_PART).map(batch)
+    }
+
+    fn with_across(self, like: &Run, lines: &[Line<'_>]) -> Vec<Column> {
+        with_settings(
+            self.figures(lines),
+            like.scenario(),
+            lines.iter().map(|line| (line.run.scenario(), line.pairing.setting)),
+        )
+    }
+
+    fn figures(self, lines: &[Line<'_>]) -> Vec<Column> {
+        let rows = || lines.iter();
         let [a, b] = [0, 1].map(|side| {
             texts(["a", "b"][side], rows().map(|line| &line.run.scenario().pairing(line.pairing)[side].name))
         });

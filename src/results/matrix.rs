@@ -1,5 +1,7 @@
 //! One figure for each row against each, or gathered for each size against each.
 
+use std::collections::BTreeSet;
+
 use polars::prelude::Column;
 
 use super::estimate::Estimate;
@@ -9,6 +11,9 @@ use super::run::Run;
 use crate::diagnostic::Result;
 use crate::scenario::{Pairing, Scenario};
 
+/// Past this many rows, a roster whose sizes tie is shown by size.
+const CROWD: usize = 30;
+
 /// A row of a roster, or all the rows of one size.
 #[derive(Clone)]
 pub struct Entrant {
@@ -17,6 +22,7 @@ pub struct Entrant {
     /// For a sentence.
     pub label: String,
     pub size: i64,
+    size_word: Option<String>,
     /// Their places in the roster.
     pub rows: Vec<usize>,
 }
@@ -24,15 +30,22 @@ pub struct Entrant {
 impl Entrant {
     fn of_row(scenario: &Scenario, side: usize, at: usize) -> Self {
         let row = &scenario.rosters()[side][at];
-        Self { name: row.name.clone(), label: row.label(), size: row.size, rows: vec![at] }
+        Self {
+            name: row.name.clone(),
+            label: row.label(),
+            size: row.size,
+            size_word: scenario.size_word(row.size).map(str::to_owned),
+            rows: vec![at],
+        }
     }
 
     fn of_size(tied: &[&Self]) -> Self {
-        if let [only] = tied {
+        if let [only @ Self { size_word: None, .. }] = tied {
             return (*only).clone();
         }
         let (size, rows) = (tied[0].size, tied.iter().flat_map(|entrant| &entrant.rows).copied().collect());
-        Self { name: format!("size {size}"), label: format!("size {size}"), size, rows }
+        let name = tied[0].size_word.clone().unwrap_or_else(|| format!("size {size}"));
+        Self { label: name.clone(), name, size, size_word: None, rows }
     }
 
     pub fn only_row(&self) -> Option<usize> {
@@ -43,6 +56,8 @@ impl Entrant {
 #[derive(Clone)]
 pub struct Matrix {
     pub metric: Metric,
+    /// `None` for the mean over several settings.
+    pub setting: Option<usize>,
     pub sides: [Vec<Entrant>; 2],
     /// Whether one roster serves both sides, which then list the same entrants.
     pub is_shared: bool,
@@ -51,21 +66,46 @@ pub struct Matrix {
 }
 
 impl Matrix {
-    /// Of the rows that the run fought.
-    pub fn new(run: &Run, metric: Metric) -> Self {
-        let (scenario, is_shared) = (run.scenario(), run.scenario().opponents.is_none());
-        let rows = [0, 1].map(|side| {
-            let mut is_fought = vec![false; scenario.rosters()[side].len()];
-            for pairing in run.outcomes.keys() {
-                is_fought[pairing.row(side)] = true;
-                is_fought[pairing.row(if is_shared { 1 - side } else { side })] = true;
-            }
-            (0..is_fought.len()).filter(|&row| is_fought[row]).collect::<Vec<usize>>()
+    /// Of the rows that the run fought in one setting.
+    pub fn new(run: &Run, setting: usize, metric: Metric) -> Self {
+        let figures = run.in_setting(setting).iter().map(|(&pairing, outcome)| (pairing, metric.of(outcome)));
+        Self::of_figures(run.scenario(), Some(setting), metric, figures)
+    }
+
+    /// Each cell is the mean over the settings that fought it.
+    pub fn mean(run: &Run, metric: Metric) -> Result<Self> {
+        if let [only] = run.settings_fought()[..] {
+            return Ok(Self::new(run, only, metric));
+        }
+        let fought: Vec<(Pairing, Estimate)> = run.figures(metric).collect();
+        let keys = [0, 1].map(|side| {
+            Column::new(
+                ["a", "b"][side].into(),
+                fought.iter().map(|(pairing, _)| pairing.row(side) as u64).collect::<Vec<u64>>(),
+            )
         });
-        let figure = |a: usize, b: usize| run.outcomes.get(&Pairing { a, b }).map(|outcome| metric.of(outcome));
-        let cells = rows[0].iter().flat_map(|&a| rows[1].iter().map(move |&b| figure(a, b))).collect();
+        let groups = gathered(keys.into())?;
+        let means = groups
+            .iter()
+            .filter_map(|group| Some((fought[group[0]].0, Estimate::mean(group.iter().map(|&at| fought[at].1))?)));
+        Ok(Self::of_figures(run.scenario(), None, metric, means))
+    }
+
+    fn of_figures(
+        scenario: &Scenario,
+        setting: Option<usize>,
+        metric: Metric,
+        figures: impl Iterator<Item = (Pairing, Estimate)> + Clone,
+    ) -> Self {
+        let is_shared = scenario.opponents.is_none();
+        let rows = scenario.rows_in(figures.clone().map(|(pairing, _)| pairing));
+        let mut cells = vec![None; rows[0].len() * rows[1].len()];
+        for (pairing, figure) in figures {
+            let [a, b] = [0, 1].map(|side| rows[side].partition_point(|&row| row < pairing.row(side)));
+            cells[a * rows[1].len() + b] = Some(figure);
+        }
         let sides = [0, 1].map(|side| rows[side].iter().map(|&row| Entrant::of_row(scenario, side, row)).collect());
-        Self { metric, sides, is_shared, cells }
+        Self { metric, setting, sides, is_shared, cells }
     }
 
     /// Smallest first, each cell the mean of the pairings of those two sizes.
@@ -91,6 +131,17 @@ impl Matrix {
         Ok(Self { sides, cells, ..*self })
     }
 
+    /// Whether its rows are too many to read, and its sizes are far fewer.
+    pub fn is_crowded(&self) -> bool {
+        let sizes = |side: &[Entrant]| side.iter().map(|row| row.size).collect::<BTreeSet<i64>>().len();
+        self.sides.iter().any(|side| side.len() > CROWD && (2..=side.len() / 2).contains(&sizes(side)))
+    }
+
+    /// Where the rows of an entrant of another matrix stand in this one.
+    pub fn place_of(&self, side: usize, other: &Entrant) -> Option<usize> {
+        self.sides[side].iter().position(|own| other.rows.contains(&own.rows[0]))
+    }
+
     /// The number of entrants on side `a`, and on side `b`.
     pub fn shape(&self) -> [usize; 2] {
         self.sides.each_ref().map(Vec::len)
@@ -108,7 +159,7 @@ impl Matrix {
     /// The one pairing behind a cell, if there is just one.
     pub fn pairing(&self, a: usize, b: usize) -> Option<Pairing> {
         self.cell(a, b)?;
-        Some(Pairing { a: self.sides[0][a].only_row()?, b: self.sides[1][b].only_row()? })
+        Some(Pairing { setting: self.setting?, a: self.sides[0][a].only_row()?, b: self.sides[1][b].only_row()? })
     }
 
     /// The score of `a` where it stands on side `b`.

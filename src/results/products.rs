@@ -40,6 +40,11 @@ pub fn is_stream(path: &Path) -> bool {
 impl Product {
     /// Refuses unless the file is missing, empty, a stream, or an earlier one of this kind.
     pub fn check_replaceable(self, path: &Path) -> Result<()> {
+        if path.is_dir() {
+            return Err(
+                Error::new(format!("cannot write {}: it is a folder", path.display())).hint("write somewhere else")
+            );
+        }
         if is_stream(path)
             || !path.is_file()
             || glimpse(path).is_ok_and(|text| text.is_empty() || self.matches(path, &text))

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use indexmap::map::Slice;
 use rustc_hash::FxBuildHasher;
 
 use super::estimate::Estimate;
@@ -39,6 +40,16 @@ impl Run {
 
     pub fn has_duel(&self) -> bool {
         self.scenario().duel.is_some()
+    }
+
+    pub fn settings_fought(&self) -> Vec<usize> {
+        (0..self.scenario().settings()).filter(|&setting| !self.in_setting(setting).is_empty()).collect()
+    }
+
+    pub fn in_setting(&self, setting: usize) -> &Slice<Pairing, Arc<Outcome>> {
+        let [start, end] =
+            [setting, setting + 1].map(|next| self.outcomes.partition_point(|pairing, _| pairing.setting < next));
+        &self.outcomes.as_slice()[start..end]
     }
 
     pub fn figures(&self, metric: Metric) -> impl Iterator<Item = (Pairing, Estimate)> + Clone {

@@ -1,14 +1,18 @@
 //! A scenario with its scripts resolved, ready to be specialised for any pairing.
 
 use super::lower::{self, Purpose};
-use super::resolve::{Rules, resolve};
+use super::resolve::{Rules, Scope, Words, resolve};
+use super::selection;
 use crate::diagnostic::{Error, Result, Text};
-use crate::program::Program;
+use crate::program::{Program, Unit};
 use crate::scenario::{Pairing, Scenario};
 
 pub struct Game {
     pub scenario: Scenario,
-    rules: Rules,
+    /// By setting.
+    rules: Vec<Rules>,
+    /// Those of `only`, kept for their warnings.
+    filters: Vec<Rules>,
     /// Those that are fought, in order.
     pub pairings: Vec<Pairing>,
     /// Whether its programs are so large that only one should be in memory at a time.
@@ -20,8 +24,18 @@ const MOST_WARNINGS: usize = 100;
 
 impl Game {
     pub fn new(scenario: Scenario) -> Result<Self> {
-        let (rules, pairings) = (resolve(&scenario)?, scenario.all_pairings().collect());
-        let mut game = Self { scenario, rules, pairings, is_heavy: false };
+        let (mut rules, mut filters, mut pairings) = (Vec::new(), Vec::new(), Vec::new());
+        for setting in 0..scenario.settings() {
+            let [a, b] = selection::rows(&scenario, setting, &mut filters)?;
+            let scope = Scope { scenario: &scenario, setting, rows: [&a, &b] };
+            let in_setting = |error: Error| {
+                if setting > 0 { error.note(format!("with {}", scenario.setting_name(setting))) } else { error }
+            };
+            rules.push(resolve(scope).map_err(in_setting)?);
+            pairings.extend(selection::pairings(scope, &rules[setting])?);
+            selection::check_count(&scenario, pairings.len())?;
+        }
+        let mut game = Self { scenario, rules, filters, pairings, is_heavy: false };
         let program = game.program(game.pairings[0])?;
         game.is_heavy = program.slots + program.sites.len() > HEAVY;
         Ok(game)
@@ -29,27 +43,54 @@ impl Game {
 
     /// Whether a measure's answer is true or false.
     pub fn is_chance(&self, measure: usize) -> bool {
-        self.rules.measures[measure].is_chance
+        self.rules.iter().all(|rules| rules.measures[measure].unit == Unit::Truth)
+    }
+
+    pub fn fights(&self, pairing: Pairing) -> bool {
+        self.pairings.binary_search(&pairing).is_ok()
+    }
+
+    /// The pairing of two rows, in each setting that fights it. There is at least one.
+    pub fn find_pairings(&self, names: [&str; 2]) -> Result<Vec<Pairing>> {
+        let first = self.scenario.find_pairing(names)?;
+        let each = (0..self.rules.len()).map(|setting| Pairing { setting, ..first });
+        let fought: Vec<Pairing> = each.filter(|&pairing| self.fights(pairing)).collect();
+        if fought.is_empty() {
+            let message = format!("{} does not fight {} against {}", self.scenario.path.display(), names[0], names[1]);
+            return Err(Error::new(message).hint("its `only` or `pairs` leaves that pairing out"));
+        }
+        Ok(fought)
+    }
+
+    /// For each side, the places of the rows that are ever fought.
+    pub fn rows_in_play(&self) -> [Vec<usize>; 2] {
+        self.scenario.rows_in(self.pairings.iter().copied())
+    }
+
+    pub fn reads_column(&self, column: &str) -> bool {
+        self.rules.iter().any(|rules| rules.columns.contains(column))
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        warnings(&self.rules)
+        warnings(&self.scenario, self.rules.iter().chain(&self.filters))
     }
 
     pub fn program(&self, pairing: Pairing) -> Result<Program> {
-        lower::program(&self.scenario, &self.rules, pairing, Purpose::Run)
+        lower::program(&self.scenario, &self.rules[pairing.setting], pairing, Purpose::Run)
             .map_err(|error| self.in_pairing(error, pairing))
     }
 
     /// A program that also marks what a replay needs to tell.
     pub fn replay_program(&self, pairing: Pairing) -> Result<Program> {
-        lower::program(&self.scenario, &self.rules, pairing, Purpose::Replay)
+        lower::program(&self.scenario, &self.rules[pairing.setting], pairing, Purpose::Replay)
     }
 
     /// Whether the target at this place picks the pairing.
     pub fn picks(&self, target: usize, pairing: Pairing) -> Result<bool> {
-        let Some(pairs) = &self.rules.targets[target] else { return Ok(true) };
-        lower::holds(&self.scenario, &self.rules, pairs, pairing).map_err(|error| self.in_pairing(error, pairing))
+        let rules = &self.rules[pairing.setting];
+        let Some(pairs) = &rules.targets[target] else { return Ok(true) };
+        let truth = lower::certain_value(&self.scenario, rules, pairs, "pairs", pairing);
+        Ok(truth.map_err(|error| self.in_pairing(error, pairing))? != 0)
     }
 
     pub fn in_pairing(&self, error: Error, pairing: Pairing) -> Error {
@@ -59,14 +100,19 @@ impl Game {
     /// A script on its own, as a program whose one measure is its answer, with any warnings.
     pub fn standalone(text: &Text) -> Result<(Program, Vec<String>)> {
         let scenario = Scenario::asking(text);
-        let rules = resolve(&scenario)?;
-        Ok((lower::program(&scenario, &rules, Pairing::default(), Purpose::Run)?, warnings(&rules)))
+        let rules = resolve(Scope { scenario: &scenario, setting: 0, rows: [&[], &[]] })?;
+        Ok((
+            lower::program(&scenario, &rules, Pairing::default(), Purpose::Run)?,
+            warnings(&scenario, [&rules].into_iter()),
+        ))
     }
 }
 
 /// The first hundred, in the order of the files. A script that is read twice warns once.
-fn warnings(rules: &Rules) -> Vec<String> {
-    let mut warnings: Vec<&Error> = rules.warnings.iter().collect();
+fn warnings<'r>(scenario: &Scenario, rules: impl Iterator<Item = &'r Rules> + Clone) -> Vec<String> {
+    let of_words = Words::warnings(rules.clone().map(|rules| &rules.words), scenario);
+    let mut warnings: Vec<&Error> =
+        rules.flat_map(|rules| &rules.warnings).chain(&scenario.warnings).chain(&of_words).collect();
     warnings.sort_by_key(|warning| (warning.place(), warning.message()));
     warnings.dedup_by_key(|warning| (warning.place(), warning.message()));
     warnings.into_iter().take(MOST_WARNINGS).map(Error::as_warning).collect()

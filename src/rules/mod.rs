@@ -7,6 +7,7 @@ mod game;
 mod lower;
 mod nesting;
 mod resolve;
+mod selection;
 mod syntax;
 
 pub use game::Game;

@@ -19,17 +19,14 @@ pub struct Sources {
     bytes: u64,
 }
 
-/// All the files of one scenario may hold this many times what one file may.
-const FILES_WORTH: u64 = 3;
-
 impl Sources {
-    pub fn read(&mut self, path: &Path) -> Result<Arc<Source>> {
+    pub fn read(&mut self, path: &Path, most_bytes: u64) -> Result<Arc<Source>> {
         self.paths.push(path.to_owned());
-        let source = Source::read(path, limits::FILE_BYTES)?;
+        let source = Source::read(path, most_bytes)?;
         self.hash = xxh3_64_with_seed(source.text.as_bytes(), self.hash);
         self.bytes += source.text.len() as u64;
-        if self.bytes > FILES_WORTH * limits::FILE_BYTES {
-            let most = (FILES_WORTH * limits::FILE_BYTES) >> 20;
+        if self.bytes > limits::SCENARIO_BYTES {
+            let most = limits::SCENARIO_BYTES >> 20;
             return Err(source
                 .span(0..0)
                 .error(format!("the scenario's files together are past the limit of {most} MB"))
@@ -46,11 +43,11 @@ pub fn beside(text: &Text) -> PathBuf {
 }
 
 pub fn merged(path: &Path, files: &mut Sources) -> Result<Item> {
-    let mut layers = vec![tree::parse(&files.read(path)?)?];
+    let mut layers = vec![tree::parse(&files.read(path, limits::FILE_BYTES)?)?];
     let mut seen = vec![path.canonicalize().ok()];
     while let Some(parent) = parent_of(&layers[layers.len() - 1])? {
         let path = beside(&parent);
-        let source = files.read(&path).map_err(|error| error.at(&parent.span))?;
+        let source = files.read(&path, limits::FILE_BYTES).map_err(|error| error.at(&parent.span))?;
         if seen.contains(&path.canonicalize().ok()) {
             let chain: Vec<String> = files.paths.iter().map(|path| path.display().to_string()).collect();
             return Err(parent

@@ -16,11 +16,17 @@ pub enum Shape {
     Text,
     /// From the first to the second.
     Whole(i64, i64),
+    Rounds,
     Truth,
     Formula,
     Value,
     OneOf(&'static [&'static str]),
     Bounds,
+    Words,
+    Across,
+    Tables,
+    /// Tables of these keys, each under its own name.
+    Each(&'static [Key]),
     Params,
     Roster,
     State,
@@ -39,6 +45,7 @@ const NAME: Key = key("name", Shape::Text, "A name that no other of its kind has
 const BEFORE: Key = key("before", Shape::Text, "The name of the one that this goes in front of.");
 
 pub const PHASES: &[&str] = &["setup", "round", "turn"];
+pub const TESTS: &[&str] = &["turn", "rule"];
 pub const MOMENTS: &[&str] = &["setup", "end"];
 
 pub const SCENARIO: &[Key] = &[
@@ -47,8 +54,17 @@ pub const SCENARIO: &[Key] = &[
     ABOUT,
     key("extends", Shape::Text, "Another scenario to start from, relative to this file."),
     key("params", Shape::Params, "The knobs, which rules read and never change."),
-    key("sizes", Shape::Roster, "Side a's roster: named rows, a range such as \"1..10\", or a CSV file."),
+    key("sizes", Shape::Roster, "Side a's roster: named rows, a range such as \"1..10\", or a CSV or JSON file."),
     key("opponents", Shape::Roster, "Side b's roster, where it differs from sizes."),
+    key("size_order", Shape::Words, "The words that stand for sizes, smallest first."),
+    key("name_column", Shape::Text, "The heading of the names in a roster's file. Default name."),
+    key("size_column", Shape::Text, "The heading of the sizes in a roster's file. Default size."),
+    key("only", Shape::Formula, "A condition on me that keeps some rows of the rosters."),
+    key("pairs", Shape::Formula, "A condition on a and b that picks the pairings to fight."),
+    key("duels", Shape::Whole(1, limits::DUELS as i64), "Duels for each pairing, unless --duels says otherwise."),
+    key("across", Shape::Across, "Params with their values: the whole study is made for each combination."),
+    key("table", Shape::Tables, "Rows that scripts look up by name, as in weapons[weapon].damage."),
+    key("move", Shape::Each(MOVE), "Scripts that rules and measures call by name."),
     key("fighter", Shape::State, "Each fighter's state, with its starting values."),
     key("field", Shape::State, "State that both fighters share."),
     key("bag", Shape::Bags, "Bags or decks that each fighter owns."),
@@ -59,7 +75,7 @@ pub const SCENARIO: &[Key] = &[
 ];
 
 pub const PARAM: &[Key] = &[
-    key("value", Shape::Value, "A whole number, true or false, a list or a formula."),
+    key("value", Shape::Value, "A number, true or false, a word, a formula or a list."),
     key("range", Shape::Bounds, "The values worth trying, for explain and tune."),
     ABOUT,
     ASSUMED,
@@ -70,7 +86,9 @@ pub const DUEL: &[Key] = &[
     key("initiative", Shape::Formula, "The fighter with the higher value acts first."),
     key("reroll_initiative", Shape::Truth, "Work initiative out again each round."),
     key("simultaneous", Shape::Truth, "Test out only at the end of a round."),
-    key("max_rounds", Shape::Whole(1, limits::ROUNDS), "Rounds before a timeout. Default 100."),
+    key("max_rounds", Shape::Rounds, "Rounds before a timeout, or a formula of params. Default 100."),
+    key("at_timeout", Shape::Formula, "When time runs out, the fighter with the higher value wins."),
+    key("test_out", Shape::OneOf(TESTS), "Test out after each turn, the default, or after each rule too."),
 ];
 
 pub const RULE: &[Key] = &[
@@ -82,6 +100,14 @@ pub const RULE: &[Key] = &[
     ABOUT,
     ASSUMED,
     BEFORE,
+];
+
+pub const MOVE: &[Key] = &[
+    key("do", Shape::Text, "The move's script. It may end in an expression, which is its value."),
+    key("takes", Shape::Words, "The names of its arguments, after its own me and foe."),
+    key("off", Shape::Truth, "Make it do nothing, and give 0 or false."),
+    ABOUT,
+    ASSUMED,
 ];
 
 pub const MEASURE: &[Key] = &[

@@ -1,15 +1,19 @@
-//! Params and roster cells that a command can override, and rules that it can leave out.
+//! Params and cells that a command can override, and rules and moves that it can leave out.
 
 use std::fmt;
 use std::sync::Arc;
 
-use super::model::{Row, Scenario, Value};
+use indexmap::IndexSet;
+
+use super::model::{Row, Scenario, size_of};
+use super::value::{Value, as_word};
 use crate::diagnostic::{Error, Result, Text, suggest};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Knob {
     Param(String),
     Cell { row: String, column: String },
+    TableCell { table: String, row: String, column: String },
 }
 
 impl fmt::Display for Knob {
@@ -17,38 +21,65 @@ impl fmt::Display for Knob {
         match self {
             Self::Param(name) => f.write_str(name),
             Self::Cell { row, column } => write!(f, "{row}.{column}"),
+            Self::TableCell { table, row, column } => write!(f, "{table}.{row}.{column}"),
         }
     }
 }
 
+impl Knob {
+    /// Reads a value as it would be read where the knob stands.
+    pub fn read(&self, text: Text) -> Value {
+        if let Self::Param(_) = self { Value::typed(text) } else { Value::cell(text) }
+    }
+}
+
+/// The cells of a column in one row, or with `*` in every row that has it.
+fn cells<'s>(rows: impl Iterator<Item = &'s Arc<Row>>, wanted: &str, column: &str) -> Vec<(String, String)> {
+    let chosen = rows.filter(|row| wanted == "*" || row.name == wanted);
+    let cells = chosen.filter_map(|row| Some((row.name.clone(), row.cells.get_index(row.column(column)?)?.0.clone())));
+    cells.collect::<IndexSet<_>>().into_iter().collect()
+}
+
 impl Scenario {
-    /// The knobs that `health`, `Large.dodge` or `*.dodge` names.
+    /// The knobs that `health`, `Large.dodge`, `*.dodge` or `weapons.axe.crit` names.
     pub fn knobs(&self, name: &str) -> Result<Vec<Knob>> {
         let name = name.trim();
         if self.params.contains_key(name) {
             return Ok(vec![Knob::Param(name.to_owned())]);
         }
-        let mut cells: Vec<Knob> = Vec::new();
-        if let Some((wanted, column)) = name.rsplit_once('.') {
-            for row in self.rows().filter(|row| wanted == "*" || row.name == wanted) {
-                let column = row.column(column).and_then(|at| row.cells.get_index(at));
-                let cell = column.map(|(column, _)| Knob::Cell { row: row.name.clone(), column: column.clone() });
-                cells.extend(cell.filter(|cell| !cells.contains(cell)));
-            }
+        let (owner, column) = name.rsplit_once('.').unwrap_or(("", name));
+        let mut found: Vec<Knob> =
+            cells(self.rows(), owner, column).into_iter().map(|(row, column)| Knob::Cell { row, column }).collect();
+        if found.is_empty()
+            && let Some((table, row)) = owner.split_once('.')
+            && let Some(table) = self.tables.iter().find(|found| found.name == table)
+        {
+            let row = table.rows.iter().find(|found| as_word(&found.name) == as_word(row)).map_or(row, |row| &row.name);
+            let in_table = |(row, column)| Knob::TableCell { table: table.name.clone(), row, column };
+            found.extend(cells(table.rows.iter(), row, column).into_iter().map(in_table));
         }
-        if !cells.is_empty() {
-            return Ok(cells);
+        if !found.is_empty() {
+            return Ok(found);
         }
         let owner = |row: &Row| if name.starts_with('*') { "*".to_owned() } else { row.name.clone() };
         let cells = self.rows().flat_map(|row| row.cells.keys().map(move |column| format!("{}.{column}", owner(row))));
+        let in_tables = self.tables.iter().flat_map(|table| {
+            table
+                .rows
+                .iter()
+                .flat_map(|row| row.cells.keys().map(|column| format!("{}.{}.{column}", table.name, row.name)))
+        });
         let hint = match self.sizes[0].column(name) {
             Some(_) => format!(
                 "`{name}` is a column: write `{}.{name}` for one row, or `*.{name}` for all",
                 self.sizes[0].name
             ),
-            None => suggest(name, self.params.keys().cloned().chain(cells).collect::<indexmap::IndexSet<_>>()),
+            None => suggest(
+                name,
+                self.params.keys().cloned().chain(in_tables).chain(cells.take(10_000)).collect::<IndexSet<_>>(),
+            ),
         };
-        Err(Error::new(format!("{} has no param or roster cell `{name}`", self.path.display())).hint(hint))
+        Err(Error::new(format!("{} has no param or cell `{name}`", self.path.display())).hint(hint))
     }
 
     pub fn value_of(&self, knob: &Knob) -> &Value {
@@ -59,13 +90,33 @@ impl Scenario {
                 .filter(|found| found.name == *row)
                 .find_map(|row| row.cells.get(column))
                 .expect("a knob of this scenario"),
+            Knob::TableCell { table, row, column } => {
+                let rows = self.tables.iter().filter(|found| found.name == *table).flat_map(|table| &table.rows);
+                rows.filter(|found| found.name == *row)
+                    .find_map(|row| row.cells.get(column))
+                    .expect("a knob of this scenario")
+            }
         }
     }
 
-    /// Rows keep their places, even if a size changes.
+    /// Rows keep their places, even if a size changes. A param of `[across]` is left with this one value.
     pub fn turn(&mut self, knob: &Knob, value: &Value) -> Result<()> {
+        let value = &value.in_place_of(self.value_of(knob));
         match knob {
-            Knob::Param(name) => self.params[name].value = value.clone(),
+            Knob::Param(name) => {
+                self.params[name].value = value.clone();
+                for axis in self.across.iter_mut().filter(|axis| axis.param == *name) {
+                    let listed =
+                        axis.values.iter().find(|listed| as_word(&listed.to_string()) == as_word(&value.to_string()));
+                    axis.values = vec![listed.unwrap_or(value).clone()];
+                }
+            }
+            Knob::TableCell { table, row, column } => {
+                let rows =
+                    self.tables.iter_mut().filter(|found| found.name == *table).flat_map(|table| &mut table.rows);
+                rows.filter(|found| found.name == *row)
+                    .for_each(|row| Arc::make_mut(row).cells[column] = value.clone());
+            }
             Knob::Cell { row: name, column } => self.turn_cells(|row| row.name == *name, column, value)?,
         }
         Ok(())
@@ -77,11 +128,13 @@ impl Scenario {
         for row in rows.filter(|row| is_chosen(row) && row.cells.contains_key(column)) {
             let row = Arc::make_mut(row);
             if column == "size" {
-                row.size = value.number().ok_or_else(|| {
-                    Error::new(format!("`{}.size` cannot be `{value}`", row.name)).hint("a size is a whole number")
-                })?;
+                row.size =
+                    value.number().or_else(|| size_of(&value.to_string(), &self.size_order)).ok_or_else(|| {
+                        Error::new(format!("`{}.size` cannot be `{value}`", row.name))
+                            .hint("a size is a whole number, or a word of `size_order`")
+                    })?;
             }
-            row.cells[column] = value.clone();
+            row.cells[column] = if column == "size" { Value::Number(row.size) } else { value.clone() };
         }
         Ok(())
     }
@@ -92,18 +145,21 @@ impl Scenario {
             return Err(Error::new(format!("`--set {assignment}` gives no value"))
                 .hint("write `--set health=30` or `--set Large.dodge=-1`"));
         };
-        let value = Value::typed(Text::standalone(&format!("--set {name}"), value));
-        self.knobs(name)?.iter().try_for_each(|knob| self.turn(knob, &value))?;
+        let text = Text::standalone(&format!("--set {name}"), value);
+        self.knobs(name)?.iter().try_for_each(|knob| self.turn(knob, &knob.read(text.clone())))?;
         self.sort_rosters();
         Ok(())
     }
 
     pub fn switch_off(&mut self, name: &str) -> Result<()> {
-        let Some(rule) = self.rules.iter_mut().find(|rule| *rule.name.value == *name.trim()) else {
-            let hint = suggest(name, self.rules.iter().map(|rule| &rule.name.value));
-            return Err(Error::new(format!("{} has no rule named `{name}`", self.path.display())).hint(hint));
+        let rules = self.rules.iter_mut().map(|rule| (&rule.name.value, &mut rule.off));
+        let mut switches: Vec<_> =
+            rules.chain(self.moves.iter_mut().map(|found| (&found.name.value, &mut found.off))).collect();
+        let Some(at) = switches.iter().position(|(known, _)| ***known == *name.trim()) else {
+            let hint = suggest(name, switches.iter().map(|(known, _)| known));
+            return Err(Error::new(format!("{} has no rule or move named `{name}`", self.path.display())).hint(hint));
         };
-        rule.off = true;
+        *switches[at].1 = true;
         Ok(())
     }
 }

@@ -3,8 +3,10 @@
 //! `tree` reads TOML with its places, `extends` merges files, `read` turns the result into the
 //! [`Scenario`] of `model` by the tables of `keys`, and [`Knob`]s override it afterwards.
 
+mod across;
 mod examples;
 mod extends;
+mod json_list;
 mod keys;
 mod knob;
 mod model;
@@ -14,12 +16,17 @@ mod roster;
 mod schema;
 mod sheet;
 mod tree;
+mod value;
 mod variant;
 
 pub use examples::{EXAMPLES, STARTER, example_files};
 pub use knob::Knob;
-pub use model::{Bag, Duel, Entry, Measure, Notes, Param, Phase, Row, Rule, Scenario, Target, Value};
+pub use model::{
+    Axis, Bag, Duel, Entry, Measure, Notes, Param, Phase, Row, Rule, Scenario, Table, Target, TestOut, size_of,
+};
 pub use pairing::Pairing;
+pub use read::bad_rounds;
 pub use schema::json_schema;
 pub use sheet::{Sheet, SheetRow, as_cell, from_cell};
+pub use value::{Value, as_word};
 pub use variant::variant_text;

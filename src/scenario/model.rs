@@ -1,12 +1,13 @@
 //! A scenario as its designer wrote it.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::diagnostic::{Result, Span, Text};
+use super::value::Value;
+use crate::diagnostic::{Error, Result, Span, Text};
+use crate::fraction::Fraction;
 
 #[derive(Clone, Debug, Default)]
 pub struct Scenario {
@@ -20,6 +21,17 @@ pub struct Scenario {
     pub params: IndexMap<String, Param>,
     pub sizes: Vec<Arc<Row>>,
     pub opponents: Option<Vec<Arc<Row>>>,
+    /// The words that stand for sizes 1, 2, 3 and so on.
+    pub size_order: Vec<String>,
+    /// Conditions that keep some rows, and some pairings.
+    pub only: Option<Text>,
+    pub pairs: Option<Text>,
+    pub across: Vec<Axis>,
+    /// For each pairing, unless a command says otherwise.
+    pub duels: Option<u64>,
+    pub tables: Vec<Table>,
+    pub moves: Vec<Move>,
+    pub warnings: Vec<Error>,
     pub fighter: Vec<Entry>,
     pub field: Vec<Entry>,
     pub bags: Vec<Bag>,
@@ -27,6 +39,12 @@ pub struct Scenario {
     pub rules: Vec<Rule>,
     pub measures: Vec<Measure>,
     pub targets: Vec<Target>,
+}
+
+/// The size that a word of `size_order` stands for.
+pub fn size_of(word: &str, order: &[String]) -> Option<i64> {
+    let word = word.trim().to_lowercase();
+    (1..).zip(order).find(|(_, known)| known.to_lowercase() == word).map(|(size, _)| size)
 }
 
 impl Scenario {
@@ -45,56 +63,18 @@ impl Scenario {
         self.sizes.iter().chain(self.opponents.iter().flatten())
     }
 
+    pub fn has_sizes(&self) -> bool {
+        self.sizes.iter().any(|row| row.cells.contains_key("size"))
+    }
+
+    pub fn size_word(&self, size: i64) -> Option<&str> {
+        self.size_order.get(usize::try_from(size.checked_sub(1)?).ok()?).map(String::as_str)
+    }
+
     /// Puts the rosters in order of size, ties as they stand.
     pub fn sort_rosters(&mut self) {
         for roster in [&mut self.sizes].into_iter().chain(&mut self.opponents) {
             roster.sort_by_key(|row| row.size);
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum Value {
-    Number(i64),
-    Truth(bool),
-    List(Arc<[i64]>),
-    Formula(Text),
-}
-
-impl Value {
-    /// Reads a spreadsheet cell or an argument, where nothing is quoted.
-    pub fn typed(text: Text) -> Self {
-        let plain = text.value.trim().replace(['−', '–'], "-").to_lowercase();
-        // Spreadsheets pad whole numbers with decimals. Three zeros could be thousands, so they stay an error.
-        let whole = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| plain.strip_suffix(zeros)).unwrap_or(&plain);
-        let is_whole = |number: &f64| plain.contains("e+") && number.fract() == 0.0 && number.abs() < 1e15;
-        let scientific = || plain.parse().ok().filter(is_whole);
-        let list = || {
-            let items = plain.strip_prefix('[')?.strip_suffix(']')?;
-            items.split(',').map(|item| item.trim().parse().ok()).collect::<Option<Arc<[i64]>>>()
-        };
-        (whole.parse().ok().map(Self::Number))
-            .or_else(|| scientific().map(|number| Self::Number(number as i64)))
-            .or_else(|| plain.parse().ok().map(Self::Truth))
-            .or_else(|| list().map(Self::List))
-            .unwrap_or(Self::Formula(text))
-    }
-
-    pub fn number(&self) -> Option<i64> {
-        match self {
-            Self::Number(number) => Some(*number),
-            _ => None,
-        }
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => write!(f, "{number}"),
-            Self::Truth(truth) => write!(f, "{truth}"),
-            Self::List(list) => write!(f, "{list:?}"),
-            Self::Formula(text) => f.write_str(text.value.trim()),
         }
     }
 }
@@ -108,7 +88,7 @@ pub struct Notes {
 #[derive(Clone, Debug)]
 pub struct Param {
     pub value: Value,
-    pub range: Option<[i64; 2]>,
+    pub range: Option<[Fraction; 2]>,
     pub notes: Notes,
     pub span: Span,
 }
@@ -116,8 +96,11 @@ pub struct Param {
 #[derive(Clone, Debug)]
 pub struct Row {
     pub name: String,
+    /// In a list with no sizes, its place.
     pub size: i64,
-    /// Every column, `size` among them.
+    /// In the list as written, from 1.
+    pub place: usize,
+    /// Every column, `size` among them if there is one.
     pub cells: IndexMap<String, Value>,
     /// A spreadsheet's headers are kept in lower case and match in any.
     pub from_sheet: bool,
@@ -131,18 +114,9 @@ impl Row {
             .or_else(|| self.cells.get_index_of(&name.to_lowercase()).filter(|_| self.from_sheet))
     }
 
-    /// A spreadsheet may write -2 as `(2)`, which as a formula is 2. That must not be guessed.
-    pub fn cell(&self, column: usize) -> Result<&Value> {
-        if let (true, Value::Formula(text)) = (self.from_sheet, &self.cells[column])
-            && let Some(inner) = text.value.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'))
-            && inner.trim().parse::<u64>().is_ok()
-        {
-            return Err(text
-                .span
-                .error(format!("`{}` could mean {inner} or -{inner}", text.value))
-                .hint("type the one that you mean"));
-        }
-        Ok(&self.cells[column])
+    /// Refuses a row whose size is no whole number or known word.
+    pub fn check_size(&self) -> Result<()> {
+        if let Some(Value::Unclear(_, why)) = self.cells.get("size") { Err(why.clone()) } else { Ok(()) }
     }
 
     /// The name as a sentence would use it: a bare number reads as "size 3".
@@ -175,7 +149,40 @@ pub struct Duel {
     pub initiative: Option<Text>,
     pub reroll_initiative: bool,
     pub simultaneous: bool,
-    pub max_rounds: u32,
+    pub max_rounds: Text,
+    pub at_timeout: Option<Text>,
+    /// `None` if the scenario does not say, which is as `Turn`.
+    pub test_out: Option<TestOut>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TestOut {
+    Turn,
+    Rule,
+}
+
+/// A param of `[across]`, with the values that it takes.
+#[derive(Clone, Debug)]
+pub struct Axis {
+    pub param: String,
+    pub values: Vec<Value>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub name: String,
+    pub rows: Vec<Arc<Row>>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Move {
+    pub name: Text,
+    /// Its arguments after `me` and `foe`.
+    pub takes: Vec<Text>,
+    pub script: Text,
+    pub off: bool,
+    pub notes: Notes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,6 +6,8 @@ use crate::diagnostic::{Error, Result, suggest};
 /// The places of the two rows in their rosters. They stay the same in every variant of a scenario.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pairing {
+    /// Of `[across]`.
+    pub setting: usize,
     pub a: usize,
     pub b: usize,
 }
@@ -17,12 +19,6 @@ impl Pairing {
 }
 
 impl Scenario {
-    /// Every `b` for the first `a`, and so on.
-    pub fn all_pairings(&self) -> impl Iterator<Item = Pairing> + use<> {
-        let [sizes, opponents] = self.rosters().map(<[_]>::len);
-        (0..sizes).flat_map(move |a| (0..opponents).map(move |b| Pairing { a, b }))
-    }
-
     pub fn pairing(&self, pairing: Pairing) -> [&Row; 2] {
         [0, 1].map(|side| &*self.rosters()[side][pairing.row(side)])
     }
@@ -31,12 +27,25 @@ impl Scenario {
         matches!(self.pairing(pairing), [a, b] if a.name == b.name)
     }
 
+    /// For each side, the places of the rows that take part, in order. With one roster they are the same.
+    pub fn rows_in(&self, pairings: impl Iterator<Item = Pairing>) -> [Vec<usize>; 2] {
+        let mut takes_part = self.rosters().map(|roster| vec![false; roster.len()]);
+        for pairing in pairings {
+            for (side, rows) in takes_part.iter_mut().enumerate() {
+                rows[pairing.row(side)] = true;
+                rows[pairing.row(if self.opponents.is_none() { 1 - side } else { side })] = true;
+            }
+        }
+        takes_part.map(|rows| (0..rows.len()).filter(|&row| rows[row]).collect())
+    }
+
     /// "Small against Large".
     pub fn pairing_name(&self, pairing: Pairing) -> String {
         let [a, b] = self.pairing(pairing);
-        format!("{} against {}", a.label(), b.label())
+        self.in_setting(format!("{} against {}", a.label(), b.label()), pairing.setting)
     }
 
+    /// In the first setting.
     pub fn find_pairing(&self, names: [&str; 2]) -> Result<Pairing> {
         let find = |side: usize| {
             let (name, roster) = (names[side], self.rosters()[side]);
@@ -48,6 +57,6 @@ impl Scenario {
                 },
             )
         };
-        Ok(Pairing { a: find(0)?, b: find(1)? })
+        Ok(Pairing { setting: 0, a: find(0)?, b: find(1)? })
     }
 }

@@ -1,19 +1,22 @@
 //! From the merged tree to the model.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::across;
 use super::extends::{self, Sources};
 use super::keys::{self, Section};
-use super::model::{Bag, Duel, Entry, Measure, Notes, Param, Phase, Rule, Scenario, Target, Value};
-use super::roster;
+use super::model::{Bag, Duel, Entry, Measure, Move, Notes, Param, Phase, Rule, Scenario, Table, Target, TestOut};
+use super::roster::{self, Layout};
 use super::tree::{Content, Item};
-use crate::diagnostic::{Result, Text, grouped, one_line, suggest};
+use super::value::Value;
+use crate::diagnostic::{Error, Result, Span, Text, grouped, one_line, suggest};
 use crate::limits;
 
-const DEFAULT_ROUNDS: u32 = 100;
+const DEFAULT_ROUNDS: &str = "100";
 
 impl Scenario {
     pub fn load(path: &Path) -> Result<Self> {
@@ -31,22 +34,43 @@ fn read(path: &Path, files: &mut Sources) -> Result<Scenario> {
     let root = extends::merged(path, files)?;
     let top = Section::open(&root, "the scenario", keys::SCENARIO)?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let size_order: Vec<String> =
+        top.optional("size_order", words)?.iter().flatten().map(|word| word.value.to_string()).collect();
+    let layout = Layout {
+        name_column: top.optional("name_column", Item::text)?,
+        size_column: top.optional("size_column", Item::text)?,
+        size_order: &size_order,
+        is_table: false,
+    };
+    let (params, mut warnings) =
+        (each(&top, "params", |name, item| Ok((name.to_owned(), param(name, item)?)))?, Vec::new());
     let mut scenario = Scenario {
         path: path.to_owned(),
         title: one_line(top.optional("title", Item::text)?.as_ref().map_or(&name, |title| &title.value)),
         about: top.optional("about", Item::text)?.map(|about| one_line(&about.value)).unwrap_or_default(),
         name,
-        params: each(&top, "params", |name, item| Ok((name.to_owned(), param(name, item)?)))?,
+        across: top.optional("across", |item| across::read(item, &params))?.unwrap_or_default(),
+        params,
+        only: top.optional("only", Item::formula)?,
+        pairs: top.optional("pairs", Item::formula)?,
+        duels: top.optional("duels", duels)?,
+        moves: each(&top, "move", a_move)?,
         fighter: each(&top, "fighter", entry)?,
         field: each(&top, "field", entry)?,
         bags: each(&top, "bag", bag)?,
         duel: top.optional("duel", duel)?,
-        sizes: top.required("sizes", |item| roster::read(item, files))?,
-        opponents: top.optional("opponents", |item| roster::read(item, files))?,
+        sizes: top.required("sizes", |item| roster::read(item, &layout, files, &mut warnings))?,
+        opponents: top.optional("opponents", |item| roster::read(item, &layout, files, &mut warnings))?,
+        tables: each(&top, "table", |name, item| {
+            let rows = roster::read(item, &Layout { is_table: true, ..Layout::default() }, files, &mut warnings)?;
+            Ok(Table { name: name.to_owned(), rows, span: item.key.clone() })
+        })?,
         rules: each(&top, "rule", |_, item| rule(item))?,
         measures: each(&top, "measure", |_, item| measure(item))?,
         targets: each(&top, "target", |_, item| target(item))?,
         hash: files.hash,
+        size_order,
+        warnings,
     };
     scenario.sort_rosters();
     if scenario.duel.is_none() {
@@ -69,37 +93,16 @@ fn read(path: &Path, files: &mut Sources) -> Result<Scenario> {
                 .hint("add a `[duel]` or a `[[measure]]`"));
         }
     }
-    if scenario.rosters()[0].len() * scenario.rosters()[1].len() * scenario.measures.len() > limits::MEASURE_ROWS {
-        let message = format!("pairings times measures is past the limit of {}", grouped(limits::MEASURE_ROWS as u64));
-        return Err(root.span.error(message).hint("use a shorter roster or fewer measures"));
-    }
     Ok(scenario)
 }
 
 fn each<T, C: FromIterator<T> + Default>(
     top: &Section<'_>,
     key: &str,
-    read: impl Fn(&str, &Item) -> Result<T>,
+    mut read: impl FnMut(&str, &Item) -> Result<T>,
 ) -> Result<C> {
     let all = top.optional(key, |item| item.table()?.iter().map(|(name, item)| read(name, item)).collect())?;
     Ok(all.unwrap_or_default())
-}
-
-pub(super) fn value(item: &Item) -> Result<Value> {
-    Ok(match &item.content {
-        Content::Whole(whole) => Value::Number(*whole),
-        Content::Truth(truth) => Value::Truth(*truth),
-        Content::Text(text) => Value::Formula(text.clone()),
-        Content::List(items) => Value::List(items.iter().map(Item::whole).collect::<Result<_>>()?),
-        Content::Fraction(_) => {
-            return Err(
-                item.mismatch("a whole number", "scale it up and divide in the rule: for 1.5, write `x * 3 / 2`")
-            );
-        }
-        Content::Table(_) => {
-            return Err(item.mismatch("a value", "write a whole number, true or false, or a formula in quotes"));
-        }
-    })
 }
 
 fn notes(section: &Section<'_>) -> Result<Notes> {
@@ -120,12 +123,14 @@ fn name(item: &Item) -> Result<Text> {
 fn one_of(item: &Item, words: &[&str]) -> Result<usize> {
     let text = item.text()?;
     let at = words.iter().position(|word| word.eq_ignore_ascii_case(text.value.trim()));
-    at.ok_or_else(|| text.span.error(format!("`on` cannot be `{}`", text.value)).hint(suggest(&text.value, words)))
+    at.ok_or_else(|| {
+        text.span.error(format!("`{}` cannot be `{}`", item.key.text(), text.value)).hint(suggest(&text.value, words))
+    })
 }
 
 fn param(name: &str, item: &Item) -> Result<Param> {
     let section = Section::open(item, "a param", keys::PARAM)?;
-    let value = section.required("value", value)?;
+    let value = section.required("value", |item| item.value(Value::Formula))?;
     if matches!((name, &value), ("sizes" | "opponents" | "extends", Value::Formula(_))) {
         return Err(item
             .key
@@ -134,14 +139,14 @@ fn param(name: &str, item: &Item) -> Result<Param> {
     }
     Ok(Param {
         value,
-        range: section.optional("range", |item| item.bounds(Item::whole))?,
+        range: section.optional("range", |item| item.bounds(Item::exact))?,
         notes: notes(&section)?,
         span: item.key.clone(),
     })
 }
 
 fn entry(name: &str, item: &Item) -> Result<Entry> {
-    Ok(Entry { name: name.to_owned(), value: value(item)?, span: item.key.clone() })
+    Ok(Entry { name: name.to_owned(), value: item.value(Value::Formula)?, span: item.key.clone() })
 }
 
 fn bag(name: &str, item: &Item) -> Result<Bag> {
@@ -153,7 +158,7 @@ fn bag(name: &str, item: &Item) -> Result<Bag> {
         let count = values
             .get("count")
             .ok_or_else(|| token.span.error(format!("token `{kind}` has no `count`")).hint("add `count = 1`"))?;
-        kinds.push(Entry { name: kind.clone(), value: value(count)?, span: count.span.clone() });
+        kinds.push(Entry { name: kind.clone(), value: count.value(Value::Formula)?, span: count.span.clone() });
         let mut weights = vec![(kind, 1)];
         for (key, weight) in values.iter().filter(|(key, _)| *key != "count") {
             if table.contains_key(key) {
@@ -188,19 +193,66 @@ fn bag(name: &str, item: &Item) -> Result<Bag> {
 
 fn duel(item: &Item) -> Result<Duel> {
     let section = Section::open(item, "[duel]", keys::DUEL)?;
-    let rounds = |item: &Item| match item.whole()? {
-        rounds @ 1..=limits::ROUNDS => Ok(rounds as u32),
-        _ => Err(item
+    let rounds = |item: &Item| match &item.content {
+        Content::Text(formula) => Ok(formula.clone()),
+        _ if (1..=limits::ROUNDS).contains(&item.whole()?) => item.formula(),
+        _ => Err(bad_rounds(&item.span)),
+    };
+    let simultaneous = section.optional("simultaneous", Item::truth)?.unwrap_or(false);
+    let test_out = |item: &Item| match one_of(item, keys::TESTS)? {
+        0 => Ok(TestOut::Turn),
+        _ if simultaneous => Err(item
             .span
-            .error(format!("`max_rounds` must be from 1 to the limit of {}", grouped(limits::ROUNDS as u64)))
-            .hint("the default is 100")),
+            .error("a simultaneous duel tests `out` only when a round ends")
+            .hint("remove `test_out` or `simultaneous`")),
+        _ => Ok(TestOut::Rule),
     };
     Ok(Duel {
         out: section.required("out", Item::formula)?,
         initiative: section.optional("initiative", Item::formula)?,
         reroll_initiative: section.optional("reroll_initiative", Item::truth)?.unwrap_or(false),
-        simultaneous: section.optional("simultaneous", Item::truth)?.unwrap_or(false),
-        max_rounds: section.optional("max_rounds", rounds)?.unwrap_or(DEFAULT_ROUNDS),
+        simultaneous,
+        max_rounds: section.optional("max_rounds", rounds)?.unwrap_or_else(|| Text::new(DEFAULT_ROUNDS, &item.key)),
+        at_timeout: section.optional("at_timeout", Item::formula)?,
+        test_out: section.optional("test_out", test_out)?,
+    })
+}
+
+pub fn bad_rounds(span: &Span) -> Error {
+    let message = format!("`max_rounds` must be from 1 to the limit of {}", grouped(limits::ROUNDS as u64));
+    span.error(message).hint(format!("the default is {DEFAULT_ROUNDS}"))
+}
+
+fn duels(item: &Item) -> Result<u64> {
+    let duels = item
+        .exact()?
+        .whole()
+        .and_then(|duels| u64::try_from(duels).ok())
+        .filter(|duels| (1..=limits::DUELS).contains(duels));
+    duels.ok_or_else(|| {
+        item.span
+            .error(format!("`duels` must be a whole number from 1 to {}", grouped(limits::DUELS)))
+            .hint("write `duels = 10_000`")
+    })
+}
+
+fn words(item: &Item) -> Result<Vec<Text>> {
+    let words: Vec<Text> = item.list()?.iter().map(name).collect::<Result<_>>()?;
+    let mut seen = HashSet::new();
+    match words.iter().find(|word| !seen.insert(word.value.to_lowercase())) {
+        Some(twice) => Err(twice.span.error(format!("`{}` stands twice in this list", twice.value)).hint("remove one")),
+        None => Ok(words),
+    }
+}
+
+fn a_move(name: &str, item: &Item) -> Result<Move> {
+    let section = Section::open(item, "a move", keys::MOVE)?;
+    Ok(Move {
+        name: Text::new(name, &item.key),
+        takes: section.optional("takes", words)?.unwrap_or_default(),
+        script: section.required("do", Item::text)?,
+        off: section.optional("off", Item::truth)?.unwrap_or(false),
+        notes: notes(&section)?,
     })
 }
 

@@ -1,62 +1,88 @@
-//! Rosters in their three forms: a table, a range and a CSV file.
+//! The rows of rosters and tables, in their forms: a TOML table, a range, or a file.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 use super::extends::{Sources, beside};
-use super::model::{Row, Value};
-use super::read::value;
-use super::sheet::Sheet;
+use super::json_list;
+use super::model::{Row, size_of};
+use super::sheet::{Sheet, SheetRow, heading};
 use super::tree::{Content, Item};
-use crate::diagnostic::{Error, Result, Span, Text, grouped, one_line};
+use super::value::Value;
+use crate::diagnostic::{Error, Result, Source, Span, Text, grouped, listed, one_line, suggest};
 use crate::limits;
 
-pub fn read(item: &Item, files: &mut Sources) -> Result<Vec<Arc<Row>>> {
-    let rows = match &item.content {
-        Content::Table(table) => table.iter().map(|(name, row)| table_row(name, row)).collect::<Result<_>>()?,
-        Content::Text(text) if text.value.contains(char::is_alphabetic) => from_sheet(text, files)?,
-        Content::Text(text) => from_range(text)?,
-        _ => return Err(item.mismatch("a roster", FORMS)),
-    };
-    if rows.is_empty() {
-        return Err(item.span.error("this roster has no rows").hint("add one, such as `Medium = { size = 3 }`"));
-    }
-    if let Some(row) = rows.get(limits::ROSTER_ROWS) {
-        return Err(too_long(&row.span));
-    }
-    let mut seen: HashMap<&str, &Span> = HashMap::new();
-    for row in &rows {
-        if row.name.is_empty() {
-            return Err(row.span.error("this row has no name").hint("give every row a name"));
-        }
-        if let Some(first) = seen.insert(&row.name, &row.span) {
-            return Err(row
-                .span
-                .error(format!("the name `{}` is repeated", row.name))
-                .hint(format!("it is first used on line {}: rename one", first.line())));
-        }
-    }
-    Ok(rows.into_iter().map(Arc::new).collect())
+/// What the scenario says of how its lists are written.
+#[derive(Default)]
+pub struct Layout<'a> {
+    pub name_column: Option<Text>,
+    pub size_column: Option<Text>,
+    pub size_order: &'a [String],
+    /// In a table, `size` is a column like any other.
+    pub is_table: bool,
 }
 
 const FORMS: &str = "write a range such as \"1..10\", a file such as \"sizes.csv\", or a [sizes] table of rows";
 
+pub fn read(item: &Item, layout: &Layout<'_>, files: &mut Sources, warnings: &mut Vec<Error>) -> Result<Vec<Arc<Row>>> {
+    let mut rows: Vec<Row> = match &item.content {
+        Content::Table(table) => table.iter().map(|(name, row)| table_row(name, row)).collect::<Result<_>>()?,
+        Content::Text(text) if text.value.contains(char::is_alphabetic) => {
+            let source = files.read(&beside(text), limits::LIST_BYTES).map_err(|error| error.at(&text.span))?;
+            layout.rows_of(&source)?
+        }
+        Content::Text(text) => from_range(text)?,
+        _ => return Err(item.mismatch("rows", FORMS)),
+    };
+    if rows.is_empty() {
+        return Err(item.span.error("this list has no rows").hint("add one, such as `Medium = { size = 3 }`"));
+    }
+    if let Some(row) = rows.get(limits::LIST_ROWS) {
+        return Err(too_long(&row.span));
+    }
+    let has_sizes = !layout.is_table && rows.iter().any(|row| row.cells.contains_key("size"));
+    for (row, place) in rows.iter_mut().zip(1..) {
+        if row.name.is_empty() {
+            return Err(row.span.error("this row has no name").hint("give every row a name"));
+        }
+        (row.place, row.size) = (place, place as i64);
+        if has_sizes {
+            layout.settle_size(row);
+        }
+    }
+    warnings.extend(tell_apart(&mut rows));
+    Ok(rows.into_iter().map(Arc::new).collect())
+}
+
+/// A CSV or JSON file.
+pub fn sheet_of(source: &Arc<Source>, likely: &[&str]) -> Result<Sheet> {
+    let is_json = Path::new(&source.name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    if is_json { json_list::read(source) } else { Sheet::read(source, likely, limits::LIST_ROWS) }
+}
+
 fn too_long(span: &Span) -> Error {
-    span.error(format!("this roster is past the limit of {} rows", grouped(limits::ROSTER_ROWS as u64)))
-        .hint("split it into several scenarios")
+    span.error(format!("this list is past the limit of {} rows", grouped(limits::LIST_ROWS as u64)))
+        .hint("split it into several files")
+}
+
+fn unplaced(name: &str, cells: IndexMap<String, Value>, from_sheet: bool, span: &Span) -> Row {
+    Row { name: one_line(name), size: 0, place: 0, cells, from_sheet, span: span.clone() }
 }
 
 fn table_row(name: &str, item: &Item) -> Result<Row> {
     let table = item.table().map_err(|error| error.hint(format!("write `{name} = {{ size = 3 }}`")))?;
-    let size = table
-        .get("size")
-        .ok_or_else(|| item.key.error(format!("row `{name}` has no `size`")).hint("add `size = 3`, in lower case"))?;
-    // A column that no rule reads may hold anything, so a fraction is an error only once it is read.
-    let cell = |item: &Item| value(item).unwrap_or_else(|_| Value::Formula(Text::new(item.span.text(), &item.span)));
-    let cells = table.iter().map(|(column, item)| (column.clone(), cell(item))).collect();
-    Ok(Row { name: one_line(name), size: size.whole()?, cells, from_sheet: false, span: item.key.clone() })
+    // A column that no rule reads may hold anything, so a mistake counts only once it is read.
+    let cell = |item: &Item| {
+        item.value(|text| match Value::cell(text.clone()) {
+            number @ (Value::Number(_) | Value::Fraction(_)) => number,
+            _ => Value::Formula(text),
+        })
+        .unwrap_or_else(|why| Value::Unclear(Text::new(item.span.text(), &item.span), why))
+    };
+    Ok(unplaced(name, table.iter().map(|(column, item)| (column.clone(), cell(item))).collect(), false, &item.key))
 }
 
 fn from_range(text: &Text) -> Result<Vec<Row>> {
@@ -68,40 +94,104 @@ fn from_range(text: &Text) -> Result<Vec<Row>> {
     if low > high {
         return Err(text.span.error("this range runs backward").hint(format!("write \"{high}..{low}\"")));
     }
-    if high.abs_diff(low) >= limits::ROSTER_ROWS as u64 {
+    if high.abs_diff(low) >= limits::LIST_ROWS as u64 {
         return Err(too_long(&text.span));
     }
-    let row = |size: i64| Row {
-        name: size.to_string(),
-        size,
-        cells: IndexMap::from([("size".to_owned(), Value::Number(size))]),
-        from_sheet: false,
-        span: text.span.clone(),
+    let row = |size: i64| {
+        unplaced(&size.to_string(), IndexMap::from([("size".to_owned(), Value::Number(size))]), false, &text.span)
     };
     Ok((low..=high).map(row).collect())
 }
 
-fn from_sheet(path: &Text, files: &mut Sources) -> Result<Vec<Row>> {
-    let source = files.read(&beside(path)).map_err(|error| error.at(&path.span))?;
-    let sheet = Sheet::read(&source, &["name", "size"], limits::ROSTER_ROWS)?;
-    let (name_at, size_at) = (sheet.column("name"), sheet.column("size"));
-    let rows = sheet.rows.iter().map(|row| {
-        let name = one_line(&row.cells[name_at]);
-        let size = row.text(size_at);
-        let Some(size) = Value::typed(size.clone()).number() else {
-            let problem = if size.value.is_empty() {
-                "no `size`".to_owned()
-            } else {
-                format!("the `size` `{}`, which is not a whole number", size.value)
-            };
-            return Err(size
-                .span
-                .error(format!("row `{name}` has {problem}"))
-                .hint("every row needs a whole number there, such as 3"));
+/// The second Goblin becomes `Goblin (2)`.
+fn tell_apart(rows: &mut [Row]) -> Option<Error> {
+    let mut taken: HashSet<String> = rows.iter().map(|row| row.name.clone()).collect();
+    let (mut copies, mut renamed, mut first) = (IndexMap::<String, usize>::new(), Vec::new(), None);
+    for row in rows {
+        let copy = copies.entry(row.name.clone()).or_default();
+        *copy += 1;
+        if *copy > 1 {
+            while !taken.insert(format!("{} ({copy})", row.name)) {
+                *copy += 1;
+            }
+            row.name = format!("{} ({copy})", row.name);
+            renamed.push(format!("`{}`", row.name));
+            first.get_or_insert(&row.span);
+        }
+    }
+    let warning = first?.error(format!("names are repeated, so the later rows are called {}", listed(&renamed, 5)));
+    Some(warning.hint("to choose their names, rename them in the file"))
+}
+
+impl Layout<'_> {
+    fn rows_of(&self, source: &Arc<Source>) -> Result<Vec<Row>> {
+        let [name, size] = [(&self.name_column, "name"), (&self.size_column, "size")]
+            .map(|(stated, usual)| stated.as_ref().map_or(usual.to_owned(), |stated| heading(&stated.value)));
+        let sheet = sheet_of(source, &[&name, &size, "name", "size"])?;
+        // With two rosters, a stated heading may be that of only one of them.
+        let found = |stated: &str, usual: &str| {
+            sheet.required(stated).or_else(|error| sheet.required(usual).map_err(|_| error))
         };
-        let columns = sheet.header.iter().enumerate().filter(|(at, column)| *at != name_at && !column.is_empty());
-        let cells = columns.map(|(at, column)| (column.clone(), Value::typed(row.text(at)))).collect();
-        Ok(Row { name, size, cells, from_sheet: true, span: row.span.clone() })
-    });
-    rows.collect()
+        let name_at = match found(&name, "name") {
+            // Names down the side often leave their corner blank.
+            Err(_)
+                if sheet.column("name").is_none()
+                    && (self.is_table || sheet.header.first().is_some_and(String::is_empty)) =>
+            {
+                0
+            }
+            Err(error) if sheet.column(&name).is_none() && self.name_column.is_none() => {
+                return Err(error.hint("say which column holds the names, as in `name_column = \"Monster\"`, or let `sizeup new --roster` find it"));
+            }
+            other => other?,
+        };
+        let has_size = !self.is_table && (self.size_column.is_some() || sheet.column("size").is_some());
+        let size_at = has_size.then(|| found(&size, "size")).transpose()?;
+        Ok(sheet
+            .rows
+            .iter()
+            .filter(|_| !sheet.header.is_empty())
+            .map(|row| sheet_row(&sheet, row, name_at, size_at))
+            .collect())
+    }
+
+    /// A size that cannot be read is an error only if `only` keeps its row.
+    fn settle_size(&self, row: &mut Row) {
+        let cell = row.cells.get("size").cloned().unwrap_or_else(|| Value::Formula(Text::new("", &row.span)));
+        let written = cell.to_string();
+        let size = size_of(&written, self.size_order).or_else(|| cell.amount()?.whole());
+        let settled = size.map_or_else(
+            || {
+                let span = if let Value::Formula(text) = &cell { &text.span } else { &row.span };
+                Value::Unclear(Text::new(&written, span), self.bad_size(&row.name, &written, span))
+            },
+            Value::Number,
+        );
+        row.size = size.unwrap_or(i64::MAX);
+        row.cells.insert("size".to_owned(), settled);
+    }
+
+    fn bad_size(&self, name: &str, written: &str, span: &Span) -> Error {
+        let (problem, hint) = match (written, self.size_order) {
+            ("", _) => ("no `size`".to_owned(), "give it one, or leave the row out with `only`".to_owned()),
+            (_, []) => (
+                format!("the `size` `{written}`, which is not a whole number"),
+                "write a whole number, or list the words from the smallest, as in `size_order = [\"Small\", \"Large\"]`".to_owned(),
+            ),
+            _ => (format!("the `size` `{written}`, which is not in `size_order`"), format!("add it there, or leave the row out with `only`; {}", suggest(written, self.size_order))),
+        };
+        span.error(format!("row `{name}` has {problem}")).hint(hint)
+    }
+}
+
+fn sheet_row(sheet: &Sheet, row: &SheetRow, name_at: usize, size_at: Option<usize>) -> Row {
+    let value = |at: usize| Value::from_sheet(row.text(at), sheet.commas);
+    let mut cells: IndexMap<String, Value> = IndexMap::new();
+    for (at, column) in sheet.header.iter().enumerate().filter(|(at, column)| *at != name_at && !column.is_empty()) {
+        let cell =
+            if cells.contains_key(column) { Value::Unclear(row.text(at), sheet.repeated(column)) } else { value(at) };
+        cells.insert(column.clone(), cell);
+    }
+    cells.extend(size_at.map(|at| ("size".to_owned(), value(at))));
+    unplaced(&row.cells[name_at], cells, true, &row.span)
 }

@@ -29,7 +29,14 @@ fn describe(shape: &Shape) -> Value {
         Shape::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
         Shape::Truth => json!({ "type": "boolean" }),
         Shape::Formula => json!({ "type": ["string", "integer", "boolean"] }),
-        Shape::Value => json!({ "type": ["string", "integer", "boolean", "array"], "items": { "type": "integer" } }),
+        Shape::Rounds => json!({ "anyOf": [describe(&Shape::Whole(1, limits::ROUNDS)), describe(&Shape::Text)] }),
+        Shape::Words => json!({ "type": "array", "items": { "type": "string" } }),
+        Shape::Across => each(json!({ "type": "array", "minItems": 1, "items": describe(&Shape::Value) })),
+        Shape::Tables => each(describe(&Shape::Roster)),
+        Shape::Each(keys) => each(table(keys)),
+        Shape::Value => {
+            json!({ "type": ["string", "number", "boolean", "array"], "items": { "type": ["string", "number", "boolean"] } })
+        }
         Shape::OneOf(words) => {
             // The list is for completion, and the pattern lets any letter case through.
             let any_case =
@@ -40,8 +47,7 @@ fn describe(shape: &Shape) -> Value {
         Shape::Bounds => json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 }),
         Shape::Params => each(json!({ "anyOf": [describe(&Shape::Value), table(keys::PARAM)] })),
         Shape::Roster => {
-            let row =
-                json!({ "type": "object", "required": ["size"], "properties": { "size": { "type": "integer" } } });
+            let row = json!({ "type": "object", "properties": { "size": { "type": ["integer", "string"] } } });
             json!({ "anyOf": [describe(&Shape::Text), each(row)] })
         }
         Shape::State => each(describe(&Shape::Formula)),

@@ -3,14 +3,26 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::diagnostic::{Result, Source, Span, Text, grouped};
+use super::value::Commas;
+use crate::diagnostic::{Error, Result, Source, Span, Text, grouped, suggest};
 use crate::limits;
 
 pub struct Sheet {
-    /// In lower case, with `_` for spaces. A column with no heading has an empty name.
+    /// Each as [`heading`] gives it. A column with no heading has an empty name.
     pub header: Vec<String>,
     pub header_span: Span,
     pub rows: Vec<SheetRow>,
+    pub commas: Commas,
+}
+
+/// As a script can name it: `Hit Points (avg)` is `hit_points_avg`.
+pub fn heading(cell: &str) -> String {
+    let lower = cell.to_lowercase();
+    lower
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("_")
 }
 
 pub struct SheetRow {
@@ -27,41 +39,26 @@ impl SheetRow {
 
 /// Titles and notes above the header may take this many lines.
 const HEADER_WITHIN: usize = 50;
-const MOST_CELLS: usize = 30_000_000;
+pub(super) const MOST_CELLS: usize = 12_000_000;
 
 impl Sheet {
-    /// The header is the first row with the most of the `expected` headings, under any usual separator.
-    pub fn read(source: &Arc<Source>, expected: &[&str], most_rows: usize) -> Result<Self> {
-        let heading = |cell: &String| cell.to_lowercase().split_whitespace().collect::<Vec<_>>().join("_");
+    /// The header is the first row with the most of the `likely` headings, and then the most cells,
+    /// under any usual separator. One row past `most_rows` is read, to show that there are too many.
+    pub fn read(source: &Arc<Source>, likely: &[&str], most_rows: usize) -> Result<Self> {
         let candidates = b",;\t|".iter().flat_map(|&separator| {
             records(source, separator).take(HEADER_WITHIN).enumerate().map(move |(at, row)| (separator, at, row))
         });
-        let headings = |row: &SheetRow| {
-            expected.iter().filter(|name| row.cells.iter().any(|cell| heading(cell) == **name)).count()
+        let likeness = |row: &SheetRow| {
+            let known = likely.iter().filter(|name| row.cells.iter().any(|cell| heading(cell) == **name)).count();
+            (known, row.cells.iter().skip(1).filter(|cell| !cell.is_empty()).count())
         };
-        let best = candidates.min_by_key(|(_, _, row)| std::cmp::Reverse(headings(row)));
-        let wanted = format!("the header row needs these columns: {}", expected.join(", "));
-        let Some((separator, at, first)) = best else {
-            return Err(source.span(0..0).error("this file is empty").hint(wanted));
+        let Some((separator, at, first)) = candidates.min_by_key(|(_, _, row)| std::cmp::Reverse(likeness(row))) else {
+            return Err(source
+                .span(0..0)
+                .error("this file is empty")
+                .hint(format!("start it with headings, such as `{}`", likely[0])));
         };
-        let mut header: Vec<String> = first.cells.iter().map(heading).collect();
-        if header.iter().rposition(|name| !name.is_empty()) >= Some(limits::COLUMNS) {
-            let message = format!("this file is past the limit of {} columns", grouped(limits::COLUMNS as u64));
-            return Err(first.span.error(message).hint("remove the columns that no rule reads"));
-        }
-        header.truncate(limits::COLUMNS);
-        // A table of names down the side often leaves its corner blank.
-        if header[0].is_empty() && expected.first() == Some(&"name") && !header.iter().any(|heading| heading == "name")
-        {
-            header[0] = "name".to_owned();
-        }
-        if let Some(missing) = expected.iter().find(|name| !header.iter().any(|found| found == *name)) {
-            return Err(first.span.error(format!("there is no `{missing}` column")).hint(wanted));
-        }
-        let mut seen = std::collections::HashSet::new();
-        if let Some(twice) = header.iter().find(|name| !name.is_empty() && !seen.insert(*name)) {
-            return Err(first.span.error(format!("two columns are named `{twice}`")).hint("rename or remove one"));
-        }
+        let header = checked_header(&first.cells, &first.span)?;
         let mut rows = Vec::new();
         for mut row in records(source, separator).skip(at + 1).take(most_rows + 1) {
             if row.span.text().contains('\n') && row.span.text().matches('"').count() % 2 == 1 {
@@ -85,12 +82,35 @@ impl Sheet {
             row.cells.resize(header.len(), String::new());
             rows.push(row);
         }
-        Ok(Self { header, header_span: first.span, rows })
+        let commas = if separator == b',' { Commas::GroupThousands } else { Commas::MayBeDecimal };
+        Ok(Self { header, header_span: first.span, rows, commas })
     }
 
-    pub fn column(&self, name: &str) -> usize {
-        self.header.iter().position(|heading| heading == name).expect("an expected heading")
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.header.iter().position(|heading| heading == name)
     }
+
+    /// The one column of this name.
+    pub fn required(&self, name: &str) -> Result<usize> {
+        match self.header.iter().filter(|heading| *heading == name).count() {
+            0 | 1 => self.column(name).ok_or_else(|| {
+                self.header_span.error(format!("there is no `{name}` column")).hint(suggest(name, &self.header))
+            }),
+            _ => Err(self.repeated(name)),
+        }
+    }
+
+    pub fn repeated(&self, name: &str) -> Error {
+        self.header_span.error(format!("two columns are named `{name}`")).hint("rename or remove one")
+    }
+}
+
+pub(super) fn checked_header(cells: &[String], span: &Span) -> Result<Vec<String>> {
+    if cells.iter().rposition(|cell| !cell.is_empty()) >= Some(limits::COLUMNS) {
+        let message = format!("this file is past the limit of {} columns", grouped(limits::COLUMNS as u64));
+        return Err(span.error(message).hint("remove the columns that no rule reads"));
+    }
+    Ok(cells.iter().take(limits::COLUMNS).map(|cell| heading(cell)).collect())
 }
 
 /// The rows that hold anything.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use toml::de::{DeTable, DeValue};
 
+use super::value::Value;
 use crate::diagnostic::{Error, Result, Source, Span, Text, grouped};
+use crate::fraction::Fraction;
 use crate::limits;
 
 pub type Items = IndexMap<String, Item>;
@@ -120,6 +122,7 @@ impl Item {
     pub fn formula(&self) -> Result<Text> {
         match &self.content {
             Content::Whole(whole) => Ok(Text::new(&whole.to_string(), &self.span)),
+            Content::Fraction(_) => Ok(Text::new(self.span.text(), &self.span)),
             Content::Truth(truth) => Ok(Text::new(&truth.to_string(), &self.span)),
             _ => self.text(),
         }
@@ -138,6 +141,40 @@ impl Item {
             Content::Fraction(fraction) if !fraction.is_nan() => Ok(fraction),
             _ => Err(self.mismatch("a number", "write a number such as 0.4, with no quotes")),
         }
+    }
+
+    /// A number just as it was written, with no rounding.
+    pub fn exact(&self) -> Result<Fraction> {
+        let written = match &self.content {
+            Content::Whole(whole) => return Ok((*whole).into()),
+            Content::Fraction(_) => self.span.text().replace('_', ""),
+            _ => return Err(self.mismatch("a number", "write a number such as 3 or 1.5, with no quotes")),
+        };
+        Fraction::parse(&written)
+            .ok_or_else(|| self.span.error("this number cannot be held exactly").hint("use at most 18 digits"))
+    }
+
+    pub fn list(&self) -> Result<&[Self]> {
+        match &self.content {
+            Content::List(items) => Ok(items),
+            _ => {
+                Err(self.mismatch("a list", "put it in square brackets, as in `[1, 5, 10]` or `[\"spear\", \"axe\"]`"))
+            }
+        }
+    }
+
+    /// `text` reads a string, which is a formula in one place and may be `1/4` in another.
+    pub fn value(&self, text: fn(Text) -> Value) -> Result<Value> {
+        Ok(match &self.content {
+            Content::Whole(whole) => Value::Number(*whole),
+            Content::Fraction(_) => Value::Fraction(self.exact()?),
+            Content::Truth(truth) => Value::Truth(*truth),
+            Content::Text(written) => text(written.clone()),
+            Content::List(items) => Value::List(items.iter().map(|item| item.value(text)).collect::<Result<_>>()?),
+            Content::Table(_) => {
+                return Err(self.mismatch("a value", "write a number, true or false, a list, or a formula in quotes"));
+            }
+        })
     }
 
     pub fn truth(&self) -> Result<bool> {

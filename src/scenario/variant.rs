@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::keys;
-use super::model::{Row, Scenario, Value};
+use super::model::{Axis, Row, Scenario};
+use super::value::Value;
 
 /// The text of a file that turns `original`, found at `extends`, into `changed`.
 pub fn variant_text(original: &Scenario, changed: &Scenario, extends: &str, about: &str) -> String {
@@ -16,6 +17,18 @@ pub fn variant_text(original: &Scenario, changed: &Scenario, extends: &str, abou
     if !params.is_empty() {
         text += &format!("\n[params]\n{params}");
     }
+    let values = |axis: &Axis| {
+        format!("{} = {}\n", key(&axis.param), literal(&Value::List(axis.values.iter().cloned().collect())))
+    };
+    let across: String = changed
+        .across
+        .iter()
+        .map(values)
+        .filter(|line| !original.across.iter().map(values).any(|old| old == *line))
+        .collect();
+    if !across.is_empty() {
+        text += &format!("\n[across]\n{across}");
+    }
     // A roster is replaced whole, so one changed cell brings every row with it.
     let rosters = [
         ("sizes", Some(&original.sizes), Some(&changed.sizes)),
@@ -26,6 +39,16 @@ pub fn variant_text(original: &Scenario, changed: &Scenario, extends: &str, abou
         if let Some(after) = after.map(rows).filter(|after| Some(after) != before.map(rows).as_ref()) {
             text += &format!("\n[{heading}]\n{after}");
         }
+    }
+    // A table in a file cannot be changed a cell at a time, so each comes whole too.
+    for (before, after) in original.tables.iter().zip(&changed.tables) {
+        let rows = roster(&after.rows, changed);
+        if rows != roster(&before.rows, changed) {
+            text += &format!("\n[table.{}]\n{rows}", key(&after.name));
+        }
+    }
+    for (after, _) in changed.moves.iter().zip(&original.moves).filter(|(after, before)| after.off != before.off) {
+        text += &format!("\n[move.{}]\noff = {}\n", key(&after.name.value), after.off);
     }
     for (rule, _) in changed.rules.iter().zip(&original.rules).filter(|(after, before)| after.off != before.off) {
         text += &format!("\n[[rule]]\nname = {}\noff = {}\n", quoted(&rule.name.value), rule.off);
@@ -42,13 +65,17 @@ fn roster(rows: &[Arc<Row>], scenario: &Scenario) -> String {
         });
         format!("{} = {{ {} }}\n", key(&row.name), cells.collect::<Vec<_>>().join(", "))
     };
-    rows.iter().map(line).collect()
+    let mut as_written: Vec<&Arc<Row>> = rows.iter().collect();
+    as_written.sort_by_key(|row| row.place);
+    as_written.into_iter().map(line).collect()
 }
 
 /// A CSV column matches in any case and a table's does not, so it is written as the scripts spell it.
 fn spellings(column: &str, scenario: &Scenario) -> Vec<String> {
     let scripts = (scenario.rules.iter().map(|rule| &rule.script.span))
         .chain(scenario.measures.iter().map(|measure| &measure.script.span))
+        .chain(scenario.moves.iter().map(|found| &found.script.span))
+        .chain(scenario.only.iter().map(|only| &only.span))
         .chain(scenario.fighter.iter().map(|entry| &entry.span));
     let mut files: Vec<&str> = scripts.map(|span| span.source.text.as_str()).collect();
     files.dedup();
@@ -67,12 +94,15 @@ fn spellings(column: &str, scenario: &Scenario) -> Vec<String> {
 
 fn literal(value: &Value) -> String {
     match value {
-        Value::Formula(text) => quoted(&text.value),
+        Value::Formula(text) | Value::Unclear(text, _) => quoted(&text.value),
+        Value::List(items) => format!("[{}]", items.iter().map(literal).collect::<Vec<_>>().join(", ")),
+        Value::Fraction(fraction) if let Some(whole) = fraction.whole() => format!("{whole}.0"),
+        Value::Fraction(fraction) if fraction.to_string().contains('/') => quoted(&fraction.to_string()),
         plain => plain.to_string(),
     }
 }
 
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     toml::Value::from(text).to_string()
 }
 

@@ -4,10 +4,21 @@
 
 use std::fmt;
 
-use super::finding::{Extreme, Fact, SizeStep};
+use super::finding::{Extreme, Fact, Finding, SizeStep};
 use crate::diagnostic::listed;
 
 pub const STALEMATE_CLAIM: &str = "Some duels end in stalemate";
+
+impl Finding {
+    pub fn claims(&self) -> Vec<String> {
+        self.fact.claims().into_iter().map(|claim| self.placed(claim)).collect()
+    }
+
+    /// Adds where it holds.
+    pub fn placed(&self, sentence: String) -> String {
+        if let Some(holds) = &self.holds { format!("{sentence}, {holds}") } else { sentence }
+    }
+}
 
 impl Fact {
     pub fn claims(&self) -> Vec<String> {
@@ -31,6 +42,9 @@ impl Fact {
                     "{} beat each other in a cycle",
                     listed(&ring.iter().map(|(name, _)| name).collect::<Vec<_>>(), 4)
                 )
+            }
+            Self::StandsOut { rows } => {
+                return rows.iter().map(|row| format!("{} stands out from its size", row.name)).collect();
             }
             Self::Stalemate { .. } => STALEMATE_CLAIM.to_owned(),
             Self::SideEdge { side, .. } => format!("Side {side} has an edge, whoever plays it"),

@@ -10,6 +10,10 @@ pub struct Finding {
     pub severity: f64,
     /// The one that shows it best.
     pub pairing: Option<Pairing>,
+    /// The setting that its figures come from.
+    pub setting: usize,
+    /// "only with weapon axe, from level 5". `None` if it holds in every setting.
+    pub holds: Option<String>,
 }
 
 #[derive(Clone)]
@@ -43,6 +47,10 @@ pub enum Fact {
     Cycle {
         ring: Vec<(String, Estimate)>,
     },
+    /// The farthest from its size first.
+    StandsOut {
+        rows: Vec<Outlier>,
+    },
     Stalemate {
         pairings: usize,
         of_pairings: usize,
@@ -72,6 +80,15 @@ pub struct Extreme {
     pub overall: Estimate,
 }
 
+/// A row, and the overall scores of it and of its size.
+#[derive(Clone)]
+pub struct Outlier {
+    pub name: String,
+    pub size: String,
+    pub own: Estimate,
+    pub usual: Estimate,
+}
+
 #[derive(Clone)]
 pub struct SizeStep {
     pub from: String,
@@ -89,6 +106,7 @@ impl Fact {
             Self::Cliff { .. } => "cliff",
             Self::Alike { .. } => "alike",
             Self::Cycle { .. } => "cycle",
+            Self::StandsOut { .. } => "stands_out",
             Self::Stalemate { .. } => "stalemate",
             Self::SideEdge { .. } => "side_edge",
             Self::FirstEdge { .. } => "first_edge",
@@ -97,6 +115,6 @@ impl Fact {
     }
 
     pub fn found(self, severity: f64, pairing: Option<Pairing>) -> Finding {
-        Finding { fact: self, severity, pairing }
+        Finding { fact: self, severity, pairing, setting: 0, holds: None }
     }
 }

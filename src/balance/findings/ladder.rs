@@ -1,12 +1,15 @@
 //! Findings about one step up in size. Rows of one size stand together, whatever their order.
 
-use super::finding::{Fact, Finding, SizeStep};
+use super::finding::{Fact, Finding, Outlier, SizeStep};
 use crate::balance::TOLERANCE;
 use crate::balance::standings::Standings;
 use crate::results::{Estimate, Matrix};
 
 /// Neighbours are a cliff apart when one wins three duels in four.
 const CLIFF: f64 = 0.25;
+
+/// A row stands out when its overall score is this far from its size's.
+const OUTLYING: f64 = 0.15;
 
 /// The step up from the size at `from`, with the figures of the smaller and of the larger.
 #[derive(Clone, Copy)]
@@ -79,4 +82,25 @@ pub fn cliffs(standings: &Standings) -> Option<Finding> {
     };
     let pairing = sizes.is_shared.then(|| sizes.pairing(worst.from + 1, worst.from)).flatten();
     Some(fact.found((1.6 * height(worst)).min(1.0), pairing))
+}
+
+/// In a crowd, the strongest and the weakest row of each size, if they are far from the rest of it.
+pub fn outliers(standings: &Standings) -> Option<Finding> {
+    let Standings { rows, sizes, confidence, .. } = Some(standings).filter(|standings| standings.is_crowded)?;
+    let mut found = Vec::new();
+    for (at, size) in sizes.sides[0].iter().enumerate() {
+        let usual = sizes.overall(at);
+        let members = rows.sides[0].iter().enumerate().filter(|(_, row)| row.size == size.size);
+        let mut ranked: Vec<(&String, Estimate)> = members.map(|(a, row)| (&row.label, rows.overall(a))).collect();
+        ranked.sort_by(|one, other| one.1.value.total_cmp(&other.1.value));
+        for (sign, &(name, own)) in [(-1.0, ranked.first()?), (1.0, ranked.last()?)] {
+            if own.gap(&usual, *confidence).iter().all(|bound| bound * sign > OUTLYING) {
+                found.push(Outlier { name: name.clone(), size: size.label.clone(), own, usual });
+            }
+        }
+    }
+    let distance = |row: &Outlier| (row.own.value - row.usual.value).abs();
+    found.sort_by(|one, other| distance(other).total_cmp(&distance(one)));
+    let severity = distance(found.first()?);
+    Some(Fact::StandsOut { rows: found }.found(severity, None))
 }

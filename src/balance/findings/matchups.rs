@@ -25,7 +25,7 @@ fn extreme(
     fact: fn(Extreme) -> Fact,
     weight: f64,
 ) -> Option<Finding> {
-    let (matrix, twins) = (&standings.rows, &standings.twins);
+    let (matrix, twins) = (standings.told(), &standings.twins);
     let [sizes, opponents] = matrix.shape();
     let others = |a: usize| {
         let group = twins.iter().find(|group| group.contains(&a));
@@ -62,7 +62,7 @@ pub fn alike(standings: &Standings) -> Option<Finding> {
 
 /// The shortest ring of sizes, each beating the next, through the first size that lies on one.
 pub fn cycle(standings: &Standings) -> Option<Finding> {
-    let matrix = Some(&standings.rows).filter(|matrix| matrix.is_shared)?;
+    let matrix = Some(standings.told()).filter(|matrix| matrix.is_shared)?;
     let sizes = matrix.shape()[0];
     let wins =
         |a: usize, b: usize| matrix.either_side(a, b).is_some_and(|score| is_winning(score, standings.confidence));

@@ -2,16 +2,18 @@
 //!
 //! A [`Finding`] must pass both the tolerance and noise, with the noise corrected for all the
 //! comparisons made. `ladder` looks at sizes in order, `matchups` at who beats whom, and `flow` at how
-//! duels go. Like findings are gathered as one, and `claims` gives each its lasting identity.
+//! duels go. Like findings are gathered as one, `holding` says in which settings, and `claims` gives
+//! each its lasting identity.
 
 mod claims;
 mod finding;
 mod flow;
 mod gather;
+mod holding;
 mod ladder;
 mod matchups;
 
 pub use claims::{STALEMATE_CLAIM, capitalised};
-pub use finding::{Extreme, Fact, Finding, SizeStep};
+pub use finding::{Extreme, Fact, Finding, Outlier, SizeStep};
 pub use flow::STALEMATE;
 pub use gather::find;

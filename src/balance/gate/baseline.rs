@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::design::{self, Member, Part};
+use super::settings;
 use super::subject::Subject;
 use crate::balance::{Review, Standing};
 use crate::diagnostic::{Error, Result, grouped, plural};
@@ -27,6 +28,8 @@ pub struct Figure<T> {
     pub of: T,
     pub a: String,
     pub b: String,
+    /// As `level=5 | weapon=axe`, or empty.
+    pub setting: String,
     pub value: f64,
     /// The standard error, which is 0 for an exact value.
     pub noise: f64,
@@ -63,8 +66,12 @@ impl Baseline {
     pub fn of(review: &Review) -> Self {
         let (run, scenario) = (&review.run, review.run.scenario());
         let [a, b] = scenario.rosters();
+        let settings: &Vec<String> =
+            &(0..scenario.settings()).map(|setting| settings::label(scenario, setting)).collect();
         let mut pairings: Vec<Pairing> = run.outcomes.keys().copied().collect();
-        pairings.sort_by_key(|&pairing| scenario.pairing(pairing).map(|row| (row.size, &row.name)));
+        pairings.sort_by_key(|&pairing| {
+            (&settings[pairing.setting], scenario.pairing(pairing).map(|row| (row.size, &row.name)))
+        });
         let subjects = Subject::all(&run.game);
         let figures = subjects.iter().flat_map(|(subject, metric)| {
             pairings.iter().map(move |&pairing| {
@@ -73,6 +80,7 @@ impl Baseline {
                     of: subject.clone(),
                     a: a.name.clone(),
                     b: b.name.clone(),
+                    setting: settings[pairing.setting].clone(),
                     value: figure.value,
                     noise: figure.error(),
                 }
@@ -84,17 +92,20 @@ impl Baseline {
                 of: target.resolved.name.to_string(),
                 a: a[case.a].name.clone(),
                 b: case.b.map(|at| b[at].name.clone()).unwrap_or_default(),
+                setting: settings[case.setting].clone(),
                 value: target.resolved.miss(case.figure.value),
                 noise: case.figure.error(),
             })
         });
         let mut misses: Vec<Figure<String>> = misses.collect();
-        misses.sort_by(|one, other| (&one.of, &one.a, &one.b).cmp(&(&other.of, &other.a, &other.b)));
+        misses.sort_by(|one, other| {
+            (&one.of, &one.setting, &one.a, &one.b).cmp(&(&other.of, &other.setting, &other.a, &other.b))
+        });
         let mut claims = review.claims();
         claims.sort();
         Self {
             parts: design::parts(scenario),
-            rosters: design::members(scenario),
+            rosters: design::members(&run.game),
             figures: figures.collect(),
             misses,
             claims,

@@ -1,11 +1,15 @@
 //! Lining a scenario up with its baseline: which rows are the same, and what was edited.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::baseline::Baseline;
+use super::baseline::{Baseline, Figure};
 use super::design::{self, CELL_SEPARATOR, Member, Part};
+use super::settings;
 use super::subject::Subject;
 use crate::balance::findings::{STALEMATE, STALEMATE_CLAIM};
+use crate::diagnostic::plural;
 use crate::program::Ending;
 use crate::results::{Estimate, Metric};
 use crate::rules::Game;
@@ -62,7 +66,7 @@ impl Move {
 
 #[derive(Default)]
 pub struct Changes {
-    /// Sizes and measures that were added, removed or renamed.
+    /// Sizes, settings, pairings and measures that were added, removed or renamed.
     pub roster: Vec<String>,
     pub has_lost_duel: bool,
     /// Whether a target came or went. One whose meaning changed has done both.
@@ -77,8 +81,22 @@ pub struct Changes {
     pub undecided: Vec<Move>,
 }
 
-/// For each side, today's place of each name in the baseline.
-pub type Places<'b> = [FxHashMap<&'b str, usize>; 2];
+/// Today's place of each name in the baseline.
+pub struct Places<'b> {
+    /// For each side.
+    pub rows: [FxHashMap<&'b str, usize>; 2],
+    pub settings: FxHashMap<&'b str, usize>,
+}
+
+impl Places<'_> {
+    fn pairing(&self, figure: &Figure<Subject>) -> Option<Pairing> {
+        Some(Pairing {
+            setting: *self.settings.get(&*figure.setting)?,
+            a: *self.rows[0].get(&*figure.a)?,
+            b: *self.rows[1].get(&*figure.b)?,
+        })
+    }
+}
 
 impl Changes {
     /// Nothing is judged yet, and each `after` still holds its `before`.
@@ -94,8 +112,8 @@ impl Changes {
                 .collect::<FxHashSet<_>>()
         });
         changes.has_other_targets = old != new;
-        let members = design::members(scenario);
-        let places = [0, 1].map(|side| {
+        let members = design::members(game);
+        let rows = [0, 1].map(|side| {
             let (old, new) = (roster(&baseline.rosters, side), roster(&members, side));
             let is_repeat = side == 1 && baseline.rosters[1].is_empty() && members[1].is_empty();
             let names = if is_repeat {
@@ -107,8 +125,46 @@ impl Changes {
             names.into_iter().filter_map(|(old, new)| Some((old, place(new)?))).collect::<FxHashMap<_, _>>()
         });
 
+        let places = Places { rows, settings: changes.match_settings(baseline, scenario) };
         changes.pair_figures(baseline, game, &places);
+        changes.count_pairings(baseline, game, &places);
         (changes, places)
+    }
+
+    fn match_settings<'b>(&mut self, baseline: &'b Baseline, scenario: &Scenario) -> FxHashMap<&'b str, usize> {
+        let mut found = FxHashMap::default();
+        for label in baseline.figures.iter().map(|figure| &*figure.setting).collect::<BTreeSet<&str>>() {
+            match settings::find(label, &baseline.parts, scenario) {
+                Some(setting) => drop(found.insert(label, setting)),
+                None if label.is_empty() => {
+                    self.roster.push("No combination of [across] has the recorded params.".to_owned())
+                }
+                None => {
+                    self.roster.push(format!("The combination {} was removed.", label.replace(CELL_SEPARATOR, ", ")))
+                }
+            }
+        }
+        let came = (0..scenario.settings())
+            .filter(|setting| !scenario.across.is_empty() && found.values().all(|known| known != setting));
+        self.roster
+            .extend(came.map(|setting| format!("The combination {} was added.", scenario.setting_name(setting))));
+        found
+    }
+
+    /// Those that `pairs` has dropped or taken up, among rows and settings that both have.
+    fn count_pairings(&mut self, baseline: &Baseline, game: &Game, places: &Places<'_>) {
+        let recorded: FxHashSet<Pairing> =
+            baseline.figures.iter().filter_map(|figure| places.pairing(figure)).collect();
+        let [a, b, settings] =
+            [&places.rows[0], &places.rows[1], &places.settings].map(|known| known.values().collect::<FxHashSet<_>>());
+        let is_known = |pairing: &&Pairing| {
+            a.contains(&pairing.a) && b.contains(&pairing.b) && settings.contains(&pairing.setting)
+        };
+        let went = recorded.iter().filter(|&&pairing| !game.fights(pairing)).count();
+        let came = game.pairings.iter().filter(is_known).filter(|pairing| !recorded.contains(pairing)).count();
+        for (count, verb) in [(went, "dropped"), (came, "took up")] {
+            self.roster.extend((count > 0).then(|| format!("The scenario {verb} {}.", plural(count, "pairing"))));
+        }
     }
 
     fn pair_figures(&mut self, baseline: &Baseline, game: &Game, places: &Places<'_>) {
@@ -124,11 +180,11 @@ impl Changes {
         self.has_lost_duel = recorded.contains(&Subject::Score) && game.scenario.duel.is_none();
 
         // An older baseline holds no timeouts, but does say whether any pairing stalled.
-        let never_stalled =
-            !recorded.contains(&Subject::Timeout) && baseline.claims.iter().all(|claim| claim != STALEMATE_CLAIM);
+        let never_stalled = !recorded.contains(&Subject::Timeout)
+            && baseline.claims.iter().all(|claim| !claim.starts_with(STALEMATE_CLAIM));
         for figure in &baseline.figures {
-            let (Some(&a), Some(&b), Some(&metric)) =
-                (places[0].get(&*figure.a), places[1].get(&*figure.b), metrics.get(&figure.of))
+            let (Some(pairing), Some(&metric)) =
+                (places.pairing(figure).filter(|&pairing| game.fights(pairing)), metrics.get(&figure.of))
             else {
                 continue;
             };
@@ -137,7 +193,7 @@ impl Changes {
             } else {
                 Estimate::with_error(figure.value, figure.noise, metric.is_share())
             };
-            let moving = Move { pairing: Pairing { a, b }, metric, before, after: before, is_ceiling: false };
+            let moving = Move { pairing, metric, before, after: before, is_ceiling: false };
             self.compared.push(moving);
             if never_stalled && metric == Metric::Score {
                 let before = Estimate::with_error(STALEMATE, figure.noise, true);

@@ -3,8 +3,8 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::diagnostic::{Text, one_line};
-use crate::rules::gist;
-use crate::scenario::{Entry, Row, Scenario};
+use crate::rules::{Game, gist};
+use crate::scenario::{Entry, Row, Scenario, TestOut};
 
 pub const PART_KINDS: [&str; 4] = ["param", "rule", "section", "target"];
 
@@ -25,6 +25,9 @@ pub struct Member {
 }
 
 pub const CELL_SEPARATOR: &str = " | ";
+
+/// A longer cell that no rule reads is prose, and is left out.
+const LONGEST_UNREAD: usize = 100;
 
 /// The letter keeps a spreadsheet from reading it as a number.
 fn digest(meaning: &str) -> String {
@@ -71,10 +74,26 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
             script(duel.initiative.as_ref()),
             duel.reroll_initiative,
             duel.simultaneous,
-            duel.max_rounds
+            gist(&duel.max_rounds.value)
         );
-        part("section", "[duel]", meaning)
+        // What a duel does not use leaves its digest as it is in every baseline.
+        let at_timeout = duel.at_timeout.iter().map(|formula| format!("|{}", gist(&formula.value)));
+        let test_out = (duel.test_out == Some(TestOut::Rule)).then(|| "|rule".to_owned());
+        part("section", "[duel]", [meaning].into_iter().chain(at_timeout).chain(test_out).collect())
     }));
+    parts.extend(scenario.moves.iter().filter(|found| !found.off).map(|found| {
+        let takes: Vec<&str> = found.takes.iter().map(|name| &*name.value).collect();
+        part("section", &format!("[move.{}]", found.name.value), format!("{takes:?}|{}", gist(&found.script.value)))
+    }));
+    parts.extend(scenario.tables.iter().map(|table| {
+        let mut rows: Vec<String> =
+            table.rows.iter().map(|row| format!("{}:{}", row.name, cells(row, |_, _| true))).collect();
+        rows.sort();
+        part("section", &format!("[table.{}]", table.name), rows.join("\n"))
+    }));
+    for (name, filter) in [("filter `only`", &scenario.only), ("filter `pairs`", &scenario.pairs)] {
+        parts.extend(filter.iter().map(|filter| part("section", name, gist(&filter.value))));
+    }
     parts.extend(scenario.targets.iter().map(|target| {
         let metric = target.metric.as_ref().map_or("score", |metric| &metric.value);
         part("target", &target.name.value, format!("{metric}|{}|{:?}", script(target.pairs.as_ref()), target.between))
@@ -83,19 +102,28 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
     parts
 }
 
-pub fn members(scenario: &Scenario) -> [Vec<Member>; 2] {
-    let member = |row: &Row| {
-        let mut cells: Vec<String> = row
-            .cells
+fn cells(row: &Row, is_kept: impl Fn(&str, &str) -> bool) -> String {
+    let cells = row.cells.iter().map(|(column, value)| (column, value.to_string()));
+    let mut cells: Vec<String> = cells
+        .filter(|(column, value)| is_kept(column, value))
+        .map(|(column, value)| one_line(&format!("{column}={value}")))
+        .collect();
+    cells.sort();
+    cells.join(CELL_SEPARATOR)
+}
+
+/// Those that are fought.
+pub fn members(game: &Game) -> [Vec<Member>; 2] {
+    let (scenario, in_play) = (&game.scenario, game.rows_in_play());
+    let is_kept =
+        |column: &str, value: &str| column != "size" && (value.len() <= LONGEST_UNREAD || game.reads_column(column));
+    [0, 1].map(|side| {
+        let rows = in_play[side]
             .iter()
-            .filter(|(column, _)| *column != "size")
-            .map(|(column, value)| one_line(&format!("{column}={value}")))
-            .collect();
-        cells.sort();
-        Member { size: row.size, name: row.name.clone(), cells: cells.join(CELL_SEPARATOR) }
-    };
-    [Some(&scenario.sizes), scenario.opponents.as_ref()].map(|roster| {
-        let mut members: Vec<Member> = roster.into_iter().flatten().map(|row| member(row)).collect();
+            .filter(|_| side == 0 || scenario.opponents.is_some())
+            .map(|&at| &scenario.rosters()[side][at]);
+        let mut members: Vec<Member> =
+            rows.map(|row| Member { size: row.size, name: row.name.clone(), cells: cells(row, is_kept) }).collect();
         members.sort();
         members
     })

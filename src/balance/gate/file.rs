@@ -14,6 +14,8 @@ use crate::scenario::{Sheet, SheetRow, as_cell, from_cell};
 
 const FORMAT: f64 = 1.0;
 const COLUMNS: [&str; 6] = ["kind", "name", "a", "b", "value", "noise"];
+/// A last column, in the baseline of a scenario with `[across]`.
+const SETTING: &str = "setting";
 const DECIMALS: i32 = 4;
 const REMAKE: &str = "restore it from version control, or record it again with `sizeup baseline`";
 
@@ -30,33 +32,39 @@ fn noise_cell(noise: f64) -> String {
 impl Baseline {
     pub fn to_csv(&self) -> Vec<u8> {
         let (mut writer, mut rows) = (csv::Writer::from_writer(Vec::new()), 0);
-        let mut row = |cells: [&str; 6]| {
+        let has_settings = self.figures.iter().any(|figure| !figure.setting.is_empty());
+        let mut row = |cells: [&str; 6], setting: &str| {
+            let cells = cells.into_iter().chain(has_settings.then_some(setting));
             writer.write_record(cells.map(|cell| as_cell(cell).into_owned())).expect("memory takes any row");
             rows += 1;
             rows
         };
-        row(COLUMNS);
-        let mut written = row(["format", "sizeup baseline", "", "", &FORMAT.to_string(), ""]);
+        row(COLUMNS, SETTING);
+        let mut written = row(["format", "sizeup baseline", "", "", &FORMAT.to_string(), ""], "");
         for Part { kind, name, value } in &self.parts {
-            written = row([kind, name, "", "", value, ""]);
+            written = row([kind, name, "", "", value, ""], "");
         }
         for (side, members) in self.rosters.iter().enumerate() {
             for member in members {
                 let names = if side == 0 { [&member.name, ""] } else { ["", &member.name] };
-                written = row(["size", &member.cells, names[0], names[1], &member.size.to_string(), ""]);
+                written = row(["size", &member.cells, names[0], names[1], &member.size.to_string(), ""], "");
             }
         }
         for claim in &self.claims {
-            written = row(["finding", claim, "", "", "", ""]);
+            written = row(["finding", claim, "", "", "", ""], "");
         }
         for miss in &self.misses {
-            written = row(["miss", &miss.of, &miss.a, &miss.b, &rounded(miss.value), &noise_cell(miss.noise)]);
+            written =
+                row(["miss", &miss.of, &miss.a, &miss.b, &rounded(miss.value), &noise_cell(miss.noise)], &miss.setting);
         }
         for figure in &self.figures {
             let [kind, name] = figure.of.cells();
-            written = row([kind, name, &figure.a, &figure.b, &rounded(figure.value), &noise_cell(figure.noise)]);
+            written = row(
+                [kind, name, &figure.a, &figure.b, &rounded(figure.value), &noise_cell(figure.noise)],
+                &figure.setting,
+            );
         }
-        row(["end", "", "", "", &(written - 1).to_string(), ""]);
+        row(["end", "", "", "", &(written - 1).to_string(), ""], "");
         writer.into_inner().expect("memory takes any row")
     }
 
@@ -72,11 +80,19 @@ impl Baseline {
             }
             at += line.len() + 1;
         }
-        let sheet = Sheet::read(&source, &COLUMNS, limits::BASELINE_ROWS)
+        let opened = Sheet::read(&source, &COLUMNS, limits::BASELINE_ROWS)
+            .and_then(|sheet| COLUMNS.iter().try_for_each(|name| sheet.required(name).map(drop)).map(|()| sheet));
+        let sheet = opened
             .map_err(|error| error.note("the baseline is cut short, damaged or from a newer format").hint(REMAKE))?;
-        let columns = COLUMNS.map(|name| sheet.column(name));
-        let rows =
-            || sheet.rows.iter().map(|row| Line { cells: columns.map(|column| from_cell(&row.cells[column])), row });
+        let columns = COLUMNS.map(|name| sheet.column(name).unwrap_or_default());
+        let setting = sheet.column(SETTING);
+        let rows = || {
+            sheet.rows.iter().map(|row| Line {
+                cells: columns.map(|column| from_cell(&row.cells[column])),
+                setting: setting.map_or("", |column| from_cell(&row.cells[column])),
+                row,
+            })
+        };
         let last = sheet.rows.last().map_or(&sheet.header_span, |row| &row.span);
         let only = |kind: &str| {
             rows()
@@ -116,7 +132,7 @@ impl Baseline {
         let odd = self.figures.iter().find(|figure| {
             !names[0].contains(&figure.a)
                 || !names[1].contains(&figure.b)
-                || !seen.insert((&figure.of, &figure.a, &figure.b))
+                || !seen.insert((&figure.of, &figure.a, &figure.b, &figure.setting))
         });
         odd.map_or(Ok(()), |figure| {
             Err(Error::new(format!(
@@ -135,6 +151,7 @@ fn cut_short(span: &Span, why: &str) -> Error {
 struct Line<'a> {
     /// In the order of [`COLUMNS`].
     cells: [&'a str; 6],
+    setting: &'a str,
     row: &'a SheetRow,
 }
 
@@ -158,7 +175,14 @@ impl Line<'_> {
     fn figure<T>(&self, of: T) -> Result<Figure<T>> {
         let [_, _, a, b, _, noise] = self.cells;
         let noise = if noise.is_empty() { 0.0 } else { self.number(5)? };
-        Ok(Figure { of, a: a.to_owned(), b: b.to_owned(), value: self.number(4)?, noise })
+        Ok(Figure {
+            of,
+            a: a.to_owned(),
+            b: b.to_owned(),
+            setting: self.setting.to_owned(),
+            value: self.number(4)?,
+            noise,
+        })
     }
 
     fn add_to(&self, baseline: &mut Baseline) -> Result<()> {

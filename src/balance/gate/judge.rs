@@ -23,8 +23,8 @@ use crate::scenario::Pairing;
 const GROWTH: u64 = 4;
 const FIRST_LOOK: u64 = 10_000;
 
-/// By how much each case of one target missed in the baseline.
-type KnownMisses = FxHashMap<(usize, Option<usize>), Estimate>;
+/// By how much each case of one target missed in the baseline, by its setting and its rows.
+type KnownMisses = FxHashMap<(usize, usize, Option<usize>), Estimate>;
 
 impl Gate {
     pub fn check(self, game: Arc<Game>, baseline: Option<&Baseline>, solver: &Solver) -> Result<Verdict> {
@@ -158,8 +158,11 @@ fn known_misses(resolved: &ResolvedTarget, baseline: &Baseline, places: &Places<
     let recorded = || baseline.parts.iter().filter(|part| part.kind == "target");
     let name = recorded().find(|part| Some(&part.value) == meaning).map_or(&*resolved.name, |part| &part.name);
     let misses = baseline.misses.iter().filter(|miss| miss.of == name).filter_map(|miss| {
-        let b = if miss.b.is_empty() { None } else { Some(*places[1].get(&*miss.b)?) };
-        Some(((*places[0].get(&*miss.a)?, b), Estimate::with_error(miss.value, miss.noise, false)))
+        let b = if miss.b.is_empty() { None } else { Some(*places.rows[1].get(&*miss.b)?) };
+        Some((
+            (*places.settings.get(&*miss.setting)?, *places.rows[0].get(&*miss.a)?, b),
+            Estimate::with_error(miss.value, miss.noise, false),
+        ))
     });
     misses.collect()
 }
@@ -201,7 +204,7 @@ impl Judge {
     fn target(&self, resolved: &ResolvedTarget, cases: Vec<Case>, known: &KnownMisses) -> CheckedTarget {
         let status = |case: &Case| match (
             resolved.miss_bounds(&case.figure, self.confidence),
-            known.get(&(case.a, case.b)).filter(|_| !self.gate.strict),
+            known.get(&(case.setting, case.a, case.b)).filter(|_| !self.gate.strict),
         ) {
             ([_, 0.0], _) => Status::Met,
             ([0.0, _], None) => Status::Undecided,

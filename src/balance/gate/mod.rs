@@ -6,6 +6,7 @@ mod changes;
 mod design;
 mod file;
 mod judge;
+mod settings;
 mod subject;
 mod verdict;
 

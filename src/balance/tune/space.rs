@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::balance::Vary;
 use crate::diagnostic::{Error, Result};
+use crate::fraction::Fraction;
 use crate::scenario::{Knob, Scenario, Value};
 
 /// For each knob, the place of its value.
@@ -12,7 +13,7 @@ pub type Candidate = Vec<u16>;
 pub struct Dial {
     pub knob: Knob,
     pub values: Vec<Value>,
-    /// The difference from the original number, or 1 for any other change.
+    /// The steps from the original number, or 1 for any other change.
     pub costs: Vec<u64>,
     /// The places of the values, cheapest first.
     pub by_cost: Vec<u16>,
@@ -28,12 +29,19 @@ impl Space {
     pub fn new(varied: &[Vary], scenario: &Scenario, keeps_order: bool) -> Result<Self> {
         let mut space = Self { dials: Vec::new(), ordered: Vec::new() };
         for vary in varied {
+            if scenario.is_across(&vary.name) {
+                return Err(Error::new(format!(
+                    "`{}` is a param of [across], so the targets must hold at all its values",
+                    vary.name
+                ))
+                .hint(format!("vary another knob; to tune for one value only, add `--set {}=…`", vary.name)));
+            }
             if keeps_order && vary.knobs.len() > 1 {
-                if vary.values.iter().any(|value| value.number().is_none()) {
+                if vary.values.iter().any(|value| value.amount().is_none()) {
                     return Err(Error::new(format!("`{}` cannot be kept in order", vary.name))
                         .hint("only a column of plain numbers has an order"));
                 }
-                let [first, last] = [0, vary.knobs.len() - 1].map(|at| scenario.value_of(&vary.knobs[at]).number());
+                let [first, last] = [0, vary.knobs.len() - 1].map(|at| scenario.value_of(&vary.knobs[at]).amount());
                 space.ordered.push((
                     space.dials.len()..space.dials.len() + vary.knobs.len(),
                     (first != last).then_some(first < last),
@@ -41,8 +49,9 @@ impl Space {
             }
             space.dials.extend(vary.knobs.iter().map(|knob| {
                 let original = scenario.value_of(knob);
-                let cost = |value: &Value| match (value.number(), original.number()) {
-                    (Some(new), Some(old)) => new.abs_diff(old).min(1 << 40),
+                let step = Fraction::grain(vary.values.iter().chain([original]).filter_map(Value::amount));
+                let cost = |value: &Value| match (value.amount(), original.amount()) {
+                    (Some(new), Some(old)) => new.steps_to(old, step).min(1 << 40),
                     _ => u64::from(value.to_string() != original.to_string()),
                 };
                 let costs: Vec<u64> = vary.values.iter().map(cost).collect();
@@ -72,7 +81,7 @@ impl Space {
     /// Sorts each column that must stay in order.
     pub fn put_in_order(&self, mut candidate: Candidate) -> Candidate {
         for (dials, rises) in &self.ordered {
-            let number = |at: &u16| self.dials[dials.start].values[usize::from(*at)].number();
+            let number = |at: &u16| self.dials[dials.start].values[usize::from(*at)].amount();
             let column = &mut candidate[dials.clone()];
             let rises = rises.unwrap_or_else(|| number(&column[0]) <= number(&column[column.len() - 1]));
             column.sort_by_key(number);

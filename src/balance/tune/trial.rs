@@ -44,15 +44,21 @@ pub struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(game: &'a Game, space: &'a Space, solver: &'a Solver, resolved_targets: Vec<ResolvedTarget>) -> Self {
+    pub fn new(
+        game: &'a Game,
+        pairings: &[Pairing],
+        space: &'a Space,
+        solver: &'a Solver,
+        resolved_targets: Vec<ResolvedTarget>,
+    ) -> Self {
         let touches = |knob: &Knob, pairing: Pairing| match knob {
-            Knob::Param(_) => true,
+            Knob::Param(_) | Knob::TableCell { .. } => true,
             Knob::Cell { row, .. } => game.scenario.pairing(pairing).iter().any(|fighter| fighter.name == *row),
         };
         let dials = |pairing: Pairing| {
             (0..space.dials.len()).filter(|&dial| touches(&space.dials[dial].knob, pairing)).collect()
         };
-        let touching = game.pairings.iter().map(|&pairing| (pairing, dials(pairing))).collect();
+        let touching = pairings.iter().map(|&pairing| (pairing, dials(pairing))).collect();
         Self { game, space, solver, resolved_targets, touching, known: RwLock::default() }
     }
 
@@ -107,8 +113,11 @@ impl<'a> Trials<'a> {
 
     fn work_out(&self, candidate: &[u16], pairings: &[Pairing]) -> Result<Vec<Known>> {
         let game = variant(self.game, |scenario| self.space.apply(candidate, scenario))?;
-        let picks =
-            |pairing: Pairing| (0..self.resolved_targets.len()).map(|target| game.picks(target, pairing)).collect();
+        let picks = |pairing: Pairing| {
+            (0..self.resolved_targets.len())
+                .map(|target| Ok(game.fights(pairing) && game.picks(target, pairing)?))
+                .collect()
+        };
         let picked: Vec<Vec<bool>> = pairings.iter().map(|&pairing| picks(pairing)).collect::<Result<_>>()?;
         let wanted: Vec<Pairing> = pairings
             .iter()

@@ -1,16 +1,17 @@
 //! The answers of a search: confirmed, ranked and worded as edits.
 
+use std::sync::Arc;
+
 use polars::prelude::Column;
 
 use super::search::Search;
 use super::space::{Candidate, Space};
 use super::trial::{Trial, Trials};
-use crate::balance::sweep::value_column;
 use crate::balance::vary::{check_size, lean, variant};
-use crate::balance::{Judged, ResolvedTarget, Standing, Vary};
+use crate::balance::{Judged, Reach, ResolvedTarget, Standing, Vary};
 use crate::diagnostic::{Error, Result, listed};
 use crate::engine::{Progress, Settings, Solver};
-use crate::results::{Frame, Run, numbers};
+use crate::results::{Frame, Run, numbers, value_column};
 use crate::rules::Game;
 use crate::scenario::{Knob, Scenario, Value};
 
@@ -69,18 +70,21 @@ impl Tuning {
         if let Some(idle) = ResolvedTarget::idle(&resolved_targets, &game.scenario).pop() {
             return Err(idle);
         }
-        check_size(&game.pairings)?;
+        // In a small game the search watches every pairing, since a knob may change which the targets pick.
+        let watched = Reach::usual(game).pairings(game)?;
+        check_size(&watched)?;
+        let judged = |game: &Arc<Game>, solver: &Solver| Run::of_some(game, &Reach::Targets.pairings(game)?, solver);
         let space = Space::new(varied, &game.scenario, options.keeps_order)?;
         // A param touches every pairing, so its candidates cost far more than a cell's.
-        let turns_params = space.dials.iter().any(|dial| matches!(dial.knob, Knob::Param(_)));
+        let turns_params = space.dials.iter().any(|dial| !matches!(dial.knob, Knob::Cell { .. }));
         let budget = options.budget.unwrap_or(if turns_params {
-            (200_000 / game.pairings.len()).clamp(2_000, 20_000)
+            (200_000 / watched.len()).clamp(2_000, 20_000)
         } else {
             20_000
         });
-        let before = Run::new(game.clone(), solver)?;
+        let before = judged(game, solver)?;
         let wanted = if before.is_exact() { ANSWERS } else { SAMPLED_ANSWERS };
-        let trials = Trials::new(game, &space, solver, resolved_targets.clone());
+        let trials = Trials::new(game, &watched, &space, solver, resolved_targets.clone());
         let mut search = Search { space: &space, trials: &trials, progress, budget, tried: Default::default() };
         let is_complete = search.run(wanted, solver.settings.seed);
 
@@ -105,9 +109,9 @@ impl Tuning {
         let fresh = Solver::new(Settings { seed: !solver.settings.seed, ..solver.settings }, Default::default());
         let mut answers: Vec<Answer> = Vec::new();
         for (candidate, trial) in ranked.iter().take(wanted) {
-            let judged = variant(game, |scenario| space.apply(candidate, scenario))
-                .and_then(|game| Run::new(game, if trial.is_exact { solver } else { &fresh }));
-            match judged.and_then(|run| Ok((Judged::all(&run)?, run))) {
+            let run = variant(game, |scenario| space.apply(candidate, scenario))
+                .and_then(|game| judged(&game, if trial.is_exact { solver } else { &fresh }));
+            match run.and_then(|run| Ok((Judged::all(&run)?, run))) {
                 Ok((targets, run)) => answers.push(Answer {
                     values: space
                         .dials
@@ -158,15 +162,13 @@ impl Tuning {
     }
 
     pub fn frame(&self) -> Result<Frame> {
-        let knobs = self.knobs.iter().map(Knob::to_string).enumerate().map(|(at, name)| {
-            value_column(
-                &name,
-                &self.answers.iter().map(|answer| &answer.values[at]).collect::<Vec<_>>(),
-                name == "met" || name == "miss",
-            )
-        });
         let met = Column::new("met".into(), self.answers.iter().map(|answer| answer.met).collect::<Vec<bool>>());
-        Frame::new(knobs.chain([met, numbers("miss", self.answers.iter().map(|answer| answer.miss))]).collect())
+        let verdicts = [met, numbers("miss", self.answers.iter().map(|answer| answer.miss))];
+        let knobs = self.knobs.iter().enumerate().map(|(at, knob)| {
+            let values: Vec<&Value> = self.answers.iter().map(|answer| &answer.values[at]).collect();
+            value_column(&knob.to_string(), &values, "vary", &verdicts)
+        });
+        Frame::new(knobs.chain(verdicts.clone()).collect())
     }
 }
 

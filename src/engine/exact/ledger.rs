@@ -73,7 +73,7 @@ impl Ledger {
         self.endings[chain.nodes[node].first][Ending::of(out) as usize] += total;
         self.lengths.resize(self.lengths.len().max(round as usize + 1), 0.0);
         self.lengths[round as usize] += total;
-        for (reads, ends) in &mut self.ends {
+        for (reads, ends) in self.ends.iter_mut().filter(|(reads, _)| !reads.is_tiebreak || out == [false; 2]) {
             let (node, round) = (if reads.node { node } else { 0 }, if reads.round { round } else { 0 });
             let mut fits = Ok(());
             patch.each(reads.distances, &mut |distances, chance| {

@@ -4,9 +4,10 @@ use super::grid;
 use super::ledger::{Interruption, Ledger};
 use super::race::Race;
 use crate::dice::{Values, Weighted};
-use crate::engine::outcome::{DuelOutcome, EngineUsed, Solution, Summary};
+use crate::engine::outcome::{DuelOutcome, EngineUsed, Solution};
+use crate::engine::summary::Summary;
 use crate::model::{Chain, FightModel, Meters, Unsolved, explore};
-use crate::program::{Fight, Program};
+use crate::program::{Ending, Fight, Program};
 
 pub fn solve(program: &Program, fight: &Fight, steps: u64, detail: bool) -> Result<Solution, Unsolved> {
     let attempt = |meters: Meters, steps: u64| {
@@ -39,19 +40,24 @@ pub fn push(chain: &Chain, model: &mut FightModel<'_>) -> Result<Ledger, Unsolve
 fn solution(chain: &Chain, model: &mut FightModel<'_>, detail: bool) -> Result<Solution, Unsolved> {
     let (ledger, program) = (push(chain, model)?, model.program);
     let mut slots = vec![0; program.slots];
-    let mut measures = Vec::new();
+    let (mut measures, mut endings) = (Vec::new(), ledger.endings);
     for (reads, ends) in &ledger.ends {
         let mut values = Weighted::default();
         for (end, chance) in ends {
-            for (answer, share) in &chain.answers(model, reads.measure, *end, &mut slots)?.rows {
-                values
-                    .add(Values::from_elem(answer[0], 1), chance * share, model.transitions.budget())
-                    .map_err(|_| chain.too_large(program))?;
+            for (answer, share) in &chain.answers(model, &reads.question, *end, &mut slots)?.rows {
+                let first = if reads.is_tiebreak { chain.nodes[end.node].first } else { 0 };
+                let row = Values::from_slice(&[answer[0], first as i64]);
+                values.add(row, chance * share, model.transitions.budget()).map_err(|_| chain.too_large(program))?;
             }
         }
-        let values = values.into_iter().map(|(row, chance)| (row[0], chance)).collect();
-        measures.push((reads.measure, Summary::new(values, 0, detail)));
+        if reads.is_tiebreak {
+            endings.iter_mut().for_each(|endings| endings[Ending::Timeout as usize] = 0.0);
+            values.into_iter().for_each(|(row, chance)| endings[row[1] as usize][row[0] as usize] += chance);
+        } else {
+            let values = values.into_iter().map(|(row, chance)| (row[0], chance));
+            measures.push((reads.place, Summary::new(values, reads.question.unit, 0, detail)));
+        }
     }
-    let duel = DuelOutcome::new(EngineUsed::Exact, ledger.endings, ledger.lengths.iter().copied(), 0, detail);
+    let duel = DuelOutcome::new(EngineUsed::Exact, endings, ledger.lengths.iter().copied(), 0, detail);
     Ok(Solution { duel, measures, fired: ledger.fired })
 }

@@ -1,5 +1,6 @@
 //! Running statements on the state of one duel.
 
+use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use crate::dice::{self, Mark, Pool};
@@ -10,10 +11,11 @@ use crate::program::{Cause, Draw, Fault, Memory, Player, Program, Question, Rout
 #[allow(unused_variables)]
 pub trait Observer {
     fn routine(&mut self, memory: &Memory) {}
-    fn statement(&mut self, statement: &Stmt) {}
+    fn statement(&mut self, statement: &Stmt, memory: &Memory) {}
     fn marked(&mut self, mark: Mark, face: i64) {}
     fn rolled(&mut self, pool: &Pool<i64>, kept: &[i64]) {}
     fn drew(&mut self, draw: &Draw, hand: &[i64]) {}
+    fn chanced(&mut self, odds: [i64; 2], came_up: bool) {}
     fn changed(&mut self, slot: Slot, before: i64, after: i64) {}
 }
 
@@ -44,6 +46,7 @@ pub struct Interpreter<'p, O> {
 enum Flow {
     Next,
     Stop,
+    Break,
 }
 
 impl<'p, O: Observer> Interpreter<'p, O> {
@@ -69,17 +72,9 @@ impl<'p, O: Observer> Interpreter<'p, O> {
         }
     }
 
-    /// Answers a question, and leaves the state as it was.
-    pub fn answer(&mut self, question: &Question) -> Result<i64, Fault> {
-        self.saved.clone_from(&self.memory.slots);
-        self.run(question.routine)?;
-        std::mem::swap(&mut self.saved, &mut self.memory.slots);
-        Ok(self.saved[question.answer])
-    }
-
     fn block(&mut self, body: &[Stmt]) -> Result<Flow, Fault> {
         for statement in body {
-            self.observer.statement(statement);
+            self.observer.statement(statement, &self.memory);
             match statement {
                 Stmt::Set(slot, value) => self.set(*slot, self.memory.value(value)?),
                 Stmt::Change(slot, operator, amount, site) => {
@@ -90,22 +85,26 @@ impl<'p, O: Observer> Interpreter<'p, O> {
                 Stmt::Draw(draw) => self.draw(&self.program.draws[*draw])?,
                 Stmt::Choose(arms) => {
                     for arm in arms {
-                        if !arm.prelude.is_empty() && matches!(self.block(&arm.prelude)?, Flow::Stop) {
-                            return Ok(Flow::Stop);
+                        if !arm.prelude.is_empty()
+                            && let left @ (Flow::Stop | Flow::Break) = self.block(&arm.prelude)?
+                        {
+                            return Ok(left);
                         }
                         if self.memory.holds(&arm.condition)? {
                             match self.block(&arm.body)? {
-                                Flow::Stop => return Ok(Flow::Stop),
                                 Flow::Next => break,
+                                left => return Ok(left),
                             }
                         }
                     }
                 }
                 Stmt::Repeat { counter, body, steps, site } => {
-                    for _ in 0..self.memory.slots[*counter] {
+                    for _ in 0..counter.map_or(i64::MAX, |counter| self.memory.slots[counter]) {
                         self.spend(steps * limits::DICE_PER_STEP, *site)?;
-                        if let Flow::Stop = self.block(body)? {
-                            return Ok(Flow::Stop);
+                        match self.block(body)? {
+                            Flow::Stop => return Ok(Flow::Stop),
+                            Flow::Break => break,
+                            Flow::Next => {}
                         }
                     }
                 }
@@ -115,7 +114,14 @@ impl<'p, O: Observer> Interpreter<'p, O> {
                 }
                 Stmt::Stop => return Ok(Flow::Stop),
                 Stmt::Fired(rule) => self.fired.insert(*rule),
-                Stmt::Cue(_) => {}
+                Stmt::Break => return Ok(Flow::Break),
+                Stmt::Chance(slot, odds) => {
+                    let odds = self.memory.odds(odds)?;
+                    let came_up = self.rng.random_range(0..odds[1]) < odds[0];
+                    (self.memory.slots[*slot], self.used_chance) = (came_up.into(), true);
+                    self.observer.chanced(odds, came_up);
+                }
+                Stmt::Cue(_) | Stmt::Comparing(_) => {}
             }
         }
         Ok(Flow::Next)
@@ -163,7 +169,7 @@ impl<'p, O: Observer> Interpreter<'p, O> {
     }
 
     fn draw(&mut self, draw: &Draw) -> Result<(), Fault> {
-        let wanted = self.memory.value(&draw.wanted)?;
+        let wanted = self.memory.wanted(draw)?;
         dice::bag::draw(&mut self.memory.slots[draw.kinds.clone()], wanted, &mut self.rng, &mut self.scratch);
         self.observer.drew(draw, &self.scratch);
         self.used_chance = true;
@@ -180,6 +186,13 @@ impl<O: Observer> Player for Interpreter<'_, O> {
 
     fn memory(&mut self) -> &mut Memory {
         &mut self.memory
+    }
+
+    fn answer(&mut self, question: &Question) -> Result<i64, Fault> {
+        self.saved.clone_from(&self.memory.slots);
+        self.run(question.routine)?;
+        std::mem::swap(&mut self.saved, &mut self.memory.slots);
+        Ok(self.saved[question.answer])
     }
 
     #[inline]
@@ -207,5 +220,9 @@ impl<O: Observer> Player for Capped<'_, O> {
 
     fn run(&mut self, routine: RoutineId) -> Result<(), Option<Fault>> {
         if self.0.past_work > self.1 { Err(None) } else { Ok(self.0.run(routine)?) }
+    }
+
+    fn answer(&mut self, question: &Question) -> Result<i64, Option<Fault>> {
+        Ok(self.0.answer(question)?)
     }
 }

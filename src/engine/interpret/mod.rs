@@ -1,10 +1,15 @@
 //! The reference engine: runs the rules as written and rolls every die.
 //!
-//! The `interpreter` plays one fight, `repeat` tallies many, and `replay` records one to be told.
+//! The `interpreter` plays one fight, `repeat` tallies many, and `replay` finds one to be told,
+//! which the `recorder` writes down with the `trail` of each roll.
 
 mod interpreter;
+mod recorder;
 mod repeat;
 mod replay;
+mod trail;
 
+pub use recorder::Event;
 pub use repeat::{duels, fresh_measure, scout};
-pub use replay::{Allowance, Event, Replay};
+pub use replay::{Allowance, Replay};
+pub use trail::Need;

@@ -42,7 +42,10 @@ impl EndCounts {
         (self.mask >> self.shift) as usize + 1
     }
 
-    pub fn count(&mut self, words: &[u32], round: u32) {
+    pub fn count(&mut self, words: &[u32], round: u32, is_timeout: bool) {
+        if self.reads.is_tiebreak && !is_timeout {
+            return;
+        }
         let round = if self.reads.round { round } else { 0 };
         if self.dense.is_empty() {
             words.iter().for_each(|word| *self.sparse.entry(key(word & self.mask, round)).or_default() += 1);
@@ -58,6 +61,6 @@ impl EndCounts {
         for (at, &count) in self.dense.iter().enumerate().filter(|(_, count)| **count > 0) {
             self.sparse.insert(key(((at % per_round) as u32) << self.shift, (at / per_round) as u32), count.into());
         }
-        tally.values[self.reads.measure] = self.sparse;
+        tally.values[self.reads.place] = self.sparse;
     }
 }

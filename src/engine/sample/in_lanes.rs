@@ -7,6 +7,7 @@ use super::packed::Packed;
 use crate::engine::chunks::Sampling;
 use crate::engine::tally::Tally;
 use crate::model::{Chain, FightModel, Unsolved};
+use crate::program::Ending;
 
 /// No fight may reach a node of the chain that has a fault.
 pub fn in_lanes(chain: &Chain, model: &mut FightModel<'_>, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
@@ -14,8 +15,9 @@ pub fn in_lanes(chain: &Chain, model: &mut FightModel<'_>, sampling: Sampling<'_
     let packed = Packed::new(chain, &model.beats).ok_or_else(|| Unsolved::TooLarge("the meters".to_owned()))?;
     let (reads, lookout) = (chain.end_reads(model), Lookout::new(chain));
     let lanes = Lanes { packed: &packed, beats: &model.beats, reads: &reads, lookout: &lookout };
-    let played = sampling.tally(program.measures.len(), |duels, rng| {
-        let tally = lanes.play(Tally::new(program.measures.len()), duels, rng);
+    let questions = program.measures.len() + 1;
+    let played = sampling.tally(questions, |duels, rng| {
+        let tally = lanes.play(Tally::new(questions), duels, rng);
         sampling.progress.advance(duels);
         Ok(tally)
     });
@@ -23,15 +25,25 @@ pub fn in_lanes(chain: &Chain, model: &mut FightModel<'_>, sampling: Sampling<'_
     tally.fired.merge(&lookout.seen());
 
     let (mut rng, mut slots) = (sampling.apart("ends").generator(0), vec![0; program.slots]);
-    for measure in program.end_measures() {
-        let mut ends: Vec<(i64, u64)> = tally.values[measure].drain().collect();
+    for reads in &reads {
+        let mut ends: Vec<(i64, u64)> = tally.values[reads.place].drain().collect();
         ends.sort_unstable();
         for (key, duels) in ends {
             let (word, round) = end_counts::split(key);
-            let answers = chain.answers(model, measure, packed.end(word, round), &mut slots)?;
+            let end = packed.end(word, round);
+            let answers = chain.answers(model, &reads.question, end, &mut slots)?;
+            let mut count = |answer: i64, duels: u64| {
+                if reads.is_tiebreak {
+                    let endings = &mut tally.endings[chain.nodes[end.node].first];
+                    endings[Ending::Timeout as usize] -= duels;
+                    endings[answer as usize] += duels;
+                } else {
+                    tally.count_value(reads.place, answer, duels);
+                }
+            };
             match answers.rows.as_slice() {
-                [(only, _)] => tally.count_value(measure, only[0], duels),
-                _ => (0..duels).for_each(|_| tally.count_value(measure, answers.sample(&mut rng)[0], 1)),
+                [(only, _)] => count(only[0], duels),
+                _ => (0..duels).for_each(|_| count(answers.sample(&mut rng)[0], 1)),
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::dice::Values;
 use crate::engine::chunks::Sampling;
 use crate::engine::tally::Tally;
 use crate::model::{FightModel, Footprint, Spread, Transitions, Unsolved};
-use crate::program::{Memory, Player, RoutineId};
+use crate::program::{Memory, Player, Question, RoutineId};
 
 pub fn by_key(model: FightModel<'_>, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
     let (program, fight) = (model.program, model.fight);
@@ -26,7 +26,7 @@ pub fn by_key(model: FightModel<'_>, sampling: Sampling<'_>) -> Result<Tally, Un
             let ending = fight.play(&mut player)?;
             tally.count_duel(ending, &player.memory);
             for &measure in &end_measures {
-                tally.count_value(measure, player.sample(program.measures[measure].routine, |_, row, _| row[0])?, 1);
+                tally.count_value(measure, player.answer(&program.measures[measure])?, 1);
             }
             if done % 256 == 0 {
                 sampling.progress.advance(256);
@@ -71,6 +71,10 @@ impl Player for Keyed<'_, '_> {
 
     fn memory(&mut self) -> &mut Memory {
         &mut self.memory
+    }
+
+    fn answer(&mut self, question: &Question) -> Result<i64, Unsolved> {
+        self.sample(question.routine, |_, row, _| row[0])
     }
 
     #[inline]

@@ -27,11 +27,11 @@ impl Lanes<'_> {
         let mut is_played = (!lookout.is_done()).then(|| vec![false; packed.in_play.len()]);
         let mut ends: Vec<EndCounts> =
             reads.iter().map(|&reads| EndCounts::new(reads, packed.mask(reads), beats.max_rounds)).collect();
-        let mut finish = |words: &[u32], round: u32| {
+        let mut finish = |words: &[u32], round: u32, is_timeout: bool| {
             if !words.is_empty() {
                 count_endings(packed, words, &mut tally.endings);
                 tally.count_length(round as usize, words.len() as u64);
-                ends.iter_mut().for_each(|ends| ends.count(words, round));
+                ends.iter_mut().for_each(|ends| ends.count(words, round, is_timeout));
             }
         };
         let [mut playing, mut going_on, mut stopped, mut escaped, mut over] =
@@ -61,13 +61,13 @@ impl Lanes<'_> {
                     going_on.push_if(word, word & out == 0);
                     over.push_if(word, word & out != 0);
                 }
-                finish(over.as_slice(), round);
+                finish(over.as_slice(), round, false);
                 std::mem::swap(&mut playing, &mut going_on);
                 if playing.count == 0 {
                     break;
                 }
             }
-            finish(playing.as_slice(), beats.max_rounds);
+            finish(playing.as_slice(), beats.max_rounds, true);
             if let Some(marks) = &is_played {
                 lookout.note(packed.in_play.iter().zip(marks).filter(|(_, mark)| **mark).map(|(node, _)| *node));
                 is_played.take_if(|_| lookout.is_done());

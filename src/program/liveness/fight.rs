@@ -68,7 +68,7 @@ impl Liveness {
 
 fn read_at_end(program: &Program, fight: &Fight, budget: &mut Budget) -> Result<Live, OverBudget> {
     let mut at_end = Live::default();
-    for question in program.measures.iter().filter(|question| question.at_end) {
+    for (_, question) in program.end_questions() {
         let mut live = Live::default();
         live.insert(question.answer);
         Walk::new(program, budget).routine(question.routine, &mut live)?;

@@ -17,15 +17,17 @@ pub enum Action<'p> {
     Check(&'p Expr),
     Roll(&'p Roll, Vec<&'p (Slot, Reading<Expr>)>),
     Draw(&'p Draw),
+    Chance(Slot, &'p [Expr; 2]),
     Choose(Vec<Branch<'p>>),
     Repeat {
-        counter: Slot,
+        counter: Option<Slot>,
         body: Vec<LiveStep<'p>>,
         steps: u64,
         at_head: Live,
     },
     Run(Vec<LiveStep<'p>>),
     Stop,
+    Break,
     Fired(usize),
 }
 
@@ -42,10 +44,27 @@ pub fn may_fault(expr: &Expr) -> bool {
         Expr::Arithmetic(Arithmetic::Divide | Arithmetic::DivideUp | Arithmetic::Remainder, parts, _) => {
             parts[1].number().is_none_or(|divisor| divisor <= 0)
         }
-        Expr::Arithmetic(Arithmetic::Multiply, ..) | Expr::Clamp(..) | Expr::Index(..) | Expr::Tokens(..) => true,
+        Expr::Arithmetic(Arithmetic::Multiply, ..)
+        | Expr::Clamp(..)
+        | Expr::Index(..)
+        | Expr::Tokens(..)
+        | Expr::Refusal(_) => true,
         _ => false,
     };
     itself || expr.parts().any(may_fault)
+}
+
+/// What is live where `stop` leads, and where `break` does.
+#[derive(Clone, Copy)]
+struct Exits<'a> {
+    stop: &'a Live,
+    of_loop: &'a Live,
+}
+
+impl<'a> Exits<'a> {
+    fn to(live: &'a Live) -> Self {
+        Self { stop: live, of_loop: live }
+    }
 }
 
 /// A backward walk, and what it saw of the statements that it kept.
@@ -66,18 +85,18 @@ impl<'p, 'b> Walk<'p, 'b> {
     /// Turns `live` from what matters after the routine into what matters before it.
     pub fn routine(&mut self, routine: RoutineId, live: &mut Live) -> Result<Vec<LiveStep<'p>>, OverBudget> {
         let bodies = self.program.statements(routine);
-        let later = self.block(bodies[1], live, &Live::default())?;
-        let mut steps = self.block(bodies[0], live, &Live::default())?;
+        let later = self.block(bodies[1], live, Exits::to(&Live::default()))?;
+        let mut steps = self.block(bodies[0], live, Exits::to(&Live::default()))?;
         steps.extend(later);
         Ok(steps)
     }
 
-    fn block(&mut self, body: &'p [Stmt], live: &mut Live, at_stop: &Live) -> Result<Vec<LiveStep<'p>>, OverBudget> {
+    fn block(&mut self, body: &'p [Stmt], live: &mut Live, exits: Exits<'_>) -> Result<Vec<LiveStep<'p>>, OverBudget> {
         let mut steps = Vec::new();
         for statement in body.iter().rev() {
             self.budget.spend(2 + live.len())?;
             let after = live.clone();
-            steps.extend(self.statement(statement, live, at_stop)?.map(|action| LiveStep { action, live: after }));
+            steps.extend(self.statement(statement, live, exits)?.map(|action| LiveStep { action, live: after }));
         }
         steps.reverse();
         Ok(steps)
@@ -100,7 +119,7 @@ impl<'p, 'b> Walk<'p, 'b> {
         &mut self,
         statement: &'p Stmt,
         live: &mut Live,
-        at_stop: &Live,
+        exits: Exits<'_>,
     ) -> Result<Option<Action<'p>>, OverBudget> {
         Ok(match statement {
             Stmt::Set(slot, value) if self.defines(*slot, live) => {
@@ -120,7 +139,7 @@ impl<'p, 'b> Walk<'p, 'b> {
                 self.uses(value, live);
                 Some(Action::Check(value))
             }
-            Stmt::Set(..) | Stmt::Change(..) | Stmt::Cue(_) => None,
+            Stmt::Set(..) | Stmt::Change(..) | Stmt::Cue(_) | Stmt::Comparing(_) => None,
             Stmt::Roll(roll) => self.roll(&self.program.rolls[*roll], live),
             Stmt::Draw(draw) => self.draw(&self.program.draws[*draw], live),
             Stmt::Choose(arms) => {
@@ -128,7 +147,7 @@ impl<'p, 'b> Walk<'p, 'b> {
                 let mut branches = Vec::new();
                 for arm in arms.iter().rev() {
                     let mut taken = after.clone();
-                    let body = self.block(&arm.body, &mut taken, at_stop)?;
+                    let body = self.block(&arm.body, &mut taken, exits)?;
                     if arm.condition.number().is_some_and(|truth| truth != 0) {
                         *live = taken
                     } else {
@@ -138,7 +157,7 @@ impl<'p, 'b> Walk<'p, 'b> {
                     if decides {
                         self.uses(&arm.condition, live);
                     }
-                    let prelude = self.block(&arm.prelude, live, at_stop)?;
+                    let prelude = self.block(&arm.prelude, live, exits)?;
                     if decides || !prelude.is_empty() {
                         branches.push(Branch {
                             prelude,
@@ -152,18 +171,27 @@ impl<'p, 'b> Walk<'p, 'b> {
             }
             Stmt::Repeat { counter, body, steps, .. } => {
                 // Whatever a pass could read is live at the head: no fixed point to seek in nested loops.
-                let mut at_head = live.clone();
-                Walk { keeps_all: true, ..Walk::new(self.program, self.budget) }.block(body, &mut at_head, at_stop)?;
+                let (mut at_head, after) = (live.clone(), live.clone());
+                let exits = Exits { of_loop: &after, ..exits };
+                Walk { keeps_all: true, ..Walk::new(self.program, self.budget) }.block(body, &mut at_head, exits)?;
                 live.merge(&at_head);
-                live.insert(*counter);
-                let body = if self.keeps_all { Vec::new() } else { self.block(body, &mut live.clone(), at_stop)? };
+                counter.inspect(|&counter| live.insert(counter));
+                let body = if self.keeps_all { Vec::new() } else { self.block(body, &mut live.clone(), exits)? };
                 Some(Action::Repeat { counter: *counter, body, steps: *steps, at_head: live.clone() })
             }
-            Stmt::Run(body) => Some(Action::Run(self.block(body, live, &live.clone())?)),
+            Stmt::Run(body) => Some(Action::Run(self.block(body, live, Exits::to(&live.clone()))?)),
             Stmt::Stop => {
-                live.clone_from(at_stop);
+                live.clone_from(exits.stop);
                 Some(Action::Stop)
             }
+            Stmt::Break => {
+                live.clone_from(exits.of_loop);
+                Some(Action::Break)
+            }
+            Stmt::Chance(slot, odds) => (self.defines(*slot, live) || odds.iter().any(may_fault)).then(|| {
+                odds.iter().for_each(|part| self.uses(part, live));
+                Action::Chance(*slot, odds)
+            }),
             Stmt::Fired(rule) => Some(Action::Fired(*rule)),
         })
     }
@@ -186,7 +214,7 @@ impl<'p, 'b> Walk<'p, 'b> {
     }
 
     fn draw(&mut self, draw: &'p Draw, live: &mut Live) -> Option<Action<'p>> {
-        let slots = draw.sums.iter().map(|(slot, _)| *slot).chain(draw.kinds.clone());
+        let slots = draw.sums.iter().map(|(slot, _)| *slot).chain(draw.kinds.clone().filter(|_| !draw.returns));
         if slots.filter(|&slot| self.defines(slot, live)).count() == 0 && !may_fault(&draw.wanted) {
             return None;
         }

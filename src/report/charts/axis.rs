@@ -40,6 +40,22 @@ impl Axis {
     }
 }
 
-fn short(value: f64) -> String {
+pub fn short(value: f64) -> String {
     if value.abs() >= 1e7 { format!("{value:.1e}") } else { ((value * 1e4).round() / 1e4 + 0.0).to_string() }
+}
+
+/// About three figures of the largest value.
+pub fn brief(value: f64, largest: f64) -> String {
+    let scale = if largest < 1.0 {
+        100.0
+    } else if largest < 20.0 {
+        10.0
+    } else {
+        1.0
+    };
+    match (value * scale).round() / scale + 0.0 {
+        0.0 if value.abs() > 1e-12 => format!("{}{}", if value > 0.0 { "<" } else { ">-" }, 1.0 / scale),
+        rounded if rounded.abs() >= 1e5 => format!("{value:.0e}"),
+        rounded => rounded.to_string(),
+    }
 }

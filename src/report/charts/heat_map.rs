@@ -91,7 +91,7 @@ impl HeatMap<'_> {
         cells.pop().map(|cell| Cell { place, ..cell })
     }
 
-    fn draw_legend(&self, picture: &mut Picture, top: f64) {
+    pub(super) fn draw_legend(&self, picture: &mut Picture, top: f64) {
         const STEPS: u32 = 11;
         const STEP: f64 = 12.0;
         let start = (picture.width / 2.0 - STEP * f64::from(STEPS) / 2.0).round();

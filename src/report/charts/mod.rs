@@ -5,10 +5,13 @@ mod axis;
 mod bars;
 mod heat_map;
 mod lines;
+mod multiples;
 pub mod of_run;
+pub mod of_sweep;
 pub mod palette;
 mod picture;
 
+pub use axis::{brief, short};
 pub use bars::{Bar, Bars};
 pub use heat_map::{Cell, HeatMap};
 pub use lines::{Lines, Series};

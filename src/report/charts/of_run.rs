@@ -1,9 +1,10 @@
 //! The charts of a run.
 
+use super::multiples::Multiples;
 use super::palette::Scale;
-use super::{Bar, Bars, Cell, HeatMap, Label, Lines, Picture, Series};
+use super::{Bar, Bars, Cell, Label, Lines, Picture, Series, brief};
 use crate::balance::Picks;
-use crate::results::{Confidence, Estimate, Matrix};
+use crate::results::{Confidence, Estimate, Matrix, Panels};
 
 fn labels(matrix: &Matrix, side: usize) -> Vec<Label> {
     matrix.sides[side].iter().map(Label::of).collect()
@@ -18,25 +19,29 @@ fn trust(matrix: &Matrix) -> &'static str {
     if is_exact { "Exact." } else { "Whiskers are 95% intervals, and may be too short to see." }
 }
 
-pub fn scores(matrix: &Matrix, title: &str) -> Picture {
-    let cell = |a: usize, b: usize| matrix.cell(a, b).map(|score| Cell { place: score.value, text: score.points(0) });
-    let map = HeatMap {
+pub fn scores(panels: &Panels, title: &str) -> Picture {
+    let map = Multiples {
         title: &format!("{title}: who beats whom"),
         caption: "The row's score against the column, in percent: wins, plus half of draws and timeouts.",
-        axes: pairing_axes(matrix),
-        cell: &cell,
+        panels,
+        cell: &|score| Cell { place: score.value, text: score.points(0) },
         scale: Scale::Diverging,
         legend: ["0: row loses".to_owned(), "100: row wins".to_owned()],
+        is_turned: false,
     };
     map.picture()
 }
 
-pub fn ladder(matrix: &Matrix) -> Picture {
+fn mean_of(matrix: &Matrix) -> &'static str {
+    if matrix.setting.is_some() { "The mean" } else { "Over all combinations, the mean" }
+}
+
+pub fn ladder(matrix: &Matrix, has_sizes: bool) -> Picture {
     let bars =
         labels(matrix, 0).into_iter().enumerate().map(|(size, label)| Bar::of(label, matrix.overall(size))).collect();
-    let caption = &format!("The mean against every opponent. {}", trust(matrix));
+    let caption = &format!("{} against every opponent. {}", mean_of(matrix), trust(matrix));
     Bars {
-        title: "Overall score of each size",
+        title: if has_sizes { "Overall score of each size" } else { "Overall score of each row" },
         caption,
         axis_title: "Overall score",
         bars,
@@ -50,7 +55,7 @@ pub fn ladder(matrix: &Matrix) -> Picture {
 pub fn gap(matrix: &Matrix) -> Picture {
     let lines = Lines {
         title: "Win rate against the gap in size",
-        caption: &format!("The mean score at each gap. {}", trust(matrix)),
+        caption: &format!("{} score at each gap. {}", mean_of(matrix), trust(matrix)),
         axis_titles: ["Own size minus the opponent's", "Score"],
         series: vec![Series {
             name: "score".into(),
@@ -89,14 +94,15 @@ pub fn picks(matrix: &Matrix, picks: &Picks) -> Picture {
 }
 
 /// A bar for each size if the opponent does not matter, a bar for each opponent if the size does not, or else a matrix.
-pub fn measure(matrix: &Matrix, title: &str) -> Picture {
+pub fn measure(panels: &Panels, title: &str) -> Picture {
+    let (matrix, figures) = (&panels.mean, || panels.matrices().flat_map(Matrix::figures).map(|(.., figure)| figure));
     let ([sizes, opponents], is_share) = (matrix.shape(), matrix.metric.is_share());
     let confidence = Confidence::verdict(sizes * opponents);
     let same = |one: Estimate, other: Estimate| {
         let [low, high] = one.gap(&other, confidence);
         low <= 1e-9 && high >= -1e-9
     };
-    let varies = matrix.figures().any(|(.., figure)| figure.varies());
+    let varies = figures().any(|figure| figure.varies());
     let unit = if is_share {
         "Chance"
     } else if varies {
@@ -108,7 +114,9 @@ pub fn measure(matrix: &Matrix, title: &str) -> Picture {
         ["For each size, whatever the opponent.", "For each opponent, whatever the size."].into_iter().enumerate()
     {
         let mut firsts: Vec<Option<Estimate>> = vec![None; matrix.shape()[side]];
-        if matrix.figures().all(|(a, b, figure)| same(*firsts[[a, b][side]].get_or_insert(figure), figure)) {
+        if panels.each.is_empty()
+            && matrix.figures().all(|(a, b, figure)| same(*firsts[[a, b][side]].get_or_insert(figure), figure))
+        {
             let bars = labels(matrix, side)
                 .into_iter()
                 .zip(firsts)
@@ -119,13 +127,13 @@ pub fn measure(matrix: &Matrix, title: &str) -> Picture {
         }
     }
     let ends = |pick: fn(f64, f64) -> bool| {
-        let figures = matrix.figures().map(|(.., figure)| figure);
-        figures.reduce(|best, next| if pick(next.value, best.value) { next } else { best }).expect("a run has pairings")
+        figures()
+            .reduce(|best, next| if pick(next.value, best.value) { next } else { best })
+            .expect("a run has pairings")
     };
     let (least, most) = (ends(|next, best| next < best), ends(|next, best| next > best));
     let reach = most.value.max(-least.value);
-    let is_certain =
-        is_share && !varies && matrix.figures().all(|(.., figure)| figure.is_exact() && figure.value.fract() == 0.0);
+    let is_certain = is_share && !varies && figures().all(|figure| figure.is_exact() && figure.value.fract() == 0.0);
     let (scale, range, legend) = match is_share {
         true => (Scale::Rising, [0.0, 1.0], if is_certain { ["no", "yes"] } else { ["0%", "100%"] }.map(str::to_owned)),
         false if least.value < 0.0 && most.value > 0.0 => {
@@ -133,14 +141,13 @@ pub fn measure(matrix: &Matrix, title: &str) -> Picture {
         }
         false => (Scale::Rising, [least.value, most.value], [least.to_string(), most.to_string()]),
     };
-    let cell = |a: usize, b: usize| {
-        let figure = matrix.cell(a, b)?;
+    let cell = &|figure: Estimate| {
         let text = match (is_certain, is_share) {
             (true, _) => if figure.value > 0.5 { "yes" } else { "no" }.to_owned(),
             (_, true) => figure.points(0),
             (_, false) => brief(figure.value, reach),
         };
-        Some(Cell { place: (figure.value - range[0]) / (range[1] - range[0]), text })
+        Cell { place: (figure.value - range[0]) / (range[1] - range[0]).max(1e-12), text }
     };
     // A wide table reads better, and fits a phone, when it is turned to be tall.
     let is_turned = opponents > 10 && opponents > sizes;
@@ -150,24 +157,5 @@ pub fn measure(matrix: &Matrix, title: &str) -> Picture {
         (_, true) => format!("The {own}'s chance against the {other}, in percent."),
         (_, false) => format!("The {own}'s {} against the {other}.", unit.to_lowercase()),
     };
-    let mut axes = pairing_axes(matrix);
-    axes.rotate_left(usize::from(is_turned));
-    let cell = &|row: usize, column: usize| if is_turned { cell(column, row) } else { cell(row, column) };
-    HeatMap { title, caption, axes, cell, scale, legend }.picture()
-}
-
-/// About three figures of the largest value.
-fn brief(value: f64, largest: f64) -> String {
-    let scale = if largest < 1.0 {
-        100.0
-    } else if largest < 20.0 {
-        10.0
-    } else {
-        1.0
-    };
-    match (value * scale).round() / scale + 0.0 {
-        0.0 if value.abs() > 1e-12 => format!("{}{}", if value > 0.0 { "<" } else { ">-" }, 1.0 / scale),
-        rounded if rounded.abs() >= 1e5 => format!("{value:.0e}"),
-        rounded => rounded.to_string(),
-    }
+    Multiples { title, caption, panels, cell, scale, legend, is_turned }.picture()
 }

@@ -4,14 +4,13 @@ use plotters::style::RGBColor;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
+use crate::balance::{MOST_TO_CHOOSE, Review};
 use crate::diagnostic::grouped;
 use crate::program::Ending;
 use crate::report::charts::palette::{Scale, is_dark};
 use crate::results::{Matrix, Metric, Run};
 use crate::scenario::Pairing;
 
-/// A larger matrix is shown as a picture alone.
-const MOST_CELLS: usize = 10_000;
 /// Cells take their colour from a class, which is far shorter than a style.
 const SHADES: usize = 40;
 
@@ -32,28 +31,36 @@ pub fn panel_id(run: &Run, pairing: Pairing) -> Option<usize> {
 }
 
 /// `with_panels` are the pairings that have a panel of their own.
-pub fn table(run: &Run, matrix: &Matrix, with_panels: &FxHashSet<Pairing>) -> Option<Value> {
-    let [rows, columns] = &matrix.sides;
-    if !run.has_duel() || rows.len() * columns.len() > MOST_CELLS {
+/// With `[across]`, the settings stand one under another. `all` has every row that any of them fights.
+pub fn table(review: &Review, all: &Matrix, with_panels: &FxHashSet<Pairing>) -> Option<Value> {
+    let (run, columns) = (&review.run, &all.sides[1]);
+    let rows = || {
+        review.standings.iter().flat_map(|standings| standings.rows.sides[0].iter().map(|row| (standings.setting, row)))
+    };
+    if rows().count() * columns.len() > MOST_TO_CHOOSE {
         return None;
     }
-    let cell = |a: usize, b: usize| {
-        let (score, pairing) = (matrix.cell(a, b)?, matrix.pairing(a, b)?);
-        Some(json!({
+    let cell = |pairing: Pairing| {
+        let Some(score) = run.outcomes.get(&pairing).map(|outcome| Metric::Score.of(outcome)) else {
+            return json!({ "text": "·", "shade": "", "tip": "Not fought", "panel": null });
+        };
+        json!({
             "text": score.points(0),
             "shade": (score.value * SHADES as f64).round() as u8,
             "tip": counts(run, pairing),
             "panel": panel_id(run, pairing).filter(|_| with_panels.contains(&pairing)),
-        }))
+        })
     };
-    let body = rows.iter().enumerate().map(
-        |(a, row)| json!({ "name": row.name, "cells": (0..columns.len()).map(|b| cell(a, b)).collect::<Vec<_>>() }),
-    );
+    let body = rows().map(|(setting, row)| {
+        let cells = columns.iter().map(|column| cell(Pairing { setting, a: row.rows[0], b: column.rows[0] }));
+        json!({ "name": run.scenario().in_setting(row.name.clone(), setting), "cells": cells.collect::<Value>() })
+    });
     let turned = columns.len() > 3 && columns.iter().any(|column| column.name.chars().count() > 3);
     Some(json!({
         "columns": columns.iter().map(|column| column.name.as_str()).collect::<Value>(),
         "rows": body.collect::<Value>(),
         "turned": turned,
+    "stacked": !run.scenario().across.is_empty(),
     }))
 }
 

@@ -6,6 +6,7 @@ mod matrix;
 mod pairing;
 mod render;
 mod report;
+mod rules;
 
 pub use gallery::{Card, gallery};
 pub use render::{Drawn, study};

@@ -9,6 +9,7 @@ use crate::balance::Dossier;
 use crate::diagnostic::Result;
 use crate::engine::{Replay, Summary};
 use crate::program::Ending;
+use crate::report::charts::short;
 use crate::report::views::replay;
 use crate::results::{Metric, Run};
 use crate::scenario::Pairing;
@@ -91,13 +92,13 @@ fn histogram(title: &str, summary: &Summary) -> Option<Value> {
     // One path of steps, each a unit wide and up to 40 high.
     let steps: String =
         histogram.shares.iter().map(|share| format!("V{}h1", 40 - (40.0 * (share / tallest)).ceil() as u32)).collect();
-    let end = i128::from(histogram.start) + histogram.width * histogram.shares.len() as i128 - 1;
+    let [from, to] = histogram.ends.map(short);
     Some(json!({
         "title": title,
         "steps": steps,
         "bars": histogram.shares.len(),
-        "from": histogram.start.to_string(),
-        "to": end.to_string(),
+        "from": from,
+        "to": to,
         "peak": format!("{:.0}%", 100.0 * tallest),
     }))
 }

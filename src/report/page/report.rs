@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::render::{Drawn, data_url, render};
-use super::{matrix, pairing};
+use super::rules::{MOST_LISTED, assumptions};
+use super::{matrix, pairing, rules};
 use crate::balance::findings::{Fact, Finding};
 use crate::balance::{Dossier, Picks, Review, Standing};
 use crate::diagnostic::{Result, grouped, listed, plural};
@@ -11,10 +12,6 @@ use crate::report::json::Request;
 use crate::report::views::run::{target_item, tone};
 use crate::report::wording;
 use crate::results::{Matrix, Metric, Run};
-use crate::scenario::{Notes, Scenario};
-
-const MOST_LISTED: usize = 200;
-const LONGEST_SCRIPT: usize = 2_000;
 
 pub struct RunCharts {
     /// The heat map, the ladder and the gap, if there is a duel.
@@ -33,7 +30,7 @@ pub fn report(
     let (run, scenario) = (&review.run, review.run.scenario());
     let panels = pairing::panels(dossier)?;
     let with_panels = panels.iter().map(|(pairing, _)| *pairing).collect();
-    let table = matrix::table(run, &review.standings.rows, &with_panels);
+    let table = dossier.ladder.as_ref().and_then(|[rows, _]| matrix::table(review, rows, &with_panels));
     let findings = review.findings.iter().map(|finding| {
         let (anchor, link) = chart_of(finding, review, charts.measures.len());
         let pairing = finding.pairing.filter(|pairing| table.is_some() && with_panels.contains(pairing));
@@ -58,17 +55,10 @@ pub fn report(
     let downloads = downloads
         .iter()
         .map(|(name, bytes)| json!({ "name": name, "url": bytes.as_ref().map(|bytes| data_url("text/csv", bytes)) }));
-    let params = scenario
-        .params
-        .iter()
-        .take(MOST_LISTED)
-        .map(|(name, param)| json!([name, clipped(&param.value.to_string()), param.notes.about.as_deref()]));
-    let picks = dossier.picks.as_ref().map(|picks| {
-        json!({
-            "text": picks_text(&review.standings.rows, picks),
-            "chart": charts.picks.as_ref().map(Drawn::for_page),
-        })
+    let picks = review.standings.iter().zip(&dossier.picks).map(|(standings, picks)| {
+        json!({ "setting": scenario.setting_name(standings.setting), "text": picks.as_ref().map(|picks| picks_text(&standings.rows, picks)) })
     });
+    let is_summed_up = dossier.scores.as_ref().is_some_and(|scores| scores.is_by_size || !scores.each.is_empty());
     let values = json!({
         "title": scenario.title,
         "about": scenario.about,
@@ -80,18 +70,20 @@ pub fn report(
         "has_duel": run.has_duel(),
         "shades": matrix::shades(),
         "table": table,
-        "heat_map": charts.duels.first().filter(|_| table.is_none() || run.outcomes.len() > 900).map(Drawn::for_page),
+        "heat_map": charts.duels.first().filter(|_| is_summed_up || table.is_none() || run.outcomes.len() > 900).map(Drawn::for_page),
         "panels": panels.iter().filter(|_| table.is_some()).map(|(_, html)| html.as_str()).collect::<Value>(),
         "panel_cap": (panels.len() < run.outcomes.len()).then_some([pairing::MOST_BYTES / 1000, panels.len()]),
         "ladder": charts.duels.iter().skip(1).map(Drawn::for_page).collect::<Value>(),
-        "picks": picks,
+        "picks": picks.collect::<Value>(),
+    "picks_chart": charts.picks.as_ref().map(Drawn::for_page),
+    "has_sizes": scenario.has_sizes(),
         "measures": measures.collect::<Value>(),
         "uncharted": scenario.measures.len() - charts.measures.len(),
         "assumptions": assumptions(scenario),
-        "params": params.collect::<Value>(),
-        "roster": roster(scenario),
-        "duel": duel_text(scenario),
-        "rules": rules(scenario),
+        "params": rules::params(scenario),
+        "lists": rules::lists(&run.game),
+        "duel": rules::duel_text(scenario),
+        "rules": rules::rules(scenario),
         "method": method(run),
         "command": request.command,
         "downloads": downloads.collect::<Value>(),
@@ -109,7 +101,9 @@ fn chart_of(finding: &Finding, review: &Review, charted: usize) -> (String, &'st
         }
         Fact::IdleRule { .. } => ("rules".to_owned(), "See the rules"),
         _ if !review.run.has_duel() => ("measures".to_owned(), "See the measures"),
-        Fact::Reversal { .. } | Fact::BeatsAll(_) | Fact::LosesToAll(_) => ("ladder".to_owned(), "See the ladder"),
+        Fact::Reversal { .. } | Fact::StandsOut { .. } | Fact::BeatsAll(_) | Fact::LosesToAll(_) => {
+            ("ladder".to_owned(), "See the ladder")
+        }
         Fact::MissedTarget { .. } if finding.pairing.is_none() => ("ladder".to_owned(), "See the ladder"),
         _ => ("matrix".to_owned(), "See the matrix"),
     }
@@ -159,97 +153,6 @@ fn picks_text(rows: &Matrix, picks: &Picks) -> String {
         format!("Nobody would take {}.", listed(&shunned, 12))
     };
     format!("A player who wants only to win duels would {picked}. {left}")
-}
-
-fn assumptions(scenario: &Scenario) -> Vec<[String; 2]> {
-    let params = scenario
-        .params
-        .iter()
-        .map(|(name, param)| (format!("{name} = {}", clipped(&param.value.to_string())), &param.notes));
-    let rules =
-        scenario.rules.iter().filter(|rule| !rule.off).map(|rule| (format!("Rule: {}", rule.name.value), &rule.notes));
-    let measures = scenario.measures.iter().map(|measure| (format!("Measure: {}", measure.name.value), &measure.notes));
-    let targets = scenario.targets.iter().map(|target| (format!("Target: {}", target.name.value), &target.notes));
-    params
-        .chain(rules)
-        .chain(measures)
-        .chain(targets)
-        .filter_map(|(what, notes): (String, &Notes)| Some([what, notes.assumed.as_ref()?.to_string()]))
-        .collect()
-}
-
-fn clipped(text: &str) -> String {
-    let text = text.trim();
-    if text.len() > LONGEST_SCRIPT {
-        format!("{}…", &text[..text.floor_char_boundary(LONGEST_SCRIPT)])
-    } else {
-        text.to_owned()
-    }
-}
-
-/// `None` where the rows are only their numbers.
-fn roster(scenario: &Scenario) -> Option<Value> {
-    let columns: Vec<&String> = scenario.sizes[0].cells.keys().take(12).collect();
-    let row = |row: &crate::scenario::Row| {
-        [row.name.clone()]
-            .into_iter()
-            .chain(
-                columns
-                    .iter()
-                    .map(|column| row.cells.get(*column).map(|cell| clipped(&cell.to_string())).unwrap_or_default()),
-            )
-            .collect::<Value>()
-    };
-    (columns.len() > 1).then(|| {
-        json!({
-            "columns": columns,
-            "rows": scenario.sizes.iter().take(MOST_LISTED).map(|found| row(found)).collect::<Value>(),
-        })
-    })
-}
-
-fn duel_text(scenario: &Scenario) -> Vec<[String; 2]> {
-    let entries = |entries: &[crate::scenario::Entry]| {
-        clipped(&entries.iter().map(|entry| format!("{} = {}", entry.name, entry.value)).collect::<Vec<_>>().join("\n"))
-    };
-    let mut facts = vec![
-        ["Each fighter starts with".to_owned(), entries(&scenario.fighter)],
-        ["The field starts with".to_owned(), entries(&scenario.field)],
-    ];
-    facts.extend(scenario.bags.iter().map(|bag| [format!("The bag “{}” holds", bag.name), entries(&bag.kinds)]));
-    if let Some(duel) = &scenario.duel {
-        let timing = if duel.simultaneous { "at the end of a round" } else { "as soon as" };
-        facts.push([
-            format!(
-                "Within {}, a fighter loses {timing}{}",
-                plural(duel.max_rounds as usize, "round"),
-                if duel.simultaneous { " if" } else { "" }
-            ),
-            clipped(&duel.out.value),
-        ]);
-        let when = if duel.reroll_initiative { "each round" } else { "for the whole duel" };
-        facts.push([
-            format!("Who acts first is settled {when}, by"),
-            duel.initiative.as_ref().map_or("a coin".to_owned(), |formula| clipped(&formula.value)),
-        ]);
-    }
-    facts.retain(|[_, text]| !text.is_empty());
-    facts
-}
-
-fn rules(scenario: &Scenario) -> Value {
-    let rules = scenario.rules.iter().take(MOST_LISTED).map(|rule| {
-        let when = rule.when.as_ref().map(|when| clipped(&when.value));
-        json!({
-            "name": &*rule.name.value,
-            "about": rule.notes.about.as_deref(),
-            "on": rule.on.name(),
-            "when": when,
-            "script": clipped(&rule.script.value),
-            "off": rule.off,
-        })
-    });
-    rules.collect()
 }
 
 fn method(run: &Run) -> Vec<[String; 2]> {

@@ -1,6 +1,6 @@
 //! What `explain` says.
 
-use super::words::points;
+use super::words::{note_reach, points};
 use crate::balance::explain::{Edit, Effect, Explanation};
 use crate::diagnostic::{listed, plural};
 use crate::report::Document;
@@ -11,11 +11,16 @@ use crate::results::Metric;
 
 const MOST_CAUSES: usize = 25;
 
-pub fn document(explanation: &Explanation, is_one_pairing: bool) -> Document {
+pub fn document(explanation: &Explanation, is_asked: bool) -> Document {
     let Explanation { run, imbalance, causes, needed, claims, doubts: [doubted, failed] } = explanation;
     let scenario = run.scenario();
     let (pairing, score) = run.figures(Metric::Score).next().expect("a run has pairings");
-    let subject = if is_one_pairing { scenario.pairing_name(pairing) } else { "the imbalance".to_owned() };
+    let is_one_pairing = is_asked && run.outcomes.len() == 1;
+    let subject = match scenario.pairing(pairing) {
+        _ if is_one_pairing => scenario.pairing_name(pairing),
+        [a, b] if is_asked => format!("{} against {}", a.label(), b.label()),
+        _ => "the imbalance".to_owned(),
+    };
     let mut document = Document::new(format!("{}: explaining {subject}", scenario.title));
     let helps = |cause: &&Effect| cause.is_real() && cause.change < 0.0;
     // That size matters is no news, so a narrower cause is named where there is one.
@@ -40,6 +45,10 @@ pub fn document(explanation: &Explanation, is_one_pairing: bool) -> Document {
     let now =
         if is_one_pairing { format!("the score, now {score}, is") } else { "the mean pairing's score is".to_owned() };
     document.paragraph(format!("Imbalance is how far {now} from 50%, in percentage points ({}).", run.method()));
+
+    if !is_asked {
+        note_reach(&mut document, run);
+    }
 
     let (real, idle): (Vec<&Effect>, Vec<&Effect>) = causes.iter().partition(|cause| cause.is_real());
     let row = |cause: &&Effect| -> Vec<Toned> {

@@ -232,7 +232,7 @@ fn move_row(figure: &Move, scenario: &Scenario) -> Vec<Toned> {
     let cells = [
         figure.name(scenario).unwrap_or("score").to_owned(),
         a.name.clone(),
-        b.name.clone(),
+        scenario.in_setting(b.name.clone(), figure.pairing.setting),
         format!("{}{}", if figure.is_ceiling { "at most " } else { "" }, figure.before),
         figure.after.to_string(),
         change,
@@ -276,25 +276,30 @@ pub fn changes_text(changes: &Changes, verdict: &Verdict) -> String {
 /// The pairings whose score moved.
 pub fn frame(all: &[Checked]) -> Result<Frame> {
     let judged = all.iter().filter_map(|checked| Some((&checked.name, checked.verdict.as_ref().ok()?)));
-    let moves = judged.flat_map(|(name, verdict)| {
-        verdict
-            .changes
-            .iter()
-            .flat_map(|changes| &changes.moved)
-            .map(move |figure| (name, verdict.run.scenario().pairing(figure.pairing), figure))
-    });
-    let rows: Vec<_> = moves.filter(|(_, _, figure)| figure.metric == Metric::Score).collect();
-    Frame::new(vec![
+    let moves =
+        judged.flat_map(|(name, verdict)| {
+            verdict.changes.iter().flat_map(|changes| &changes.moved).map(move |figure| {
+                (name, verdict.run.scenario().pairing(figure.pairing), figure, verdict.run.scenario())
+            })
+        });
+    let rows: Vec<_> = moves.filter(|(_, _, figure, _)| figure.metric == Metric::Score).collect();
+    let mut columns = vec![
         texts("scenario", rows.iter().map(|row| row.0)),
         texts("a", rows.iter().map(|row| &row.1[0].name)),
         texts("b", rows.iter().map(|row| &row.1[1].name)),
         numbers("before", rows.iter().map(|row| row.2.before.value)),
         numbers("after", rows.iter().map(|row| row.2.after.value)),
         numbers("change", rows.iter().map(|row| row.2.change())),
-    ])
+    ];
+    let has_settings =
+        all.iter().flat_map(|checked| &checked.verdict).any(|verdict| !verdict.run.scenario().across.is_empty());
+    columns.extend(
+        has_settings.then(|| texts("setting", rows.iter().map(|row| row.3.setting_name(row.2.pairing.setting)))),
+    );
+    Frame::new(columns)
 }
 
-/// The change in score or, with no duel, in the measure that moved most.
+/// The change in score or, with no duel, in the measure that moved most. It shows the setting that moved most.
 fn change_map(changes: &Changes, run: &Run) -> Option<Picture> {
     let shown = changes
         .compared
@@ -305,7 +310,8 @@ fn change_map(changes: &Changes, run: &Run) -> Option<Picture> {
     let alike = changes.compared.iter().filter(|figure| figure.metric == shown.metric);
     let cells: FxHashMap<Pairing, f64> = alike.map(|figure| (figure.pairing, figure.change())).collect();
     let reach = cells.values().fold(0.05, |reach: f64, change| reach.max(change.abs()));
-    let matrix = Matrix::new(run, shown.metric);
+    let setting = changes.moved.iter().find(|figure| figure.metric == shown.metric).unwrap_or(shown).pairing.setting;
+    let matrix = Matrix::new(run, setting, shown.metric);
     let unit = if shown.metric.is_share() { 100.0 } else { 1.0 };
     let text = |change: f64| {
         Some((change * unit * 10.0).round() / 10.0)
@@ -314,7 +320,9 @@ fn change_map(changes: &Changes, run: &Run) -> Option<Picture> {
             .map_or("0".to_owned(), |change| format!("{change:+}"))
     };
     let map = HeatMap {
-        title: &format!("The change in {}", shown.name(run.scenario()).unwrap_or("score")),
+        title: &run
+            .scenario()
+            .in_setting(format!("The change in {}", shown.name(run.scenario()).unwrap_or("score")), setting),
         caption: if shown.metric.is_share() {
             "New minus old, for the row against the column, in percentage points."
         } else {

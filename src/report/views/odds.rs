@@ -4,23 +4,39 @@ use polars::prelude::Column;
 
 use crate::diagnostic::Result;
 use crate::engine::Odds;
+use crate::program::Unit;
 use crate::report::Document;
 use crate::report::document::{Toned, fitted, padded};
 use crate::results::{Estimate, Frame, numbers, texts};
 
+/// Fractions are shown, and put in bars, to one part in this many.
+const FINEST: f64 = 10_000.0;
 const MOST_ROWS: i128 = 40;
 /// The bars leave out this much of each tail, when there are too many values to show.
 const TAIL: f64 = 0.0005;
 
 pub fn frame(all: &[Odds]) -> Result<Frame> {
     let rows = || all.iter().flat_map(|odds| odds.values.iter().map(move |row| (odds, row)));
+    let values = if all.iter().any(|odds| odds.unit == Unit::Fraction) {
+        numbers("value", rows().map(|(odds, row)| odds.unit.read(row.answer)))
+    } else {
+        Column::new("value".into(), rows().map(|(_, row)| row.answer).collect::<Vec<i64>>())
+    };
     let mut columns = vec![
-        Column::new("value".into(), rows().map(|(_, row)| row.0).collect::<Vec<i64>>()),
-        numbers("chance", rows().map(|(_, row)| row.1)),
-        numbers("at_least", rows().map(|(_, row)| row.2)),
+        values,
+        numbers("chance", rows().map(|(_, row)| row.chance)),
+        numbers("at_least", rows().map(|(_, row)| row.at_least)),
     ];
     columns.extend((all.len() > 1).then(|| texts("expression", rows().map(|(odds, _)| &odds.expression))));
     Frame::new(columns)
+}
+
+fn shown(odds: &Odds, answer: i64) -> String {
+    if odds.unit == Unit::Fraction {
+        ((odds.unit.read(answer) * FINEST).round() / FINEST).to_string()
+    } else {
+        answer.to_string()
+    }
 }
 
 /// `rest` is the chance of anything else, which tells a certainty from a near one.
@@ -29,19 +45,23 @@ fn percent(chance: f64, rest: f64) -> String {
 }
 
 pub fn for_terminal(all: &[Odds]) -> String {
-    let (conditions, rolls): (Vec<&Odds>, Vec<&Odds>) = all.iter().partition(|odds| odds.is_condition);
+    let (conditions, rolls): (Vec<&Odds>, Vec<&Odds>) = all.iter().partition(|odds| odds.unit == Unit::Truth);
     let mut sections: Vec<String> = Vec::new();
     if !rolls.is_empty() {
         let mut summary = Document::default();
         let row = |odds: &&Odds| -> Vec<Toned> {
             let figures = [odds.summary.mean, odds.summary.variance.sqrt()]
                 .map(|figure| ((figure * 1e4).round() / 1e4 + 0.0).to_string());
-            let percentiles = [0.05, 0.25, 0.5, 0.75, 0.95].map(|share| odds.percentile(share).to_string());
-            let most = format!("{}{}", odds.summary.most, if odds.cut > 0.0 { "+" } else { "" });
+            let percentiles = [0.05, 0.25, 0.5, 0.75, 0.95].map(|share| shown(odds, odds.percentile(share)));
+            let most = format!(
+                "{}{}",
+                shown(odds, odds.values[odds.values.len() - 1].answer),
+                if odds.cut > 0.0 { "+" } else { "" }
+            );
             [odds.expression.clone()]
                 .into_iter()
                 .chain(figures)
-                .chain([odds.summary.least.to_string()])
+                .chain([shown(odds, odds.values[0].answer)])
                 .chain(percentiles)
                 .chain([most])
                 .map(Toned::from)
@@ -56,7 +76,8 @@ pub fn for_terminal(all: &[Odds]) -> String {
         sections.extend([summary.for_terminal(), chart(&rolls)]);
     }
     sections.extend(conditions.iter().map(|odds| {
-        let [no, yes] = [0, 1].map(|truth| odds.values.iter().find(|row| row.0 == truth).map_or(0.0, |row| row.1));
+        let [no, yes] =
+            [0, 1].map(|truth| odds.values.iter().find(|row| row.answer == truth).map_or(0.0, |row| row.chance));
         let rarely =
             if yes > 0.0 && yes < 0.01 { format!(", or about 1 time in {:.0}", 1.0 / yes) } else { String::new() };
         let line = |name: &str, chance: f64, rest: f64| {
@@ -78,26 +99,38 @@ pub fn for_terminal(all: &[Odds]) -> String {
 }
 
 fn chart(rolls: &[&Odds]) -> String {
-    let ends = |low: &dyn Fn(&Odds) -> i64, high: &dyn Fn(&Odds) -> i64| {
-        [rolls.iter().map(|odds| low(odds)).min(), rolls.iter().map(|odds| high(odds)).max()]
-            .map(|end| i128::from(end.unwrap_or(0)))
+    let has_fractions = rolls.iter().any(|odds| odds.unit == Unit::Fraction);
+    let place = |odds: &Odds, answer: i64| {
+        if has_fractions { (odds.unit.read(answer) * FINEST).round() as i128 } else { answer.into() }
     };
-    let mut values: Vec<i128> = rolls.iter().flat_map(|odds| &odds.values).map(|row| row.0.into()).collect();
+    let label = |place: &i128| if has_fractions { (*place as f64 / FINEST).to_string() } else { place.to_string() };
+    let mut values: Vec<i128> =
+        rolls.iter().flat_map(|odds| odds.values.iter().map(|row| place(odds, row.answer))).collect();
     values.sort_unstable();
     values.dedup();
     let bins: Vec<[i128; 2]> = if values.len() as i128 <= MOST_ROWS {
         values.iter().map(|&value| [value; 2]).collect()
     } else {
-        let [low, high] = ends(&|odds| odds.percentile(TAIL), &|odds| odds.percentile(1.0 - TAIL));
+        let [low, high] = {
+            let ends = |share: f64| rolls.iter().map(move |odds| place(odds, odds.percentile(share)));
+            [ends(TAIL).min(), ends(1.0 - TAIL).max()].map(|end| end.unwrap_or(0))
+        };
         let width = (high - low) / MOST_ROWS + 1;
         (0..=(high - low) / width).map(|bin| [low + bin * width, high.min(low + (bin + 1) * width - 1)]).collect()
     };
     let within = |odds: &Odds, low: i128, high: i128| {
-        odds.values.iter().filter(|row| (low..=high).contains(&i128::from(row.0))).map(|row| row.1).sum::<f64>() + 0.0
+        odds.values
+            .iter()
+            .filter(|row| (low..=high).contains(&place(odds, row.answer)))
+            .map(|row| row.chance)
+            .sum::<f64>()
+            + 0.0
     };
     let tallest = rolls.iter().flat_map(|odds| bins.iter().map(|bin| within(odds, bin[0], bin[1]))).fold(0.0, f64::max);
-    let labels: Vec<String> =
-        bins.iter().map(|[low, high]| if low == high { low.to_string() } else { format!("{low}..{high}") }).collect();
+    let labels: Vec<String> = bins
+        .iter()
+        .map(|[low, high]| if low == high { label(low) } else { format!("{}..{}", label(low), label(high)) })
+        .collect();
     let (first, room) =
         (labels.iter().map(String::len).max().unwrap_or(0).max(5), (70 / rolls.len()).saturating_sub(20).clamp(8, 40));
     let line = |label: &str, cell: &dyn Fn(&Odds) -> String| {

@@ -2,8 +2,9 @@
 
 use crate::diagnostic::{Result, plural};
 use crate::dice::{Mark, Pool};
-use crate::engine::{Event, Replay};
+use crate::engine::{Event, Need, Replay};
 use crate::program::{Cue, Ending, Owner};
+use crate::report::charts::short;
 use crate::results::{Frame, texts};
 use crate::scenario::{Pairing, Scenario};
 
@@ -24,15 +25,23 @@ pub fn lines(replay: &Replay, scenario: &Scenario, pairing: Pairing) -> Vec<Stri
         indent: 2,
         subject: Subject::Start(None),
         clauses: Vec::new(),
+        latest_roll: None,
+        moves: Vec::new(),
+        is_time_up: false,
     };
-    replay.events.iter().for_each(|event| teller.tell(event));
+    (0..replay.events.len()).for_each(|at| teller.tell(&replay.events, at));
     teller.end_line(Subject::Start(None));
-    let Teller { names, mut lines, .. } = teller;
+    let Teller { names, mut lines, is_time_up, .. } = teller;
     lines.extend(replay.is_cut_short.then(|| "…the rest is left out.".to_owned()));
-    let when = if replay.rounds == 0 { "in setup".to_owned() } else { format!("in round {}", replay.rounds) };
+    let when = match replay.rounds {
+        rounds if is_time_up => format!("when time runs out, after {}", plural(rounds as usize, "round")),
+        0 => "in setup".to_owned(),
+        round => format!("in round {round}"),
+    };
     lines.push(match replay.ending {
         Ending::Win => format!("{} wins {when}.", names[0]),
         Ending::Loss => format!("{} wins {when}.", names[1]),
+        Ending::Draw if is_time_up => format!("A draw: the two are level {when}."),
         Ending::Draw => format!("A draw: both are out {when}."),
         Ending::Timeout => format!("A timeout: nobody is out after {}.", plural(replay.rounds as usize, "round")),
     });
@@ -49,6 +58,8 @@ enum Subject {
         fired: bool,
     },
     Initiative(Option<usize>),
+    /// What `at_timeout` gives each side.
+    Standing,
     /// Dice of `out`, or of nothing with a name.
     Other,
 }
@@ -60,6 +71,11 @@ struct Teller<'a> {
     indent: usize,
     subject: Subject,
     clauses: Vec<String>,
+    /// The place among the events of the roll that was last told.
+    latest_roll: Option<usize>,
+    /// The moves under way, each with the clause at which it starts.
+    moves: Vec<(String, usize)>,
+    is_time_up: bool,
 }
 
 impl Teller<'_> {
@@ -81,13 +97,31 @@ impl Teller<'_> {
             Subject::Start(Some(Owner::Fighter(side))) => self.names[side].clone(),
             Subject::Start(_) => "The field".to_owned(),
             Subject::Initiative(side) => format!("Initiative{}", for_side(side)),
+            Subject::Standing => "Standing".to_owned(),
             Subject::Rule { .. } | Subject::Other => "Test for out".to_owned(),
         };
         self.lines.push(format!("{}{lead}: {}", " ".repeat(self.indent), clauses.join("; ")));
     }
 
-    fn tell(&mut self, event: &Event) {
-        match event {
+    fn tell(&mut self, events: &[Event], at: usize) {
+        match &events[at] {
+            Event::Unused => {}
+            Event::Cue(Cue::TimeIsUp) => {
+                self.heading("Time is up".to_owned(), 2);
+                (self.subject, self.is_time_up) = (Subject::Standing, true);
+            }
+            Event::Cue(Cue::Move { index, side }) => {
+                self.moves.push((
+                    format!("{} by {}", self.scenario.moves[*index].name.value, self.names[*side]),
+                    self.clauses.len(),
+                ));
+            }
+            Event::Cue(Cue::MoveEnds) => self.end_move(),
+            Event::Needed(roll, need) => self.needed(*roll, &events[*roll], *need),
+            Event::Chanced { odds: [ways, of], came_up } => {
+                let percent = short(100.0 * *ways as f64 / *of as f64);
+                self.clauses.push(format!("a {percent}% chance {}", if *came_up { "comes up" } else { "fails" }));
+            }
             Event::Round(round) => self.heading(format!("Round {round}"), 2),
             Event::Cue(Cue::Turn(side)) => self.heading(format!("  {} acts", self.names[*side]), 4),
             Event::Cue(Cue::Rule { rule, side }) => {
@@ -100,11 +134,19 @@ impl Teller<'_> {
                     *fired = true;
                 }
             }
-            Event::Stopped => self.clauses.push("stop".to_owned()),
+            Event::Stopped => {
+                while !self.moves.is_empty() {
+                    self.end_move();
+                }
+                self.clauses.push("stop".to_owned());
+            }
             Event::Rolled { .. } if matches!(self.subject, Subject::Initiative(None)) => {
                 self.clauses.push("a tie, so a coin is tossed".to_owned())
             }
-            Event::Rolled { pool, kept, marked } => self.clauses.push(roll(pool, kept, marked)),
+            Event::Rolled { pool, kept, marked } => {
+                self.clauses.push(roll(pool, kept, marked));
+                self.latest_roll = Some(at);
+            }
             Event::Drew { side, bag, hand } => {
                 let bag = &self.scenario.bags[*bag];
                 let tokens: Vec<String> = bag
@@ -116,9 +158,14 @@ impl Teller<'_> {
                     .collect();
                 self.clauses.push(format!("{} draws [{}] from {}", self.names[*side], tokens.join(", "), bag.name));
             }
-            Event::Changed { owner, name, is_truth, before, after } => {
-                let [before, after] =
-                    [before, after].map(|value| if *is_truth { (*value != 0).to_string() } else { value.to_string() });
+            Event::Changed { owner, name, is_truth, over, before, after } => {
+                let [before, after] = [before, after].map(|value| {
+                    if *is_truth {
+                        (*value != 0).to_string()
+                    } else {
+                        over.map_or(value.to_string(), |over| short(*value as f64 / over as f64))
+                    }
+                });
                 self.changed(*owner, name, &before, &after);
             }
             Event::ActsFirst(side) => {
@@ -128,6 +175,29 @@ impl Teller<'_> {
                 self.clauses.push(format!("{} acts first", self.names[*side]));
                 self.end_line(Subject::Other);
             }
+        }
+    }
+
+    /// Gathers what the innermost move did under its name. One that only works a number out is not told.
+    fn end_move(&mut self) {
+        let Some((name, start)) = self.moves.pop() else { return };
+        let done = self.clauses.split_off(start.min(self.clauses.len()));
+        self.clauses.extend((!done.is_empty()).then(|| format!("{name} ({})", done.join("; "))));
+    }
+
+    fn needed(&mut self, at: usize, event: &Event, need: Need) {
+        let (Event::Rolled { pool, .. }, is_latest) = (event, self.latest_roll == Some(at)) else { return };
+        let range = match (need.least, need.most) {
+            (Some(least), Some(most)) if least == most => least.to_string(),
+            (Some(least), Some(most)) => format!("{least} to {most}"),
+            (Some(least), None) => format!("{least} or more"),
+            (None, Some(most)) => format!("{most} or less"),
+            (None, None) => return,
+        };
+        let told = format!("needs {range}: {}", if need.is_met { "yes" } else { "no" });
+        match self.clauses.last_mut().filter(|clause| is_latest && clause.starts_with(&pool.to_string())) {
+            Some(clause) => *clause += &format!(", {told}"),
+            None => self.clauses.push(format!("the {pool} {told}")),
         }
     }
 

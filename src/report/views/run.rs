@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 pub use super::words::{target_item, tone};
 use crate::balance::Review;
 use crate::balance::findings::{Fact, Finding};
-use crate::diagnostic::plural;
+use crate::diagnostic::{one_line, plural};
 use crate::report::Document;
 use crate::report::document::{fitted, padded};
 use crate::report::wording;
@@ -14,6 +14,7 @@ use crate::results::{Estimate, Matrix, Metric, Run};
 
 const LINE: usize = 110;
 const MOST_COLUMNS: usize = 32;
+const MOST_SETTINGS: usize = 12;
 const MOST_ROWS: usize = 60;
 
 pub fn for_terminal(review: &Review) -> String {
@@ -42,7 +43,7 @@ pub fn for_terminal(review: &Review) -> String {
     format!(
         "{}{}{}\n{}",
         top.for_terminal(),
-        if run.has_duel() { matrix(&review.standings.rows) } else { String::new() },
+        if run.has_duel() { matrices(review) } else { String::new() },
         rest.for_terminal(),
         end.for_terminal()
     )
@@ -56,6 +57,24 @@ fn measure_row(run: &Run, index: usize) -> Vec<crate::report::document::Toned> {
         .flatten()
         .map(|figure| figure.to_string().into());
     [run.scenario().measures[index].name.value.to_string().into()].into_iter().chain(ends).collect()
+}
+
+fn matrices(review: &Review) -> String {
+    let by_size = if review.standings[0].is_crowded { ", as the mean for each size" } else { "" };
+    let mut text =
+        format!("\nThe row's score against the column{by_size}, in percent (wins, plus half of draws and timeouts):\n");
+    for standings in review.standings.iter().take(MOST_SETTINGS) {
+        let name = review.run.scenario().setting_name(standings.setting);
+        text += &format!(
+            "{}{}",
+            if name.is_empty() { name } else { format!("\nWith {}:", one_line(&name)) },
+            matrix(standings.told())
+        );
+    }
+    if review.standings.len() > MOST_SETTINGS {
+        text += &format!("\nThe report has {} more.\n", review.standings.len() - MOST_SETTINGS);
+    }
+    text
 }
 
 fn matrix(scores: &Matrix) -> String {
@@ -76,7 +95,7 @@ fn matrix(scores: &Matrix) -> String {
             names.iter().zip(1..).map(|(name, number)| format!("#{number} {name}")).collect::<Vec<_>>()
         };
         if !scores.is_shared {
-            key = format!("Columns: {}\n", numbered(&headings).join(", "))
+            key = format!("\nColumns: {}\n", numbered(&headings).join(", "))
         } else {
             names = numbered(&names)
         }
@@ -84,10 +103,7 @@ fn matrix(scores: &Matrix) -> String {
     }
     let widths: Vec<usize> = headings.iter().map(|heading| least.max(heading.width() + 1)).collect();
     let first = widest(&names).max(5);
-    let mut text = format!(
-        "\nThe row's score against the column, in percent (wins, plus half of draws and timeouts):\n{key}\n{}",
-        padded("a \\ b", first, false)
-    );
+    let mut text = format!("{key}\n{}", padded("a \\ b", first, false));
     text.extend(headings.iter().zip(&widths).map(|(heading, &width)| padded(heading, width, true)));
     text += "  overall\n";
     for (a, name) in names.iter().enumerate() {

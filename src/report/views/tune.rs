@@ -2,17 +2,17 @@
 
 use super::words::{list_skipped, target_item};
 use crate::balance::tune::{Answer, Tuning};
-use crate::diagnostic::{grouped, plural};
+use crate::diagnostic::{Result, grouped, plural};
 use crate::report::Document;
 use crate::report::charts::of_run;
 use crate::report::document::Tone;
-use crate::results::{Matrix, Metric};
+use crate::results::{Metric, Panels};
 
 pub fn edits(answer: &Answer) -> String {
     if answer.edits.is_empty() { "no change".to_owned() } else { answer.edits.join(", ") }
 }
 
-pub fn document(tuning: &Tuning) -> Document {
+pub fn document(tuning: &Tuning) -> Result<Document> {
     let (best, scenario) = (&tuning.answers[0], tuning.before.scenario());
     let mut document = Document::new(format!("{}: tuning", scenario.title));
     match best.met {
@@ -52,11 +52,11 @@ pub fn document(tuning: &Tuning) -> Document {
     list_skipped(&mut document, &tuning.skipped);
     for (stem, when, run) in [("tune-before", "Before", &tuning.before), ("tune", "After", &best.run)] {
         let picture = if run.has_duel() {
-            of_run::scores(&Matrix::new(run, Metric::Score), when)
+            of_run::scores(&Panels::new(run, Metric::Score)?, when)
         } else {
-            of_run::measure(&Matrix::new(run, Metric::measure(&run.game, 0)), &scenario.measures[0].name.value)
+            of_run::measure(&Panels::new(run, Metric::measure(&run.game, 0))?, &scenario.measures[0].name.value)
         };
         document.charts.push((stem.to_owned(), picture));
     }
-    document
+    Ok(document)
 }

@@ -2,9 +2,11 @@
 
 use crate::balance::{Judged, Standing};
 use crate::diagnostic::Error;
+use crate::diagnostic::plural;
 use crate::report::Document;
 use crate::report::document::{Tone, Toned};
 use crate::report::wording;
+use crate::results::Run;
 use crate::scenario::Scenario;
 
 pub fn tone(standing: Option<Standing>) -> Tone {
@@ -36,4 +38,15 @@ pub fn list_skipped(document: &mut Document, skipped: &[(String, Error)]) {
         skipped.iter().map(|(values, error)| format!("{values}: {}", error.brief())),
         5,
     );
+}
+
+/// Says so if a study left pairings out.
+pub fn note_reach(document: &mut Document, run: &Run) {
+    let [fought, all] = [run.outcomes.len(), run.game.pairings.len()];
+    if fought < all {
+        let all = plural(all, "pairing");
+        document.paragraph(format!(
+            "The targets need {fought} of the {all}, so only those were fought. `--pairings all` fights the rest."
+        ));
+    }
 }

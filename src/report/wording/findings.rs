@@ -2,13 +2,16 @@
 
 use super::targets::summary;
 use crate::balance::Review;
-use crate::balance::findings::{Extreme, Fact, Finding, SizeStep, capitalised};
+use crate::balance::findings::{Extreme, Fact, Finding, Outlier, SizeStep, capitalised};
 use crate::diagnostic::{listed, plural};
 use crate::results::Estimate;
 
+const MOST_OUTLIERS: usize = 12;
+
 /// Its claim, or one sentence for all of its claims.
 pub fn headline(finding: &Finding) -> String {
-    match &finding.fact {
+    finding.placed(match &finding.fact {
+        Fact::StandsOut { rows } if rows.len() > 1 => "Some rows stand out from their size".to_owned(),
         Fact::Reversal { mostly_helps, steps, .. } => {
             let [trend, odd] = if *mostly_helps { ["helps", "hurts"] } else { ["hurts", "helps"] };
             format!(
@@ -29,13 +32,13 @@ pub fn headline(finding: &Finding) -> String {
             )
         }
         fact => fact.claims().remove(0),
-    }
+    })
 }
 
 pub fn detail(finding: &Finding, review: &Review) -> String {
     let (run, scenario) = (&review.run, review.run.scenario());
     let pairing = finding.pairing.map(|pairing| scenario.pairing_name(pairing)).unwrap_or_default();
-    capitalised(&match &finding.fact {
+    let figures = capitalised(&match &finding.fact {
         Fact::MissedTarget { place, .. } => summary(&review.targets[*place], scenario),
         Fact::BeatsAll(extreme) | Fact::LosesToAll(extreme) => {
             let Extreme { closest: [own, other], score, overall, .. } = extreme;
@@ -47,6 +50,12 @@ pub fn detail(finding: &Finding, review: &Review) -> String {
         }
         Fact::Cliff { steps, worst, larger, .. } => {
             cliff(if steps.len() > 1 { "At the steepest, " } else { "" }, worst, *larger)
+        }
+        Fact::StandsOut { rows } => {
+            let told = |Outlier { name, size, own, usual }: &Outlier| {
+                format!("{name} scores {own} overall, against {usual} for {size}")
+            };
+            format!("{}.", rows.iter().take(MOST_OUTLIERS).map(told).collect::<Vec<_>>().join("; "))
         }
         Fact::Alike { groups } => alike(groups, run.has_duel()),
         Fact::Cycle { ring } => {
@@ -68,7 +77,21 @@ pub fn detail(finding: &Finding, review: &Review) -> String {
         }
         Fact::IdleRule { .. } if run.is_exact() => "No pairing can meet the condition.".to_owned(),
         Fact::IdleRule { .. } => "None of the duels fought, in any pairing, met the condition.".to_owned(),
-    })
+    });
+    match finding.fact {
+        Fact::BeatsAll(_)
+        | Fact::LosesToAll(_)
+        | Fact::Reversal { .. }
+        | Fact::Cliff { .. }
+        | Fact::Cycle { .. }
+        | Fact::StandsOut { .. }
+        | Fact::FirstEdge { .. }
+            if review.standings.len() > 1 =>
+        {
+            format!("With {}: {figures}", scenario.setting_name(finding.setting))
+        }
+        _ => figures,
+    }
 }
 
 fn cliff(lead: &str, SizeStep { from, to }: &SizeStep, larger: Estimate) -> String {

@@ -1,16 +1,17 @@
 //! `if`, `and`, `or` and `when`: all are a choice of the first arm whose condition holds.
 
+use super::lists::Pick;
 use super::lowering::{Lowering, negated};
-use super::value::Val;
+use super::value::{Amount, ONE, Val};
 use crate::diagnostic::{Result, Span};
 use crate::program::{Arm, Expr, Stmt};
 use crate::rules::resolve::{Body, Term};
 
 impl<'g> Lowering<'g> {
-    pub fn conditional(&mut self, arms: &'g [(Option<Term>, Body)], span: &Span) -> Result<Val> {
+    pub fn conditional(&mut self, arms: &'g [(Option<Term>, Body)], picks: &[Pick<'g>], span: &Span) -> Result<Val> {
         let condition =
             |this: &mut Self, arm: usize| arms[arm].0.as_ref().map_or(Ok(Expr::Number(1)), |term| this.number(term));
-        self.choose(arms.len(), span, condition, |this, arm| this.body(&arms[arm].1))
+        self.choose(arms.len(), span, condition, |this, arm| this.body_picked(&arms[arm].1, picks))
     }
 
     pub fn logic(&mut self, operands: &'g [Term], ends_on: bool, span: &Span) -> Result<Val> {
@@ -55,7 +56,7 @@ impl<'g> Lowering<'g> {
             }
         }
         let Some(shared) = shared_by(arms.iter().map(|(_, value)| value)) else {
-            return self.chosen_number(arms, span).map(Val::Number);
+            return self.chosen_amount(arms, span).map(Val::from);
         };
         self.out.extend((!arms.is_empty()).then(|| Stmt::Choose(arms.into_iter().map(|(arm, _)| arm).collect())));
         Ok(shared)
@@ -68,19 +69,26 @@ impl<'g> Lowering<'g> {
         lowered
     }
 
-    fn chosen_number(&mut self, arms: Vec<(Arm, Val)>, span: &Span) -> Result<Expr> {
-        let arms =
-            arms.into_iter().map(|(arm, value)| Ok((arm, self.as_number(value, span)?))).collect::<Result<Vec<_>>>()?;
-        if arms.iter().all(|(arm, _)| arm.prelude.is_empty() && arm.body.is_empty()) {
-            return Ok(Expr::Choose(arms.into_iter().map(|(arm, value)| [arm.condition, value]).collect()));
-        }
-        let result = self.slot();
-        let arms = arms.into_iter().map(|(mut arm, value)| {
-            arm.body.push(Stmt::Set(result, value));
-            arm
+    fn chosen_amount(&mut self, arms: Vec<(Arm, Val)>, span: &Span) -> Result<Amount> {
+        let arms = arms.into_iter().map(|(arm, value)| Ok((arm, self.as_amount(value, span)?)));
+        let (mut arms, amounts): (Vec<Arm>, Vec<Amount>) = arms.collect::<Result<_>>()?;
+        let is_pure = arms.iter().all(|arm| arm.prelude.is_empty() && arm.body.is_empty());
+        let chosen = [0, 1].map(|part| {
+            let values = amounts.iter().map(|amount| amount[part].clone());
+            if part == 1 && values.clone().all(|bottom| bottom == ONE) {
+                return ONE;
+            }
+            if is_pure {
+                return Expr::Choose(
+                    arms.iter().zip(values).map(|(arm, value)| [arm.condition.clone(), value]).collect(),
+                );
+            }
+            let result = self.slot();
+            arms.iter_mut().zip(values).for_each(|(arm, value)| arm.body.push(Stmt::Set(result, value)));
+            Expr::Slot(result)
         });
-        self.out.push(Stmt::Choose(arms.collect()));
-        Ok(Expr::Slot(result))
+        self.out.extend((!is_pure).then_some(Stmt::Choose(arms)));
+        Ok(chosen)
     }
 }
 

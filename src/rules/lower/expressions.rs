@@ -1,12 +1,10 @@
 //! Terms, and the formulas that they lead to.
 
-use std::slice;
-
-use super::lowering::{Lowering, compared, folded, negated};
-use super::value::Val;
+use super::lowering::{Lowering, Purpose, negated};
+use super::value::{Amount, ONE, Val};
 use crate::diagnostic::{Result, Span};
-use crate::dice::Reading;
-use crate::program::{Arithmetic, Expr, ROUND};
+use crate::dice::{Comparison, Reading};
+use crate::program::{Arithmetic, Expr, ROUND, Stmt};
 use crate::rules::resolve::{Form, FormulaId, Term};
 
 /// A long chain is stored every so many operators, which keeps expression trees shallow.
@@ -26,45 +24,64 @@ impl<'g> Lowering<'g> {
         }
     }
 
-    pub fn value(&mut self, term: &'g Term) -> Result<Val> {
-        let span = &term.span;
+    pub fn formula_of(&self, term: &Term) -> Option<FormulaId> {
         match &term.form {
-            // A name and its formula are one term, as the limits count them.
-            Form::Formula(formula) => self.formula(*formula, span),
-            Form::Column { side, cells } => self.formula(cells[self.pairing.row(*side)], span),
-            form => self.deeper(span, |this| this.form(form, span)),
+            Form::Formula(formula) => Some(*formula),
+            Form::Column { side, cells } => Some(cells[&self.pairing.row(*side)]),
+            _ => None,
         }
     }
 
-    fn form(&mut self, form: &'g Form, span: &Span) -> Result<Val> {
-        let number = match form {
+    pub fn value(&mut self, term: &'g Term) -> Result<Val> {
+        // A name and its formula are one term, as the limits count them.
+        match self.formula_of(term) {
+            Some(formula) => self.formula(formula, &term.span),
+            None => self.deeper(&term.span, |this| this.form(term)),
+        }
+    }
+
+    fn form(&mut self, term: &'g Term) -> Result<Val> {
+        let span = &term.span;
+        let number = match &term.form {
             Form::Formula(_) | Form::Column { .. } => unreachable!("a formula is written out"),
             Form::Number(number) => Expr::Number(*number),
+            Form::Fraction(fraction) => return Ok([fraction.top, fraction.bottom].map(Expr::Number).into()),
+            Form::Refused(why) => {
+                self.refuse(why.clone(), span);
+                ONE
+            }
             Form::Round => Expr::Slot(ROUND),
             Form::Place(place) => return Ok(self.read_place(*place)),
             Form::Bag { side, bag } => return Ok(Val::Bag { side: *side, bag: *bag }),
-            Form::List(items) => {
-                let items = items.iter().map(|item| self.number(item).map(|item| self.fixed(item)));
-                return Ok(Val::List(items.collect::<Result<_>>()?));
+            Form::List { items, .. } => return self.list(items),
+            Form::Index(_) => return self.picked(term, &[]),
+            Form::RowOf { table, names, name } => self.row_of(*table, names, name)?,
+            Form::Arithmetic(first, others) => return self.chain(first, others, span).map(Val::from),
+            Form::Clamp(parts) => {
+                let parts = self.amounts(&parts[..])?.try_into().expect("three amounts");
+                return Ok(self.clamped(parts, span).into());
             }
-            Form::Index(parts) => self.index(parts, span)?,
-            Form::Arithmetic(first, others) => self.chain(first, others, span)?,
-            Form::Clamp(parts) => folded(Expr::Clamp(Box::new(self.numbers(parts)?), self.site(span))),
-            Form::Compare(comparison, parts) => {
-                let [left, right] = self.numbers(parts)?;
-                compared(*comparison, left, right)
+            Form::Rounded(rounding, operand) => {
+                let amount = self.amount(operand)?;
+                self.rounded(*rounding, amount, span)
             }
+            Form::Compare(comparisons, parts) => self.comparisons(comparisons, parts, span)?,
+            Form::Among(parts) => self.among(parts, span)?,
+            Form::Chance(odds) => self.chance(odds)?,
+            Form::Call(called, arguments) => return self.call(*called, arguments),
             Form::Not(operand) => negated(self.number(operand)?),
             Form::Logic { ends_on, operands } => return self.logic(operands, *ends_on, span),
-            Form::If(arms) => return self.conditional(arms, span),
-            Form::Dice(pool) => return self.roll(pool, span),
+            Form::If(arms) => return self.conditional(arms, &[], span),
+            Form::Dice(pool) => return self.roll(pool, &[], span),
+            Form::Mixed(members, pool) => return self.roll(pool, members, span),
+            Form::CountIn(roll, faces) => self.count_in(roll, faces, span)?,
             Form::Count(subject) => self.count(subject)?,
             Form::CountPassing(comparison, parts) => self.count_passing(*comparison, parts)?,
             Form::Matches(roll) => match self.value(roll)? {
                 Val::Roll { rolls, .. } => self.read(&rolls, Reading::Matches),
                 other => return Err(other.mismatch("a roll", &roll.span)),
             },
-            Form::Draw(parts) => return self.draw(parts),
+            Form::Draw { parts, returns } => return self.draw(parts, *returns),
             Form::HandSum(hand, name) => self.hand_sum(hand, name)?,
             Form::Refill(bag) => return self.refill(bag),
         };
@@ -79,7 +96,7 @@ impl<'g> Lowering<'g> {
             return Ok(Val::Number(Expr::Number(number)));
         }
         if let Some(constant) = self.constants.get(&formula).cloned() {
-            self.spend_terms(if let Val::List(items) = &constant { items.len() / 100 } else { 0 }, used_at)?;
+            self.spend_terms(if let Val::List { tops, .. } = &constant { tops.len() / 100 } else { 0 }, used_at)?;
             return Ok(constant);
         }
         let emitted = self.out.len();
@@ -96,36 +113,55 @@ impl<'g> Lowering<'g> {
         Ok(value)
     }
 
-    fn numbers<const N: usize>(&mut self, terms: &'g [Term; N]) -> Result<[Expr; N]> {
-        let mut numbers = [const { Expr::Number(0) }; N];
-        for (at, term) in terms.iter().enumerate() {
-            numbers[at] = self.after(&mut numbers[..at], |this| this.number(term))?;
-        }
-        Ok(numbers)
-    }
-
-    fn chain(&mut self, first: &'g Term, others: &'g [(Arithmetic, Term)], span: &Span) -> Result<Expr> {
-        let mut so_far = self.number(first)?;
+    fn chain(&mut self, first: &'g Term, others: &'g [(Arithmetic, Term)], span: &Span) -> Result<Amount> {
+        let (mut so_far, mut is_exact) = (self.amount(first)?, first.is_fraction());
         for (at, (operator, operand)) in others.iter().enumerate() {
             if at % CHAIN_LENGTH == CHAIN_LENGTH - 1 {
-                so_far = self.fixed(so_far);
+                so_far = self.fixed_amount(so_far);
             }
-            let operand = self.after(slice::from_mut(&mut so_far), |this| this.number(operand))?;
-            so_far = self.arithmetic(*operator, so_far, operand, span);
+            is_exact |= operand.is_fraction();
+            let operand = self.after(&mut so_far, |this| this.amount(operand))?;
+            so_far = self.operate(*operator, [so_far, operand], is_exact, span);
         }
         Ok(so_far)
     }
 
-    fn index(&mut self, [subject, index]: &'g [Term; 2], span: &Span) -> Result<Expr> {
-        let (value, index) = (self.value(subject)?, self.number(index)?);
-        Ok(match value {
-            Val::List(items) => {
-                let item =
-                    index.number().and_then(|index| items.get(usize::try_from(index).ok()?.checked_sub(1)?)).cloned();
-                item.unwrap_or_else(|| Expr::Index(items, Box::new(index), self.site(span)))
-            }
-            Val::Roll { rolls, .. } => self.read(&rolls, Reading::Ranked(index)),
-            other => return Err(other.mismatch("a list or a roll", &subject.span)),
-        })
+    fn comparisons(&mut self, comparisons: &[Comparison], parts: &'g [Term], span: &Span) -> Result<Expr> {
+        let mut amounts = self.amounts(parts)?;
+        for middle in amounts[1..parts.len() - 1].iter_mut() {
+            *middle = self.fixed_amount(middle.clone());
+        }
+        let pairs = comparisons.iter().zip(amounts.array_windows::<2>());
+        let tests: Vec<Expr> = pairs.map(|(comparison, pair)| self.compare(*comparison, pair.clone(), span)).collect();
+        if self.purpose == Purpose::Replay && tests.iter().any(|test| test.number().is_none()) {
+            self.out.push(Stmt::Comparing(tests.clone()));
+        }
+        Ok(first_of(tests, false))
     }
+
+    fn among(&mut self, [subject, list]: &'g [Term; 2], span: &Span) -> Result<Expr> {
+        let subject = self.amount(subject)?;
+        let subject = self.fixed_amount(subject);
+        let tests = self
+            .items(list)?
+            .into_iter()
+            .map(|item| self.compare(Comparison::Equal, [subject.clone(), item], span))
+            .collect();
+        Ok(first_of(tests, true))
+    }
+}
+
+/// `ends_on` if any of the tests is that, and otherwise its opposite: `or` for true, and `and` for false.
+fn first_of(mut tests: Vec<Expr>, ends_on: bool) -> Expr {
+    let ending = Expr::Number(ends_on.into());
+    if tests.contains(&ending) {
+        return ending;
+    }
+    tests.retain(|test| test.number().is_none());
+    let Some(last) = tests.pop() else { return Expr::Number((!ends_on).into()) };
+    if tests.is_empty() {
+        return last;
+    }
+    let early = tests.into_iter().map(|test| [if ends_on { test } else { negated(test) }, ending.clone()]);
+    Expr::Choose(early.chain([[ONE, last]]).collect())
 }

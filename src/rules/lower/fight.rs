@@ -1,120 +1,131 @@
-//! Laying a scenario out as phases: setup, initiative, the round, the turns and the measures.
+//! The routines of a duel: its start, the opening of a round, the turns, and the test of who is out.
 
-use super::graph::Order;
-use super::lowering::{Lowering, Purpose, compared, negated};
-use super::value::Val;
+use super::graph::{Order, Passage};
+use super::lowering::{Lowering, Purpose, negated};
+use super::pairing::certain_value;
+use super::value::{Amount, ONE, Val};
 use crate::diagnostic::{Result, Span};
 use crate::dice::{Comparison, Faces, Pool, Reading};
-use crate::program::{
-    Arm, Cue, Expr, FIRST, Fight, Memory, Owner, Program, Question, ROUND, Roll, Routine, RoutineId, Stmt,
-};
-use crate::rules::resolve::{ResolvedDuel, ResolvedMeasure, ResolvedRule, Rules, Term};
-use crate::scenario::{Duel, Measure, Pairing, Scenario};
+use crate::limits;
+use crate::program::{Cue, Ending, Expr, FIRST, Fight, Owner, Question, ROUND, Roll, Slot, Stmt, Unit};
+use crate::rules::resolve::{ResolvedDuel, ResolvedRule, Term};
+use crate::scenario::{Duel, TestOut, bad_rounds};
 
-pub fn program(scenario: &Scenario, rules: &Rules, pairing: Pairing, purpose: Purpose) -> Result<Program> {
-    let mut lowering = Lowering::new(scenario, rules, pairing, purpose);
-    lowering.starting_state()?;
-    for (side, setup) in rules.setup.iter().enumerate() {
-        let setup = lowering.phase(setup, Some(side))?;
-        lowering.out.extend(setup);
-    }
-    lowering.program.setup = std::mem::take(&mut lowering.out);
-    let duel = scenario.duel.as_ref().zip(rules.duel.as_ref());
-    lowering.program.fight = duel.map(|(duel, resolved)| lowering.duel(duel, resolved)).transpose()?;
-    lowering.program.play_print = lowering.program.fingerprint();
-    for (measure, resolved) in scenario.measures.iter().zip(&rules.measures) {
-        lowering.measure(measure, resolved)?;
-    }
-    Ok(lowering.program)
+/// How a duel tests who is out.
+struct OutTest {
+    /// If `out` needs statements, such as dice, they come first and leave its answers in slots.
+    statements: Vec<Stmt>,
+    out: [Expr; 2],
 }
 
-/// Works out a condition on the columns of a pairing.
-pub fn holds(scenario: &Scenario, rules: &Rules, condition: &Term, pairing: Pairing) -> Result<bool> {
-    let mut lowering = Lowering::new(scenario, rules, pairing, Purpose::Run);
-    let answer = lowering.number(condition)?;
-    let mut memory = Memory::new(lowering.program.slots);
-    let explained = |fault| lowering.program.error(&fault);
-    for statement in &lowering.out {
-        let Stmt::Set(slot, value) = statement else {
-            return Err(condition
-                .span
-                .error("`pairs` cannot depend on dice or loops")
-                .hint("pick pairings by plain columns, such as `a.size < b.size`"));
-        };
-        memory.slots[*slot] = memory.value(value).map_err(explained)?;
+impl OutTest {
+    /// Whether its answer can change with no rule's help.
+    fn is_restless(&self) -> bool {
+        !self.statements.is_empty() || self.out.iter().any(|out| out.reads(ROUND))
     }
-    memory.holds(&answer).map_err(explained)
+
+    fn is_moved_by(&self, statement: &Stmt) -> bool {
+        statement.any(&|inner| match inner {
+            Stmt::Set(slot, _) | Stmt::Change(slot, ..) => self.out.iter().any(|out| out.reads(*slot)),
+            Stmt::Draw(_) => true,
+            _ => false,
+        })
+    }
 }
 
-fn only_if(condition: Expr, body: Vec<Stmt>) -> Stmt {
-    Stmt::Choose(vec![Arm { prelude: Vec::new(), condition, body }])
+/// One run of a phase, before it is cut into routines.
+struct Phase {
+    lead: Vec<Stmt>,
+    rules: Vec<Vec<Stmt>>,
+    slots: std::ops::Range<Slot>,
 }
 
 impl<'g> Lowering<'g> {
-    fn phase(&mut self, rules: &'g [ResolvedRule], side: Option<usize>) -> Result<Vec<Stmt>> {
-        let (body, ()) = self.captured(|this| rules.iter().try_for_each(|rule| this.rule(rule, side)))?;
-        Ok(if body.is_empty() { body } else { vec![Stmt::Run(body)] })
-    }
-
-    fn rule(&mut self, rule: &'g ResolvedRule, side: Option<usize>) -> Result<()> {
-        let name = &self.scenario.rules[rule.index].name;
-        self.holder = format!("the rule `{}`", name.value).into();
-        self.cue(Cue::Rule { rule: rule.index, side });
-        let when = |this: &mut Self, _| rule.when.as_ref().map_or(Ok(Expr::Number(1)), |when| this.number(when));
-        let fire = |this: &mut Self, _| {
-            this.out.push(Stmt::Fired(rule.index));
-            this.body(&rule.body)
-        };
-        self.choose(1, &name.span, when, fire).map(drop)
-    }
-
-    fn routine(&mut self, is_fresh: bool, body: Vec<Stmt>) -> RoutineId {
-        self.program.routines.push(Routine { is_fresh, body });
-        RoutineId(self.program.routines.len() - 1)
-    }
-
-    fn duel(&mut self, duel: &Duel, resolved: &'g ResolvedDuel) -> Result<Fight> {
-        let (testing, out) = self.out_test(&resolved.out)?;
+    pub fn duel(&mut self, duel: &Duel, resolved: &'g ResolvedDuel) -> Result<Fight> {
+        let test = self.out_test(&resolved.out)?;
         let (initiative, fixed_first) =
             self.captured(|this| this.initiative(resolved.initiative.as_ref(), &duel.out.span))?;
-        let (mut start, mut opening) = (testing.clone(), Vec::new());
+        let (mut start, mut lead) = (test.statements.clone(), Vec::new());
+        let [a_stands, b_stands] = test.out.clone().map(negated);
         match (duel.reroll_initiative, fixed_first) {
-            (true, _) => opening = initiative,
+            (true, _) => lead = initiative,
             (false, Some(_)) => start.extend(initiative),
-            (false, None) => {
-                start.push(only_if(negated(out[0].clone()), vec![only_if(negated(out[1].clone()), initiative)]))
-            }
+            (false, None) => start.push(Stmt::only_if(a_stands, vec![Stmt::only_if(b_stands, initiative)])),
         }
-        let midway = if duel.simultaneous { &[][..] } else { &testing };
-        opening.extend(self.phase(&resolved.round, None)?);
-        opening.extend_from_slice(midway);
-        // Even with no round rules, a new round's number can put a fighter out.
-        let opens = !opening.is_empty() || out.iter().any(|out| out.reads(ROUND));
+        let opening = self.phase(lead, &resolved.round, None)?;
+        // Even with no round rules, a new round's number or a die can put a fighter out.
+        let opens = (test.is_restless() && !duel.simultaneous)
+            || !opening.lead.is_empty()
+            || opening.rules.iter().any(|rule| !rule.is_empty());
         let mut turn = |side: usize| {
-            let (mut body, ()) = self.captured(|this| {
-                this.cue(Cue::Turn(side));
-                Ok(())
-            })?;
-            body.extend(self.phase(&resolved.turns[side], Some(side))?);
-            body.extend_from_slice(midway);
-            Result::<_>::Ok(self.routine(false, body))
+            let cue = (self.purpose == Purpose::Replay).then_some(Stmt::Cue(Cue::Turn(side)));
+            self.phase(cue.into_iter().collect(), &resolved.turns[side], Some(side))
         };
+        let turns = [turn(0)?, turn(1)?];
         let order = Order {
-            turns: [turn(0)?, turn(1)?],
             start: self.routine(true, start),
-            opening: opens.then(|| self.routine(false, opening)),
-            closing: (duel.simultaneous && !testing.is_empty()).then(|| self.routine(false, testing)),
+            opening: opens.then(|| self.passages([opening], duel, &test)).map(|[opening]| opening),
+            turns: self.passages(turns, duel, &test),
+            closing: (duel.simultaneous && !test.statements.is_empty()).then(|| self.routine(false, test.statements)),
             fixed_first,
             rerolls_initiative: duel.reroll_initiative,
             is_simultaneous: duel.simultaneous,
         };
-        Ok(Fight { blocks: order.blocks(), out, max_rounds: duel.max_rounds, keeps_order: !duel.reroll_initiative })
+        let rounds = certain_value(self.scenario, self.rules, &resolved.max_rounds, "max_rounds", self.pairing)?;
+        if !(1..=limits::ROUNDS).contains(&rounds) {
+            return Err(bad_rounds(&duel.max_rounds.span).note(format!("it is {rounds} here")));
+        }
+        Ok(Fight {
+            blocks: order.blocks(),
+            out: test.out,
+            max_rounds: rounds as u32,
+            keeps_order: !duel.reroll_initiative,
+            tiebreak: resolved.at_timeout.as_ref().map(|standing| self.tiebreak(standing)).transpose()?,
+        })
     }
 
-    /// If `out` needs statements, such as dice, they end each phase and leave its answers in slots.
-    fn out_test(&mut self, conditions: &'g [Term; 2]) -> Result<(Vec<Stmt>, [Expr; 2])> {
+    fn phase(&mut self, lead: Vec<Stmt>, rules: &'g [ResolvedRule], side: Option<usize>) -> Result<Phase> {
+        let first_slot = self.program.slots;
+        Ok(Phase { lead, rules: self.each_rule(rules, side)?, slots: first_slot..self.program.slots })
+    }
+
+    /// Cuts the same phase of each side at the same rules: those after which a test could end the duel.
+    fn passages<const N: usize>(&mut self, phases: [Phase; N], duel: &Duel, test: &OutTest) -> [Passage; N] {
+        let rules = phases[0].rules.len();
+        let at_rule = |at: usize| phases.iter().flat_map(move |phase| &phase.rules[at]);
+        let last_deed = (0..rules).rfind(|&at| at_rule(at).next().is_some()).unwrap_or(0);
+        let needs_test = |&at: &usize| {
+            test.is_restless() || (at < last_deed && at_rule(at).any(|statement| test.is_moved_by(statement)))
+        };
+        let cuts = (0..rules.saturating_sub(1)).filter(|_| duel.test_out == Some(TestOut::Rule)).filter(needs_test);
+        let ends: Vec<usize> = cuts.map(|at| at + 1).chain([rules]).collect();
+        let testing = if duel.simultaneous { &[][..] } else { &test.statements };
+        phases.map(|phase| self.passage(phase, &ends, testing))
+    }
+
+    /// `ends` are the rules before which each routine ends.
+    fn passage(&mut self, Phase { mut lead, rules, slots }: Phase, ends: &[usize], testing: &[Stmt]) -> Passage {
+        let can_stop = rules.iter().flatten().any(|statement| statement.any(&|inner| matches!(inner, Stmt::Stop)));
+        let stopped = (can_stop && ends.len() > 1).then(|| self.slot());
+        // A `stop` may skip a `let` that a later routine reads. Its old value must not look like state.
+        let unnamed = slots.filter(|slot| stopped.is_some() && !self.program.labels.contains_key(slot));
+        lead.extend(unnamed.map(|slot| Stmt::Set(slot, Expr::Number(0))));
+        let mut passage = Passage { routines: Vec::new(), idle: Vec::new(), stopped };
+        for (start, &end) in [0].into_iter().chain(ends.iter().copied()).zip(ends) {
+            let (mut body, mut run) = (std::mem::take(&mut lead), rules[start..end].concat());
+            body.extend(stopped.map(|slot| Stmt::Set(slot, ONE)));
+            run.extend(stopped.map(|slot| Stmt::Set(slot, Expr::Number(0))));
+            body.extend((!run.is_empty()).then_some(Stmt::Run(run)));
+            body.extend_from_slice(testing);
+            passage.routines.push(self.routine(false, body));
+            passage.idle.extend(stopped.map(|_| self.routine(false, Vec::new())));
+        }
+        passage
+    }
+
+    fn out_test(&mut self, conditions: &'g [Term; 2]) -> Result<OutTest> {
         self.holder = "`out`".into();
-        self.captured(|this| {
+        let (mut statements, out) = self.captured(|this| {
             let mut out = [Expr::Number(0), Expr::Number(0)];
             for (out, condition) in out.iter_mut().zip(conditions) {
                 *out = this.number(condition)?;
@@ -122,35 +133,46 @@ impl<'g> Lowering<'g> {
                     *out = this.fixed(out.clone());
                 }
             }
-            if !this.out.is_empty() && this.purpose == Purpose::Replay {
-                this.out.insert(0, Stmt::Cue(Cue::TestingOut));
-            }
             Ok(out)
-        })
+        })?;
+        if !statements.is_empty() && self.purpose == Purpose::Replay {
+            statements.insert(0, Stmt::Cue(Cue::TestingOut));
+        }
+        Ok(OutTest { statements, out })
+    }
+
+    /// A value that the two sides set against each other, which a replay tells under this name.
+    fn contender(&mut self, formula: &'g Term, name: &str) -> Result<Amount> {
+        let amount = self.amount(formula)?;
+        let amount = self.fixed_amount(amount);
+        if let [Expr::Slot(slot), Expr::Number(1)] = amount {
+            self.label(slot, Owner::Rule, name, false);
+        }
+        Ok(amount)
+    }
+
+    /// 0 if `a`'s is higher, 1 if `b`'s is, and otherwise what `tie` gives.
+    fn higher(&mut self, scores: [Amount; 2], span: &Span, tie: impl Fn(&mut Self) -> Expr) -> Result<Expr> {
+        let ahead = |this: &mut Self, arm: usize| {
+            Ok([Comparison::Greater, Comparison::Less]
+                .get(arm)
+                .map_or(ONE, |&comparison| this.compare(comparison, scores.clone(), span)))
+        };
+        let side = self.choose(3, span, ahead, |this, arm| {
+            Ok(Val::Number(if arm < 2 { Expr::Number(arm as i64) } else { tie(this) }))
+        })?;
+        self.as_number(side, span)
     }
 
     /// Returns the side that acts first, if that is certain.
     fn initiative(&mut self, formulas: Option<&'g [Term; 2]>, span: &Span) -> Result<Option<usize>> {
         self.holder = "`initiative`".into();
-        let mut scores = [Expr::Number(0), Expr::Number(0)];
+        let mut scores = [[ONE, ONE], [ONE, ONE]];
         for (side, formula) in formulas.into_iter().flatten().enumerate() {
             self.cue(Cue::Initiative(Some(side)));
-            let score = self.number(formula)?;
-            scores[side] = self.fixed(score);
-            if let Expr::Slot(slot) = scores[side] {
-                self.label(slot, Owner::Rule, "initiative", false);
-            }
+            scores[side] = self.contender(formula, "initiative")?;
         }
-        let ahead = |_: &mut Self, arm: usize| {
-            Ok(scores
-                .get(arm)
-                .map_or(Expr::Number(1), |score| compared(Comparison::Greater, score.clone(), scores[1 - arm].clone())))
-        };
-        let side = |this: &mut Self, arm: usize| {
-            Ok(Val::Number(if arm < 2 { Expr::Number(arm as i64) } else { this.coin(span) }))
-        };
-        let first = self.choose(3, span, ahead, side)?;
-        let first = self.as_number(first, span)?;
+        let first = self.higher(scores, span, |this| this.coin(span))?;
         let certain = first.number().map(|side| side as usize);
         self.out.push(Stmt::Set(FIRST, first));
         Ok(certain)
@@ -158,25 +180,21 @@ impl<'g> Lowering<'g> {
 
     fn coin(&mut self, span: &Span) -> Expr {
         self.cue(Cue::Initiative(None));
-        let pool =
-            Pool { count: Expr::Number(1), faces: Faces::Listed([0, 1].into()), reroll: None, steps: Vec::new() };
         let (index, site) = (self.program.rolls.len(), self.site(span));
+        let pool = Pool::plain(ONE, Faces::Listed([0, 1].into()));
         self.program.rolls.push(Roll { pool, readings: Vec::new(), holders: Vec::new(), site });
         self.out.push(Stmt::Roll(index));
         self.read(&[index], Reading::Total)
     }
 
-    fn measure(&mut self, measure: &Measure, resolved: &'g ResolvedMeasure) -> Result<()> {
-        if !self.scenario.sizes.is_empty() {
-            self.holder = format!("the measure `{}`", measure.name.value).into();
-        }
+    fn tiebreak(&mut self, [a, b]: &'g [Term; 2]) -> Result<Question> {
+        self.holder = "`at_timeout`".into();
         let (body, answer) = self.captured(|this| {
-            let value = this.body(&resolved.body)?;
-            let number = this.as_number(value, &measure.script.span)?;
-            Ok(this.store(number))
+            this.cue(Cue::TimeIsUp);
+            let standing = [this.contender(a, "a")?, this.contender(b, "b")?];
+            let ending = this.higher(standing, &a.span, |_| Expr::Number(Ending::Draw as i64))?;
+            Ok(this.store(ending))
         })?;
-        let routine = self.routine(!measure.at_end, body);
-        self.program.measures.push(Question { routine, answer, at_end: measure.at_end, is_chance: resolved.is_chance });
-        Ok(())
+        Ok(Question { routine: self.routine(false, body), answer, at_end: true, unit: Unit::Whole })
     }
 }

@@ -1,14 +1,22 @@
 //! The order of a fight, laid out as a graph. It is written down here and nowhere else.
 
-use crate::program::{Block, BlockId, Exit, FIRST, Fight, RoutineId};
+use crate::program::{Block, BlockId, Exit, FIRST, Fight, RoutineId, Slot};
+
+/// One run of a phase: a single routine, or under `test_out = "rule"` one for each stretch of rules.
+pub struct Passage {
+    pub routines: Vec<RoutineId>,
+    /// If a `stop` can skip routines: the slot that says so, and an empty routine to stand in for each.
+    pub stopped: Option<Slot>,
+    pub idle: Vec<RoutineId>,
+}
 
 /// The routines of a duel, and how they take turns.
 pub struct Order {
     /// Setup, the first test, and initiative unless it is settled anew each round.
     pub start: RoutineId,
     /// What opens each round, if anything does.
-    pub opening: Option<RoutineId>,
-    pub turns: [RoutineId; 2],
+    pub opening: Option<Passage>,
+    pub turns: [Passage; 2],
     /// What closes a simultaneous round, if its test needs statements.
     pub closing: Option<RoutineId>,
     pub fixed_first: Option<usize>,
@@ -43,9 +51,25 @@ impl Graph<'_> {
         BlockId(self.blocks.len() - 1)
     }
 
-    /// A block that is not the last of its round.
-    fn midway(&mut self, routine: RoutineId, next: BlockId) -> BlockId {
-        self.add(Some(routine), if self.order.is_simultaneous { Exit::GoTo(next) } else { Exit::TestOut(next) })
+    /// How a block ends that is not the last of its round.
+    fn midway(&self) -> fn(BlockId) -> Exit {
+        if self.order.is_simultaneous { Exit::GoTo } else { Exit::TestOut }
+    }
+
+    /// A fight that has stopped idles through the rest, so that it keeps in step with the others.
+    fn passage(&mut self, passage: &Passage, exit: fn(BlockId) -> Exit, next: BlockId) -> BlockId {
+        let (mut playing, mut idling) = (next, next);
+        for (at, &routine) in passage.routines.iter().enumerate().rev() {
+            let onward = passage
+                .stopped
+                .filter(|_| playing != idling)
+                .map_or(playing, |slot| self.add(None, Exit::Switch(slot, vec![playing, idling])));
+            playing = self.add(Some(routine), exit(onward));
+            if let Some(&idle) = passage.idle.get(at).filter(|_| at > 0) {
+                idling = self.add(Some(idle), exit(idling));
+            }
+        }
+        playing
     }
 
     fn by_first(&mut self, mut arm: impl FnMut(&mut Self, usize) -> BlockId) -> BlockId {
@@ -59,15 +83,20 @@ impl Graph<'_> {
     fn rounds(&mut self, turns: impl FnOnce(&mut Self, BlockId) -> BlockId) -> BlockId {
         let next_round = self.add(None, Exit::GoTo(Fight::START));
         let turns = turns(self, next_round);
-        let opening = self.order.opening.map_or(turns, |opening| self.midway(opening, turns));
+        let opening = self.order.opening.as_ref().map_or(turns, |opening| self.passage(opening, self.midway(), turns));
         self.blocks[next_round.0].exit = Exit::NextRound(opening);
         next_round
     }
 
     fn turns(&mut self, first: usize, next_round: BlockId) -> BlockId {
-        let mut routines = vec![self.order.turns[first], self.order.turns[1 - first]];
-        routines.extend(self.order.closing);
-        let last = self.add(routines.pop(), Exit::TestOut(next_round));
-        routines.into_iter().rfold(last, |next, routine| self.midway(routine, next))
+        let (order, midway) = (self.order, self.midway());
+        let second = match order.closing {
+            Some(closing) => {
+                let closing = self.add(Some(closing), Exit::TestOut(next_round));
+                self.passage(&order.turns[1 - first], midway, closing)
+            }
+            None => self.passage(&order.turns[1 - first], Exit::TestOut, next_round),
+        };
+        self.passage(&order.turns[first], midway, second)
     }
 }

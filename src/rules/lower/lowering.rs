@@ -104,7 +104,7 @@ impl<'g> Lowering<'g> {
 
     pub fn label(&mut self, slot: Slot, owner: Owner, name: &str, is_truth: bool) {
         if owner != Owner::Rule || self.purpose == Purpose::Replay {
-            self.program.labels.insert(slot, SlotName { owner, name: name.to_owned(), is_truth });
+            self.program.labels.insert(slot, SlotName { owner, name: name.to_owned(), is_truth, is_fraction: false });
         }
     }
 

@@ -3,18 +3,20 @@
 //! A reading is attached to the roll that it reads, even from a later rule. So a roll knows every
 //! question that will be asked of it, and the engines never need to carry its dice.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::lowering::{Filled, Lowering};
-use super::value::Val;
+use super::lowering::{Filled, Lowering, compared};
+use super::value::{ONE, Val};
 use crate::diagnostic::{Result, Span, suggest};
-use crate::dice::{Comparison, Pool, Reading, Test};
+use crate::dice::{Comparison, Faces, Pool, Reading, Test};
 use crate::program::{Arithmetic, Draw, Expr, Roll, Slot, Stmt};
-use crate::rules::resolve::Term;
+use crate::rules::resolve::{Term, Within};
 use crate::rules::syntax::Name;
 
 impl<'g> Lowering<'g> {
-    pub fn roll(&mut self, written: &'g Pool<Term>, span: &Span) -> Result<Val> {
+    pub fn roll(&mut self, written: &'g Pool<Term>, members: &'g [Term], span: &Span) -> Result<Val> {
+        let members = members.iter().map(|member| self.member(member)).collect::<Result<_>>()?;
         let mut numbers = Vec::new();
         for term in written.numbers() {
             let number = self.after(&mut numbers, |this| this.number(term))?;
@@ -22,10 +24,81 @@ impl<'g> Lowering<'g> {
         }
         let mut numbers = numbers.into_iter();
         let pool = written.try_map(|_| numbers.next().ok_or(())).expect("a number for each one written");
-        let roll = Roll { pool, readings: Vec::with_capacity(1), holders: Vec::new(), site: self.site(span) };
+        let roll = Roll {
+            pool: Pool { members, ..pool },
+            readings: Vec::with_capacity(1),
+            holders: Vec::new(),
+            site: self.site(span),
+        };
         self.out.push(Stmt::Roll(self.program.rolls.len()));
         self.program.rolls.push(roll);
         Ok(Val::Roll { rolls: vec![self.program.rolls.len() - 1], fresh: true })
+    }
+
+    /// The dice of one member of a mixed pool, which are thrown with the pool and not before.
+    fn member(&mut self, member: &'g Term) -> Result<Pool<Expr>> {
+        let pool = match self.value(member)? {
+            Val::Roll { rolls, fresh } => {
+                let is_just_made =
+                    |last: &mut Stmt| fresh && matches!((last, &rolls[..]), (Stmt::Roll(last), [roll]) if last == roll);
+                self.out.pop_if(is_just_made).ok_or_else(|| {
+                    member
+                        .span
+                        .error("a pool throws its own dice, and these are held or chosen by chance")
+                        .hint("write the dice in the pool, or add `+ 0` to put their total in as one die")
+                })?;
+                self.program.rolls[rolls[0]].pool.clone()
+            }
+            other => Pool::plain(ONE, Faces::Only(self.as_number(other, &member.span)?)),
+        };
+        pool.try_map(|number| Ok(self.fixed(number.clone())))
+    }
+
+    pub fn chance(&mut self, odds: &'g Term) -> Result<Expr> {
+        let [mut top, bottom] = self.amount(odds)?;
+        if !odds.is_fraction() && !matches!(top, Expr::Number(..=1)) {
+            let error = odds
+                .span
+                .error("a chance lies between 0 and 1, and this whole number is above 1")
+                .hint("write `chance(35%)`, or `chance(x * 1%)`");
+            let (whole, refusal) = (self.fixed(top), self.refusal(error, &odds.span));
+            top = Expr::Choose([[compared(Comparison::Greater, whole.clone(), ONE), refusal], [ONE, whole]].into());
+        }
+        let slot = self.slot();
+        self.out.push(Stmt::Chance(slot, Box::new([top, bottom])));
+        Ok(Expr::Slot(slot))
+    }
+
+    /// How many dice show one of these faces.
+    pub fn count_in(&mut self, roll: &'g Term, faces: &'g Within, span: &Span) -> Result<Expr> {
+        let rolls = match self.value(roll)? {
+            Val::Roll { rolls, .. } => rolls,
+            other => return Err(other.mismatch("a roll", &roll.span)),
+        };
+        let count = |this: &mut Self, comparison: Comparison, face: Expr| {
+            let face = this.fixed(face);
+            this.read(&rolls, Reading::Passing(Test(comparison, face)))
+        };
+        match faces {
+            Within::Range([low, high]) => {
+                let low = self.number(low).map(|low| count(self, Comparison::AtLeast, low))?;
+                let high = self.number(high).map(|high| count(self, Comparison::Greater, high))?;
+                let between = self.arithmetic(Arithmetic::Subtract, low, high, span);
+                Ok(self.arithmetic(Arithmetic::Max, between, Expr::Number(0), span))
+            }
+            Within::List(list) => {
+                let faces: Option<BTreeSet<i64>> =
+                    self.items(list)?.iter().map(|[face, bottom]| face.number().filter(|_| *bottom == ONE)).collect();
+                let faces = faces.ok_or_else(|| {
+                    list.span
+                        .error("these faces must be plain whole numbers")
+                        .hint("write `count(roll in [1, 6])`, or use a range")
+                })?;
+                let counts: Vec<Expr> =
+                    faces.into_iter().map(|face| count(self, Comparison::Equal, Expr::Number(face))).collect();
+                Ok(self.total(&counts, span))
+            }
+        }
     }
 
     pub fn read(&mut self, rolls: &[usize], reading: Reading<Expr>) -> Expr {
@@ -69,7 +142,7 @@ impl<'g> Lowering<'g> {
     pub fn count(&mut self, subject: &'g Term) -> Result<Expr> {
         match self.value(subject)? {
             Val::Roll { rolls, .. } => Ok(self.read(&rolls, Reading::Size)),
-            Val::List(items) => Ok(Expr::Number(items.len() as i64)),
+            Val::List { tops, .. } => Ok(Expr::Number(tops.len() as i64)),
             Val::Hand { draws, .. } => {
                 let kinds = |draw: &Draw| Some(draw.kinds.clone().map(|_| 1).collect());
                 Ok(self.sum_over(&draws, kinds).expect("every bag has kinds to count"))
@@ -112,11 +185,19 @@ impl<'g> Lowering<'g> {
         }
     }
 
-    pub fn draw(&mut self, [bag, wanted]: &'g [Term; 2]) -> Result<Val> {
+    pub fn draw(&mut self, [bag, wanted]: &'g [Term; 2], returns: bool) -> Result<Val> {
         let (site, (side, bag), wanted) = (self.site(&bag.span), self.bag(bag)?, self.number(wanted)?);
         let Filled { first_slot: first, full } = &self.bags[side][bag];
         self.out.push(Stmt::Draw(self.program.draws.len()));
-        self.program.draws.push(Draw { side, bag, kinds: *first..first + full.len(), wanted, sums: Vec::new(), site });
+        self.program.draws.push(Draw {
+            side,
+            bag,
+            kinds: *first..first + full.len(),
+            wanted,
+            returns,
+            sums: Vec::new(),
+            site,
+        });
         Ok(Val::Hand { draws: vec![self.program.draws.len() - 1], fresh: true })
     }
 

@@ -1,54 +1,101 @@
-//! Blocks, `let`, assignment and loops.
+//! Blocks, `let`, assignment, and calls of moves.
 
+use super::lists::Pick;
 use super::lowering::{Binding, Lowering, Purpose};
-use super::value::Val;
+use super::value::{ONE, Val};
 use crate::diagnostic::{Result, Span};
-use crate::program::{Arithmetic, Expr, Owner, Slot, Stmt};
-use crate::rules::resolve::{Act, Body, Kind, LocalId, Place, Term};
-
-/// A statement of more terms than this counts as more than one step.
-const TERMS_PER_STEP: u64 = 20;
+use crate::program::{Arithmetic, Cue, Expr, Owner, Slot, SlotName, Stmt};
+use crate::rules::resolve::{Act, Body, Kind, LocalId, MoveId, Place, Term, Type};
 
 impl<'g> Lowering<'g> {
     pub fn body(&mut self, body: &'g Body) -> Result<Val> {
+        self.body_picked(body, &[])
+    }
+
+    pub fn body_picked(&mut self, body: &'g Body, picks: &[Pick<'g>]) -> Result<Val> {
         body.acts.iter().try_for_each(|act| self.act(act))?;
-        body.value.as_ref().map_or(Ok(Val::Nothing), |value| self.value(value))
+        body.value.as_ref().map_or(Ok(Val::Nothing), |value| {
+            if picks.is_empty() { self.value(value) } else { self.picked(value, picks) }
+        })
     }
 
     fn act(&mut self, act: &'g Act) -> Result<()> {
         match act {
             Act::Let(local, term) => {
                 let value = self.value(term)?;
-                self.bind(*local, value, term)
+                self.bind(*local, value, term.of_type, &term.span)?;
             }
-            Act::Assign { place, operator, value, span } => self.assign(*place, *operator, value, span),
-            Act::Repeat { count, body } => self.deeper(&count.span, |this| this.repeat(count, body)),
-            Act::Stop => {
-                self.out.push(Stmt::Stop);
-                Ok(())
-            }
-            Act::Do(term) => self.value(term).map(drop),
+            Act::Assign { place, operator, value, span } => self.assign(*place, *operator, value, span)?,
+            Act::Repeat { count, body } => self.deeper(&count.span, |this| this.repeat(count, body))?,
+            Act::While { condition, body } => self.deeper(&condition.span, |this| this.while_loop(condition, body))?,
+            Act::For { local, over, body } => self.for_loop(*local, over, body)?,
+            Act::Stop => self.out.push(Stmt::Stop),
+            Act::Break => self.out.push(Stmt::Break),
+            Act::Do(term) => drop(self.value(term)?),
         }
+        Ok(())
     }
 
-    /// `term` is what gave the value.
-    pub fn bind(&mut self, id: LocalId, value: Val, term: &Term) -> Result<()> {
+    /// Written out at each call, as a formula is.
+    pub fn call(&mut self, id: MoveId, arguments: &'g [Term]) -> Result<Val> {
+        let called = &self.rules.moves[id.0];
+        // An argument may call the same move, so none is bound until all are worked out.
+        let mut bindings = Vec::new();
+        for (&local, argument) in called.takes.iter().zip(arguments) {
+            let value = self.value(argument)?;
+            bindings.push((local, self.binding(local, value, argument.of_type, &argument.span)?));
+        }
+        self.locals.extend(bindings);
+        self.cue(Cue::Move { index: called.index, side: called.side });
+        self.formulas += 1;
+        let value = self.body(&called.body)?;
+        self.formulas -= 1;
+        // Dice that are its value stay last, where a pool or a count looks for them.
+        let thrown = self.out.pop_if(|last| matches!((last, &value), (Stmt::Roll(_), Val::Roll { fresh: true, .. })));
+        self.cue(Cue::MoveEnds);
+        self.out.extend(thrown);
+        Ok(value)
+    }
+
+    pub fn bind(&mut self, id: LocalId, value: Val, of_type: Type, span: &Span) -> Result<()> {
+        let binding = self.binding(id, value, of_type, span)?;
+        self.locals.insert(id, binding);
+        Ok(())
+    }
+
+    fn binding(&mut self, id: LocalId, value: Val, of_type: Type, span: &Span) -> Result<Binding> {
         let (local, mut known) = (&self.rules.locals[id.0], None);
+        // A replay names what a script works out, but not a word's number or an argument that is as written.
+        let is_told =
+            self.purpose == Purpose::Replay && !of_type.may_be(Kind::Text) && !(local.is_given && value.is_constant());
         let value = match value {
             Val::Roll { rolls, .. } if !local.is_reassigned => Val::Roll { rolls, fresh: false },
             Val::Hand { draws, .. } if !local.is_reassigned => Val::Hand { draws, fresh: false },
-            whole @ (Val::List(_) | Val::Bag { .. }) if !local.is_reassigned => whole,
-            constant if constant.is_constant() && !local.is_reassigned && self.purpose == Purpose::Run => constant,
+            whole @ (Val::List { .. } | Val::Bag { .. }) if !local.is_reassigned => whole,
+            constant if constant.is_constant() && !local.is_reassigned && !is_told => constant,
             value => {
-                let start = self.as_number(value, &term.span)?;
-                known = start.number();
-                let slot = self.store(start);
-                self.label(slot, Owner::Rule, &local.name, term.of_type.is(Kind::Truth));
-                Val::Number(Expr::Slot(slot))
+                let [top, bottom] = self.as_amount(value, span)?;
+                let is_fraction = bottom != ONE || (local.is_reassigned && local.of_type.may_be(Kind::Fraction));
+                let bottom = if is_fraction && (local.is_reassigned || is_told) {
+                    Expr::Slot(self.store(bottom))
+                } else {
+                    self.fixed(bottom)
+                };
+                known = top.number().filter(|_| !is_fraction);
+                let slot = self.store(top);
+                if is_told {
+                    let name = SlotName {
+                        owner: Owner::Rule,
+                        name: local.name.clone(),
+                        is_truth: of_type.is(Kind::Truth),
+                        is_fraction,
+                    };
+                    self.program.labels.insert(slot, name);
+                }
+                [Expr::Slot(slot), bottom].into()
             }
         };
-        self.locals.insert(id, Binding { value, known, branches: self.branches, loops: self.loops });
-        Ok(())
+        Ok(Binding { value, known, branches: self.branches, loops: self.loops })
     }
 
     pub fn read_place(&self, place: Place) -> Val {
@@ -63,22 +110,32 @@ impl<'g> Lowering<'g> {
         }
     }
 
-    fn slot_of(&self, place: Place) -> Slot {
+    /// Where its number is kept, and its bottom if it is a fraction.
+    fn slots_of(&self, place: Place) -> (Slot, Option<Slot>) {
         let stored = match place {
-            Place::State(state) => &self.states[state.0],
-            Place::Local(local) if let Val::Number(stored) = &self.locals[&local].value => stored,
-            Place::Local(_) => unreachable!("only a number is assigned to"),
+            Place::State(state) => &Val::Number(self.states[state.0].clone()),
+            Place::Local(local) => &self.locals[&local].value,
         };
-        let Expr::Slot(slot) = stored else { unreachable!("what is assigned to is never folded") };
-        *slot
+        match stored {
+            Val::Number(Expr::Slot(slot)) => (*slot, None),
+            Val::Fraction(parts) if let [Expr::Slot(top), Expr::Slot(bottom)] = **parts => (top, Some(bottom)),
+            _ => unreachable!("what is assigned to is a number, and is never folded"),
+        }
     }
 
     fn assign(&mut self, place: Place, operator: Option<Arithmetic>, term: &'g Term, span: &Span) -> Result<()> {
-        let (slot, mut value) = (self.slot_of(place), self.number(term)?);
+        let ((slot, bottom_slot), mut amount) = (self.slots_of(place), self.amount(term)?);
         if let Some(operator) = operator {
-            let current = self.as_number(self.read_place(place), span)?;
-            value = self.arithmetic(operator, current, value, span);
+            let current = self.as_amount(self.read_place(place), span)?;
+            amount = self.operate(operator, [current, amount], bottom_slot.is_some(), span);
         }
+        if let Some(bottom_slot) = bottom_slot {
+            let amount = self.reduced(amount, span);
+            let [top, bottom] = self.fixed_amount(amount);
+            self.out.extend([Stmt::Set(bottom_slot, bottom), Stmt::Set(slot, top)]);
+            return Ok(());
+        }
+        let value = self.as_number(amount.into(), &term.span)?;
         if let Place::Local(local) = place
             && let Some(binding) = self.locals.get_mut(&local)
         {
@@ -94,20 +151,6 @@ impl<'g> Lowering<'g> {
             }
             value => self.out.push(Stmt::Set(slot, value)),
         }
-        Ok(())
-    }
-
-    fn repeat(&mut self, count: &'g Term, body: &'g Body) -> Result<()> {
-        let passes = self.number(count)?;
-        let counter = self.store(passes);
-        let terms = self.terms;
-        (self.loops, self.branches) = (self.loops + 1, self.branches + 1);
-        let (lowered, _) = self.captured(|this| this.body(body))?;
-        (self.loops, self.branches) = (self.loops - 1, self.branches - 1);
-        let steps = (body.acts.len() as u64).max((self.terms - terms) / TERMS_PER_STEP).max(1);
-        let site = self.site(&count.span);
-        self.program.has_loops = true;
-        self.out.push(Stmt::Repeat { counter, body: lowered, steps, site });
         Ok(())
     }
 }

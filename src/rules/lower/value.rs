@@ -6,11 +6,21 @@ use crate::diagnostic::{Error, Span};
 use crate::program::Expr;
 use crate::rules::resolve::Kind;
 
+/// A number as its top and its bottom, which is above 0. A whole number's is 1.
+pub type Amount = [Expr; 2];
+
+pub const ONE: Expr = Expr::Number(1);
+
 #[derive(Clone)]
 pub enum Val {
     /// Or true or false, as 1 or 0.
     Number(Expr),
-    List(Arc<[Expr]>),
+    Fraction(Box<Amount>),
+    /// With the bottoms of its items, if any is a fraction.
+    List {
+        tops: Arc<[Expr]>,
+        bottoms: Option<Arc<[Expr]>>,
+    },
     /// One of these rolls, whichever a branch made. It is `fresh` until a `let` holds it.
     Roll {
         rolls: Vec<usize>,
@@ -27,11 +37,23 @@ pub enum Val {
     Nothing,
 }
 
+impl From<Amount> for Val {
+    fn from(amount: Amount) -> Self {
+        match amount {
+            [whole, Expr::Number(1)] => Self::Number(whole),
+            fraction => Self::Fraction(Box::new(fraction)),
+        }
+    }
+}
+
 impl Val {
     pub fn is_constant(&self) -> bool {
         match self {
             Self::Number(number) => number.number().is_some(),
-            Self::List(items) => items.iter().all(|item| item.number().is_some()),
+            Self::Fraction(parts) => parts.iter().all(|part| part.number().is_some()),
+            Self::List { tops, bottoms } => {
+                tops.iter().chain(bottoms.iter().flat_map(|bottoms| &bottoms[..])).all(|part| part.number().is_some())
+            }
             _ => false,
         }
     }
@@ -40,7 +62,8 @@ impl Val {
     pub fn mismatch(&self, wanted: &str, span: &Span) -> Error {
         let kind = match self {
             Self::Number(_) => Kind::Number,
-            Self::List(_) => Kind::List,
+            Self::Fraction(_) => Kind::Fraction,
+            Self::List { .. } => Kind::List,
             Self::Roll { .. } => Kind::Roll,
             Self::Hand { .. } => Kind::Hand,
             Self::Bag { .. } => Kind::Bag,

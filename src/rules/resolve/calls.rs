@@ -1,20 +1,26 @@
 //! The built-in functions.
 
 use super::doubts::Effect;
+use super::expressions::kind_of_sum;
 use super::resolver::Resolver;
-use super::tree::{Form, Term};
+use super::tree::{Form, Rounding, Term};
 use super::types::Kind;
 use crate::diagnostic::{Error, Result, Span, suggest};
 use crate::program::Arithmetic;
 use crate::rules::syntax::{Expression, Name, Syntax};
 
 /// Each function's name and how it is used. `…` stands for any number of further arguments.
-const FUNCTIONS: [(&str, &str); 9] = [
+const FUNCTIONS: [(&str, &str); 14] = [
     ("min", "x, …"),
     ("max", "x, …"),
     ("abs", "x"),
     ("clamp", "x, low, high"),
     ("div_up", "x, y"),
+    ("floor", "x"),
+    ("ceil", "x"),
+    ("round", "x"),
+    ("chance", "35%"),
+    ("roll", "me.bag, dice"),
     ("count", "roll >= 5"),
     ("matches", "roll"),
     ("draw", "me.bag, tokens"),
@@ -23,30 +29,44 @@ const FUNCTIONS: [(&str, &str); 9] = [
 
 impl Resolver<'_> {
     pub fn call(&mut self, name: &Name, arguments: &[Expression], span: &Span) -> Result<Term> {
+        if let Some(index) = self.move_named(&name.text) {
+            return self.call_move(index, arguments, span);
+        }
         let (form, kind) = match (name.text.as_str(), arguments) {
             ("min", [first, others @ ..]) => return self.extreme(Arithmetic::Min, name, first, others, span),
             ("max", [first, others @ ..]) => return self.extreme(Arithmetic::Max, name, first, others, span),
-            ("abs", [x]) => (
-                Form::Arithmetic(Box::new(self.number(x)?), vec![(Arithmetic::Distance, Term::whole(0, span))]),
-                Kind::Number,
-            ),
+            ("abs", [x]) => {
+                let x = self.number(x)?;
+                let kind = kind_of_sum([&x].into_iter());
+                (Form::Arithmetic(Box::new(x), vec![(Arithmetic::Distance, Term::whole(0, span))]), kind)
+            }
+            ("floor", [x]) => (self.rounded(Rounding::Down, name, x)?, Kind::Number),
+            ("ceil", [x]) => (self.rounded(Rounding::Up, name, x)?, Kind::Number),
+            ("round", [x]) => (self.rounded(Rounding::Nearest, name, x)?, Kind::Number),
+            ("chance", [odds]) => (self.chance(odds)?, Kind::Truth),
             ("div_up", [x, y]) => {
                 let x = self.number(x)?;
                 return self.chain(x, [(Arithmetic::DivideUp, y)], span);
             }
             ("clamp", [x, low, high]) => {
-                (Form::Clamp(Box::new([self.number(x)?, self.number(low)?, self.number(high)?])), Kind::Number)
+                let parts = [self.number(x)?, self.number(low)?, self.number(high)?];
+                let kind = kind_of_sum(parts.iter());
+                (Form::Clamp(Box::new(parts)), kind)
             }
             ("count", [subject]) => (self.count(subject)?, Kind::Number),
             ("matches", [roll]) => {
                 (Form::Matches(Box::new(self.term(roll)?.among(&[Kind::Roll], "a roll")?)), Kind::Number)
             }
-            ("draw", [bag, wanted]) => {
-                self.effects.push(Effect::Rolls);
-                (Form::Draw(Box::new([self.bag(bag)?, self.number(wanted)?])), Kind::Hand)
+            (called @ ("draw" | "roll"), [bag, wanted]) => {
+                self.effects.extend([Effect::Rolls, Effect::Draws]);
+                (
+                    Form::Draw { parts: Box::new([self.bag(bag)?, self.whole(wanted)?]), returns: called == "roll" },
+                    Kind::Hand,
+                )
             }
             ("refill", [bag]) => {
                 self.allow_change(&bag.span)?;
+                self.effects.push(Effect::Draws);
                 (Form::Refill(Box::new(self.bag(bag)?)), Kind::Nothing)
             }
             _ => return Err(self.bad_call(name, span)),
@@ -72,6 +92,12 @@ impl Resolver<'_> {
     }
 
     fn count(&mut self, subject: &Expression) -> Result<Form> {
+        if let Syntax::In(roll, faces) = &subject.syntax {
+            return Ok(Form::CountIn(
+                Box::new(self.term(roll)?.among(&[Kind::Roll], "a roll")?),
+                Box::new(self.collection(faces)?),
+            ));
+        }
         let Syntax::Compare(comparison, parts) = &subject.syntax else {
             let counted = self
                 .term(subject)?
@@ -80,7 +106,30 @@ impl Resolver<'_> {
         };
         let (left, right) = (self.number(&parts[0])?, self.number(&parts[1])?);
         let left = if right.of_type.may_be(Kind::Roll) { left } else { left.among(&[Kind::Roll], "a roll")? };
+        let (left, right) = (left.whole_only()?, right.whole_only()?);
         Ok(Form::CountPassing(*comparison, Box::new([left, right])))
+    }
+
+    fn rounded(&mut self, rounding: Rounding, name: &Name, x: &Expression) -> Result<Form> {
+        let x = self.number(x)?;
+        if is_whole_division(&x) && !matches!(rounding, Rounding::Down) {
+            let message =
+                format!("`{}` does nothing here, since `/` between whole numbers has already rounded down", name.text);
+            self.rules.warnings.push(x.span.error(message).hint("divide by a fraction, as in `x / 2.0`"));
+        }
+        Ok(Form::Rounded(rounding, Box::new(x)))
+    }
+
+    fn chance(&mut self, odds: &Expression) -> Result<Form> {
+        let odds = self.testing(|this| this.number(odds))?;
+        if is_whole_division(&odds) {
+            return Err(odds
+                .span
+                .error("`/` between whole numbers rounds this chance down")
+                .hint("write `chance(25%)` or `chance(1.0 / 4)`"));
+        }
+        self.effects.push(Effect::Rolls);
+        Ok(Form::Chance(Box::new(odds)))
     }
 
     fn bag(&mut self, expression: &Expression) -> Result<Term> {
@@ -95,10 +144,13 @@ impl Resolver<'_> {
                 .error(format!("`{called}` has the wrong number of arguments"))
                 .hint(format!("write `{called}({usage})`"));
         }
-        let hint = match called {
-            "floor" | "ceil" => "`x / y` rounds down, and `div_up(x, y)` up".to_owned(),
-            _ => suggest(called, FUNCTIONS.map(|(known, _)| known)),
-        };
-        name.span.error(format!("unknown function `{called}`")).hint(hint)
+        let moves = self.scenario.moves.iter().map(|found| &*found.name.value);
+        let hint = suggest(called, moves.chain(FUNCTIONS.map(|(known, _)| known)));
+        name.span.error(format!("unknown function or move `{called}`")).hint(hint)
     }
+}
+
+fn is_whole_division(term: &Term) -> bool {
+    let Form::Arithmetic(_, others) = &term.form else { return false };
+    !term.is_fraction() && others.iter().any(|(operator, _)| *operator == Arithmetic::Divide)
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::tree::{Rules, StateId};
 use crate::diagnostic::Error;
 use crate::program::{Arithmetic, Owner};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Value};
 
 /// Something that a script does.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -15,7 +15,10 @@ pub enum Effect {
     Tests(StateId),
     Changes(StateId, Option<Arithmetic>),
     Rolls,
+    /// Changes a bag.
+    Draws,
     Stops,
+    Breaks,
 }
 
 impl Effect {
@@ -29,6 +32,7 @@ impl Effect {
 pub struct Observations {
     rolled_at_start: Vec<StateId>,
     read_at_start: FxHashSet<StateId>,
+    pub called: FxHashSet<usize>,
     pub out: Vec<Effect>,
     /// Each of side `a`'s turn rules, by its place in the scenario.
     pub turn: Vec<(usize, Vec<Effect>)>,
@@ -42,7 +46,18 @@ impl Observations {
 
     pub fn warnings(&self, scenario: &Scenario, rules: &Rules) -> Vec<Error> {
         let rolled_once = self.rolled_at_start.iter().filter_map(|&state| self.rolled_once(state, rules));
-        rolled_once.chain(self.fallen_fights_on(scenario, rules)).collect()
+        let idle =
+            scenario.moves.iter().enumerate().filter(|(index, found)| !found.off && !self.called.contains(index));
+        let idle = idle.filter(|_| scenario.rules.iter().all(|rule| !rule.off)).map(|(_, found)| {
+            let name = &found.name.value;
+            found
+                .name
+                .span
+                .error(format!("nothing calls the move `{name}`"))
+                .hint(format!("call it from a rule, as in `{name}(me, foe)`"))
+        });
+        let quotients = scenario.params.values().filter_map(|param| rounded_quotient(&param.value));
+        rolled_once.chain(self.fallen_fights_on(scenario, rules)).chain(idle).chain(quotients).collect()
     }
 
     fn in_turns(&self) -> impl Iterator<Item = Effect> {
@@ -68,7 +83,7 @@ impl Observations {
 
     /// A rule harms `me` in the way that a later one harms `foe`, and nothing between them looks.
     fn fallen_fights_on(&self, scenario: &Scenario, rules: &Rules) -> Option<Error> {
-        scenario.duel.as_ref().filter(|duel| !duel.simultaneous)?;
+        scenario.duel.as_ref().filter(|duel| !duel.simultaneous && duel.test_out.is_none())?;
         let decisive: Vec<StateId> = self.out.iter().filter_map(|effect| effect.state_read()).collect();
         let harm = |effect: &Effect, side: usize| match *effect {
             Effect::Changes(id, Some(operator))
@@ -92,6 +107,16 @@ impl Observations {
         }
         None
     }
+}
+
+/// In a cell `1/4` is a quarter, but in a param it is a formula.
+fn rounded_quotient(value: &Value) -> Option<Error> {
+    let Value::Formula(text) = value else { return None };
+    let Value::Fraction(fraction) = Value::cell(text.clone()) else { return None };
+    let (over, under) = text.value.split_once('/')?;
+    let floor = fraction.top.div_euclid(fraction.bottom);
+    let hint = format!("type `{}.0 / {}` for the fraction, or `{floor}` to round it down", over.trim(), under.trim());
+    Some(text.span.error(format!("`{}` is a formula here, and rounds down to {floor}", text.value)).hint(hint))
 }
 
 fn fights_on(scenario: &Scenario, felling: usize, attack: usize) -> Error {

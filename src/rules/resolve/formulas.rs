@@ -1,99 +1,70 @@
-//! Params and roster cells. Each is resolved once for each view from which it is read.
+//! Values from the file. Each is resolved once for each view from which it is read.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
-use super::resolver::{Origin, Resolver, View};
+use super::doubts::Effect;
+use super::resolver::{Origin, ReadAs, Resolver, View};
 use super::tree::{Form, FormulaId, Term};
 use super::types::{Kind, Type};
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::{Result, Span, Text};
 use crate::limits;
-use crate::rules::syntax::{Name, Script, parse_formula};
+use crate::rules::syntax::parse_formula;
 use crate::scenario::Value;
 
+/// A value, where it is written, and how it is read.
+pub struct Written<'v> {
+    pub origin: Origin,
+    pub name: &'v str,
+    pub value: &'v Value,
+    pub read_as: ReadAs,
+}
+
 impl Resolver<'_> {
-    pub fn param(&mut self, at: usize, used_at: &Span) -> Result<Term> {
+    pub fn param(&mut self, at: usize, view: View, read_as: ReadAs, used_at: &Span) -> Result<Term> {
         let name = self.scenario.params.get_index(at).expect("a param's place").0;
-        let formula = self.written(Origin::Param(at), name, &self.scenario.params[at].value, self.view, used_at)?;
+        let value = self.scenario.param_in(self.scope.setting, name);
+        let formula = self.written(&Written { origin: Origin::Param(at), name, value, read_as }, view, used_at)?;
         Ok(self.reading(formula, used_at))
-    }
-
-    /// `None` if no row of the side has such a column.
-    pub fn column(&mut self, side: usize, column: &Name) -> Result<Option<Term>> {
-        let (roster, view) = (self.scenario.rosters()[side], View::of(side, self.view.stage));
-        if roster.iter().all(|row| row.column(&column.text).is_none()) {
-            return Ok(None);
-        }
-        if let Some(row) = self.view.row.filter(|_| self.view.me == Some(side)) {
-            let formula = self.cell(View { row: Some(row), ..view }, column)?;
-            return Ok(Some(self.reading(formula, &column.span)));
-        }
-        let key = (column.text.clone(), view);
-        let cells = match self.columns.get(&key) {
-            Some(cells) => Arc::clone(cells),
-            None => (0..roster.len())
-                .map(|row| self.cell(View { row: Some(row), ..view }, column))
-                .collect::<Result<_>>()?,
-        };
-        self.columns.insert(key, Arc::clone(&cells));
-        let of_type =
-            cells.iter().map(|&cell| self.reading(cell, &column.span).of_type).fold(Type::default(), Type::or);
-        Ok(Some(Term::new(Form::Column { side, cells }, of_type, &column.span)))
-    }
-
-    /// Of the row that `view` stands in.
-    fn cell(&mut self, view: View, column: &Name) -> Result<FormulaId> {
-        let (side, name) = (view.me.expect("a cell's own side"), &column.text);
-        let row = &self.scenario.rosters()[side][view.row.expect("a cell's own row")];
-        let Some(at) = row.column(name) else {
-            let hint = format!("other rows have it: add it at {:?}", row.span);
-            return Err(column.span.error(format!("row `{}` has no column `{name}`", row.name)).hint(hint));
-        };
-        let is_outermost = self.pending.len() <= 1;
-        let cell = self.written(Origin::Cell(at), name, row.cell(at)?, view, &column.span);
-        cell.map_err(
-            |error| if is_outermost { error.note(format!("in column `{name}` of row `{}`", row.name)) } else { error },
-        )
     }
 
     /// The term that stands for a formula where it is read.
     pub fn reading(&mut self, formula: FormulaId, used_at: &Span) -> Term {
         self.effects.extend_from_slice(&self.formula_effects[formula.0]);
-        Term::new(Form::Formula(formula), self.rules.formulas[formula.0].of_type, used_at)
+        let term = &self.rules.formulas[formula.0];
+        Term::new(Form::Formula(formula), term.of_type, used_at).blaming([term])
     }
 
-    /// A value from the file, as seen from `view`.
-    pub fn written(
-        &mut self,
-        origin: Origin,
-        name: &str,
-        value: &Value,
-        view: View,
-        used_at: &Span,
-    ) -> Result<FormulaId> {
-        let view = View { changes_state: false, stops: false, ..view };
-        if let Some(&formula) = self.formulas.get(&(origin.clone(), view)) {
+    pub fn written(&mut self, written: &Written<'_>, view: View, used_at: &Span) -> Result<FormulaId> {
+        let view = View { changes_state: false, stops: false, breaks: false, ..view };
+        let key = (written.origin.clone(), view, written.read_as);
+        if let Some(&formula) = self.formulas.get(&key) {
             return Ok(formula);
         }
-        self.enter(&origin, view, name, used_at)?;
-        let resolved = self.apart(view, |this| this.value_of(&origin, value, used_at));
+        self.enter(&written.origin, view, written.name, used_at)?;
+        let resolved = self.apart(view, |this| Ok(this.value_of(written, used_at)));
         self.pending.pop();
         let (term, effects) = resolved?;
-        let formula = FormulaId(self.rules.formulas.len());
-        self.rules.formulas.push(term);
-        self.formula_effects.push(effects);
-        self.formulas.insert((origin, view), formula);
+        let formula = self.keep(term, effects);
+        self.formulas.insert(key, formula);
         Ok(formula)
     }
 
+    pub fn keep(&mut self, term: Term, effects: Vec<Effect>) -> FormulaId {
+        self.rules.formulas.push(term);
+        self.formula_effects.push(effects);
+        FormulaId(self.rules.formulas.len() - 1)
+    }
+
     /// Refuses a formula that leads back to itself, or lies too deep.
-    fn enter(&mut self, origin: &Origin, view: View, name: &str, used_at: &Span) -> Result<()> {
+    pub fn enter(&mut self, origin: &Origin, view: View, name: &str, used_at: &Span) -> Result<()> {
         if let Some(at) = self.pending.iter().position(|(pending, from, _)| (pending, *from) == (origin, view)) {
             let cycle: Vec<&str> = self.pending[at..].iter().map(|(.., name)| name.as_str()).chain([name]).collect();
-            return Err(used_at
-                .error(format!("`{name}` leads back to itself"))
-                .note(cycle.join(" uses "))
-                .hint("give one formula in this cycle a plain value"));
+            let hint = if let Origin::Move(_) = origin {
+                "a move cannot call itself: use `while` or `for`"
+            } else {
+                "give one formula in this cycle a plain value"
+            };
+            return Err(used_at.error(format!("`{name}` leads back to itself")).note(cycle.join(" uses ")).hint(hint));
         }
         if self.pending.len() == limits::NESTING {
             let message = format!("formulas are nested past the limit of {}", limits::NESTING);
@@ -103,22 +74,79 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn value_of(&mut self, origin: &Origin, value: &Value, used_at: &Span) -> Result<Term> {
-        Ok(match value {
-            Value::Number(number) => Term::whole(*number, used_at),
-            Value::Truth(truth) => Term::new(Form::Number((*truth).into()), Kind::Truth, used_at),
-            Value::List(items) => Term::new(
-                Form::List(items.iter().map(|&item| Term::whole(item, used_at)).collect()),
-                Kind::List,
-                used_at,
-            ),
-            Value::Formula(text) => {
-                let script: Rc<Script> = match origin {
-                    Origin::Param(at) => self.param_scripts[*at].clone().expect("every param is parsed"),
-                    _ => self.parsed(text, parse_formula)?,
-                };
-                self.formula(&script)?
+    pub fn word(&mut self, text: &str, span: &Span) -> Term {
+        Term::new(Form::Number(self.rules.words.number(text)), Kind::Text, span)
+    }
+
+    /// It never fails: what is no formula is a word, which is a mistake only where a number is wanted.
+    fn value_of(&mut self, written: &Written<'_>, span: &Span) -> Term {
+        let formula = match (written.value, written.read_as) {
+            (Value::List(items), read_as) => {
+                let read_as = if read_as == ReadAs::Value { read_as } else { ReadAs::Text };
+                let origin = Origin::Item;
+                let (items, effects) = self.noting(|this| {
+                    items
+                        .iter()
+                        .map(|value| {
+                            this.value_of(&Written { origin: origin.clone(), value, read_as, ..*written }, span)
+                        })
+                        .collect()
+                });
+                return list(items, &effects, span);
             }
+            (Value::Formula(text), ReadAs::Text | ReadAs::Words)
+                if let Some(term) = self.naming_formula(written, text) =>
+            {
+                return term;
+            }
+            (value, ReadAs::Text) => return self.word(&value.to_string(), span),
+            (value, ReadAs::Words) => {
+                return list(value.words().iter().map(|word| self.word(word, span)).collect(), &[], span);
+            }
+            (Value::Number(number), _) => return Term::whole(*number, span),
+            (Value::Fraction(fraction), _) => return Term::new(Form::Fraction(*fraction), Kind::Fraction, span),
+            (Value::Truth(truth), _) => return Term::new(Form::Number((*truth).into()), Kind::Truth, span),
+            (Value::Unclear(_, why), _) => Err(why.clone()),
+            (Value::Formula(text), _) => self.formula_in(written, text),
+        };
+        formula.unwrap_or_else(|why| match self.is_lenient {
+            true => Term::new(Form::Refused(why), Type::default(), span),
+            false => Term { blame: Some(why), ..self.word(&written.value.to_string(), span) },
         })
     }
+
+    fn formula_in(&mut self, written: &Written<'_>, text: &Text) -> Result<Term> {
+        let param = if let Origin::Param(at) = written.origin { Some(at) } else { None };
+        let script = match param.and_then(|at| self.scripts.get(&at)) {
+            Some(script) => Rc::clone(script),
+            None => self.parsed(text, parse_formula)?,
+        };
+        self.scripts.extend(param.map(|at| (at, Rc::clone(&script))));
+        self.formula(&script)
+    }
+
+    /// A formula that works a word or a row's number out, such as `if me.size > 3 { "club" } else { "knife" }`.
+    fn naming_formula(&mut self, written: &Written<'_>, text: &Text) -> Option<Term> {
+        if text.value.chars().all(|c| c.is_alphanumeric() || " _".contains(c)) {
+            return None;
+        }
+        let (term, effects) = self.watched(|this| this.formula_in(written, text)).ok()?;
+        let kinds: &[Kind] = if written.read_as == ReadAs::Text { &[Kind::Text, Kind::Number] } else { &[Kind::List] };
+        let names_something = term.of_type.outside(kinds).is_none() && term.of_type != Type::default();
+        let is_sum_of_dice = effects.contains(&Effect::Rolls) && !term.of_type.may_be(Kind::Text);
+        (names_something && !is_sum_of_dice).then(|| {
+            self.effects.extend(effects);
+            term
+        })
+    }
+}
+
+/// `effects` are those of the items.
+pub fn list(items: Vec<Term>, effects: &[Effect], span: &Span) -> Term {
+    let of_type = Type::list_of(items.iter().map(|item| item.of_type));
+    let blame = items.iter().find_map(|item| item.blame.clone());
+    let is_lazy = !effects
+        .iter()
+        .any(|effect| matches!(effect, Effect::Draws | Effect::Changes(..) | Effect::Stops | Effect::Breaks));
+    Term { blame, ..Term::new(Form::List { items, is_lazy }, of_type, span) }
 }

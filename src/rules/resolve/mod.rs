@@ -1,14 +1,17 @@
 //! Names and types, settled once for a scenario.
 //!
 //! One `Resolver` turns parsed scripts into the [`Rules`] of `tree`, in which nothing is looked up
-//! by name. `sections` goes through the scenario; `statements`, `expressions`, `calls` and `names`
-//! through a script; `formulas` and `state` through what a name leads to. `doubts` warns of scripts
+//! by name. `sections` goes through the scenario; `statements`, `expressions`, `comparisons`, `calls`
+//! and `names` through a script; `formulas`, `columns`, `moves` and `state` through what a name leads to. `doubts` warns of scripts
 //! that may not mean what was meant.
 
 mod calls;
+mod columns;
+mod comparisons;
 mod doubts;
 mod expressions;
 mod formulas;
+mod moves;
 mod names;
 mod resolver;
 mod scopes;
@@ -17,9 +20,14 @@ mod state;
 mod statements;
 mod tree;
 mod types;
+mod words;
 
-pub use sections::resolve;
+pub use columns::missing_row;
+pub use resolver::Scope;
+pub use sections::{resolve, resolve_only};
 pub use tree::{
-    Act, Body, Form, FormulaId, LocalId, Place, ResolvedDuel, ResolvedMeasure, ResolvedRule, Rules, State, Term,
+    Act, Body, Form, FormulaId, LocalId, MoveId, Place, ResolvedDuel, ResolvedMeasure, ResolvedRule, Rounding, Rules,
+    State, Term, Within,
 };
-pub use types::Kind;
+pub use types::{Kind, Type};
+pub use words::Words;

@@ -1,22 +1,26 @@
 //! What a name means where it stands: a local, a param, a column, state or a bag.
 
 use super::doubts::Effect;
-use super::resolver::{Resolver, Stage};
+use super::resolver::{ReadAs, Resolver, Stage, View};
 use super::state::entries;
 use super::tree::{Form, Place, Term};
 use super::types::Kind;
 use crate::diagnostic::{Error, Result, Span, suggest};
 use crate::program::Owner;
 use crate::rules::syntax::{Expression, Name, Statement, Syntax, parse_script, translated};
-use crate::scenario::Rule;
+use crate::scenario::{Rule, Value};
 
 impl<'s> Resolver<'s> {
-    pub fn name(&mut self, name: &str, span: &Span) -> Result<Term> {
-        if let Some(local) = self.scopes.get(name) {
-            return Ok(Term::new(Form::Place(Place::Local(local)), self.rules.locals[local.0].of_type, span));
+    pub fn name(&mut self, name: &str, read_as: ReadAs, span: &Span) -> Result<Term> {
+        if let Some(id) = self.scopes.get(name) {
+            let local = &self.rules.locals[id.0];
+            return Ok(Term {
+                blame: local.blame.clone(),
+                ..Term::new(Form::Place(Place::Local(id)), local.of_type, span)
+            });
         }
         match self.scenario.params.get_index_of(name) {
-            Some(param) => self.param(param, span),
+            Some(param) => self.param(param, self.view, read_as, span),
             None if name == "round" && self.view.stage != Stage::Columns => {
                 Ok(Term::new(Form::Round, Kind::Number, span))
             }
@@ -31,7 +35,7 @@ impl<'s> Resolver<'s> {
         match name.as_str() {
             _ if is_hand => None,
             "me" => self.view.me.map(Owner::Fighter),
-            "foe" => self.view.me.map(|me| Owner::Fighter(1 - me)),
+            "foe" => self.view.foe.map(Owner::Fighter),
             "a" if self.view.has_sides => Some(Owner::Fighter(0)),
             "b" if self.view.has_sides => Some(Owner::Fighter(1)),
             "field" if !self.scenario.sizes.is_empty() => Some(Owner::Field),
@@ -39,8 +43,11 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    pub fn member(&mut self, subject: &Expression, member: &Name) -> Result<Term> {
+    pub fn member(&mut self, subject: &Expression, member: &Name, read_as: ReadAs) -> Result<Term> {
         let (name, span) = (member.text.as_str(), &member.span);
+        if let Some(cell) = self.table_cell(subject, member, read_as)? {
+            return Ok(cell);
+        }
         let Some(owner) = self.owner(subject) else { return self.hand_sum(subject, member) };
         if let Some(state) = self.state(owner, name, span)? {
             self.effects.push(Effect::Reads(state));
@@ -51,7 +58,12 @@ impl<'s> Resolver<'s> {
             ));
         }
         let Owner::Fighter(side) = owner else { return Err(self.unknown_member(owner, member)) };
-        if let Some(column) = self.column(side, member)? {
+        if name == "side" && self.scenario.rows().any(|row| row.column(name).is_some()) {
+            return Err(span
+                .error("`side` is both a roster column and the fighter's side")
+                .hint("give the column another name"));
+        }
+        if let Some(column) = self.column(side, member, read_as)? {
             return Ok(column);
         }
         match self.scenario.bags.iter().position(|bag| bag.name == name) {
@@ -60,6 +72,11 @@ impl<'s> Resolver<'s> {
                 .error(format!("the bag `{name}` is not filled yet"))
                 .hint("use it in a rule with `on = \"setup\"`")),
             None if name == "side" => Ok(Term::whole(side as i64 + 1, span)),
+            None if let Some(param) = self.scenario.params.get_index_of(name) => {
+                let row = self.view.row.filter(|_| self.view.me == Some(side));
+                self.param(param, View { me: Some(side), foe: Some(1 - side), row, ..self.view }, read_as, span)
+            }
+            None if name == "name" || name == "row" => self.built_in_column(side, member),
             None => Err(self.unknown_member(owner, member)),
         }
     }
@@ -79,7 +96,7 @@ impl<'s> Resolver<'s> {
         let state = entries(scenario, owner).iter().map(|entry| entry.name.as_str());
         let Owner::Fighter(side) = owner else { return state.collect() };
         let columns = scenario.rosters()[side].iter().take(1).flat_map(|row| row.cells.keys().map(String::as_str));
-        state.chain(columns).chain(scenario.bags.iter().map(|bag| bag.name.as_str())).chain(["side"]).collect()
+        state.chain(columns).chain(scenario.bags.iter().map(|bag| bag.name.as_str())).chain(["side", "name"]).collect()
     }
 
     fn unknown_member(&self, owner: Owner, member: &Name) -> Error {
@@ -93,9 +110,10 @@ impl<'s> Resolver<'s> {
                     format!("other rows have it: add it at {:?}", row.span),
                 )
             }
-            Owner::Fighter(_) if scenario.params.contains_key(name) => {
-                (format!("a fighter has no `{name}`"), format!("`{name}` is a param: write it alone"))
-            }
+            Owner::Fighter(_) if name == "size" => (
+                "this roster has no sizes".to_owned(),
+                "add a `size` column, or name its heading with `size_column`".to_owned(),
+            ),
             Owner::Fighter(_) => (format!("a fighter has no `{name}`"), nearest()),
             _ => (format!("[field] has no `{name}`"), nearest()),
         };
@@ -111,6 +129,14 @@ impl<'s> Resolver<'s> {
             .find(|rule| parse_script(&rule.script).is_ok_and(|script| script.body.iter().any(declares)))
     }
 
+    /// Whether a script's unknown name is the text of a cell or a param.
+    fn is_a_word(&self, name: &str) -> bool {
+        let params = self.scenario.params.values().map(|param| &param.value);
+        let mut values = params.chain(self.scenario.rows().flat_map(|row| row.cells.values()));
+        self.pending.is_empty()
+            && values.any(|value| matches!(value, Value::Formula(text) if text.value.eq_ignore_ascii_case(name)))
+    }
+
     fn unknown_name(&self, name: &str, span: &Span) -> Error {
         let scenario = self.scenario;
         let owners: &[&str] = if self.view.me.is_some() {
@@ -120,12 +146,19 @@ impl<'s> Resolver<'s> {
         } else {
             &[]
         };
-        let hint = match (name, owners, self.rule_declaring(name)) {
+        let declaring = if self.pending.is_empty() { self.rule_declaring(name) } else { None };
+        let hint = match (name, owners, declaring) {
             ("me" | "foe" | "a" | "b" | "field", [], _) => {
                 "there are no fighters here: use numbers, dice and `let`".to_owned()
             }
             _ if owners.contains(&name) || name == "field" => format!("say which of its values, as in `{name}.size`"),
             ("me" | "foe" | "a" | "b", [one, other], _) => format!("the fighters are `{one}` and `{other}` here"),
+            _ if scenario.tables.iter().any(|table| table.name == name) => {
+                format!("`{name}` is a table: pick a row and a column, as in `{name}[me.name].column`")
+            }
+            _ if self.move_named(name).is_some() => format!("`{name}` is a move: call it, as in `{name}(me, foe)`"),
+            ("break", ..) => "`break` is a statement of its own, inside a `for`, `while` or `repeat`".to_owned(),
+            _ if self.is_a_word(name) => format!("put text in quotes: `\"{name}\"`"),
             (_, [one, _], _) if self.members(Owner::Fighter(0)).contains(&name) => {
                 format!("did you mean `{one}.{name}`?")
             }

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::doubts::{Effect, Observations};
 use super::scopes::Scopes;
-use super::tree::{Form, FormulaId, Rules, StateId, Term};
+use super::tree::{Cells, Form, FormulaId, LocalSite, MoveId, Rules, StateId, Term};
 use super::types::{Kind, Type};
 use crate::diagnostic::{Result, Span, Text, grouped};
 use crate::limits;
@@ -31,17 +31,28 @@ pub enum Stage {
 pub struct View {
     pub stage: Stage,
     pub me: Option<usize>,
+    pub foe: Option<usize>,
     /// In a roster cell, `me` is known to be this row of its roster.
     pub row: Option<usize>,
     /// Whether `a` and `b` are names.
     pub has_sides: bool,
     pub changes_state: bool,
     pub stops: bool,
+    pub breaks: bool,
 }
 
 impl View {
     pub fn of_nobody(stage: Stage) -> Self {
-        Self { stage, me: None, row: None, has_sides: false, changes_state: false, stops: false }
+        Self {
+            stage,
+            me: None,
+            foe: None,
+            breaks: false,
+            row: None,
+            has_sides: false,
+            changes_state: false,
+            stops: false,
+        }
     }
 
     pub fn of_sides(stage: Stage) -> Self {
@@ -49,7 +60,7 @@ impl View {
     }
 
     pub fn of(me: usize, stage: Stage) -> Self {
-        Self { me: Some(me), ..Self::of_nobody(stage) }
+        Self { me: Some(me), foe: Some(1 - me), ..Self::of_nobody(stage) }
     }
 }
 
@@ -59,6 +70,14 @@ pub enum Origin {
     Param(usize),
     /// The view says of which row.
     Cell(usize),
+    TableCell {
+        table: usize,
+        row: usize,
+        column: usize,
+    },
+    Move(usize),
+    /// Of a list, which is itself written somewhere.
+    Item,
     Entry(Owner, usize),
     Tokens {
         bag: usize,
@@ -66,8 +85,39 @@ pub enum Origin {
     },
 }
 
+/// What a param or a cell is read as.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum ReadAs {
+    /// Its number or its formula, or failing that its text.
+    Value,
+    Text,
+    /// A list of words, such as `fire, cold`.
+    Words,
+}
+
+/// Which part of a scenario is resolved.
+#[derive(Clone, Copy)]
+pub struct Scope<'s> {
+    pub scenario: &'s Scenario,
+    pub setting: usize,
+    /// For each side, the places of the rows in play.
+    pub rows: [&'s [usize]; 2],
+}
+
+/// A move's place, with all else that its meaning depends on.
+type MoveUse = (usize, View, Vec<Type>);
+
 pub struct Resolver<'s> {
     pub scenario: &'s Scenario,
+    pub scope: Scope<'s>,
+    /// In `only`, a cell that cannot be read counts just if the condition gets to it.
+    pub is_lenient: bool,
+    /// The locals that are given a fraction somewhere, and so are fractions throughout.
+    pub fractional: FxHashSet<LocalSite>,
+    /// Of the move being resolved.
+    pub arguments: Vec<Type>,
+    pub moves: FxHashMap<MoveUse, (MoveId, Vec<Effect>)>,
+    pub move_scripts: Vec<Rc<Script>>,
     pub rules: Rules,
     pub view: View,
     pub scopes: Scopes,
@@ -75,13 +125,13 @@ pub struct Resolver<'s> {
     pub effects: Vec<Effect>,
     /// By formula.
     pub formula_effects: Vec<Vec<Effect>>,
-    pub formulas: FxHashMap<(Origin, View), FormulaId>,
-    pub columns: FxHashMap<(String, View), Arc<[FormulaId]>>,
+    pub formulas: FxHashMap<(Origin, View, ReadAs), FormulaId>,
+    pub columns: FxHashMap<(String, View, ReadAs), Arc<Cells>>,
     pub states: FxHashMap<(Owner, usize), StateId>,
     /// The formulas being resolved, outermost first, with their names.
     pub pending: Vec<(Origin, View, String)>,
-    /// By their text's place among the params.
-    pub param_scripts: Vec<Option<Rc<Script>>>,
+    /// By param: a formula that several views read is parsed once.
+    pub scripts: FxHashMap<usize, Rc<Script>>,
     pub observed: Observations,
     terms: usize,
     depth: usize,
@@ -94,9 +144,15 @@ impl Nesting for Resolver<'_> {
 }
 
 impl<'s> Resolver<'s> {
-    pub fn new(scenario: &'s Scenario) -> Self {
+    pub fn new(scope: Scope<'s>) -> Self {
         Self {
-            scenario,
+            scenario: scope.scenario,
+            scope,
+            is_lenient: false,
+            fractional: FxHashSet::default(),
+            arguments: Vec::new(),
+            moves: FxHashMap::default(),
+            move_scripts: Vec::new(),
             rules: Rules::default(),
             view: View::of_nobody(Stage::Columns),
             scopes: Scopes::default(),
@@ -106,7 +162,7 @@ impl<'s> Resolver<'s> {
             columns: FxHashMap::default(),
             states: FxHashMap::default(),
             pending: Vec::new(),
-            param_scripts: Vec::new(),
+            scripts: FxHashMap::default(),
             observed: Observations::default(),
             terms: 0,
             depth: 0,
@@ -133,6 +189,13 @@ impl<'s> Resolver<'s> {
         resolved
     }
 
+    /// Gives the effects of `resolve` as well as noting them.
+    pub fn noting<T>(&mut self, resolve: impl FnOnce(&mut Self) -> T) -> (T, Vec<Effect>) {
+        let mark = self.effects.len();
+        let resolved = resolve(self);
+        (resolved, self.effects[mark..].to_vec())
+    }
+
     /// Gives the effects of `resolve`, each once, in place of noting them.
     pub fn watched<T>(&mut self, resolve: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Vec<Effect>)> {
         let outer = std::mem::take(&mut self.effects);
@@ -144,7 +207,7 @@ impl<'s> Resolver<'s> {
 
 impl Term {
     pub(super) fn new(form: Form, of_type: impl Into<Type>, span: &Span) -> Self {
-        Self { form, of_type: of_type.into(), span: span.clone() }
+        Self { form, of_type: of_type.into(), span: span.clone(), blame: None }
     }
 
     pub(super) fn whole(number: i64, span: &Span) -> Self {
@@ -154,9 +217,23 @@ impl Term {
     /// Refuses a term that may be of any other kind.
     pub(super) fn among(self, allowed: &[Kind], wanted: &str) -> Result<Self> {
         match self.of_type.outside(allowed) {
+            Some(Kind::Text) if let Some(blame) = self.blame => Err(blame),
             Some(kind) => Err(kind.mismatch(wanted, &self.span)),
             None => Ok(self),
         }
+    }
+
+    pub(super) fn whole_only(self) -> Result<Self> {
+        self.numeric()?.among(Kind::WHOLE, "a whole number")
+    }
+
+    /// Passes on the blame of the first of its parts that has any.
+    pub(super) fn blaming<'t>(self, parts: impl IntoIterator<Item = &'t Self>) -> Self {
+        Self { blame: parts.into_iter().find_map(|part| part.blame.clone()), ..self }
+    }
+
+    pub fn is_fraction(&self) -> bool {
+        self.of_type.may_be(Kind::Fraction)
     }
 
     pub(super) fn numeric(self) -> Result<Self> {

@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::resolver::{Resolver, Stage, View};
+use super::resolver::{Resolver, Scope, Stage, View};
 use super::tree::{ResolvedDuel, ResolvedMeasure, ResolvedRule, Rules, Term};
 use super::types::{CONDITION, Kind};
-use crate::diagnostic::{Result, Text};
+use crate::diagnostic::{Error, Result, Text};
+use crate::limits;
+use crate::program::Unit;
 use crate::rules::syntax::{Script, is_free_name, parse_formula, parse_script};
-use crate::scenario::{Duel, Measure, Phase, Scenario, Value};
+use crate::scenario::{Duel, Measure, Phase, Scenario};
 
 /// A rule's `when` and `do`.
 struct ParsedRule {
@@ -18,23 +20,50 @@ struct ParsedRule {
 }
 
 /// Checks every branch of every script that is on, with each row on each side.
-pub fn resolve(scenario: &Scenario) -> Result<Rules> {
-    check_names(scenario)?;
-    let mut resolver = Resolver::new(scenario);
-    resolver.sections()?;
-    let mut rules = resolver.rules;
-    rules.warnings.extend(resolver.observed.warnings(scenario, &rules));
-    Ok(rules)
+pub fn resolve(scope: Scope<'_>) -> Result<Rules> {
+    check_names(scope.scenario)?;
+    let mut fractional = FxHashSet::default();
+    // A local that is given a fraction was one all along, so what came before must be resolved again.
+    for _ in 0..limits::NESTING {
+        let (known, mut resolver) = (fractional.len(), Resolver::new(scope));
+        resolver.fractional = fractional;
+        let resolved = resolver.sections();
+        if resolver.fractional.len() == known {
+            let mut rules = resolved.map(|()| resolver.rules)?;
+            rules.warnings.extend(resolver.observed.warnings(scope.scenario, &rules));
+            return Ok(rules);
+        }
+        fractional = resolver.fractional;
+    }
+    let message = format!(
+        "in {}, fractions pass back through more locals than the limit of {}",
+        scope.scenario.path.display(),
+        limits::NESTING
+    );
+    Err(Error::new(message).hint("start each such local as a fraction, as in `let x = 0.0`"))
+}
+
+/// The scenario's `only`, for the rows of one side.
+pub fn resolve_only(scope: Scope<'_>, only: &Text, side: usize) -> Result<(Rules, Term)> {
+    let mut resolver = Resolver::new(scope);
+    resolver.is_lenient = true;
+    resolver.parse_moves()?;
+    resolver.view = View { foe: None, ..View::of(side, Stage::Columns) };
+    let script = resolver.parsed(only, parse_formula)?;
+    let condition = resolver.test(&script)?;
+    Ok((resolver.rules, condition))
 }
 
 impl Resolver<'_> {
+    fn parse_moves(&mut self) -> Result<()> {
+        self.move_scripts =
+            self.scenario.moves.iter().map(|found| self.parsed(&found.script, parse_script)).collect::<Result<_>>()?;
+        Ok(())
+    }
+
     fn sections(&mut self) -> Result<()> {
         let scenario = self.scenario;
-        for param in scenario.params.values() {
-            let text = if let Value::Formula(text) = &param.value { Some(text) } else { None };
-            let script = self.optional(text)?;
-            self.param_scripts.push(script);
-        }
+        self.parse_moves()?;
         let mut rules = Vec::new();
         for rule in &scenario.rules {
             rules.push(ParsedRule {
@@ -49,6 +78,7 @@ impl Resolver<'_> {
         let pairs =
             scenario.targets.iter().map(|target| target.pairs.as_ref().map(|pairs| self.pairs(pairs)).transpose());
         self.rules.targets = pairs.collect::<Result<_>>()?;
+        self.rules.pairs = scenario.pairs.as_ref().map(|pairs| self.pairs(pairs)).transpose()?;
         Ok(())
     }
 
@@ -101,9 +131,17 @@ impl Resolver<'_> {
         Ok(ResolvedDuel {
             out,
             initiative: duel.initiative.as_ref().map(|text| self.for_each_side(text, number)).transpose()?,
+            max_rounds: self.max_rounds(&duel.max_rounds)?,
+            at_timeout: duel.at_timeout.as_ref().map(|text| self.for_each_side(text, number)).transpose()?,
             round: self.phase(Phase::Round, None, rules)?,
             turns: [self.phase(Phase::Turn, Some(0), rules)?, self.phase(Phase::Turn, Some(1), rules)?],
         })
+    }
+
+    fn max_rounds(&mut self, text: &Text) -> Result<Term> {
+        self.view = View::of_nobody(Stage::Columns);
+        let rounds = self.parsed(text, parse_formula).and_then(|script| self.formula(&script)?.whole_only());
+        rounds.map_err(|error| error.note("`max_rounds` is a whole number, or a formula of params"))
     }
 
     fn measure(&mut self, measure: &Measure) -> Result<ResolvedMeasure> {
@@ -113,9 +151,15 @@ impl Resolver<'_> {
         let script = self.parsed(&measure.script, parse_script)?;
         let mut body = self.block(&script.body, Some(&script.span))?;
         let answer = body.value.take().expect("a block that answers").numeric()?;
-        let is_chance = answer.of_type.is(Kind::Truth);
+        let unit = if answer.of_type.is(Kind::Truth) {
+            Unit::Truth
+        } else if answer.is_fraction() {
+            Unit::Fraction
+        } else {
+            Unit::Whole
+        };
         body.value = Some(Box::new(answer));
-        Ok(ResolvedMeasure { body, is_chance })
+        Ok(ResolvedMeasure { body, unit })
     }
 
     fn pairs(&mut self, text: &Text) -> Result<Term> {
@@ -131,6 +175,21 @@ fn check_names(scenario: &Scenario) -> Result<()> {
             .span
             .error(format!("`{name}` cannot name a param"))
             .hint("use letters, digits and `_`, and no keyword or die, as in `base_health`"));
+    }
+    let moves = scenario.moves.iter().flat_map(|found| [&found.name].into_iter().chain(&found.takes));
+    let tables = scenario.tables.iter().map(|table| (table.name.as_str(), &table.span));
+    if let Some((name, span)) =
+        moves.map(|name| (&*name.value, &name.span)).chain(tables).find(|(name, _)| !is_free_name(name))
+    {
+        return Err(span
+            .error(format!("a script could not use `{name}` as a name"))
+            .hint("use letters, digits and `_`, and no keyword or die; a move has `me` and `foe` already"));
+    }
+    if let Some(table) = scenario.tables.iter().find(|table| scenario.params.contains_key(&table.name)) {
+        return Err(table
+            .span
+            .error(format!("`{}` is already a param", table.name))
+            .hint("rename one, as in `weapons[weapon]`"));
     }
     let state = scenario.fighter.iter().map(|entry| (&entry.name, &entry.span));
     let mut seen = FxHashSet::default();
@@ -148,10 +207,5 @@ fn check_names(scenario: &Scenario) -> Result<()> {
             .error(format!("`me.{name}` is already {other}"))
             .hint("rename one, as in `hp = \"me.health\"`"));
     }
-    match scenario.rows().find(|row| row.column("side").is_some()) {
-        Some(row) => {
-            Err(row.span.error("`me.side` is already the fighter's side").hint("give the column another name"))
-        }
-        None => Ok(()),
-    }
+    Ok(())
 }

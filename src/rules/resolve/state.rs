@@ -1,13 +1,19 @@
 //! Starting state: `[fighter]`, the bags and `[field]`.
 
-use super::resolver::{Origin, Resolver, Stage, View};
+use super::formulas::Written;
+use super::resolver::{Origin, ReadAs, Resolver, Stage, View};
 use super::tree::{State, StateId, Term};
+use super::types::Kind;
 use crate::diagnostic::{Result, Span};
 use crate::program::Owner;
 use crate::scenario::{Entry, Scenario};
 
 pub fn entries(scenario: &Scenario, owner: Owner) -> &[Entry] {
     if owner == Owner::Field { &scenario.field } else { &scenario.fighter }
+}
+
+fn written(origin: Origin, entry: &Entry) -> Written<'_> {
+    Written { origin, name: &entry.name, value: &entry.value, read_as: ReadAs::Value }
 }
 
 impl Resolver<'_> {
@@ -55,8 +61,15 @@ impl Resolver<'_> {
         } else {
             View::of_sides(Stage::Field)
         };
-        let formula = self.written(Origin::Entry(owner, at), &entry.name, &entry.value, view, used_at)?;
-        let (start, effects) = self.watched(|this| this.reading(formula, &entry.span).numeric())?;
+        let formula = self.written(&written(Origin::Entry(owner, at), entry), view, used_at)?;
+        let (start, effects) = self.watched(|this| Ok(this.reading(formula, &entry.span)))?;
+        if start.of_type.may_be(Kind::Text) && start.blame.is_none() {
+            return Err(entry
+                .span
+                .error("text is not state")
+                .hint("keep it in a roster column or a param, or store a number that stands for it"));
+        }
+        let start = start.whole_only()?;
         let state = StateId(self.rules.states.len());
         self.rules.states.push(State { owner, name: entry.name.clone(), start, is_assigned: false });
         self.states.insert((owner, at), state);
@@ -67,8 +80,8 @@ impl Resolver<'_> {
     fn fill(&mut self, side: usize, bag: usize) -> Result<Vec<Term>> {
         let counts = self.scenario.bags[bag].kinds.iter().enumerate().map(|(kind, entry)| {
             let view = View::of(side, Stage::Bags);
-            let formula = self.written(Origin::Tokens { bag, kind }, &entry.name, &entry.value, view, &entry.span)?;
-            self.reading(formula, &entry.span).numeric()
+            let formula = self.written(&written(Origin::Tokens { bag, kind }, entry), view, &entry.span)?;
+            self.reading(formula, &entry.span).whole_only()
         });
         counts.collect()
     }

@@ -1,13 +1,13 @@
 //! Blocks, `let`, assignment and loops.
 
 use super::doubts::Effect;
-use super::resolver::Resolver;
-use super::tree::{Act, Body, Form, Local, LocalId, Place, Term};
+use super::resolver::{ReadAs, Resolver};
+use super::tree::{Act, Body, Form, Local, LocalId, LocalSite, Place, Term, Within};
 use super::types::{Kind, Type};
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::{Error, Result, Span};
 use crate::program::Arithmetic;
 use crate::rules::nesting::Nesting;
-use crate::rules::syntax::{Expression, Name, Script, Statement, Syntax};
+use crate::rules::syntax::{Collection, Expression, Name, Script, Statement, Syntax};
 
 impl Resolver<'_> {
     /// A script that is one expression.
@@ -21,7 +21,8 @@ impl Resolver<'_> {
         let body = match (answers, statements.split_last()) {
             (None, _) => self.acts(statements)?,
             (Some(_), Some((Statement::Bare(last), before))) => {
-                Body { acts: self.acts(before)?.acts, value: Some(Box::new(self.term(last)?)) }
+                let acts = self.acts(before)?.acts;
+                Body { acts, value: Some(Box::new(self.term(last)?)), can_break: false }
             }
             (Some(span), _) => return Err(Kind::Nothing.mismatch("an answer on the last line", span)),
         };
@@ -31,22 +32,37 @@ impl Resolver<'_> {
 
     /// Leaves what they declare in sight.
     pub fn acts(&mut self, statements: &[Statement]) -> Result<Body> {
-        Ok(Body { acts: statements.iter().map(|statement| self.act(statement)).collect::<Result<_>>()?, value: None })
+        Ok(Body {
+            acts: statements.iter().map(|statement| self.act(statement)).collect::<Result<_>>()?,
+            ..Body::default()
+        })
     }
 
     fn act(&mut self, statement: &Statement) -> Result<Act> {
         match statement {
             Statement::Let { name, value } => {
-                let value = self.term(value)?;
-                if value.of_type.may_be(Kind::Nothing) {
-                    return Err(Kind::Nothing.mismatch("a value", &value.span));
-                }
-                Ok(Act::Let(self.declare(name, value.of_type), value))
+                let value = self.something(value)?;
+                let local = self.declare(name, value.of_type, value.blame.clone());
+                self.rules.locals[local.0].is_given = false;
+                Ok(Act::Let(local, value))
             }
             Statement::Assign { target, operator, value, span } => self.assign(target, *operator, value, span),
-            Statement::Repeat { count, body } => self.nested(&count.span, |this| {
-                Ok(Act::Repeat { count: this.number(count)?, body: this.block(body, None)? })
+            Statement::Repeat { count, body } => self
+                .nested(&count.span, |this| Ok(Act::Repeat { count: this.whole(count)?, body: this.loop_body(body)? })),
+            Statement::While { condition, body } => self.nested(&condition.span, |this| {
+                let condition = this.with_breaks(false, |this| this.condition(condition))?;
+                Ok(Act::While { condition, body: this.loop_body(body)? })
             }),
+            Statement::For { name, over, body } => self.nested(&name.span, |this| this.for_loop(name, over, body)),
+            Statement::Bare(Expression { syntax: Syntax::Name(name), span })
+                if name == "break" && !self.is_own_name(name) =>
+            {
+                if !self.view.breaks {
+                    return Err(span.error("`break` belongs in a loop").hint("`stop` skips the rest of the turn"));
+                }
+                self.effects.push(Effect::Breaks);
+                Ok(Act::Break)
+            }
             Statement::Stop(span) if !self.view.stops => {
                 Err(span.error("`stop` belongs in a rule's `do`").hint("use `if` and `else` here"))
             }
@@ -64,6 +80,9 @@ impl Resolver<'_> {
             return self.nested(span, |this| this.conditional(arms, false, span));
         }
         let term = self.term(expression)?;
+        if matches!(&expression.syntax, Syntax::Call(name, _) if self.move_named(&name.text).is_some()) {
+            return Ok(term);
+        }
         if term.of_type.outside(&[Kind::Nothing, Kind::Hand]).is_some() || matches!(term.form, Form::Place(_)) {
             return Err(span
                 .error("this value is worked out and never used")
@@ -72,9 +91,50 @@ impl Resolver<'_> {
         Ok(term)
     }
 
-    pub fn declare(&mut self, name: &Name, of_type: Type) -> LocalId {
+    fn is_own_name(&self, name: &str) -> bool {
+        self.scopes.get(name).is_some() || self.scenario.params.contains_key(name)
+    }
+
+    fn with_breaks<T>(&mut self, breaks: bool, resolve: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.view.breaks, breaks);
+        let resolved = resolve(self);
+        self.view.breaks = outer;
+        resolved
+    }
+
+    fn loop_body(&mut self, body: &[Statement]) -> Result<Body> {
+        let (body, effects) = self.noting(|this| this.with_breaks(true, |this| this.block(body, None)));
+        Ok(Body { can_break: effects.contains(&Effect::Breaks), ..body? })
+    }
+
+    fn for_loop(&mut self, name: &Name, over: &Collection, body: &[Statement]) -> Result<Act> {
+        let (over, mark) = (Box::new(self.collection(over)?), self.scopes.open());
+        let local = match &*over {
+            Within::Range(_) => self.declare(name, Kind::Number.into(), None),
+            Within::List(list) => self.declare(name, list.of_type.item().stored(), list.blame.clone()),
+        };
+        let body = self.loop_body(body)?;
+        self.scopes.close(mark);
+        Ok(Act::For { local, over, body })
+    }
+
+    pub fn declare(&mut self, name: &Name, of_type: Type, blame: Option<Error>) -> LocalId {
+        let site = LocalSite {
+            file: name.span.source.name.clone(),
+            offset: name.span.range().start,
+            name: name.text.clone(),
+            arguments: self.arguments.clone(),
+        };
+        let of_type = if self.fractional.contains(&site) { Kind::Fraction.into() } else { of_type };
         let local = LocalId(self.rules.locals.len());
-        self.rules.locals.push(Local { name: name.text.clone(), of_type, is_reassigned: false });
+        self.rules.locals.push(Local {
+            name: name.text.clone(),
+            of_type,
+            is_reassigned: false,
+            is_given: true,
+            blame,
+            site,
+        });
         self.scopes.declare(&name.text, local);
         local
     }
@@ -88,7 +148,13 @@ impl Resolver<'_> {
     ) -> Result<Act> {
         let (current, _) = self.watched(|this| this.term(target))?;
         let place = self.place(&current, target)?;
-        let (current, value) = (current.numeric()?.of_type, self.number(value)?);
+        if let (Place::Local(local), None, true) = (place, operator, current.of_type.is(Kind::Text)) {
+            let value = self.term_as(value, ReadAs::Text)?.among(&[Kind::Text], "text")?;
+            self.rules.locals[local.0].is_reassigned = true;
+            return Ok(Act::Assign { place, operator, value, span: span.clone() });
+        }
+        let current = current.numeric()?.of_type;
+        let value = if let Place::State(_) = place { self.whole(value)? } else { self.number(value)? };
         let stays_truth = operator.is_none() && value.of_type.outside(&[Kind::Truth]).is_none();
         // Adding to a true-or-false local makes it a number. Anything else would make a number a condition.
         let becomes_number = matches!(place, Place::Local(_)) && operator.is_some();
@@ -101,7 +167,13 @@ impl Resolver<'_> {
             Place::Local(local) => {
                 let local = &mut self.rules.locals[local.0];
                 local.is_reassigned = true;
-                local.of_type = if stays_truth { current.stored() } else { Kind::Number.into() };
+                let is_fraction = current.may_be(Kind::Fraction);
+                self.fractional.extend((value.is_fraction() && !is_fraction).then(|| local.site.clone()));
+                local.of_type = match is_fraction || value.is_fraction() {
+                    true => Kind::Fraction.into(),
+                    false if stays_truth => current.stored(),
+                    false => Kind::Number.into(),
+                };
             }
             Place::State(state) => {
                 self.rules.states[state.0].is_assigned = true;

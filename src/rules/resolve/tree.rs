@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::types::Type;
+use super::words::Words;
 use crate::diagnostic::{Error, Span};
 use crate::dice::{Comparison, Pool};
-use crate::program::{Arithmetic, Owner};
+use crate::fraction::Fraction;
+use crate::program::{Arithmetic, Owner, Unit};
 use crate::rules::syntax::Name;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -17,32 +21,56 @@ pub struct StateId(pub usize);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct FormulaId(pub usize);
 
+#[derive(Clone, Copy)]
+pub struct MoveId(pub usize);
+
 pub struct Term {
     pub form: Form,
     pub of_type: Type,
     pub span: Span,
+    /// If it may be text only because a cell is no formula: why that is none.
+    pub blame: Option<Error>,
 }
 
 pub enum Form {
-    /// True and false are 1 and 0.
+    /// True and false are 1 and 0, and text is its number among the [`Words`].
     Number(i64),
+    Fraction(Fraction),
+    /// A mistake that counts only if it is reached.
+    Refused(Error),
     Round,
     Place(Place),
     Formula(FormulaId),
-    /// One formula for each row of a side's roster.
+    /// One formula for each row of a side's roster that is in play.
     Column {
         side: usize,
-        cells: Arc<[FormulaId]>,
+        cells: Arc<Cells>,
     },
     Bag {
         side: usize,
         bag: usize,
     },
-    List(Vec<Term>),
+    /// Unless an item draws or calls a move, only the one picked need be worked out.
+    List {
+        items: Vec<Term>,
+        is_lazy: bool,
+    },
+    /// The place, from 1, of the table's row that has this name.
+    RowOf {
+        table: usize,
+        names: Vec<i64>,
+        name: Box<Term>,
+    },
     Index(Box<[Term; 2]>),
     Arithmetic(Box<Term>, Vec<(Arithmetic, Term)>),
     Clamp(Box<[Term; 3]>),
-    Compare(Comparison, Box<[Term; 2]>),
+    Rounded(Rounding, Box<Term>),
+    /// One comparison stands between each term and the next, and all must hold.
+    Compare(Vec<Comparison>, Vec<Term>),
+    /// A value, and a list to find it in.
+    Among(Box<[Term; 2]>),
+    Chance(Box<Term>),
+    Call(MoveId, Vec<Term>),
     Not(Box<Term>),
     /// `or` ends at the first operand that is true, and `and` at the first that is false.
     Logic {
@@ -52,14 +80,34 @@ pub enum Form {
     /// An arm with no condition is the `else`.
     If(Vec<(Option<Term>, Body)>),
     Dice(Box<Pool<Term>>),
+    Mixed(Vec<Term>, Box<Pool<Term>>),
     Count(Box<Term>),
+    CountIn(Box<Term>, Box<Within>),
     /// One of the two is a roll, and the other the face that its dice are compared with.
     CountPassing(Comparison, Box<[Term; 2]>),
     Matches(Box<Term>),
-    /// A bag and a number of tokens.
-    Draw(Box<[Term; 2]>),
+    /// From a bag, a number of tokens.
+    Draw {
+        parts: Box<[Term; 2]>,
+        returns: bool,
+    },
     HandSum(Box<Term>, Box<Name>),
     Refill(Box<Term>),
+}
+
+pub type Cells = FxHashMap<usize, FormulaId>;
+
+#[derive(Clone, Copy)]
+pub enum Rounding {
+    Down,
+    Up,
+    /// Halves go up.
+    Nearest,
+}
+
+pub enum Within {
+    Range([Term; 2]),
+    List(Term),
 }
 
 /// What can be assigned to.
@@ -73,13 +121,18 @@ pub enum Place {
 pub struct Body {
     pub acts: Vec<Act>,
     pub value: Option<Box<Term>>,
+    /// Of a loop: whether a `break` stands anywhere in it.
+    pub can_break: bool,
 }
 
 pub enum Act {
     Let(LocalId, Term),
     Assign { place: Place, operator: Option<Arithmetic>, value: Term, span: Span },
     Repeat { count: Term, body: Body },
+    While { condition: Term, body: Body },
+    For { local: LocalId, over: Box<Within>, body: Body },
     Stop,
+    Break,
     Do(Term),
 }
 
@@ -88,6 +141,29 @@ pub struct Local {
     /// At the point that the resolver has reached: adding to true or false makes it a number.
     pub of_type: Type,
     pub is_reassigned: bool,
+    /// Whether it is a move's argument or a loop's variable, and no `let`.
+    pub is_given: bool,
+    pub blame: Option<Error>,
+    pub site: LocalSite,
+}
+
+/// Tells a `let` from every other, and stays the same when the scenario is resolved again.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct LocalSite {
+    pub file: String,
+    pub offset: usize,
+    pub name: String,
+    /// Of the move that it stands in.
+    pub arguments: Vec<Type>,
+}
+
+/// A move, for one pair of fighters and one list of types.
+pub struct ResolvedMove {
+    /// Its place among the scenario's moves.
+    pub index: usize,
+    pub side: usize,
+    pub takes: Vec<LocalId>,
+    pub body: Body,
 }
 
 /// An entry of `[fighter]` for one side, or of `[field]`.
@@ -108,13 +184,15 @@ pub struct ResolvedRule {
 
 pub struct ResolvedMeasure {
     pub body: Body,
-    pub is_chance: bool,
+    pub unit: Unit,
 }
 
 /// What is given for each side is resolved with that side as `me`.
 pub struct ResolvedDuel {
     pub out: [Term; 2],
     pub initiative: Option<[Term; 2]>,
+    pub max_rounds: Term,
+    pub at_timeout: Option<[Term; 2]>,
     pub round: Vec<ResolvedRule>,
     pub turns: [Vec<ResolvedRule>; 2],
 }
@@ -122,7 +200,12 @@ pub struct ResolvedDuel {
 #[derive(Default)]
 pub struct Rules {
     pub formulas: Vec<Term>,
+    pub moves: Vec<ResolvedMove>,
+    pub words: Words,
     pub locals: Vec<Local>,
+    /// The columns of the rosters that some script reads.
+    pub columns: FxHashSet<String>,
+    pub pairs: Option<Term>,
     /// Each comes after those that its start reads, and the field's come last.
     pub states: Vec<State>,
     /// By side, bag and kind of token: its count when full.

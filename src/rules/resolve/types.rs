@@ -5,7 +5,9 @@ use crate::diagnostic::{Error, Span};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Number,
+    Fraction,
     Truth,
+    Text,
     Roll,
     List,
     Hand,
@@ -15,16 +17,35 @@ pub enum Kind {
 }
 
 impl Kind {
-    const ALL: [Self; 7] = [Self::Number, Self::Truth, Self::Roll, Self::List, Self::Hand, Self::Bag, Self::Nothing];
-    pub const NUMERIC: &[Self] = &[Self::Number, Self::Truth, Self::Roll];
+    const ALL: [Self; 9] = [
+        Self::Text,
+        Self::Fraction,
+        Self::Number,
+        Self::Truth,
+        Self::Roll,
+        Self::List,
+        Self::Hand,
+        Self::Bag,
+        Self::Nothing,
+    ];
+    pub const WHOLE: &[Self] = &[Self::Number, Self::Truth, Self::Roll];
+    pub const NUMERIC: &[Self] = &[Self::Number, Self::Fraction, Self::Truth, Self::Roll];
 
     pub fn mismatch(self, wanted: &str, span: &Span) -> Error {
         let (found, hint) = match self {
-            Self::Number if wanted == CONDITION => {
+            Self::Number | Self::Fraction if wanted == CONDITION => {
                 ("a number", "a number is never a condition: compare it, as in `x > 0`")
             }
             Self::Roll if wanted == CONDITION => ("a roll", "compare it, as in `d20 >= 10`"),
             Self::Number => ("a number", "a roll keeps its dice only until it is added to or assigned to"),
+            Self::Fraction => (
+                "a fraction",
+                "state, counts of dice and indexes stay whole: round it with `floor(x)`, `ceil(x)` or `round(x)`",
+            ),
+            Self::Text => (
+                "text",
+                "text is only compared, as in `me.kind == \"undead\"`, or picks a table's row; dice and numbers take no quotes",
+            ),
             Self::Truth => ("true or false", "check the brackets around the comparison"),
             Self::Roll => ("a roll", "read it with `count(roll >= 5)`, `roll[1]` or `matches(roll)`"),
             Self::List => ("a list", "pick one item, as in `list[1]`"),
@@ -42,17 +63,21 @@ pub const CONDITION: &str = "a condition";
 ///
 /// With no kind it is left open: the pairing decides, and lowering checks it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Type(u16);
+pub struct Type {
+    kinds: u16,
+    /// Of a list's items.
+    items: u16,
+}
 
 impl From<Kind> for Type {
     fn from(kind: Kind) -> Self {
-        Self(1 << kind as u16)
+        Self { kinds: 1 << kind as u16, items: 0 }
     }
 }
 
 impl Type {
     pub fn may_be(self, kind: Kind) -> bool {
-        self.0 & Self::from(kind).0 != 0
+        self.kinds & Self::from(kind).kinds != 0
     }
 
     pub fn is(self, kind: Kind) -> bool {
@@ -60,7 +85,29 @@ impl Type {
     }
 
     pub fn or(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        Self { kinds: self.kinds | other.kinds, items: self.items | other.items }
+    }
+
+    pub fn list_of(items: impl Iterator<Item = Self>) -> Self {
+        Self { items: items.fold(Self::default(), Self::or).kinds, ..Kind::List.into() }
+    }
+
+    /// Of one item picked from a list, or one die from a roll.
+    pub fn item(self) -> Self {
+        let items = Self { kinds: self.items, items: 0 };
+        if self.items == 0 { Kind::Number.into() } else { items.settled() }
+    }
+
+    /// The one type that serves for any of these kinds. One fraction makes them all fractions.
+    pub fn settled(self) -> Self {
+        match self.outside(Kind::NUMERIC) {
+            _ if self.kinds.count_ones() <= 1 => self,
+            Some(Kind::Text) => self,
+            Some(_) => Self::default(),
+            None => {
+                [Kind::Fraction, Kind::Roll].into_iter().find(|&kind| self.may_be(kind)).unwrap_or(Kind::Number).into()
+            }
+        }
     }
 
     /// The first of its kinds that is not allowed.
@@ -69,19 +116,14 @@ impl Type {
     }
 
     /// Of an `if` whose arms have these types. A pairing may settle which arm it is, dice and all.
-    pub fn of_either(arms: impl Iterator<Item = Self> + Clone) -> Self {
+    pub fn of_either(mut arms: impl Iterator<Item = Self> + Clone) -> Self {
         let all = arms.clone().fold(Self::default(), Self::or);
-        match arms.clone().all(|arm| arm == all) {
-            true => all,
-            false if all.outside(Kind::NUMERIC).is_some() => Self::default(),
-            false if all.may_be(Kind::Roll) => Kind::Roll.into(),
-            false => Kind::Number.into(),
-        }
+        if arms.all(|arm| arm == all) { all } else { all.settled() }
     }
 
     /// Once it is stored in a slot, where a roll is only its total.
     pub fn stored(self) -> Self {
-        let others = Self(self.0 & !Self::from(Kind::Roll).0);
+        let others = Self { kinds: self.kinds & !Self::from(Kind::Roll).kinds, ..self };
         if self.may_be(Kind::Roll) { others.or(Kind::Number.into()) } else { self }
     }
 }

@@ -12,16 +12,21 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["≥", "=>"], "type `>=`"),
     (&["≤", "=<"], "type `<=`"),
     (&["≠", "~="], "type `!=`"),
-    (&["“", "”", "‘", "’", "\"", "'"], "a script holds no text: remove the quotes inside it"),
+    (
+        &["“", "”", "‘", "’"],
+        "type straight quotes around text; dice and numbers take none, so remove the quotes from those",
+    ),
+    (&["\"", "'"], "put `==` or `in` before text, as in `me.kind == \"undead\"`"),
+    (&[".."], "a range follows `in`, as in `x in 19..20`"),
+    (&["."], "a fraction starts with a digit, as in `0.5`"),
     (&["&"], "type `and`"),
     (&["|"], "type `or`"),
     (&["!"], "type `not`; to explode dice, put `!` right after them, as in `3d6!`"),
     (&["="], "type `==` to compare; `=` only assigns"),
-    (&["<", ">"], "join two comparisons with `and`, as in `1 < x and x < 5`"),
     (&["?", ":"], "type `if condition { x } else { y }`"),
     (&["^"], "there are no powers: type `x * x`"),
     (&["/"], "a comment starts with `#`"),
-    (&[","], "numbers are whole and have no commas: type `1000`, or `x * 3 / 2` for one and a half"),
+    (&[","], "numbers have no commas: type `1000`, or `1.5`"),
 ];
 
 impl Parser<'_> {
@@ -40,6 +45,7 @@ impl Parser<'_> {
             (_, "d" | "k" | "kh" | "kl") => "dice have no space inside them: type `2d6` or `4d6kh3`".to_owned(),
             (_, "x") => "type `*` to multiply".to_owned(),
             (_, "elif" | "elseif") => "type `else if`".to_owned(),
+            (_, "where" | "by" | "take") => "a `for` has no clauses: put an `if` inside it".to_owned(),
             (_, "then") => "put the block in braces: `if condition { … }`".to_owned(),
             (_, keyword @ ("and" | "or" | "not" | "else")) if keyword != word => {
                 format!("type `{keyword}` in lower case")

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Error, Span};
 use crate::dice::{Comparison, Pool};
+use crate::fraction::Fraction;
 use crate::program::Arithmetic;
 
 pub struct Script {
@@ -21,8 +22,16 @@ pub enum Statement {
     Let { name: Name, value: Expression },
     Assign { target: Expression, operator: Option<Arithmetic>, value: Expression, span: Span },
     Repeat { count: Expression, body: Vec<Statement> },
+    For { name: Name, over: Collection, body: Vec<Statement> },
+    While { condition: Expression, body: Vec<Statement> },
     Stop(Span),
     Bare(Expression),
+}
+
+/// What follows `in`.
+pub enum Collection {
+    Range([Expression; 2]),
+    List(Expression),
 }
 
 pub struct Expression {
@@ -32,7 +41,9 @@ pub struct Expression {
 
 pub enum Syntax {
     Number(i64),
+    Fraction(Fraction),
     Truth(bool),
+    Text(String),
     Name(String),
     Member(Box<Expression>, Box<Name>),
     Index(Box<[Expression; 2]>),
@@ -42,9 +53,14 @@ pub enum Syntax {
     Not(Box<Expression>),
     Arithmetic(Box<Expression>, Vec<(Arithmetic, Expression)>),
     Compare(Comparison, Box<[Expression; 2]>),
+    /// `a <= b <= c`, with two comparisons or more.
+    Chain(Box<Expression>, Vec<(Comparison, Expression)>),
+    In(Box<Expression>, Box<Collection>),
     And(Vec<Expression>),
     Or(Vec<Expression>),
     Dice(Box<Pool<Expression>>),
+    /// The members of a pool, and what it keeps or drops.
+    Mixed(Vec<Expression>, Box<Pool<Expression>>),
     /// An arm with no condition is the `else`.
     If(Vec<(Option<Expression>, Vec<Statement>)>),
 }

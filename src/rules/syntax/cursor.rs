@@ -1,12 +1,15 @@
 //! The parser's place in the text, and the smallest things that it reads.
 
 use super::ast::{Expression, Name, Script, Syntax};
+use super::literals::Percents;
 use super::notation::is_die;
 use crate::diagnostic::{Result, Span, Text, grouped};
 use crate::dice::Comparison;
 use crate::limits;
 
 pub const KEYWORDS: &[&str] = &["let", "if", "else", "repeat", "stop", "and", "or", "not", "true", "false"];
+
+pub const QUOTES: [char; 2] = ['"', '\''];
 
 pub fn in_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
@@ -20,7 +23,14 @@ pub fn is_free_name(name: &str) -> bool {
 
 /// A script without its comments and layout, for telling a real edit from a rewording.
 pub fn gist(script: &str) -> String {
-    let code = script.lines().map(|line| line.split('#').next().unwrap_or(""));
+    let code = script.lines().map(|line| {
+        let mut quote = None;
+        let starts_comment = |c: char| {
+            quote = if quote == Some(c) { None } else { quote.or(QUOTES.contains(&c).then_some(c)) };
+            c == '#' && quote.is_none()
+        };
+        line.split(starts_comment).next().unwrap_or("")
+    });
     code.flat_map(str::chars).filter(|c| !c.is_whitespace() && *c != ';').collect()
 }
 
@@ -32,13 +42,14 @@ pub struct Parser<'t> {
     pub script: Script,
     /// Where the comparison starts that the latest warning is about, if it is about a total.
     pub doubted_total: Option<usize>,
+    pub percents: Percents,
     depth: usize,
 }
 
 impl<'t> Parser<'t> {
     pub fn new(text: &'t Text, lines_matter: bool) -> Self {
         let script = Script { body: Vec::new(), span: text.span.clone(), warnings: Vec::new(), terms: 0 };
-        Self { text, at: 0, lines_matter, script, doubted_total: None, depth: 0 }
+        Self { text, at: 0, lines_matter, script, doubted_total: None, percents: Percents::default(), depth: 0 }
     }
 
     pub fn rest(&self) -> &'t str {
@@ -101,26 +112,6 @@ impl<'t> Parser<'t> {
         }
         self.at += word.len();
         Ok(Name { text: word.to_owned(), span: self.since(start) })
-    }
-
-    pub fn number(&mut self) -> Result<Expression> {
-        let (start, rest) = (self.at, self.rest());
-        let digits = &rest[..rest.find(|c: char| !c.is_ascii_digit() && c != '_').unwrap_or(rest.len())];
-        self.at += digits.len();
-        if let Some(decimals) =
-            self.rest().strip_prefix('.').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-        {
-            self.move_to(decimals.trim_start_matches(|c: char| c.is_ascii_digit()));
-            let span = self.since(start);
-            return Err(span
-                .error(format!("`{}` is not a whole number", &self.text.value[start..self.at]))
-                .hint("numbers are whole: for one and a half times x, type `x * 3 / 2`"));
-        }
-        let number = digits
-            .replace('_', "")
-            .parse()
-            .map_err(|_| self.since(start).error("this number is too large").hint("whole numbers have 64 bits"))?;
-        self.node(Syntax::Number(number), start)
     }
 
     pub fn comparison(&mut self) -> Option<Comparison> {

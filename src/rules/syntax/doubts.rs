@@ -2,7 +2,7 @@
 
 use super::ast::{Expression, Syntax};
 use super::cursor::Parser;
-use crate::dice::{Comparison, Faces, Pool, Step, Test};
+use crate::dice::{Comparison, Faces, Pool, Step, Test, Trigger};
 
 impl Parser<'_> {
     /// `start` is where the dice, just read, began.
@@ -24,7 +24,7 @@ impl Parser<'_> {
             pool.steps.iter().find_map(|step| if let Step::Explode { on, .. } = step { on.as_ref() } else { None });
         let tests = [(explosion, "explodes"), (pool.reroll.as_ref().map(|reroll| &reroll.on), "is rerolled")];
         for (test, verb) in tests {
-            if let Some(Test(comparison, face)) = test
+            if let Some(Trigger::Test(Test(comparison, face))) = test
                 && let Some(face) = face.literal()
             {
                 self.doubt_test(pool, Test(*comparison, face), verb, start);

@@ -1,7 +1,7 @@
 //! Expressions, from the loosest operator to the tightest.
 
-use super::ast::{Expression, Name, Syntax};
-use super::cursor::{KEYWORDS, Parser};
+use super::ast::{Collection, Expression, Name, Syntax};
+use super::cursor::{KEYWORDS, Parser, QUOTES, in_word};
 use super::notation::starts_dice;
 use crate::diagnostic::Result;
 use crate::limits;
@@ -40,11 +40,57 @@ impl<'t> Parser<'t> {
             return self.node(Syntax::Not(Box::new(operand)), start);
         }
         let left = self.sum()?;
+        if self.take_word_on_line(&["not", "in"]) {
+            let within = self.within(left, start)?;
+            return self.node(Syntax::Not(Box::new(within)), start);
+        }
+        if self.take_word_on_line(&["in"]) {
+            return self.within(left, start);
+        }
         self.skip(false);
         let Some(comparison) = self.comparison() else { return Ok(left) };
         let right = self.sum()?;
         self.doubt_total(&left, comparison, &right, start);
-        self.node(Syntax::Compare(comparison, Box::new([left, right])), start)
+        let mut links = vec![(comparison, right)];
+        self.skip(false);
+        while let Some(comparison) = self.comparison() {
+            links.push((comparison, self.sum()?));
+            self.skip(false);
+        }
+        match <[_; 1]>::try_from(links) {
+            Ok([(comparison, right)]) => self.node(Syntax::Compare(comparison, Box::new([left, right])), start),
+            Err(links) => self.node(Syntax::Chain(Box::new(left), links), start),
+        }
+    }
+
+    /// Takes these words if they follow on this line, and are not a name being assigned to.
+    pub fn take_word_on_line(&mut self, words: &[&str]) -> bool {
+        let taken = words.iter().try_fold(self.ahead(!self.lines_matter), |rest, word| {
+            rest.trim_start_matches(' ').strip_prefix(word).filter(|rest| !rest.starts_with(in_word))
+        });
+        let is_assigned =
+            |rest: &&str| ["=", "+=", "-=", "*=", "/="].iter().any(|symbol| rest.trim_start().starts_with(symbol));
+        taken.filter(|rest| !is_assigned(rest)).inspect(|rest| self.move_to(rest)).is_some()
+    }
+
+    fn within(&mut self, subject: Expression, start: usize) -> Result<Expression> {
+        let collection = self.collection()?;
+        self.node(Syntax::In(Box::new(subject), Box::new(collection)), start)
+    }
+
+    pub fn collection(&mut self) -> Result<Collection> {
+        let first = self.sum()?;
+        if !self.take("..") {
+            return Ok(Collection::List(first));
+        }
+        if self.take_adjacent("=") {
+            return Err(self
+                .text
+                .part(self.at - 3..self.at)
+                .error("a range is written `..`")
+                .hint("it includes both ends, as in `19..20`"));
+        }
+        Ok(Collection::Range([first, self.sum()?]))
     }
 
     fn sum(&mut self) -> Result<Expression> {
@@ -79,6 +125,10 @@ impl<'t> Parser<'t> {
         // Rulebooks write bonuses as `+2`.
         self.take("+");
         self.skip(false);
+        if self.take_adjacent("{") {
+            let members = self.items("}")?;
+            return self.mixed(members, start);
+        }
         let count = if starts_dice(self.rest()) { self.node(Syntax::Number(1), start)? } else { self.suffixed()? };
         self.dice(count, start)
     }
@@ -87,7 +137,7 @@ impl<'t> Parser<'t> {
         let start = self.at;
         let mut node = self.primary()?;
         for _ in 0..=limits::NESTING {
-            let kind = if self.take_adjacent(".") {
+            let kind = if !self.rest().starts_with("..") && self.take_adjacent(".") {
                 Syntax::Member(Box::new(node), Box::new(self.name()?))
             } else if self.take_adjacent("[") {
                 Syntax::Index(Box::new([node, self.enclosed("]")?]))
@@ -103,6 +153,8 @@ impl<'t> Parser<'t> {
         let start = self.at;
         let kind = if self.rest().starts_with(|c: char| c.is_ascii_digit()) {
             return self.number();
+        } else if let Some(quote) = self.rest().chars().next().filter(|c| QUOTES.contains(c)) {
+            self.text_literal(quote)?
         } else if self.take_adjacent("(") {
             return self.enclosed(")");
         } else if self.take_adjacent("[") {
@@ -124,6 +176,7 @@ impl<'t> Parser<'t> {
     fn call(&mut self, name: Name) -> Result<Syntax> {
         let start = self.at;
         let arguments = self.items(")")?;
+        self.percents.has_fractions |= ["floor", "ceil", "round", "chance"].contains(&name.text.as_str());
         if name.text == "count" {
             self.withdraw_doubt_of_total(start);
         }

@@ -7,10 +7,11 @@ mod cursor;
 mod doubts;
 mod expressions;
 mod foreign;
+mod literals;
 mod notation;
 mod statements;
 
-pub use ast::{Expression, Name, Script, Statement, Syntax};
+pub use ast::{Collection, Expression, Name, Script, Statement, Syntax};
 pub use cursor::{gist, is_free_name};
 pub use foreign::translated;
 pub use statements::{parse_formula, parse_script};

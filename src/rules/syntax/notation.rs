@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::ast::{Expression, Syntax};
 use super::cursor::{Parser, in_word};
 use crate::diagnostic::{Error, Result, grouped};
-use crate::dice::{Comparison, End, Faces, Pool, Reroll, Step, Test};
+use crate::dice::{Comparison, End, Faces, Pool, Reroll, Step, Test, Trigger};
 use crate::limits;
 
 const SUFFIXES: [&str; 7] = ["ro", "rr", "kh", "kl", "dh", "dl", "k"];
@@ -41,15 +41,10 @@ impl Parser<'_> {
     pub fn dice(&mut self, count: Expression, start: usize) -> Result<Expression> {
         let is_roll_and_keep = self.rest().starts_with(['k', 'K']);
         let mut pool = if self.take_adjacent("d") {
-            Pool { count, faces: self.faces(start)?, reroll: None, steps: Vec::new() }
+            Pool::plain(count, self.faces(start)?)
         } else if self.take_adjacent("k") {
             let kept = self.operand()?.ok_or_else(|| self.bad_dice(start, "say how many to keep, as in `5k3`"))?;
-            let mut pool = Pool {
-                count,
-                faces: Faces::UpTo(self.node(Syntax::Number(ROLL_AND_KEEP_SIDES), start)?),
-                reroll: None,
-                steps: Vec::new(),
-            };
+            let mut pool = Pool::plain(count, Faces::UpTo(self.node(Syntax::Number(ROLL_AND_KEEP_SIDES), start)?));
             self.suffixes(&mut pool, true, start)?;
             let after_explosion =
                 pool.steps.iter().position(|step| matches!(step, Step::Explode { .. })).map_or(0, |at| at + 1);
@@ -60,10 +55,34 @@ impl Parser<'_> {
         };
         self.suffixes(&mut pool, false, start)?;
         if !self.word().is_empty() {
-            return Err(self.bad_dice(start, "the suffixes are kh, kl, dh, dl, ro, rr, ! and !!, as in `4d6dl1`"));
+            return Err(self.bad_dice(start, "the suffixes are kh, kl, dh, dl, ro, rr, !, !! and !o, as in `4d6dl1`"));
         }
         self.doubt_dice(&pool, is_roll_and_keep, start);
         self.node(Syntax::Dice(Box::new(pool)), start)
+    }
+
+    /// `{d6, d8}kh1`, from just past its closing brace.
+    pub fn mixed(&mut self, members: Vec<Expression>, start: usize) -> Result<Expression> {
+        let mut pool = Pool::plain(self.node(Syntax::Number(0), start)?, Faces::Listed(Arc::new([0])));
+        self.suffixes(&mut pool, false, start)?;
+        if members.is_empty()
+            || !self.word().is_empty()
+            || pool.reroll.is_some()
+            || pool.steps.iter().any(|step| matches!(step, Step::Explode { .. }))
+        {
+            return Err(self.bad_dice(
+                start,
+                "a pool only keeps or drops; rerolls and explosions go on each die, as in `{d8!!, d6!!}kh1`",
+            ));
+        }
+        self.node(Syntax::Mixed(members, Box::new(pool)), start)
+    }
+
+    /// Whether `{10,20}` follows, and not the block of an `if`.
+    fn starts_set(&self) -> bool {
+        let Some(inside) = self.rest().strip_prefix('{') else { return false };
+        let rest = inside.trim_start_matches(|c: char| is_digit(c) || " ,+-".contains(c));
+        rest.len() < inside.len() && rest.strip_prefix('}').is_some_and(|after| !after.trim_start().starts_with("else"))
     }
 
     fn bad_dice(&mut self, start: usize, hint: &str) -> Error {
@@ -96,7 +115,7 @@ impl Parser<'_> {
             if !self.rest().starts_with(is_digit) {
                 return Err(self.unexpected("a face, as in `d{0,0,1,2}`"));
             }
-            match self.number()? {
+            match self.whole_number()? {
                 Expression { syntax: Syntax::Number(face @ ..=limits::FACE_VALUE), .. } => faces.push(sign * face),
                 Expression { span, .. } => {
                     return Err(span
@@ -116,7 +135,7 @@ impl Parser<'_> {
         if self.take_adjacent("(") {
             return self.enclosed(")").map(Some);
         }
-        self.rest().starts_with(is_digit).then(|| self.number()).transpose()
+        self.rest().starts_with(is_digit).then(|| self.whole_number()).transpose()
     }
 
     fn suffixes(&mut self, pool: &mut Pool<Expression>, always_same_die: bool, start: usize) -> Result<()> {
@@ -128,8 +147,11 @@ impl Parser<'_> {
                 if pool.steps.iter().any(|step| matches!(step, Step::Explode { .. })) {
                     return Err(self.bad_dice(start, "dice explode once: write `!` or `!!`"));
                 }
-                pool.steps
-                    .push(Step::Explode { into_same_die: self.take_bang() || always_same_die, on: self.test(start)? });
+                pool.steps.push(Step::Explode {
+                    into_same_die: self.take_bang() || always_same_die,
+                    once: self.take_adjacent("o"),
+                    on: self.test(start)?,
+                });
                 continue;
             }
             let Some(suffix) = SUFFIXES.into_iter().find(|suffix| self.take_adjacent(suffix)) else { return Ok(()) };
@@ -155,7 +177,11 @@ impl Parser<'_> {
         (!self.rest().starts_with("!=") || self.rest().starts_with("!==")) && self.take_adjacent("!")
     }
 
-    fn test(&mut self, start: usize) -> Result<Option<Test<Expression>>> {
+    fn test(&mut self, start: usize) -> Result<Option<Trigger<Expression>>> {
+        if self.starts_set() {
+            self.at += 1;
+            return self.nested(false, Self::listed_faces).map(|faces| Some(Trigger::Set(faces)));
+        }
         let stated = if self.rest().starts_with("!=") && self.text.value[..self.at].ends_with('!') {
             None
         } else {
@@ -170,7 +196,7 @@ impl Parser<'_> {
             }
             (_, Some(face)) => {
                 let face = if negative { self.node(Syntax::Negate(Box::new(face)), sign_at)? } else { face };
-                Ok(Some(Test(stated.unwrap_or(Comparison::Equal), face)))
+                Ok(Some(Trigger::Test(Test(stated.unwrap_or(Comparison::Equal), face))))
             }
         }
     }

@@ -1,25 +1,42 @@
 //! Scripts, blocks and statements.
 
-use super::ast::{Script, Statement, Syntax};
-use super::cursor::{Parser, is_free_name};
+use super::ast::{Name, Script, Statement, Syntax};
+use super::cursor::{Parser, in_word, is_free_name};
 use super::foreign::translated;
 use crate::diagnostic::{Result, Text};
 use crate::program::Arithmetic;
 
 pub fn parse_script(text: &Text) -> Result<Script> {
-    let mut parser = Parser::new(text, true);
-    let body = parser.statements();
-    parser.finish(body, "a statement")
+    parse(text, true, "a statement", |parser| parser.statements())
 }
 
 /// One expression, as the only statement of a script.
 pub fn parse_formula(text: &Text) -> Result<Script> {
-    let mut parser = Parser::new(text, false);
-    if parser.ahead(true).is_empty() {
-        return Err(text.span.error("this value is empty").hint("write a number, such as 0, or a formula"));
+    parse(text, false, "the end of the formula", |parser| {
+        if parser.ahead(true).is_empty() {
+            return Err(text.span.error("this value is empty").hint("write a number, such as 0, or a formula"));
+        }
+        Ok(vec![Statement::Bare(parser.expression()?)])
+    })
+}
+
+/// A `%` that could be either is a remainder, unless the script then fails or has fractions anyway.
+fn parse(
+    text: &Text,
+    lines_matter: bool,
+    wanted: &str,
+    body: impl Fn(&mut Parser<'_>) -> Result<Vec<Statement>>,
+) -> Result<Script> {
+    let attempt = |prefers_percents: bool| {
+        let mut parser = Parser::new(text, lines_matter);
+        parser.percents.are_preferred = prefers_percents;
+        let body = body(&mut parser);
+        (std::mem::take(&mut parser.percents), parser.finish(body, wanted))
+    };
+    match attempt(false) {
+        (percents, script) if percents.was_in_doubt && (percents.has_fractions || script.is_err()) => attempt(true).1,
+        (_, script) => script,
     }
-    let body = parser.expression().map(|expression| vec![Statement::Bare(expression)]);
-    parser.finish(body, "the end of the formula")
 }
 
 const ASSIGNMENTS: [(&str, Option<Arithmetic>); 5] = [
@@ -77,6 +94,12 @@ impl Parser<'_> {
         if self.take_keyword("repeat") {
             return Ok(Statement::Repeat { count: self.nested(true, Self::expression)?, body: self.block()? });
         }
+        if self.take_loop_word("for") {
+            return self.for_loop();
+        }
+        if self.take_loop_word("while") {
+            return Ok(Statement::While { condition: self.nested(true, Self::expression)?, body: self.block()? });
+        }
         if self.take_keyword("stop") {
             return Ok(Statement::Stop(self.since(start)));
         }
@@ -94,7 +117,35 @@ impl Parser<'_> {
         Ok(Statement::Assign { target, operator, value, span: self.since(start) })
     }
 
+    /// `for` and `while` are also free names. They start a loop only before what no name is followed by.
+    fn take_loop_word(&mut self, keyword: &str) -> bool {
+        let Some(rest) = self.rest().strip_prefix(keyword).filter(|rest| !rest.starts_with(in_word)) else {
+            return false;
+        };
+        let next = rest.trim_start_matches([' ', '\t']);
+        let word = &next[..next.find(|c| !in_word(c)).unwrap_or(next.len())];
+        let is_negative = next.starts_with('-')
+            && next.split(['\n', ';', '}']).next().is_some_and(|head| head.contains('{') && !head.contains("if "))
+            && !next.starts_with("-=");
+        let starts_loop = next.starts_with(['(', '{']) || is_negative || !["", "and", "or", "in"].contains(&word);
+        starts_loop.then(|| self.move_to(rest)).is_some()
+    }
+
+    fn for_loop(&mut self) -> Result<Statement> {
+        let name = self.new_name()?;
+        if !self.take_word_on_line(&["in"]) {
+            return Err(self.unexpected("`in`").hint("write `for i in 1..3 { … }` or `for x in [0, -5] { … }`"));
+        }
+        Ok(Statement::For { name, over: self.nested(true, Self::collection)?, body: self.block()? })
+    }
+
     fn declaration(&mut self) -> Result<Statement> {
+        let name = self.new_name()?;
+        self.expect("=")?;
+        Ok(Statement::Let { name, value: self.expression()? })
+    }
+
+    fn new_name(&mut self) -> Result<Name> {
         self.skip(false);
         let word = self.word();
         let name = self.name()?;
@@ -104,7 +155,6 @@ impl Parser<'_> {
                 .error(format!("`{word}` already means something"))
                 .hint("choose another name; to change state, leave out `let`"));
         }
-        self.expect("=")?;
-        Ok(Statement::Let { name, value: self.expression()? })
+        Ok(name)
     }
 }

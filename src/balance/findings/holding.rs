@@ -1,0 +1,52 @@
+//! Where in `[across]` a finding holds, in words.
+
+use std::collections::BTreeSet;
+
+use crate::results::Run;
+use crate::scenario::{Axis, Scenario};
+
+/// More alternatives than this are counted, and not spelled out.
+const MOST_ALTERNATIVES: usize = 3;
+
+/// `None` if it holds in every setting that was fought.
+pub fn holding(run: &Run, settings: BTreeSet<usize>) -> Option<String> {
+    let (scenario, all) = (run.scenario(), run.settings_fought().len());
+    if settings.len() == all {
+        return None;
+    }
+    let places: Vec<Vec<usize>> = settings.iter().map(|&setting| scenario.places_in(setting)).collect();
+    let split_by = |axis: usize| {
+        let values: BTreeSet<usize> = places.iter().map(|place| place[axis]).collect();
+        let part = |value: usize| places.iter().filter(|place| place[axis] == value).cloned().collect::<Vec<_>>();
+        let parts: Option<Vec<String>> = values.into_iter().map(|value| block(scenario, &part(value))).collect();
+        parts.filter(|parts| parts.len() <= MOST_ALTERNATIVES)
+    };
+    let alternatives = || (0..scenario.across.len()).rev().filter_map(split_by).min_by_key(Vec::len);
+    let words = block(scenario, &places).or_else(|| Some(alternatives()?.join("; or ")));
+    Some(format!("only {}", words.unwrap_or_else(|| format!("in {} of the {all} combinations", settings.len()))))
+}
+
+/// Describes settings that are every combination of some values of each param.
+fn block(scenario: &Scenario, places: &[Vec<usize>]) -> Option<String> {
+    let used: Vec<BTreeSet<usize>> =
+        (0..scenario.across.len()).map(|axis| places.iter().map(|place| place[axis]).collect()).collect();
+    let narrowed = scenario.across.iter().zip(&used).filter(|(axis, used)| used.len() < axis.values.len());
+    let mut phrases: Vec<String> = narrowed.map(|(axis, used)| some_values(axis, used)).collect();
+    phrases.sort_by_key(|phrase| !phrase.starts_with("with"));
+    (used.iter().map(BTreeSet::len).product::<usize>() == places.len()).then(|| phrases.join(", "))
+}
+
+fn some_values(Axis { param, values }: &Axis, used: &BTreeSet<usize>) -> String {
+    let (inside, outside): (Vec<usize>, Vec<usize>) = (0..values.len()).partition(|at| used.contains(at));
+    let named = inside.iter().map(|&at| values[at].to_string()).collect::<Vec<_>>().join(" or ");
+    if values.iter().any(|value| value.amount().is_none()) {
+        return format!("with {param} {named}");
+    }
+    let amounts = |places: &[usize]| places.iter().filter_map(|&at| values[at].amount()).collect::<BTreeSet<_>>();
+    let (inside, outside) = (amounts(&inside), amounts(&outside));
+    match (inside.first(), inside.last()) {
+        (Some(least), Some(most)) if least < most && outside.last() < Some(least) => format!("from {param} {least}"),
+        (Some(least), Some(most)) if least < most && outside.first() > Some(most) => format!("up to {param} {most}"),
+        _ => format!("at {param} {named}"),
+    }
+}

@@ -1,0 +1,158 @@
+//! Writing down all that happens in one duel.
+
+use super::interpreter::Observer;
+use super::trail::{Need, Trails};
+use crate::dice::{Mark, Pool};
+use crate::program::{Cue, Draw, FIRST, Memory, Owner, Program, ROUND, Slot, Stmt};
+
+pub enum Event {
+    Round(i64),
+    Cue(Cue),
+    Fired,
+    Stopped,
+    Rolled {
+        pool: Pool<i64>,
+        kept: Vec<i64>,
+        marked: Vec<(Mark, i64)>,
+    },
+    /// How many tokens of each kind.
+    Drew {
+        side: usize,
+        bag: usize,
+        hand: Vec<i64>,
+    },
+    Changed {
+        owner: Owner,
+        name: String,
+        is_truth: bool,
+        /// For a fraction, what `after` is divided by.
+        over: Option<i64>,
+        before: i64,
+        after: i64,
+    },
+    /// What the total of the roll at this place among the events had to be.
+    Needed(usize, Need),
+    Chanced {
+        odds: [i64; 2],
+        came_up: bool,
+    },
+    /// Stands in place of dice, or of a value made from them, that nothing used.
+    Unused,
+    ActsFirst(usize),
+}
+
+pub struct Recorder<'p> {
+    trails: Trails,
+    /// The events that tell of a local, with the rolls behind its value.
+    locals: Vec<(usize, Vec<usize>)>,
+    program: &'p Program,
+    events: Vec<Event>,
+    marked: Vec<(Mark, i64)>,
+    round: i64,
+    /// The value last stored. A fraction stores its bottom just before its top.
+    latest: i64,
+    /// In events, where a large roll counts as many.
+    room: usize,
+}
+
+impl<'p> Recorder<'p> {
+    pub fn new(program: &'p Program, room: usize) -> Self {
+        Self {
+            trails: Trails::default(),
+            locals: Vec::new(),
+            program,
+            events: Vec::new(),
+            marked: Vec::new(),
+            round: 0,
+            latest: 0,
+            room,
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.room == 0
+    }
+
+    pub fn finish(mut self) -> Vec<Event> {
+        let is_unused = |roll: &usize| !self.trails.is_used(*roll);
+        for (at, event) in self.events.iter_mut().enumerate() {
+            if matches!(event, Event::Rolled { .. }) && is_unused(&at) {
+                *event = Event::Unused;
+            }
+        }
+        for (at, _) in self.locals.iter().filter(|(_, rolls)| rolls.iter().any(is_unused)) {
+            self.events[*at] = Event::Unused;
+        }
+        self.events
+    }
+
+    fn record(&mut self, size: usize, event: impl FnOnce() -> Event) {
+        self.room = self.room.saturating_sub(1 + size / 10);
+        if self.room > 0 {
+            self.events.push(event());
+        }
+    }
+}
+
+impl Observer for Recorder<'_> {
+    fn routine(&mut self, memory: &Memory) {
+        let round = memory.slots[ROUND];
+        if std::mem::replace(&mut self.round, round) != round {
+            self.record(0, || Event::Round(round));
+        }
+    }
+
+    fn statement(&mut self, statement: &Stmt, memory: &Memory) {
+        if !self.is_full() {
+            self.trails.follow(self.program, statement, memory, self.events.len());
+        }
+        match statement {
+            Stmt::Cue(cue) => self.record(0, || Event::Cue(*cue)),
+            Stmt::Comparing(comparisons) if let Some((roll, need)) = self.trails.need(comparisons, memory) => {
+                self.record(0, || Event::Needed(roll, need))
+            }
+            Stmt::Fired(_) => self.record(0, || Event::Fired),
+            Stmt::Stop => self.record(0, || Event::Stopped),
+            _ => {}
+        }
+    }
+
+    fn marked(&mut self, mark: Mark, face: i64) {
+        if self.marked.len() < 10 * self.room {
+            self.marked.push((mark, face));
+        }
+    }
+
+    fn rolled(&mut self, pool: &Pool<i64>, kept: &[i64]) {
+        let marked = std::mem::take(&mut self.marked);
+        self.record(kept.len() + marked.len(), || Event::Rolled { pool: pool.clone(), kept: kept.to_vec(), marked });
+    }
+
+    fn drew(&mut self, draw: &Draw, hand: &[i64]) {
+        self.record(hand.len(), || Event::Drew { side: draw.side, bag: draw.bag, hand: hand.to_vec() });
+    }
+
+    fn chanced(&mut self, odds: [i64; 2], came_up: bool) {
+        self.record(0, || Event::Chanced { odds, came_up });
+    }
+
+    fn changed(&mut self, slot: Slot, before: i64, after: i64) {
+        if slot == FIRST {
+            self.record(0, || Event::ActsFirst(after as usize));
+        } else if let Some(label) = self.program.labels.get(&slot) {
+            if label.owner == Owner::Rule && self.room > 1 {
+                self.locals.push((self.events.len(), self.trails.rolls_behind(slot)));
+            }
+            let over = label.is_fraction.then_some(self.latest);
+            self.record(0, || Event::Changed {
+                owner: label.owner,
+                over,
+                name: label.name.clone(),
+                is_truth: label.is_truth,
+                before,
+                after,
+            });
+        }
+        self.latest = after;
+    }
+}

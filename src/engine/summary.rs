@@ -1,0 +1,76 @@
+//! The distribution of a number, in brief.
+
+use crate::program::Unit;
+
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub mean: f64,
+    pub variance: f64,
+    pub least: f64,
+    pub most: f64,
+    /// 0 if it is exact.
+    pub samples: u64,
+    pub histogram: Option<Box<Histogram>>,
+}
+
+impl Summary {
+    /// From answers with their weights, in any order.
+    pub fn new(answers: impl Iterator<Item = (i64, f64)>, unit: Unit, samples: u64, detail: bool) -> Self {
+        let mut values: Vec<(f64, f64)> =
+            answers.filter(|(_, weight)| *weight > 0.0).map(|(answer, weight)| (unit.read(answer), weight)).collect();
+        values.sort_by(|one, other| one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1)));
+        let total: f64 = values.iter().map(|(_, weight)| weight).sum();
+        let (least, most) = (values.first().map_or(0.0, |first| first.0), values.last().map_or(0.0, |last| last.0));
+        let average =
+            |of: &dyn Fn(f64) -> f64| values.iter().map(|&(value, weight)| of(value) * weight).sum::<f64>() / total;
+        let mean = if least == most { least } else { average(&|value| value) };
+        let variance = average(&|value| (value - mean).powi(2));
+        Self {
+            mean,
+            variance,
+            least,
+            most,
+            samples,
+            histogram: detail.then(|| Box::new(Histogram::new(&values, total, unit))),
+        }
+    }
+}
+
+/// Bars of equal width. The thinnest tails are left out, so that the bulk can be seen.
+#[derive(Clone, Debug)]
+pub struct Histogram {
+    /// The least and the most that the bars hold.
+    pub ends: [f64; 2],
+    pub shares: Vec<f32>,
+}
+
+impl Histogram {
+    const MOST_BARS: f64 = 24.0;
+    const TAIL: f64 = 0.001;
+
+    fn new(values: &[(f64, f64)], total: f64, unit: Unit) -> Self {
+        let past_tail = |values: &mut dyn Iterator<Item = &(f64, f64)>| {
+            let mut passed = 0.0;
+            let mut values = values.skip_while(|(_, weight)| {
+                passed += weight;
+                passed < Self::TAIL * total
+            });
+            values.next().map_or(0.0, |(value, _)| *value)
+        };
+        let (start, end) = (past_tail(&mut values.iter()), past_tail(&mut values.iter().rev()));
+        let width = match unit {
+            Unit::Fraction if end > start => (end - start) / (Self::MOST_BARS - 1.0),
+            _ => ((end - start) / Self::MOST_BARS).floor() + 1.0,
+        };
+        // Fractions lie on the edges of bars, where rounding must not move them.
+        let bar = |value: f64| ((value - start) / width + 1e-9) as usize;
+        let mut shares = vec![0.0; bar(end) + 1];
+        for &(value, weight) in values.iter().filter(|(value, _)| *value >= start) {
+            if let Some(share) = shares.get_mut(bar(value)) {
+                *share += (weight / total) as f32;
+            }
+        }
+        let last = if unit == Unit::Fraction { end } else { start + width * shares.len() as f64 - 1.0 };
+        Self { ends: [start, last], shares }
+    }
+}

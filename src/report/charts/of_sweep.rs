@@ -1,0 +1,164 @@
+//! The charts of a sweep: curves for one knob, and maps for two.
+
+use super::palette::Scale;
+use super::{Cell, HeatMap, Label, Lines, Picture, Series, brief};
+use crate::balance::sweep::{Point, Sweep};
+use crate::balance::{Judged, Standing};
+use crate::results::{Estimate, Metric};
+
+const MOST_CHARTS: usize = 12;
+
+/// The figures of one point, each with the name of its curve.
+type Named = Vec<(String, Estimate)>;
+
+/// A chart for each target, one of every size, and one for each measure.
+pub fn curves(sweep: &Sweep) -> Vec<Picture> {
+    let (vary, first) = (&sweep.varied[0], &sweep.points[0]);
+    let is_numeric = vary.values.iter().all(|value| value.amount().is_some());
+    let across = |point: &Point| {
+        if is_numeric {
+            vary.values[point.at[0]].amount().map_or(0.0, |amount| amount.to_f64())
+        } else {
+            point.at[0] as f64
+        }
+    };
+    let mut points: Vec<&Point> = sweep.points.iter().collect();
+    points.sort_by(|one, other| across(one).total_cmp(&across(other)));
+    let chart = |title: &str, up: &str, band: Option<[f64; 2]>, figures: &dyn Fn(&Point) -> Named| {
+        let mut series: indexmap::IndexMap<String, Vec<(f64, Estimate)>> = indexmap::IndexMap::new();
+        let all: Vec<Named> = points.iter().map(|point| figures(point)).collect();
+        let is_crowded = all.iter().any(|figures| figures.len() > Lines::MOST_SERIES);
+        for (point, mut figures) in points.iter().zip(all) {
+            if is_crowded && !figures.is_empty() {
+                figures.sort_by(|one, other| one.1.value.total_cmp(&other.1.value));
+                figures = [("highest", figures.len() - 1), ("median", figures.len() / 2), ("lowest", 0)]
+                    .map(|(name, at)| (name.to_owned(), figures[at].1))
+                    .to_vec();
+            }
+            figures
+                .into_iter()
+                .for_each(|(name, figure)| series.entry(name).or_default().push((across(point), figure)));
+        }
+        let marks: Vec<f64> = points.iter().filter(|point| point.holds()).map(|point| across(point)).collect();
+        let caption = [
+            band.map(|_| "The green band is the target."),
+            (!marks.is_empty()).then_some("A tick marks where all the targets hold."),
+        ]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" ");
+        let categories = vary.values.iter().filter(|_| !is_numeric).map(|value| value.to_string().into()).collect();
+        let series = series.into_iter().map(|(name, points)| Series { name: name.into(), points }).collect();
+        Lines {
+            title,
+            caption: &caption,
+            axis_titles: [&vary.name, up],
+            series,
+            categories,
+            band,
+            marks,
+            ..Lines::default()
+        }
+        .picture()
+    };
+    let cases = |point: &Point, like: &Judged| {
+        point
+            .target_like(like)
+            .iter()
+            .flat_map(|target| &target.cases)
+            .map(|(case, _)| (case.name(point.run.scenario()), case.figure))
+            .collect()
+    };
+    let mut charts: Vec<Picture> = first
+        .targets
+        .iter()
+        .take(MOST_CHARTS)
+        .map(|like| {
+            chart(&like.resolved.name, &like.resolved.metric_name, Some(like.resolved.between), &|point| {
+                cases(point, like)
+            })
+        })
+        .collect();
+    if first.run.has_duel() {
+        charts.push(chart("Overall score of each size", "overall score", None, &|point| point.overall.clone()));
+    }
+    for (index, measure) in first.run.scenario().measures.iter().enumerate().take(MOST_CHARTS) {
+        let figures = |point: &Point| {
+            let figures = point.run.figures(Metric::measure(&point.run.game, index));
+            figures.map(|(pairing, figure)| (point.run.scenario().pairing_name(pairing), figure)).collect()
+        };
+        charts.push(chart(&measure.name.value, "value", None, &figures));
+    }
+    charts
+}
+
+/// A map of each target's worst figure, and then of the imbalance and of each measure.
+pub fn maps(sweep: &Sweep) -> Vec<Picture> {
+    let first = &sweep.points[0];
+    let mut charts: Vec<Picture> = first.targets.iter().take(MOST_CHARTS).map(|like| target_map(sweep, like)).collect();
+    if first.run.has_duel() {
+        let caption = "How far the mean pairing's score is from 50%, in percentage points.";
+        charts.push(figure_map(sweep, ["Imbalance", caption], &|point| 100.0 * point.imbalance.unwrap_or(0.0)));
+    }
+    for (metric, measure) in first.run.measures().zip(&first.run.scenario().measures).take(MOST_CHARTS) {
+        let (unit, caption) = if metric.is_share() {
+            (100.0, "The mean over all pairings, in percent.")
+        } else {
+            (1.0, "The mean over all pairings.")
+        };
+        let mean = |point: &Point| {
+            point.run.figures(metric).map(|(_, figure)| figure.value).sum::<f64>() / point.run.outcomes.len() as f64
+        };
+        charts.push(figure_map(sweep, [&measure.name.value, caption], &|point| unit * mean(point)));
+    }
+    charts
+}
+
+fn target_map(sweep: &Sweep, like: &Judged) -> Picture {
+    let worst = || sweep.points.iter().filter_map(|point| Some(point.target_like(like)?.worst().figure.value));
+    let (resolved, largest) = (&like.resolved, worst().map(f64::abs).fold(0.0, f64::max));
+    let farthest = worst().map(|value| resolved.miss(value)).fold(1e-9, f64::max);
+    let cell = |point: &Point| {
+        let target = point.target_like(like)?;
+        let figure = target.worst().figure;
+        let text = if resolved.metric.is_share() { figure.points(0) } else { brief(figure.value, largest) };
+        Some(match target.standing() {
+            Standing::Met => Cell { place: 0.0, text: format!("✓{text}") },
+            _ => Cell { place: 0.15 + 0.85 * resolved.miss(figure.value) / farthest, text },
+        })
+    };
+    let which = if like.cases.len() > 1 { "The worst figure" } else { "The figure" };
+    let caption = format!("{which}, which should be {}. A tick marks where it is.", resolved.band());
+    map(sweep, [&resolved.name, &caption], Scale::Warning, ["met", "farthest off"].map(str::to_owned), &cell)
+}
+
+fn figure_map(sweep: &Sweep, words: [&str; 2], figure: &dyn Fn(&Point) -> f64) -> Picture {
+    let [least, most] = sweep
+        .points
+        .iter()
+        .map(figure)
+        .fold([f64::MAX, f64::MIN], |[least, most], value| [least.min(value), most.max(value)]);
+    let text = |value: f64| brief(value, most.max(-least));
+    let cell = |point: &Point| {
+        Some(Cell { place: (figure(point) - least) / (most - least).max(1e-9), text: text(figure(point)) })
+    };
+    map(sweep, words, Scale::Rising, [least, most].map(text), &cell)
+}
+
+fn map(
+    sweep: &Sweep,
+    [title, caption]: [&str; 2],
+    scale: Scale,
+    legend: [String; 2],
+    cell: &dyn Fn(&Point) -> Option<Cell>,
+) -> Picture {
+    let cell = &|row: usize, column: usize| {
+        cell(&sweep.points[sweep.points.binary_search_by(|point| point.at[..].cmp(&[row, column])).ok()?])
+    };
+    let axes = [0, 1].map(|knob| {
+        let vary = &sweep.varied[knob];
+        (vary.name.as_str(), vary.values.iter().map(|value| Label::from(value.to_string())).collect())
+    });
+    HeatMap { title, caption, axes, cell, scale, legend }.picture()
+}

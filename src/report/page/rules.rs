@@ -1,0 +1,149 @@
+//! The scenario as a reader of its report sees it.
+
+use serde_json::{Value, json};
+
+use crate::diagnostic::plural;
+use crate::report::document::fitted;
+use crate::rules::Game;
+use crate::scenario::{Notes, Row, Scenario, TestOut};
+
+pub const MOST_LISTED: usize = 200;
+const LONGEST_SCRIPT: usize = 2_000;
+const MOST_COLUMNS: usize = 12;
+
+pub fn assumptions(scenario: &Scenario) -> Vec<[String; 2]> {
+    let params = scenario
+        .params
+        .iter()
+        .map(|(name, param)| (format!("{name} = {}", clipped(&param.value.to_string())), &param.notes));
+    let rules =
+        scenario.rules.iter().filter(|rule| !rule.off).map(|rule| (format!("Rule: {}", rule.name.value), &rule.notes));
+    let moves = scenario
+        .moves
+        .iter()
+        .filter(|found| !found.off)
+        .map(|found| (format!("Move: {}", found.name.value), &found.notes));
+    let measures = scenario.measures.iter().map(|measure| (format!("Measure: {}", measure.name.value), &measure.notes));
+    let targets = scenario.targets.iter().map(|target| (format!("Target: {}", target.name.value), &target.notes));
+    params
+        .chain(rules)
+        .chain(moves)
+        .chain(measures)
+        .chain(targets)
+        .filter_map(|(what, notes): (String, &Notes)| Some([what, notes.assumed.as_ref()?.to_string()]))
+        .collect()
+}
+
+fn clipped(text: &str) -> String {
+    let text = text.trim();
+    if text.len() > LONGEST_SCRIPT {
+        format!("{}…", &text[..text.floor_char_boundary(LONGEST_SCRIPT)])
+    } else {
+        text.to_owned()
+    }
+}
+
+/// The roster, unless its rows are only their numbers, and then each table.
+pub fn lists(game: &Game) -> Value {
+    let scenario = &game.scenario;
+    let fought: Vec<&Row> = game.rows_in_play()[0].iter().map(|&row| &*scenario.sizes[row]).collect();
+    // A wide file keeps to the columns that matter.
+    let is_shown =
+        |column: &&String| fought[0].cells.len() <= MOST_COLUMNS || *column == "size" || game.reads_column(column);
+    let columns: Vec<&String> = fought[0].cells.keys().filter(is_shown).collect();
+    let roster = (columns.len() > 1).then(|| list("name", columns, &fought));
+    let tables = scenario.tables.iter().take(MOST_COLUMNS).map(|table| {
+        list(
+            &table.name,
+            table.rows[0].cells.keys().collect(),
+            &table.rows.iter().map(|row| &**row).collect::<Vec<_>>(),
+        )
+    });
+    roster.into_iter().chain(tables).collect()
+}
+
+fn list(corner: &str, mut columns: Vec<&String>, rows: &[&Row]) -> Value {
+    columns.truncate(MOST_COLUMNS);
+    let line = |row: &&Row| {
+        let cell =
+            |column: &&String| row.cells.get(*column).map(|cell| fitted(&cell.to_string(), 120)).unwrap_or_default();
+        [row.name.clone()].into_iter().chain(columns.iter().map(cell)).collect::<Value>()
+    };
+    json!({ "corner": corner, "columns": columns, "rows": rows.iter().take(MOST_LISTED).map(line).collect::<Value>(), "more": rows.len().saturating_sub(MOST_LISTED) })
+}
+
+pub fn duel_text(scenario: &Scenario) -> Vec<[String; 2]> {
+    let entries = |entries: &[crate::scenario::Entry]| {
+        clipped(&entries.iter().map(|entry| format!("{} = {}", entry.name, entry.value)).collect::<Vec<_>>().join("\n"))
+    };
+    let mut facts = vec![
+        ["Each fighter starts with".to_owned(), entries(&scenario.fighter)],
+        ["The field starts with".to_owned(), entries(&scenario.field)],
+    ];
+    facts.extend(scenario.bags.iter().map(|bag| [format!("The bag “{}” holds", bag.name), entries(&bag.kinds)]));
+    if let Some(duel) = &scenario.duel {
+        let timing = if duel.simultaneous { "at the end of a round" } else { "as soon as" };
+        facts.push([
+            format!(
+                "Within {}, a fighter loses {timing}{}",
+                duel.max_rounds
+                    .value
+                    .parse()
+                    .map_or_else(|_| format!("`{}` rounds", duel.max_rounds.value), |rounds| plural(rounds, "round")),
+                if duel.simultaneous { " if" } else { "" }
+            ),
+            clipped(&duel.out.value),
+        ]);
+        let when = if duel.reroll_initiative { "each round" } else { "for the whole duel" };
+        facts.push([
+            format!("Who acts first is settled {when}, by"),
+            duel.initiative.as_ref().map_or("a coin".to_owned(), |formula| clipped(&formula.value)),
+        ]);
+        facts.extend(
+            duel.at_timeout
+                .iter()
+                .map(|formula| ["When time runs out, the winner has the higher".to_owned(), clipped(&formula.value)]),
+        );
+        facts.extend(
+            (duel.test_out == Some(TestOut::Rule))
+                .then(|| ["Who is out is tested", "after each rule"].map(str::to_owned)),
+        );
+    }
+    for (what, filter) in [("Rows are kept if", &scenario.only), ("Pairings are fought if", &scenario.pairs)] {
+        facts.extend(filter.iter().map(|filter| [what.to_owned(), clipped(&filter.value)]));
+    }
+    facts.retain(|[_, text]| !text.is_empty());
+    facts
+}
+
+pub fn rules(scenario: &Scenario) -> Value {
+    let rules = scenario.rules.iter().take(MOST_LISTED).map(|rule| {
+        let when = rule.when.as_ref().map(|when| clipped(&when.value));
+        json!({
+            "name": &*rule.name.value,
+            "about": rule.notes.about.as_deref(),
+            "on": rule.on.name(),
+            "when": when,
+            "script": clipped(&rule.script.value),
+            "off": rule.off,
+        })
+    });
+    let moves = scenario.moves.iter().take(MOST_LISTED).map(|found| {
+let takes: String = found.takes.iter().map(|name| format!(", {}", name.value)).collect();
+json!({ "name": format!("{}(me, foe{takes})", found.name.value), "about": found.notes.about.as_deref(), "on": "move", "script": clipped(&found.script.value), "off": found.off })
+});
+    rules.chain(moves).collect()
+}
+
+pub fn params(scenario: &Scenario) -> Value {
+    let params = scenario.params.iter().take(MOST_LISTED).map(|(name, param)| {
+        let axis = scenario.across.iter().find(|axis| axis.param == *name);
+        let values = axis.map_or(std::slice::from_ref(&param.value), |axis| &axis.values);
+        json!([
+            name,
+            clipped(&values.iter().map(ToString::to_string).collect::<Vec<_>>().join(", then ")),
+            param.notes.about.as_deref()
+        ])
+    });
+    params.collect()
+}

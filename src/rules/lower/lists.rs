@@ -1,0 +1,155 @@
+//! Lists and tables. Where it can be, only the item that is picked is worked out.
+
+use std::sync::Arc;
+
+use super::lowering::{Lowering, compared};
+use super::value::{Amount, ONE, Val};
+use crate::diagnostic::{Error, Result, Span};
+use crate::dice::{Comparison, Reading};
+use crate::program::{Expr, Stmt};
+use crate::rules::resolve::{Form, Kind, Term, missing_row};
+
+/// An index, and where it was written.
+pub type Pick<'g> = (Expr, &'g Span);
+
+impl<'g> Lowering<'g> {
+    pub fn list(&mut self, items: &'g [Term]) -> Result<Val> {
+        let (mut tops, mut bottoms) = (Vec::new(), Vec::new());
+        for item in items {
+            let amount = self.amount(item)?;
+            let [top, bottom] = self.fixed_amount(amount);
+            tops.push(top);
+            bottoms.push(bottom);
+        }
+        Ok(Val::List {
+            tops: tops.into(),
+            bottoms: bottoms.iter().any(|bottom| *bottom != ONE).then(|| bottoms.into()),
+        })
+    }
+
+    pub fn items(&mut self, list: &'g Term) -> Result<Vec<Amount>> {
+        match self.value(list)? {
+            Val::List { tops, bottoms } => {
+                self.spend_terms(tops.len(), &list.span)?;
+                let bottom = |at: usize| bottoms.as_ref().map_or(ONE, |bottoms| bottoms[at].clone());
+                Ok(tops.iter().enumerate().map(|(at, top)| [top.clone(), bottom(at)]).collect())
+            }
+            other => Err(other.mismatch("a list", &list.span)),
+        }
+    }
+
+    /// `term[…][…]`, the last of the picks being the first to apply.
+    pub fn picked(&mut self, term: &'g Term, picks: &[Pick<'g>]) -> Result<Val> {
+        let span = &term.span;
+        match (&term.form, picks.split_last()) {
+            (Form::Index(parts), _) if parts[0].of_type.may_be(Kind::List) && !parts[0].of_type.may_be(Kind::Roll) => {
+                let index = self.number(&parts[1])?;
+                let picks = [picks, &[(self.fixed(index), span)]].concat();
+                self.deeper(span, |this| this.picked(&parts[0], &picks))
+            }
+            (Form::Index(parts), None) => {
+                let (subject, index) = (self.value(&parts[0])?, self.number(&parts[1])?);
+                self.item(subject, (index, span))
+            }
+            (_, None) => self.value(term),
+            (Form::Formula(_) | Form::Column { .. }, _) if let Some(inner) = self.lazy_formula(term) => {
+                self.formulas += 1;
+                let value = self.deeper(span, |this| this.picked(inner, picks))?;
+                self.formulas -= 1;
+                Ok(value)
+            }
+            (Form::List { items, is_lazy: true }, Some((pick, rest))) if !is_plain(items) => {
+                self.one_of(items, pick, rest)
+            }
+            (Form::If(arms), _) => self.conditional(arms, picks, span),
+            (Form::Refused(_), _) => self.value(term),
+            _ => {
+                let subject = self.value(term)?;
+                picks.iter().rev().try_fold(subject, |subject, pick| self.item(subject, pick.clone()))
+            }
+        }
+    }
+
+    /// What a name leads to, unless that is a list of plain numbers, which is kept whole.
+    fn lazy_formula(&self, term: &Term) -> Option<&'g Term> {
+        let id = self.formula_of(term)?;
+        let inner = &self.rules.formulas[id.0];
+        let is_kept =
+            self.constants.contains_key(&id) || matches!(&inner.form, Form::List { items, .. } if is_plain(items));
+        (!is_kept).then_some(inner)
+    }
+
+    fn one_of(&mut self, items: &'g [Term], (index, span): &Pick<'g>, rest: &[Pick<'g>]) -> Result<Val> {
+        if let Some(item) = place(index, items.len()) {
+            return self.picked(&items[item], rest);
+        }
+        // Looking the index up in a list of the places is what refuses one outside it.
+        let places = (1..=items.len() as i64).map(Expr::Number).collect();
+        let checked = Expr::Index(places, Box::new(index.clone()), self.site(span));
+        let checked = self.fixed(checked);
+        let is_picked = |_: &mut Self, at: usize| {
+            Ok(if at + 1 == items.len() {
+                ONE
+            } else {
+                compared(Comparison::Equal, checked.clone(), Expr::Number(at as i64 + 1))
+            })
+        };
+        self.choose(items.len(), span, is_picked, |this, at| this.picked(&items[at], rest))
+    }
+
+    fn item(&mut self, subject: Val, (index, span): Pick<'g>) -> Result<Val> {
+        match subject {
+            Val::List { tops, bottoms } => {
+                let mut item = |items: Arc<[Expr]>| match place(&index, items.len()) {
+                    Some(at) => items[at].clone(),
+                    None => Expr::Index(items, Box::new(index.clone()), self.site(span)),
+                };
+                Ok([item(tops), bottoms.map_or(ONE, item)].into())
+            }
+            Val::Roll { rolls, .. } => Ok(Val::Number(self.read(&rolls, Reading::Ranked(index)))),
+            other => Err(other.mismatch("a list or a roll", span)),
+        }
+    }
+
+    /// The place of a table's row, from 1. A name that it lacks is a fault, if a duel gets here.
+    pub fn row_of(&mut self, table: usize, names: &[i64], name: &'g Term) -> Result<Expr> {
+        let (table, written) = (&self.scenario.tables[table], self.number(name)?);
+        if let Some(word) = written.number() {
+            let Some(at) = names.iter().position(|&known| known == word) else {
+                self.refuse(missing_row(table, &self.rules.words.text(word), &name.span), &name.span);
+                return Ok(ONE);
+            };
+            return Ok(Expr::Number(at as i64 + 1));
+        }
+        self.spend_terms(names.len(), &name.span)?;
+        let written = self.fixed(written);
+        let arms = names
+            .iter()
+            .zip(1..)
+            .map(|(&known, at)| [compared(Comparison::Equal, written.clone(), Expr::Number(known)), Expr::Number(at)]);
+        let message = format!("this can name a row that the table `{}` does not have", table.name);
+        let refusal = self
+            .refusal(name.span.error(message).hint("add the row, or keep the value inside with `clamp`"), &name.span);
+        Ok(Expr::Choose(arms.chain([[ONE, refusal]]).collect()))
+    }
+
+    pub fn refusal(&mut self, error: Error, span: &Span) -> Expr {
+        let site = self.site(span);
+        self.program.refusals.insert(site.0, error);
+        Expr::Refusal(site)
+    }
+
+    pub fn refuse(&mut self, error: Error, span: &Span) {
+        let (refusal, slot) = (self.refusal(error, span), self.slot());
+        self.out.push(Stmt::Set(slot, refusal));
+    }
+}
+
+fn is_plain(items: &[Term]) -> bool {
+    items.iter().all(|item| matches!(item.form, Form::Number(_) | Form::Fraction(_)))
+}
+
+/// From 0, if the index is certain and inside the list.
+fn place(index: &Expr, length: usize) -> Option<usize> {
+    usize::try_from(index.number()?).ok()?.checked_sub(1).filter(|&at| at < length)
+}

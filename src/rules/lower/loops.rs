@@ -1,0 +1,80 @@
+//! `repeat`, `while` and `for`.
+
+use super::lowering::{Lowering, negated};
+use super::value::{ONE, Val};
+use crate::diagnostic::{Result, Span};
+use crate::program::{Arithmetic, Expr, Stmt};
+use crate::rules::resolve::{Body, Kind, LocalId, Term, Within};
+
+/// A statement of more terms than this counts as more than one step.
+const TERMS_PER_STEP: u64 = 20;
+
+impl<'g> Lowering<'g> {
+    /// With no `passes`, only a `break` ends it.
+    fn looped(
+        &mut self,
+        passes: Option<Expr>,
+        body: &Body,
+        span: &Span,
+        pass: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let (counter, terms) = (passes.map(|passes| self.store(passes)), self.terms);
+        (self.loops, self.branches) = (self.loops + 1, self.branches + 1);
+        let (lowered, ()) = self.captured(pass)?;
+        (self.loops, self.branches) = (self.loops - 1, self.branches - 1);
+        let steps = (body.acts.len() as u64).max((self.terms - terms) / TERMS_PER_STEP).max(1);
+        let site = self.site(span);
+        self.program.has_loops = true;
+        self.out.push(Stmt::Repeat { counter, body: lowered, steps, site });
+        Ok(())
+    }
+
+    pub fn repeat(&mut self, count: &'g Term, body: &'g Body) -> Result<()> {
+        let passes = self.number(count)?;
+        self.looped(Some(passes), body, &count.span, |this| this.body(body).map(drop))
+    }
+
+    pub fn while_loop(&mut self, condition: &'g Term, body: &'g Body) -> Result<()> {
+        self.looped(None, body, &condition.span, |this| {
+            let is_over = negated(this.number(condition)?);
+            this.out.push(Stmt::only_if(is_over, vec![Stmt::Break]));
+            this.body(body).map(drop)
+        })
+    }
+
+    pub fn for_loop(&mut self, local: LocalId, over: &'g Within, body: &'g Body) -> Result<()> {
+        match over {
+            Within::Range(ends) => self.deeper(&ends[0].span, |this| this.over_range(local, ends, body)),
+            Within::List(list) => self.deeper(&list.span, |this| this.over_list(local, list, body)),
+        }
+    }
+
+    fn over_range(&mut self, local: LocalId, [low, high]: &'g [Term; 2], body: &'g Body) -> Result<()> {
+        let (span, first) = (&low.span, self.number(low)?);
+        let before = self.arithmetic(Arithmetic::Subtract, first, ONE, span);
+        let before = self.fixed(before);
+        let (current, last) = (self.store(before.clone()), self.number(high)?);
+        let passes = self.arithmetic(Arithmetic::Subtract, last, before, span);
+        self.looped(Some(passes), body, span, |this| {
+            let site = this.site(span);
+            this.out.push(Stmt::Change(current, Arithmetic::Add, ONE, site));
+            this.bind(local, Val::Number(Expr::Slot(current)), Kind::Number.into(), span)?;
+            this.body(body).map(drop)
+        })
+    }
+
+    /// Written out once for each item, so that each can be folded. If it can break, it is a loop of one pass.
+    fn over_list(&mut self, local: LocalId, list: &'g Term, body: &'g Body) -> Result<()> {
+        let items = self.items(list)?;
+        let passes = |this: &mut Self| {
+            this.formulas += 1;
+            for item in items {
+                this.bind(local, item.into(), list.of_type.item(), &list.span)?;
+                this.body(body)?;
+            }
+            this.formulas -= 1;
+            Ok(())
+        };
+        if body.can_break { self.looped(Some(ONE), body, &list.span, passes) } else { passes(self) }
+    }
+}

@@ -1,0 +1,183 @@
+//! The cells of rosters and of tables.
+
+use std::sync::Arc;
+
+use super::formulas::{Written, list};
+use super::resolver::{Origin, ReadAs, Resolver, View};
+use super::tree::{Cells, Form, FormulaId, Term};
+use super::types::{Kind, Type};
+use crate::diagnostic::{Error, Result, Span, suggest};
+use crate::rules::syntax::{Expression, Name, Syntax};
+use crate::scenario::{Row, Table, Value, as_word};
+
+impl Resolver<'_> {
+    /// `None` if no row of the side has such a column.
+    pub fn column(&mut self, side: usize, column: &Name, read_as: ReadAs) -> Result<Option<Term>> {
+        let (roster, rows) = (self.scenario.rosters()[side], self.scope.rows[side]);
+        if rows.iter().all(|&row| roster[row].column(&column.text).is_none()) {
+            return Ok(None);
+        }
+        self.rules.columns.extend([column.text.clone(), column.text.to_lowercase()]);
+        self.of_each_row(side, column, read_as, |this, view| this.cell(view, column, read_as)).map(Some)
+    }
+
+    /// `name` and `row`, which every row has.
+    pub fn built_in_column(&mut self, side: usize, column: &Name) -> Result<Term> {
+        self.of_each_row(side, column, ReadAs::Value, |this, view| {
+            let row = &this.scenario.rosters()[side][view.row.expect("a cell's own row")];
+            let term = if column.text == "name" {
+                this.word(&row.name, &column.span)
+            } else {
+                Term::whole(row.place as i64, &column.span)
+            };
+            Ok(this.keep(term, Vec::new()))
+        })
+    }
+
+    fn of_each_row(
+        &mut self,
+        side: usize,
+        column: &Name,
+        read_as: ReadAs,
+        cell: impl Fn(&mut Self, View) -> Result<FormulaId>,
+    ) -> Result<Term> {
+        let view = View::of(side, self.view.stage);
+        if let Some(row) = self.view.row.filter(|_| self.view.me == Some(side)) {
+            let formula = cell(self, View { row: Some(row), ..view })?;
+            return Ok(self.reading(formula, &column.span));
+        }
+        let (key, rows) = ((column.text.clone(), view, read_as), self.scope.rows[side]);
+        let cells: Arc<Cells> = match self.columns.get(&key) {
+            Some(cells) => Arc::clone(cells),
+            None => Arc::new(
+                rows.iter()
+                    .map(|&row| Ok((row, cell(self, View { row: Some(row), ..view })?)))
+                    .collect::<Result<_>>()?,
+            ),
+        };
+        self.columns.insert(key, Arc::clone(&cells));
+        let effects = rows.iter().flat_map(|row| &self.formula_effects[cells[row].0]);
+        self.effects.extend(effects.collect::<indexmap::IndexSet<_>>());
+        let terms = || rows.iter().map(|row| &self.rules.formulas[cells[row].0]);
+        let of_type = terms().map(|term| term.of_type).fold(Type::default(), Type::or);
+        Ok(Term::new(Form::Column { side, cells: Arc::clone(&cells) }, of_type, &column.span).blaming(terms()))
+    }
+
+    /// Of the row that `view` stands in.
+    fn cell(&mut self, view: View, column: &Name, read_as: ReadAs) -> Result<FormulaId> {
+        let (side, name) = (view.me.expect("a cell's own side"), &column.text);
+        let row = &self.scenario.rosters()[side][view.row.expect("a cell's own row")];
+        let Some(at) = row.column(name) else {
+            let why = missing_cell(row, column);
+            return if self.is_lenient { Ok(self.keep(refused(why, &column.span), Vec::new())) } else { Err(why) };
+        };
+        let size_word = self.scenario.size_word(row.size).filter(|_| name == "size" && read_as != ReadAs::Value);
+        if let Some(word) = size_word {
+            let word = self.word(word, &column.span);
+            return Ok(self.keep(word, Vec::new()));
+        }
+        let is_new = self.rules.formulas.len();
+        let cell = self.written(
+            &Written { origin: Origin::Cell(at), name, value: &row.cells[at], read_as },
+            view,
+            &column.span,
+        )?;
+        if cell.0 >= is_new {
+            let term = &mut self.rules.formulas[cell.0];
+            let why = if let Form::Refused(why) = &mut term.form { Some(why) } else { term.blame.as_mut() };
+            why.into_iter().for_each(|why| *why = in_cell(why.clone(), row, at));
+        }
+        Ok(cell)
+    }
+
+    /// The table that a name stands for, unless a local or a param has that name.
+    pub fn table_named(&self, expression: &Expression) -> Option<usize> {
+        let Syntax::Name(name) = &expression.syntax else { return None };
+        let is_free = self.scopes.get(name).is_none() && !self.scenario.params.contains_key(name);
+        self.scenario.tables.iter().position(|table| is_free && table.name == *name)
+    }
+
+    /// `weapons[weapon].crit` or `weapons.axe.crit`, if `row` is the first part of either.
+    pub fn table_cell(&mut self, row: &Expression, column: &Name, read_as: ReadAs) -> Result<Option<Term>> {
+        let (at, name) = match &row.syntax {
+            Syntax::Member(table, name) if let Some(at) = self.table_named(table) => {
+                (at, Ok((name.text.as_str(), &name.span)))
+            }
+            Syntax::Index(parts) if let Some(at) = self.table_named(&parts[0]) => match &parts[1].syntax {
+                Syntax::Text(name) => (at, Ok((name.as_str(), &parts[1].span))),
+                _ => (at, Err(&parts[1])),
+            },
+            _ => return Ok(None),
+        };
+        let (table, span) = (&self.scenario.tables[at], &column.span);
+        let mut cells = self.table_column(at, column, read_as)?;
+        let of_type = cells.iter().map(|cell| cell.of_type).fold(Type::default(), Type::or);
+        let picker = match name {
+            Err(picker) => picker,
+            Ok((name, name_span)) => {
+                let row = table.rows.iter().position(|row| as_word(&row.name) == as_word(name));
+                let cell = cells.swap_remove(row.ok_or_else(|| missing_row(table, name, name_span))?);
+                let is_fraction = of_type.may_be(Kind::Fraction) && cell.of_type.is(Kind::Number);
+                return Ok(Some(if is_fraction { Term { of_type: Kind::Fraction.into(), ..cell } } else { cell }));
+            }
+        };
+        let name =
+            self.term_as(picker, ReadAs::Text)?.among(&[Kind::Text, Kind::Number, Kind::Roll], "a row's name")?;
+        let names = table.rows.iter().map(|row| self.rules.words.number(&row.name)).collect();
+        let place = Term::new(Form::RowOf { table: at, names, name: Box::new(name) }, Kind::Number, &picker.span);
+        let cells = list(cells, &[], span);
+        let blame = cells.blame.clone();
+        Ok(Some(Term { blame, ..Term::new(Form::Index(Box::new([cells, place])), of_type.settled(), span) }))
+    }
+
+    /// A row that lacks the column is a mistake only if it is picked.
+    fn table_column(&mut self, at: usize, column: &Name, read_as: ReadAs) -> Result<Vec<Term>> {
+        let (table, name, span) = (&self.scenario.tables[at], &column.text, &column.span);
+        if table.rows.iter().all(|row| row.column(name).is_none()) {
+            let hint =
+                suggest(name, table.rows.iter().flat_map(|row| row.cells.keys()).collect::<indexmap::IndexSet<_>>());
+            return Err(span.error(format!("the table `{}` has no column `{name}`", table.name)).hint(hint));
+        }
+        let cells = table.rows.iter().enumerate().map(|(place, row)| {
+            let Some(cell) = row.column(name) else { return Ok(refused(missing_cell(row, column), span)) };
+            let origin = Origin::TableCell { table: at, row: place, column: cell };
+            let formula = self.written(&Written { origin, name, value: &row.cells[cell], read_as }, self.view, span)?;
+            let term = self.reading(formula, span);
+            Ok(Term { blame: term.blame.map(|why| in_cell(why, row, cell)), ..term })
+        });
+        cells.collect()
+    }
+}
+
+fn refused(why: Error, span: &Span) -> Term {
+    Term::new(Form::Refused(why), Type::default(), span)
+}
+
+fn missing_cell(row: &Row, column: &Name) -> Error {
+    let hint = format!("other rows have it: add it at {:?}", row.span);
+    column.span.error(format!("row `{}` has no column `{}`", row.name, column.text)).hint(hint)
+}
+
+pub fn missing_row(table: &Table, name: &str, span: &Span) -> Error {
+    span.error(format!("the table `{}` has no row `{name}`", table.name))
+        .hint(suggest(name, table.rows.iter().map(|row| &row.name)))
+}
+
+/// Why a cell is no number. Of a word in a list, the reason why it is no formula would only confuse.
+fn in_cell(why: Error, row: &Row, at: usize) -> Error {
+    let (column, value) = row.cells.get_index(at).expect("a cell's place");
+    let why = match value {
+        Value::Formula(text)
+            if row.from_sheet
+                && !text.value.is_empty()
+                && !text.value.contains(|c: char| c.is_ascii_digit() || c == '.') =>
+        {
+            text.span.error(format!("`{}` is read as a number here, and is none", text.value)).hint(format!(
+                "mend the cell, or leave its row out, as in `only = 'me.{column} != \"{}\"'`",
+                text.value
+            ))
+        }
+        _ => why,
+    };
+    why.note(format!("in column `{column}` of row `{}`", row.name))
+}

@@ -1,0 +1,117 @@
+//! Calling a move.
+
+use std::rc::Rc;
+
+use super::resolver::{Origin, Resolver, View};
+use super::tree::{Form, MoveId, ResolvedMove, Term};
+use super::types::{Kind, Type};
+use crate::diagnostic::{Error, Result, Span};
+use crate::program::Owner;
+use crate::rules::syntax::{Expression, Name, Statement, Syntax};
+
+impl Resolver<'_> {
+    pub fn move_named(&self, name: &str) -> Option<usize> {
+        self.scenario.moves.iter().position(|found| *found.name.value == *name)
+    }
+
+    pub fn call_move(&mut self, index: usize, arguments: &[Expression], span: &Span) -> Result<Term> {
+        let called = &self.scenario.moves[index];
+        let name = &called.name.value;
+        let usage = || {
+            let takes: String = called.takes.iter().map(|argument| format!(", {}", argument.value)).collect();
+            format!("write `{name}({}{takes})`", if self.view.me.is_some() { "me, foe" } else { "a, b" })
+        };
+        if arguments.len() != 2 + called.takes.len() {
+            let message = format!(
+                "`{name}` takes {} arguments, the first two being its own `me` and `foe`",
+                2 + called.takes.len()
+            );
+            return Err(span.error(message).hint(usage()));
+        }
+        let fighter = |argument: &Expression| match self.owner(argument) {
+            Some(Owner::Fighter(side)) => Ok(side),
+            _ => Err(argument.span.error(format!("the first two arguments of `{name}` are fighters")).hint(usage())),
+        };
+        let (me, foe) = (fighter(&arguments[0])?, fighter(&arguments[1])?);
+        let view = View {
+            me: Some(me),
+            foe: Some(foe),
+            row: self.view.row.filter(|_| self.view.me == Some(me)),
+            breaks: false,
+            ..self.view
+        };
+        let arguments: Vec<Term> =
+            arguments[2..].iter().map(|argument| self.something(argument)).collect::<Result<_>>()?;
+        self.observed.called.insert(index);
+        let (id, effects) = self.watched(|this| this.instance(index, view, &arguments, span))?;
+        let body = &self.rules.moves[id.0].body;
+        if called.off {
+            return nothing_in_place_of(body.of_type(), span).ok_or_else(|| is_needed(name, span));
+        }
+        self.effects.extend(effects);
+        Ok(Term::new(Form::Call(id, arguments), body.of_type(), span).blaming(body.value.as_deref()))
+    }
+
+    fn instance(&mut self, index: usize, view: View, arguments: &[Term], span: &Span) -> Result<MoveId> {
+        let types: Vec<Type> = arguments.iter().map(|argument| argument.of_type).collect();
+        let key = (index, view, types.clone());
+        if !self.moves.contains_key(&key) {
+            let called = &self.scenario.moves[index];
+            // Whoever is `me`, a move that reaches itself again could do so for ever.
+            self.enter(&Origin::Move(index), View::of_nobody(view.stage), &called.name.value, span)?;
+            let (script, outer) = (Rc::clone(&self.move_scripts[index]), std::mem::replace(&mut self.arguments, types));
+            let resolved = self.apart(view, |this| {
+                let names =
+                    called.takes.iter().map(|name| Name { text: name.value.to_string(), span: name.span.clone() });
+                let takes = names
+                    .zip(arguments)
+                    .map(|(name, argument)| this.declare(&name, argument.of_type, argument.blame.clone()))
+                    .collect();
+                let answers = this.gives_value(&script.body, 0).then_some(&script.span);
+                Ok(ResolvedMove { index, side: view.me.unwrap_or(0), takes, body: this.block(&script.body, answers)? })
+            });
+            self.arguments = outer;
+            self.pending.pop();
+            let is_outermost = self.pending.is_empty();
+            let (resolved, effects) = resolved
+                .map_err(|error| if is_outermost { error.note(format!("in the call at {span:?}")) } else { error })?;
+            self.rules.moves.push(resolved);
+            self.moves.insert(key.clone(), (MoveId(self.rules.moves.len() - 1), effects));
+        }
+        let (id, effects) = &self.moves[&key];
+        self.effects.extend(effects);
+        Ok(*id)
+    }
+
+    /// Whether the last statement is an expression with a value.
+    fn gives_value(&self, statements: &[Statement], depth: usize) -> bool {
+        let Some(Statement::Bare(last)) = statements.last() else { return false };
+        match &last.syntax {
+            Syntax::If(arms) => {
+                arms.last().is_some_and(|(condition, _)| condition.is_none())
+                    && arms.iter().all(|(_, arm)| self.gives_value(arm, depth))
+            }
+            Syntax::Call(name, _) => match self.move_named(&name.text) {
+                Some(index) => depth < FOLLOWED_CALLS && self.gives_value(&self.move_scripts[index].body, depth + 1),
+                None => name.text != "refill",
+            },
+            _ => true,
+        }
+    }
+}
+
+/// Moves that end by calling each other are followed this far, to see whether the last has a value.
+const FOLLOWED_CALLS: usize = 12;
+
+/// What a move that is off gives: nothing, false or 0.
+fn nothing_in_place_of(of_type: Type, span: &Span) -> Option<Term> {
+    if of_type.is(Kind::Nothing) {
+        return Some(Term::new(Form::If(Vec::new()), of_type, span));
+    }
+    of_type.outside(Kind::NUMERIC).is_none().then(|| Term::new(Form::Number(0), of_type.stored(), span))
+}
+
+fn is_needed(name: &str, span: &Span) -> Error {
+    span.error(format!("the move `{name}` is off, and its value is needed here"))
+        .hint("turn off the rules that call it too")
+}

@@ -1,0 +1,88 @@
+//! Which rows and pairings are fought: the scenario's `only` and `pairs`.
+
+use super::lower::certain_value;
+use super::resolve::{Rules, Scope, Words, resolve_only};
+use crate::diagnostic::{Error, Result, Text, grouped};
+use crate::limits;
+use crate::scenario::{Pairing, Scenario};
+
+/// For each side, the places of the rows that are kept in a setting. `only`'s own rules join `resolved`.
+pub fn rows(scenario: &Scenario, setting: usize, resolved: &mut Vec<Rules>) -> Result<[Vec<usize>; 2]> {
+    let all = scenario.rosters().map(|roster| (0..roster.len()).collect::<Vec<usize>>());
+    let scope = Scope { scenario, setting, rows: [&all[0], &all[1]] };
+    let kept = match &scenario.only {
+        Some(only) => kept_by(only, scope, resolved)?,
+        None => all.clone(),
+    };
+    for (roster, kept) in scenario.rosters().into_iter().zip(&kept) {
+        kept.iter().try_for_each(|&row| roster[row].check_size())?;
+        if let Some(&row) = kept.get(limits::ROSTER_ROWS) {
+            let [count, most] = [kept.len(), limits::ROSTER_ROWS].map(|rows| grouped(rows as u64));
+            let hint = "keep fewer with `only`, as in `only = \"me.size <= 3\"`";
+            return Err(roster[row]
+                .span
+                .error(format!("this roster has {count} rows, past the limit of {most}"))
+                .hint(hint));
+        }
+    }
+    Ok(kept)
+}
+
+fn kept_by(only: &Text, scope: Scope<'_>, resolved: &mut Vec<Rules>) -> Result<[Vec<usize>; 2]> {
+    let Scope { scenario, setting, rows } = scope;
+    let sides = if scenario.opponents.is_some() { 0..2 } else { 0..1 };
+    let conditions: Vec<Result<_>> = sides.map(|side| resolve_only(scope, only, side)).collect();
+    if let Some(Err(error)) = conditions.first().filter(|_| conditions.iter().all(Result::is_err)) {
+        return Err(error.clone());
+    }
+    let mut kept = Vec::new();
+    for (condition, rows) in conditions.into_iter().zip(rows) {
+        // Heroes need not have the columns by which the monsters are chosen.
+        let Ok((rules, condition)) = condition else {
+            kept.push(rows.to_vec());
+            continue;
+        };
+        let holds =
+            |row: usize| certain_value(scenario, &rules, &condition, "only", Pairing { setting, a: row, b: row });
+        kept.push(those(rows.iter().copied(), |&row| holds(row))?);
+        resolved.push(rules);
+    }
+    if kept.iter().any(Vec::is_empty) {
+        let words = Words::warnings(resolved.iter().map(|rules| &rules.words), scenario).into_iter().next();
+        let none = || {
+            only.span
+                .error(scenario.in_setting("`only` keeps no row".to_owned(), setting))
+                .hint("compare it with the roster's cells")
+        };
+        return Err(words.map_or_else(none, |word| word.note("so `only` keeps no row")));
+    }
+    Ok([kept[0].clone(), kept[kept.len() - 1].clone()])
+}
+
+/// In order. `rules` are those of the scope.
+pub fn pairings(Scope { scenario, setting, rows }: Scope<'_>, rules: &Rules) -> Result<Vec<Pairing>> {
+    let all = rows[0].iter().flat_map(|&a| rows[1].iter().map(move |&b| Pairing { setting, a, b }));
+    let Some(pairs) = &rules.pairs else { return Ok(all.collect()) };
+    let chosen = those(all, |&pairing| certain_value(scenario, rules, pairs, "pairs", pairing))?;
+    if chosen.is_empty() {
+        let message = scenario.in_setting("`pairs` picks no pairing".to_owned(), setting);
+        return Err(pairs.span.error(message).hint("compare it with the roster's columns"));
+    }
+    Ok(chosen)
+}
+
+fn those<T>(items: impl Iterator<Item = T>, truth: impl Fn(&T) -> Result<i64>) -> Result<Vec<T>> {
+    items.filter_map(|item| truth(&item).map(|truth| (truth != 0).then_some(item)).transpose()).collect()
+}
+
+pub fn check_count(scenario: &Scenario, pairings: usize) -> Result<()> {
+    let (what, most) = match pairings {
+        _ if pairings > limits::PAIRINGS => ("pairings, in all its settings, are", limits::PAIRINGS),
+        _ if pairings * scenario.measures.len() > limits::MEASURE_ROWS => {
+            ("pairings times measures is", limits::MEASURE_ROWS)
+        }
+        _ => return Ok(()),
+    };
+    let message = format!("in {}, {what} past the limit of {}", scenario.path.display(), grouped(most as u64));
+    Err(Error::new(message).hint("fight fewer with `only` or `pairs`, or use fewer measures"))
+}
