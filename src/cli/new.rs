@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::output;
+use super::{folders, output};
 use crate::diagnostic::Result;
 use crate::results::write_new_files;
-use crate::scenario::{EXAMPLES, STARTER, example_files};
+use crate::scenario::{EXAMPLES, STARTER, draft, example_files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -13,6 +13,9 @@ pub struct Arguments {
     file: PathBuf,
     #[arg(long, value_name = "EXAMPLE", help = from_help())]
     from: Option<String>,
+    /// Start from a list of monsters or units as it stands, in CSV or JSON
+    #[arg(long, value_name = "FILE", conflicts_with = "from")]
+    roster: Option<PathBuf>,
 }
 
 fn from_help() -> String {
@@ -24,14 +27,18 @@ fn from_help() -> String {
 
 impl Arguments {
     pub fn run(self) -> Result<u8> {
-        let shipped = self.from.as_deref().map_or(Ok(vec![("", STARTER)]), example_files)?;
+        let way = |list: &Path| folders::way_to(list, self.file.parent().unwrap_or(&self.file));
+        let drafted = self.roster.as_deref().map(|list| draft(list, &way(list)?)).transpose()?;
+        let own = drafted.as_deref().unwrap_or(STARTER);
+        let shipped = self.from.as_deref().map_or(Ok(vec![("", own)]), |name| example_files(name))?;
         let mut files: Vec<(PathBuf, &str)> = vec![(self.file.clone(), shipped[0].1)];
         // A roster or a parent that is already there, unchanged, serves as it is.
         let companions = shipped[1..].iter().map(|(name, text)| (self.file.with_file_name(name), *text));
         files.extend(companions.filter(|(path, text)| std::fs::read(path).ok().as_deref() != Some(text.as_bytes())));
         write_new_files(&files.iter().map(|(path, text)| (path.as_path(), *text)).collect::<Vec<(&Path, &str)>>())?;
         let written: String = files.iter().map(|(path, _)| format!("Wrote {}\n", path.display())).collect();
-        output::text(&format!("{written}Next: sizeup run {} --open\n", self.file.display()))?;
+        let advice = if drafted.is_some() { "Check the lines marked GUESS.\n" } else { "" };
+        output::text(&format!("{written}{advice}Next: sizeup run {} --open\n", self.file.display()))?;
         Ok(0)
     }
 }

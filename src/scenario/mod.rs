@@ -4,6 +4,7 @@
 //! [`Scenario`] of `model` by the tables of `keys`, and [`Knob`]s override it afterwards.
 
 mod across;
+mod draft;
 mod examples;
 mod extends;
 mod json_list;
@@ -19,6 +20,7 @@ mod tree;
 mod value;
 mod variant;
 
+pub use draft::draft;
 pub use examples::{EXAMPLES, STARTER, example_files};
 pub use knob::Knob;
 pub use model::{
