@@ -21,6 +21,7 @@ pub const EXAMPLES: &[(&str, &str)] = shipped![
     "the-fade.toml",
     "the-fade-mended.toml",
     "the-fade-weapons.toml",
+    "three-weapons.toml",
     "yin-yang.toml",
     "yin-yang-mended.toml",
 ];
