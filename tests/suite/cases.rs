@@ -49,11 +49,17 @@ suite!(dice, "dice", 6_000);
 suite!(tables, "auto", 200_000);
 suite!(exact, "exact", 1);
 
+/// A roll may be a short script, whose value is its last part.
+fn reaches_threshold(roll: &Row) -> String {
+    let (before, last) = roll["roll"].split_at(roll["roll"].rfind(';').map_or(0, |at| at + 1));
+    format!("{before}({last}) >= {}", roll["threshold"])
+}
+
 #[test]
 fn rolls_are_solved_exactly() {
     for roll in rows(&case("rolls.csv")) {
         assert_close(mean(&roll["roll"]), number(&roll, "mean"));
-        assert_close(mean(&format!("({}) >= {}", roll["roll"], roll["threshold"])), number(&roll, "at_least"));
+        assert_close(mean(&reaches_threshold(&roll)), number(&roll, "at_least"));
     }
 }
 
@@ -62,7 +68,7 @@ fn rolls_are_thrown_fairly() {
     let expected = rows(&case("rolls.csv"));
     let measures = expected
         .iter()
-        .map(|roll| format!("[[measure]]\nname = '{0}'\nvalue = '({0}) >= {1}'\n", roll["roll"], roll["threshold"]));
+        .map(|roll| format!("[[measure]]\nname = '{}'\nvalue = '{}'\n", roll["roll"], reaches_threshold(roll)));
     let found = Folder::with(&format!("sizes = '1..1'\n{}", measures.collect::<String>()))
         .table("run game.toml --engine dice --duels 40k");
     assert_eq!(found.len(), expected.len());

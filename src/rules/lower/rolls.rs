@@ -14,6 +14,9 @@ use crate::program::{Arithmetic, Draw, Expr, Roll, Slot, Stmt};
 use crate::rules::resolve::{Term, Within};
 use crate::rules::syntax::Name;
 
+/// How far a search among rolls or readings goes, so that huge scripts lower in linear time.
+const NEARBY: usize = 100;
+
 impl<'g> Lowering<'g> {
     pub fn roll(&mut self, written: &'g Pool<Term>, members: &'g [Term], span: &Span) -> Result<Val> {
         let members = members.iter().map(|member| self.member(member)).collect::<Result<_>>()?;
@@ -102,7 +105,7 @@ impl<'g> Lowering<'g> {
     }
 
     pub fn read(&mut self, rolls: &[usize], reading: Reading<Expr>) -> Expr {
-        if reading.number().is_none_or(|number| number.number().is_some()) {
+        if reading.number().is_none_or(|number| self.is_known_before(number, rolls)) {
             return Expr::Slot(self.attach(rolls, reading));
         }
         let holder = self.slot();
@@ -110,10 +113,18 @@ impl<'g> Lowering<'g> {
         Expr::Read(holder, Box::new(reading))
     }
 
+    /// Whether it is a plain number, or a reading of earlier dice, as `x[1]` is in `count(y >= x[1])`.
+    fn is_known_before(&self, number: &Expr, rolls: &[usize]) -> bool {
+        let (Expr::Slot(slot), Some(&first)) = (number, rolls.iter().min()) else { return number.number().is_some() };
+        let (earlier, later) = self.program.rolls.split_at(first);
+        let gives = |roll: &Roll| roll.readings.iter().any(|(given, _)| given == slot);
+        later.len() <= NEARBY && !later.iter().any(gives) && earlier.iter().rev().take(NEARBY).any(gives)
+    }
+
     fn attach(&mut self, rolls: &[usize], reading: Reading<Expr>) -> Slot {
         if let [roll] = rolls
             && let Some((slot, _)) =
-                self.program.rolls[*roll].readings.iter().take(100).find(|(_, asked)| *asked == reading)
+                self.program.rolls[*roll].readings.iter().take(NEARBY).find(|(_, asked)| *asked == reading)
         {
             return *slot;
         }
