@@ -89,8 +89,8 @@ fn yin_yang_moves_the_threshold_and_the_method() {
         "-3",
         (99.0 - 64.0) / 128.0,
     );
-    game.replay("0 -2 --set defense_pool=0").says(&["to_hit = 2", "damage_method = 4"]);
-    game.replay("0 3 --set defense_pool=0").says(&["to_hit = -3", "damage_method = 2"]);
+    game.replay("0 -2 --set defense_pool=0").says(&["to_hit 0 → 2", "damage_method 3 → 4", "hits by Size 0"]);
+    game.replay("0 3 --set defense_pool=0").says(&["to_hit 0 → -3", "damage_method 3 → 2"]);
 }
 
 #[test]
@@ -262,7 +262,13 @@ fn secret_wars_counts_bulk() {
 fn every_shipped_duel_runs_on_tables_and_agrees_with_its_exact_baseline() {
     let folder = Folder::new();
     let checked = folder.run(&format!("check {} --engine auto --duels 10k", shipped("scenarios"))).exits(0).out;
-    assert_eq!(checked.matches("duels on tables,").count(), 9, "{checked}");
+    assert_eq!(checked.matches("duels on tables,").count(), 10, "{checked}");
+}
+
+#[test]
+fn a_measure_follows_the_rule_that_it_is_about() {
+    let check = format!("check {} --off 'Large is easy to hit'", shipped("scenarios/yin-yang.toml"));
+    Folder::new().run(&check).exits(1).says(&["missed: Large vehicles are easy to hit"]);
 }
 
 #[test]

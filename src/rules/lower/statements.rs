@@ -39,6 +39,7 @@ impl<'g> Lowering<'g> {
     /// Written out at each call, as a formula is.
     pub fn call(&mut self, id: MoveId, arguments: &'g [Term]) -> Result<Val> {
         let called = &self.rules.moves[id.0];
+        self.cue(Cue::Move { index: called.index, side: called.side });
         // An argument may call the same move, so none is bound until all are worked out.
         let mut bindings = Vec::new();
         for (&local, argument) in called.takes.iter().zip(arguments) {
@@ -46,7 +47,6 @@ impl<'g> Lowering<'g> {
             bindings.push((local, self.binding(local, value, argument.of_type, &argument.span)?));
         }
         self.locals.extend(bindings);
-        self.cue(Cue::Move { index: called.index, side: called.side });
         self.formulas += 1;
         let value = self.body(&called.body)?;
         self.formulas -= 1;
