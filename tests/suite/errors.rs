@@ -20,8 +20,13 @@ fn mistakes_in_a_script_point_at_it() {
         ("foe.hp −= 1", "plain minus"),
         ("foe.hp -= 2 × 3", "type `*`"),
         ("foe.hp -= 2 d6", "type `2d6`"),
-        ("foe.hp -= 1.5", "not a whole number"),
-        ("foe.hp -= “d6”", "remove the quotes"),
+        ("foe.hp -= 1.5", "`floor(x)`"),
+        ("foe.hp -= “d6”", "quotes"),
+        ("if chance(35) { stop }", "`chance(35%)`"),
+        ("for i in 3 { foe.hp -= i }", "`1..3`"),
+        ("break", "`stop` skips"),
+        ("while me.hp > 0 { foe.hp -= 0 }", "a way to end"),
+        ("foe.hp -= d2!{1,2}", "never stop exploding"),
         ("if me.hp = 1 { stop }", "type `==`"),
         ("let r = 2d6; r += 1; foe.hp -= r[1]", "keeps its dice only"),
     ];
@@ -42,7 +47,9 @@ fn mistakes_in_the_file_point_at_it() {
         ("[[rule]]", "[rule]", ":6:", "two brackets"),
         ("name = 'Hit'", "nmae = 'Hit'", ":7:", "did you mean `name`?"),
         ("sizes", "format = 2\nsizes", ":1:", "upgrade"),
-        ("[duel]", "[duel]\nmax_rounds = 'ten'", ":5:", "whole number"),
+        ("[duel]", "[duel]\nmax_rounds = 'ten'", ":5:", "unknown name `ten`"),
+        ("[duel]", "[duel]\nmax_rounds = 'd6'", ":5:", "cannot depend on dice"),
+        ("[duel]", "[duel]\ntest_out = 'rules'", ":5:", "did you mean `rule`?"),
         ("[duel]", "[[target]]\nname = 'T'\nbetween = [40, 60]\n[duel]", ":5:", "not percents"),
     ];
     for (from, to, line, hint) in mistakes {
@@ -50,6 +57,31 @@ fn mistakes_in_the_file_point_at_it() {
             .run("run game.toml")
             .refuses(&[&format!("game.toml{line}"), hint]);
     }
+}
+
+#[test]
+fn mistakes_with_words_tables_and_moves_teach() {
+    let mistakes = [
+        ("weapons[weapon].crit", "weapons[weapon].crt", "did you mean `crit`?"),
+        ("weapons[weapon].crit", "weapons[\"ax\"].crit", "did you mean `axe`?"),
+        ("damage[me.size]", "damage", "pick one item"),
+        ("== \"undead\"", "== undead", "put text in quotes"),
+        ("d6 < foe.save", "d6 < foe.kind", "read as a number"),
+        ("strike(foe, me, 0)", "strike(foe, me)", "`strike(me, foe, penalty)`"),
+        ("strike(foe, me, 0)", "strik(foe, me, 0)", "did you mean `strike`?"),
+        ("let die = d20", "let die = d20; strike(me, foe, 0)", "cannot call itself"),
+        ("round(me.bulk * 6)", "me.bulk * 6", "`round(x)`"),
+        ("level = [1, 6]", "levl = [1, 6]", "did you mean `level`?"),
+        ("\"Medium\", ", "\"Middling\", ", "not in `size_order`"),
+    ];
+    for (from, to, hint) in mistakes {
+        let folder = armoury();
+        folder.edit("game.toml", from, to);
+        folder.run("run game.toml --duels 100").refuses(&["-->", hint]);
+    }
+    let folder = armoury();
+    folder.edit("game.toml", "\"undead\"", "\"undeed\"");
+    folder.run("run game.toml --duels 100").exits(0).says(&["warning", "did you mean `undead`?"]);
 }
 
 #[test]

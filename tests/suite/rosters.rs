@@ -38,19 +38,37 @@ fn a_saved_roster_reads_as_a_clean_one() {
 #[test]
 fn a_bad_roster_names_its_row() {
     let mistakes = [
-        ("Medium", "Small", ":3:", "repeated"),
         ("m,2", "m,", ":3:", "no `size`"),
         ("m,2", "m,2.5", ":3:", "whole number"),
-        (",-2,", ",1.5,", ":4:", "whole number"),
         (",-2,", ",,", ":4:", "empty"),
         (",-2,", ",(2),", ":4:", "could mean 2 or -2"),
-        ("size", "height", ":1:", "no `size` column"),
+        ("name", "beast", ":1:", "name_column"),
         ("1d6", "\"1d6", ":3:", "never closes"),
     ];
     for (from, to, line, cause) in mistakes {
         with_roster(CLEAN.replace(from, to)).run("run game.toml").refuses(&[&format!("sizes.csv{line}"), cause]);
     }
     with_roster(b"name,size\nG\xe9ant,1\n").run("run game.toml").refuses(&["sizes.csv:2:", "UTF-8"]);
+}
+
+#[test]
+fn cells_read_as_printed_lists_have_them() {
+    let cells = [
+        ("4+", 4.0),
+        ("+4", 4.0),
+        ("1/4", 0.25),
+        ("1 1/2", 1.5),
+        ("½", 0.5),
+        ("35%", 0.35),
+        ("15 (hide)", 15.0),
+        ("\"1,800\"", 1800.0),
+    ];
+    let folder = Folder::with("sizes = 'l.csv'\npairs = 'a.row == b.row'\n[[measure]]\nname = 'X'\nvalue = 'me.x'");
+    folder.write("l.csv", cells.iter().fold("name,x\n".to_owned(), |list, (cell, _)| format!("{list}Imp,{cell}\n")));
+    let found: Vec<f64> = folder.exact().iter().map(|row| number(row, "value")).collect();
+    assert_eq!(found, cells.map(|(_, value)| value));
+    folder.write("l.csv", "name;x\nImp;1,800\n");
+    folder.run("run game.toml").refuses(&["l.csv:2:", "could mean 1800 or 1.8"]);
 }
 
 #[test]

@@ -22,6 +22,12 @@ pub fn case(name: &str) -> String {
     fs::read_to_string(repository(&format!("tests/cases/{name}"))).unwrap()
 }
 
+pub fn armoury() -> Folder {
+    let folder = Folder::with(&case("armoury.toml"));
+    folder.write("armoury.csv", case("armoury.csv"));
+    folder
+}
+
 /// A small scenario that once went wrong.
 pub fn fault(name: &str) -> Folder {
     Folder::with(&fs::read_to_string(repository(&format!("tests/faults/{name}.toml"))).unwrap())

@@ -33,7 +33,10 @@ pub fn certain_value(scenario: &Scenario, rules: &Rules, term: &Term, key: &str,
         .any(|statement| statement.any(&|inner| !matches!(inner, Stmt::Set(..) | Stmt::Change(..) | Stmt::Choose(_))))
     {
         let message = format!("`{key}` cannot depend on dice or loops");
-        return Err(term.span.error(message).hint("use plain params and columns, as in `a.size < b.size`"));
+        return Err(term
+            .span
+            .error(message)
+            .hint("it is settled before any duel, so use only params and columns that hold plain values"));
     }
     let mut memory = Memory::new(lowering.program.slots);
     run(&lowering.out, &mut memory).and_then(|()| memory.value(&answer)).map_err(|fault| lowering.program.error(&fault))

@@ -177,6 +177,9 @@ fn in_cell(why: Error, row: &Row, at: usize) -> Error {
                 text.value
             ))
         }
+        Value::Formula(text) if text.value.chars().all(char::is_alphabetic) => {
+            why.note("it is read as a number here; a word can only be compared with text, or pick a table's row")
+        }
         _ => why,
     };
     why.note(format!("in column `{column}` of row `{}`", row.name))

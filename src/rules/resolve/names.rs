@@ -1,7 +1,7 @@
 //! What a name means where it stands: a local, a param, a column, state or a bag.
 
 use super::doubts::Effect;
-use super::resolver::{ReadAs, Resolver, Stage, View};
+use super::resolver::{Origin, ReadAs, Resolver, Stage, View};
 use super::state::entries;
 use super::tree::{Form, Place, Term};
 use super::types::Kind;
@@ -133,7 +133,7 @@ impl<'s> Resolver<'s> {
     fn is_a_word(&self, name: &str) -> bool {
         let params = self.scenario.params.values().map(|param| &param.value);
         let mut values = params.chain(self.scenario.rows().flat_map(|row| row.cells.values()));
-        self.pending.is_empty()
+        self.pending.iter().all(|(origin, ..)| matches!(origin, Origin::Move(_)))
             && values.any(|value| matches!(value, Value::Formula(text) if text.value.eq_ignore_ascii_case(name)))
     }
 
@@ -149,7 +149,7 @@ impl<'s> Resolver<'s> {
         let declaring = if self.pending.is_empty() { self.rule_declaring(name) } else { None };
         let hint = match (name, owners, declaring) {
             ("me" | "foe" | "a" | "b" | "field", [], _) => {
-                "there are no fighters here: use numbers, dice and `let`".to_owned()
+                "there are no fighters here, so `me`, `foe`, `a` and `b` mean nothing".to_owned()
             }
             _ if owners.contains(&name) || name == "field" => format!("say which of its values, as in `{name}.size`"),
             ("me" | "foe" | "a" | "b", [one, other], _) => format!("the fighters are `{one}` and `{other}` here"),
