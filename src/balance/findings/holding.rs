@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use crate::results::Run;
-use crate::scenario::{Axis, Scenario};
+use crate::scenario::{Axis, Scenario, Value};
 
 /// More alternatives than this are counted, and not spelled out.
 const MOST_ALTERNATIVES: usize = 3;
 
 /// `None` if it holds in every setting that was fought.
 pub fn holding(run: &Run, settings: BTreeSet<usize>) -> Option<String> {
-    let (scenario, all) = (run.scenario(), run.settings_fought().len());
-    if settings.len() == all {
+    let (scenario, all) = (run.scenario(), run.settings_fought());
+    if settings.len() == all.len() {
         return None;
     }
     let places: Vec<Vec<usize>> = settings.iter().map(|&setting| scenario.places_in(setting)).collect();
@@ -22,8 +22,16 @@ pub fn holding(run: &Run, settings: BTreeSet<usize>) -> Option<String> {
         parts.filter(|parts| parts.len() <= MOST_ALTERNATIVES)
     };
     let alternatives = || (0..scenario.across.len()).rev().filter_map(split_by).min_by_key(Vec::len);
-    let words = block(scenario, &places).or_else(|| Some(alternatives()?.join("; or ")));
-    Some(format!("only {}", words.unwrap_or_else(|| format!("in {} of the {all} combinations", settings.len()))))
+    let others: Vec<Vec<usize>> =
+        all.iter().filter(|setting| !settings.contains(setting)).map(|&setting| scenario.places_in(setting)).collect();
+    Some(match (block(scenario, &places), block(scenario, &others)) {
+        (Some(inside), _) => format!("only {inside}"),
+        (None, Some(outside)) => format!("except {outside}"),
+        (None, None) => match alternatives() {
+            Some(parts) => format!("only {}", parts.join("; or ")),
+            None => format!("only in {} of the {} combinations", settings.len(), all.len()),
+        },
+    })
 }
 
 /// Describes settings that are every combination of some values of each param.
@@ -38,6 +46,11 @@ fn block(scenario: &Scenario, places: &[Vec<usize>]) -> Option<String> {
 
 fn some_values(Axis { param, values }: &Axis, used: &BTreeSet<usize>) -> String {
     let (inside, outside): (Vec<usize>, Vec<usize>) = (0..values.len()).partition(|at| used.contains(at));
+    if let [only] = inside[..]
+        && let Value::Truth(is_on) = values[only]
+    {
+        return format!("{} {param}", if is_on { "with" } else { "without" });
+    }
     let named = inside.iter().map(|&at| values[at].to_string()).collect::<Vec<_>>().join(" or ");
     if values.iter().any(|value| value.amount().is_none()) {
         return format!("with {param} {named}");

@@ -103,9 +103,9 @@ pub fn maps(sweep: &Sweep) -> Vec<Picture> {
     }
     for (metric, measure) in first.run.measures().zip(&first.run.scenario().measures).take(MOST_CHARTS) {
         let (unit, caption) = if metric.is_share() {
-            (100.0, "The mean over all pairings, in percent.")
+            (100.0, "The mean over the pairings fought, in percent.")
         } else {
-            (1.0, "The mean over all pairings.")
+            (1.0, "The mean over the pairings fought.")
         };
         let mean = |point: &Point| {
             point.run.figures(metric).map(|(_, figure)| figure.value).sum::<f64>() / point.run.outcomes.len() as f64
@@ -129,7 +129,7 @@ fn target_map(sweep: &Sweep, like: &Judged) -> Picture {
         })
     };
     let which = if like.cases.len() > 1 { "The worst figure" } else { "The figure" };
-    let caption = format!("{which}, which should be {}. A tick marks where it is.", resolved.band());
+    let caption = format!("{which}, which should be {}. A tick marks where the target is met.", resolved.band());
     map(sweep, [&resolved.name, &caption], Scale::Warning, ["met", "farthest off"].map(str::to_owned), &cell)
 }
 
