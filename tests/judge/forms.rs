@@ -10,6 +10,7 @@ use crate::naive::Play;
 pub enum Flow {
     Next,
     Stop,
+    Break,
 }
 
 #[derive(Clone)]
@@ -74,7 +75,7 @@ fn passing(dice: &[i64], test: impl Fn(i64) -> bool) -> i64 {
 impl Generator {
     /// Its meaning is the kept dice.
     pub fn roll(&mut self) -> Form<Vec<i64>> {
-        match self.below(24) {
+        match self.below(34) {
             0 => form("3d2kh2", |play| highest_first(play.throws.dice(3, 2))[..2].to_vec()),
             1 => form("2d3dh1", |play| highest_first(play.throws.dice(2, 3))[1..].to_vec()),
             2 => form("d4!", |play| exploding(play, 4, &[4])),
@@ -91,6 +92,21 @@ impl Generator {
             }),
             8 => form("me.fist", |play| if play.side == 0 { play.throws.dice(1, 3) } else { play.throws.dice(2, 2) }),
             9 => form("2d2", |play| play.throws.dice(2, 2)),
+            10 => form("{d2, d3, d2}kh2", |play| {
+                highest_first([2, 3, 2].map(|faces| play.throws.die(faces)).to_vec())[..2].to_vec()
+            }),
+            11 => form("{2d2, d3}dh1", |play| {
+                highest_first([2, 2, 3].map(|faces| play.throws.die(faces)).to_vec())[1..].to_vec()
+            }),
+            12 => form("d3ro{1,3}", |play| if play.throws.die(3) == 2 { vec![2] } else { play.throws.dice(1, 3) }),
+            13 => form("d3!o", |play| match play.throws.die(3) {
+                3 => vec![3, play.throws.die(3)],
+                face => vec![face],
+            }),
+            14 => form("d4!{2}", |play| exploding(play, 4, &[2])),
+            15 => form("arms[me.arm].damage[foe.size]", |play| {
+                if play.side == 0 { play.throws.dice(1, 4) } else { play.throws.dice(2, 2) }
+            }),
             other => {
                 let faces = 2 + other as i64 % 2;
                 form(format!("d{faces}"), move |play| play.throws.dice(1, faces))
@@ -131,9 +147,20 @@ impl Generator {
         }
     }
 
+    /// A number that words, tables or another fighter's params give.
+    fn lookup(&mut self) -> Form<i64> {
+        match self.below(5) {
+            0 => form("roll(me.deck, 2).pips", |play| token(play, false) + token(play, false)),
+            1 => form("foe.edge", |play| play.foe().rage + 2 * play.me().size),
+            2 => form("arms[foe.arm].crit", |play| [1, 3][play.side]),
+            3 => form("(me.kind == \"undead\")", |play| i64::from(play.side == 1)),
+            _ => form("(foe.kind in [\"ooze\", \"Undead\"])", |play| i64::from(play.side == 0)),
+        }
+    }
+
     pub fn number(&mut self, depth: u32) -> Form<i64> {
         let inner = depth.saturating_sub(1);
-        match self.below(if depth == 0 { 7 } else { 12 }) {
+        match self.below(if depth == 0 { 8 } else { 17 }) {
             0 => {
                 let number = self.below(3) as i64;
                 form(number.to_string(), move |_| number)
@@ -146,7 +173,24 @@ impl Generator {
             4 => form("draw(me.deck, 1).pips", |play| token(play, true)),
             3 | 5 => self.state(),
             6 => form("bonus", |play| play.throws.die(2) - 1),
-            7 | 8 => {
+            7 => self.lookup(),
+            13 => {
+                let (scaled, at) = (self.number(inner), self.below(3));
+                form(format!("{}({scaled} * me.bulk / 2)", ["floor", "ceil", "round"][at]), move |play| {
+                    let exact = scaled.of(play) as f64 * [0.75, 1.5][play.side] / 2.0;
+                    [exact.floor(), exact.ceil(), (exact + 0.5).floor()][at] as i64
+                })
+            }
+            14 => {
+                let (power, is_returned) = (self.number(inner), self.below(2) == 0);
+                form(format!("swing({}, {power})", if is_returned { "foe, me" } else { "me, foe" }), move |play| {
+                    let power = power.of(play);
+                    play.as_side(play.side ^ usize::from(is_returned), |play| {
+                        power.min(2) * play.throws.die(2) + power - play.foe().rage
+                    })
+                })
+            }
+            8 | 12 => {
                 let (left, right, at) = (self.number(inner), self.number(inner), self.below(3));
                 let text = format!("({left} {} {right})", ["+", "-", "*"][at]);
                 form(text, move |play| {
@@ -177,11 +221,24 @@ impl Generator {
             let order = left.of(play).cmp(&right.of(play));
             [order.is_ge(), order.is_lt(), order.is_eq()][at]
         });
-        match self.below(8) {
+        match self.below(12) {
             0 => form(format!("not {test}"), move |play| !test.of(play)),
             1 => form(format!("me.dazed or {test}"), move |play| play.me().dazed || test.of(play)),
             2 => form(format!("{test} and d2 == 1"), move |play| test.of(play) && play.throws.die(2) == 1),
             3 => form("me.side == 2", |play| play.side == 1),
+            4 => form("chance(25%)", |play| play.throws.die(4) == 1),
+            5 => {
+                let middle = self.number(0);
+                form(format!("1 <= {middle} < 3"), move |play| (1..3).contains(&middle.of(play)))
+            }
+            6 => {
+                let tried = self.number(0);
+                form(format!("{tried} in me.rage..2"), move |play| {
+                    let tried = tried.of(play);
+                    (play.me().rage..=2).contains(&tried)
+                })
+            }
+            7 => form("me.hp * me.bulk > 1.5", |play| play.me().hp as f64 * [0.75, 1.5][play.side] > 1.5),
             _ => test,
         }
     }
@@ -197,7 +254,7 @@ impl Generator {
 
     pub fn statement(&mut self, depth: u32) -> Form<Flow> {
         let inner = depth.saturating_sub(1);
-        match self.below(if depth == 0 { 11 } else { 15 }) {
+        match self.below(if depth == 0 { 11 } else { 21 }) {
             0 => self.assignment("foe.hp -=", [0, 3], |play, value| play.foe().hp -= value),
             1 => self.assignment("me.hp +=", [-1, 1], |play, value| play.me().hp += value),
             2 => self.assignment("me.rage =", [0, 2], |play, value| play.me().rage = value),
@@ -221,6 +278,54 @@ impl Generator {
                     passes(times.of(play).min(2), |_| body.of(play))
                 })
             }
+            15 => {
+                let (test, body) = (self.condition(), self.statement(inner));
+                form(format!("for i in 1..me.rage + 1 {{ if {test} {{ break }}; me.last = i; {body} }}"), move |play| {
+                    passes(play.me().rage + 1, |pass| {
+                        if test.of(play) {
+                            return Flow::Break;
+                        }
+                        play.me().last = pass;
+                        body.of(play)
+                    })
+                })
+            }
+            16 => {
+                let body = self.statement(inner);
+                form(format!("for x in [2, 0] {{ foe.last = x; {body} }}"), move |play| {
+                    passes(2, |pass| {
+                        play.foe().last = 4 - 2 * pass;
+                        body.of(play)
+                    })
+                })
+            }
+            20 => {
+                let script = "let x = 2d2; let y = 2d3; me.last = count(x >= y[1]); foe.last = count(y > x[-1])";
+                deed(format!("if true {{ {script} }}"), |play| {
+                    let [x, y] = [2, 3].map(|faces| highest_first(play.throws.dice(2, faces)));
+                    (play.me().last, play.foe().last) = (passing(&x, |die| die >= y[0]), passing(&y, |die| die > x[1]));
+                })
+            }
+            17 => deed("while me.rage < 2 and d2 == 1 { me.rage += 1 }", |play| {
+                while play.me().rage < 2 && play.throws.die(2) == 1 {
+                    play.me().rage += 1
+                }
+            }),
+            18 => deed("while d4 == 4 { foe.dazed = not foe.dazed }", |play| {
+                while play.throws.die(4) == 4 && !play.throws.is_faint() {
+                    play.foe().dazed ^= true
+                }
+            }),
+            19 => {
+                let (harm, is_returned) = (self.number(0), self.below(2) == 0);
+                deed(format!("wound({}, {harm})", if is_returned { "foe, me" } else { "me, foe" }), move |play| {
+                    let harm = harm.of(play).clamp(0, 2);
+                    play.as_side(play.side ^ usize::from(is_returned), |play| {
+                        play.foe().hp -= harm;
+                        play.me().last = harm;
+                    });
+                })
+            }
             12 => {
                 let (test, yes, no) = (self.condition(), self.statement(inner), self.statement(inner));
                 let text = format!("if {test} {{ {yes} }} else {{ {no} }}");
@@ -239,5 +344,5 @@ impl Generator {
 
 /// Runs a loop's body for 1 to `times`.
 fn passes(times: i64, body: impl FnMut(i64) -> Flow) -> Flow {
-    (1..=times).map(body).find(|flow| *flow != Flow::Next).unwrap_or(Flow::Next)
+    (1..=times).map(body).find(|flow| *flow != Flow::Next).filter(|flow| *flow == Flow::Stop).unwrap_or(Flow::Next)
 }

@@ -13,12 +13,34 @@ pub struct Generator {
 }
 
 const FIXED: &str = "
+only = 'me.size < 3'
 [params]
+one = 1
 bonus = 'd2 - 1'
+edge = 'me.rage + 2 * foe.size'
+[table.arms]
+club = { crit = 3, damage = ['d2', 'd4'] }
+claw = { crit = 1, damage = ['2d2', 'd6'] }
+[move.swing]
+takes = ['power']
+do = 'min(power, 2) * d2 + power - foe.rage'
+[move.wound]
+takes = ['harm']
+do = 'let dealt = clamp(harm, 0, 2); foe.hp -= dealt; me.last = dealt'
 [sizes]
-A = { size = 1, fist = 'd3' }
-[opponents]
-B = { size = 2, fist = '2d2' }
+A = { size = 1, fist = 'd3', arm = 'club', kind = 'Beast', bulk = '3/4' }
+[opponents.C]
+size = 3
+fist = 'd2'
+arm = 'club'
+kind = 'ooze'
+bulk = 1
+[opponents.B]
+size = 2
+fist = '2d2'
+arm = 'Claw'
+kind = 'UNDEAD'
+bulk = 1.5
 [field]
 mood = 0
 [bag.deck]
@@ -135,7 +157,12 @@ impl Generator {
             max_rounds: 1 + self.below(4) as i64,
             rules: self.rules(),
             measures: self.measures(),
+            at_timeout: (self.below(3) == 0).then(|| self.state()),
+            tests_each_rule: self.below(4) == 0,
         };
+        // How often a rolled `out` is rolled between rules is not for a scenario to rely on.
+        game.tests_each_rule &= !game.out.to_string().contains("d3");
+        game.simultaneous &= !game.tests_each_rule;
         game.text = text_of(&game);
         game
     }
@@ -144,7 +171,11 @@ impl Generator {
 fn text_of(game: &Game) -> String {
     let Game { hp, out, initiative, rerolls, simultaneous, max_rounds, .. } = game;
     let mut text = format!("{FIXED}hp = '{hp}'\n[duel]\nout = '{out}'\ninitiative = '{initiative}'\n");
-    text += &format!("reroll_initiative = {rerolls}\nsimultaneous = {simultaneous}\nmax_rounds = {max_rounds}\n");
+    text += &format!(
+        "reroll_initiative = {rerolls}\nsimultaneous = {simultaneous}\nmax_rounds = 'one + {max_rounds} - 1'\n"
+    );
+    text += &format!("test_out = '{}'\n", if game.tests_each_rule { "rule" } else { "turn" });
+    text.extend(game.at_timeout.as_ref().map(|points| format!("at_timeout = '{points}'\n")));
     for Rule { name, on, when, script } in &game.rules {
         text += &format!("[[rule]]\nname = '{name}'\non = '{on}'\ndo = '{script}'\n");
         text.extend(when.as_ref().map(|when| format!("when = '{when}'\n")));

@@ -1,4 +1,4 @@
-//! A duel as docs/format.md tells it, with the whole state kept at all times.
+//! A duel as the manual tells it, with the whole state kept at all times.
 
 use std::collections::BTreeMap;
 
@@ -82,6 +82,8 @@ pub struct Game {
     pub rerolls: bool,
     pub simultaneous: bool,
     pub max_rounds: i64,
+    pub at_timeout: Option<Form<i64>>,
+    pub tests_each_rule: bool,
     pub rules: Vec<Rule>,
     /// Each with whether it is asked at the end.
     pub measures: Vec<(Form<f64>, bool)>,
@@ -94,6 +96,12 @@ impl Game {
             if rule.when.as_ref().is_none_or(|when| when.of(play)) {
                 play.fired.push(rule.name);
                 if rule.script.of(play) == Flow::Stop {
+                    return;
+                }
+                if self.tests_each_rule && on != "setup" {
+                    self.test_out(play);
+                }
+                if play.state.is_over() {
                     return;
                 }
             }
@@ -214,7 +222,10 @@ pub fn solve(game: &Game) -> Option<Answer> {
         [false, true] => "win",
         [true, false] => "loss",
         [true, true] => "draw",
-        [false, false] => "timeout",
+        [false, false] => game.at_timeout.as_ref().map_or("timeout", |points| {
+            let [a, b] = [0, 1].map(|side| play.as_side(side, |play| points.of(play)));
+            ["loss", "draw", "win"][(1 + (a - b).signum()) as usize]
+        }),
     };
     solver.each_way(&worlds, ending, |state, ending, chance| {
         for column in ["win", "loss", "draw", "timeout"] {
