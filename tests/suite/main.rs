@@ -1,5 +1,6 @@
 //! The tests that use sizeup from outside, as one program so that it links once.
 
+mod across;
 mod cases;
 mod doubts;
 mod errors;
@@ -11,6 +12,7 @@ mod gate;
 mod generate;
 mod language;
 mod limits;
+mod lists;
 mod locked;
 mod other_games;
 mod ownership;
