@@ -1,4 +1,4 @@
-//! The stated limits on input. `docs/format.md` lists them; they may rise and never fall.
+//! The stated limits on input. `docs/limits.md` lists them; they may rise and never fall.
 
 pub const FILE_BYTES: u64 = 10 * 1024 * 1024;
 /// Reading TOML takes memory for each mark of punctuation, so their number is bounded too.
