@@ -82,7 +82,11 @@ impl Value {
                 let Some(decimal) = Fraction::parse(&number.replace(',', ".")) else { return Self::Number(whole) };
                 return unclear(&whole.to_string(), &decimal.to_string());
             }
-            _ => cell_number(&number.replacen(',', ".", 1)),
+            _ => [' ', '\u{a0}', '\u{202f}']
+                .into_iter()
+                .find_map(|space| thousands(number, space))
+                .map(Fraction::from)
+                .or_else(|| cell_number(&number.replacen(',', ".", 1))),
         };
         read.map_or_else(|| Self::typed(text), Self::from)
     }

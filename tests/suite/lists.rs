@@ -19,7 +19,7 @@ fn drafted(file: &str, list: &str) -> Folder {
 
 #[test]
 fn a_draft_finds_names_and_sizes_and_runs() {
-    let folder = drafted("lists/beasts.csv", &(bestiary(6) + "Beast 0,Huge,9,9,2,\nCloud,Varies,9,9,2,\n"));
+    let folder = drafted("lists/beasts.csv", &(bestiary(6) + "Beast 0,Huge,9,9,2,\nCloud,Varies,,,,\n"));
     let text = folder.read("game.toml");
     for line in [
         r#"name_column = "monster"  # GUESS"#,

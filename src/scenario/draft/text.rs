@@ -16,7 +16,7 @@ const ALL_DUELS: usize = 25_000_000;
 /// `way` leads from the scenario's folder to the list.
 pub fn draft(list: &Path, way: &str) -> Result<String> {
     let likely: Vec<&str> = NAME_HEADINGS.into_iter().chain(["size"]).collect();
-    let sheet = sheet_of(&Source::read(list, limits::LIST_BYTES)?, &likely)?;
+    let mut sheet = sheet_of(&Source::read(list, limits::LIST_BYTES)?, &likely)?;
     let columns = Columns(&sheet);
     let names = columns.names().filter(|_| !sheet.rows.is_empty()).ok_or_else(|| {
         sheet
@@ -26,6 +26,13 @@ pub fn draft(list: &Path, way: &str) -> Result<String> {
     })?;
     let sizes = columns.sizes(names);
     let title = quoted(&list.file_stem().unwrap_or_default().to_string_lossy());
+    // Rows that are left out must not spoil the guesses about the rest.
+    sheet.rows.retain(|row| {
+        sizes
+            .as_ref()
+            .is_none_or(|sizes| !sizes.strays.iter().any(|stray| stray.eq_ignore_ascii_case(&row.cells[sizes.column])))
+    });
+    let columns = Columns(&sheet);
     let mut lines = vec![
         "# Each line marked GUESS was guessed from the list. Check it, and then write your game's own rules."
             .to_owned(),
@@ -49,7 +56,7 @@ pub fn draft(list: &Path, way: &str) -> Result<String> {
 
 fn roster_lines(columns: &Columns<'_>, sizes: Option<&Sizes>) -> Vec<String> {
     let list = |words: &[String]| format!("[{}]", words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(", "));
-    let (mut lines, mut only, mut rows) = (Vec::new(), Vec::new(), columns.0.rows.len());
+    let (mut lines, mut only, rows) = (Vec::new(), Vec::new(), columns.0.rows.len());
     match sizes {
         None => lines.push("# GUESS: no column holds sizes. If one does, name it: size_column = \"…\"".to_owned()),
         Some(Sizes { column, order, is_known, strays }) => {
@@ -61,10 +68,6 @@ fn roster_lines(columns: &Columns<'_>, sizes: Option<&Sizes>) -> Vec<String> {
             if !strays.is_empty() {
                 lines.push("# GUESS: rows whose size could not be placed are left out.".to_owned());
                 only.push(format!("not (me.size in {})", list(strays)));
-                rows -= columns
-                    .cells(*column)
-                    .filter(|cell| strays.iter().any(|stray| stray.eq_ignore_ascii_case(cell)))
-                    .count();
             }
         }
     }
