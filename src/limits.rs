@@ -13,6 +13,10 @@ pub const ROSTER_ROWS: usize = 1_000;
 pub const SETTINGS: usize = 1_000;
 /// In all the settings together.
 pub const PAIRINGS: usize = 1_000_000;
+/// On one side.
+pub const FIGHTERS: usize = 200;
+/// Loops over fighters, one within another.
+pub const NESTED_GROUPS: usize = 4;
 pub const COLUMNS: usize = 1_000;
 pub const TOKEN_KINDS: usize = 1_000;
 pub const DICE: i64 = 10_000;

@@ -254,9 +254,10 @@ fn edits(game: &Game, pairings: &[Pairing]) -> Vec<Edit> {
         .map(|rule| &rule.name)
         .chain(moves)
         .map(|name| Edit::Rule(name.value.to_string()));
-    let places = |side: usize| pairings.iter().map(|pairing| pairing.row(side)).collect::<BTreeSet<usize>>();
-    let [sizes, opponents] =
-        [0, 1].map(|side| places(side).into_iter().map(|row| &scenario.rosters()[side][row]).collect::<Vec<_>>());
+    let [sizes, opponents] = [0, 1].map(|side| {
+        let entries: Vec<usize> = pairings.iter().map(|pairing| pairing.row(side)).collect();
+        scenario.members_of(side, &entries).into_iter().map(|row| scenario.row(row)).collect::<Vec<_>>()
+    });
     let middle = sizes[(sizes.len() - 1) / 2];
     let differs = |column: &String| {
         sizes

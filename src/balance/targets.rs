@@ -65,19 +65,11 @@ impl ResolvedTarget {
 
     /// With no pairings yet.
     fn unplaced(game: &Game, target: &Target) -> Result<Self> {
-        let scenario = &game.scenario;
         let (metric_name, span) = target
             .metric
             .as_ref()
             .map_or(("score".into(), &target.name.span), |metric| (metric.value.clone(), &metric.span));
-        let of_duels =
-            Metric::COLUMNS.into_iter().chain([("overall", Metric::Score)]).filter(|_| scenario.duel.is_some());
-        let measures = scenario
-            .measures
-            .iter()
-            .enumerate()
-            .map(|(index, measure)| (&*measure.name.value, Metric::measure(game, index)));
-        let metrics: Vec<(&str, Metric)> = of_duels.chain(measures).collect();
+        let metrics = Metric::named(game);
         let Some(&(_, metric)) = metrics.iter().find(|(name, _)| **name == *metric_name) else {
             return Err(span
                 .error(format!("this scenario has no metric `{metric_name}`"))

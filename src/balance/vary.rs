@@ -62,9 +62,7 @@ impl Vary {
 
 /// Of a whole column, only the cells of rows that are fought.
 fn in_play(knobs: Vec<Knob>, game: &Game) -> Vec<Knob> {
-    let rosters = game.scenario.rosters().into_iter().zip(game.rows_in_play());
-    let names: FxHashSet<&String> =
-        rosters.flat_map(|(roster, rows)| rows.into_iter().map(|row| &roster[row].name)).collect();
+    let names: FxHashSet<&String> = game.fighters_in_play().into_iter().flatten().map(|row| &row.name).collect();
     let is_fought = |knob: &&Knob| !matches!(knob, Knob::Cell { row, .. } if !names.contains(row));
     let fought: Vec<Knob> = knobs.iter().filter(is_fought).cloned().collect();
     if fought.is_empty() { knobs } else { fought }

@@ -1,7 +1,8 @@
 //! What an engine finds out about one pairing.
 
 use super::summary::Summary;
-use crate::program::{Ending, RuleSet, Unit};
+use super::worth::Worth;
+use crate::program::{Ending, LineUps, RuleSet, Unit};
 
 /// The engine that did the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +29,31 @@ pub struct Outcome {
     pub fired: RuleSet,
     /// Equal for pairings that fight alike or, with no duel, that measure alike.
     pub fingerprint: u64,
+    /// Of a melee, for each side.
+    pub losses: Option<Box<[Losses; 2]>>,
+    /// If a target asks for it.
+    pub worth: Option<Worth>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Losses {
+    pub fighters: usize,
+    pub survivors: Summary,
+    /// For a side of several rows, each with the chance that it loses the side's first fighter.
+    pub first: Vec<(usize, f64)>,
+}
+
+impl Losses {
+    /// From the last four answers of a melee.
+    pub fn take(answers: &mut Vec<Summary>, line_ups: &LineUps) -> [Self; 2] {
+        let own = answers.split_off(answers.len() - 4);
+        [0, 1].map(|side| {
+            let rows = Some(line_ups.rows(side)).filter(|rows| rows.len() > 1).unwrap_or_default();
+            let shares = own[2 + side].histogram.iter().flat_map(|places| &places.shares[1..]);
+            let first = rows.into_iter().zip(shares.map(|&share| f64::from(share))).collect();
+            Self { fighters: line_ups.sides[side].count(), survivors: own[side].clone(), first }
+        })
+    }
 }
 
 /// What an engine learns from a pairing's fights.

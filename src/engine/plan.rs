@@ -1,7 +1,7 @@
 //! One pairing, by the first engine that the method allows and the budget holds.
 
 use super::chunks::Sampling;
-use super::outcome::{EngineUsed, Outcome, Solution};
+use super::outcome::{EngineUsed, Losses, Outcome, Solution};
 use super::settings::{Method, Settings};
 use super::summary::Summary;
 use super::tally::Tally;
@@ -17,6 +17,13 @@ const PREFERRED_EXACT_STEPS: u64 = 8_000_000;
 
 /// Past this the tables leave the caches, and listing the nodes costs more than it saves.
 const MOST_NODES: usize = 50_000;
+
+/// The orders of turn alone make any larger melee too much to list, so that is not tried unasked.
+const FEW_FIGHTERS: usize = 5;
+/// A melee's order of turns is state, so it takes this many times the steps of a duel.
+const MELEE_STEPS: u64 = 2;
+/// With fewer duels, a melee is over before its tables would be built.
+const MELEE_TABLE_DUELS: u64 = 20_000;
 
 /// Tables may cost about what rolling the dice would, within these bounds.
 fn table_steps(duels: u64) -> u64 {
@@ -43,7 +50,10 @@ pub fn outcome(
         measures.push((measure, ask(program, measure, settings.method, sampling, detail, &mut fired)?));
     }
     measures.sort_by_key(|(measure, _)| *measure);
-    Ok(Outcome { duel, measures: measures.into_iter().map(|(_, summary)| summary).collect(), fired, fingerprint })
+    let mut measures: Vec<Summary> = measures.into_iter().map(|(_, summary)| summary).collect();
+    let is_melee = program.fight.as_ref().is_some_and(|fight| fight.rota.is_some());
+    let losses = is_melee.then(|| Box::new(Losses::take(&mut measures, &program.line_ups)));
+    Ok(Outcome { duel, measures: measures.into(), fired, fingerprint, losses, worth: None })
 }
 
 fn settle(
@@ -53,15 +63,19 @@ fn settle(
     sampling: Sampling<'_>,
     detail: bool,
 ) -> Result<Solution, Unsolved> {
+    let (is_melee, is_small) = (fight.rota.is_some(), program.line_ups.everyone().count() <= FEW_FIGHTERS);
     match method {
-        Method::Exact => return exact::solve(program, fight, EXACT_STEPS, detail),
-        Method::ExactWherePossible => match exact::solve(program, fight, PREFERRED_EXACT_STEPS, detail) {
+        Method::Exact => {
+            return exact::solve(program, fight, EXACT_STEPS * if is_melee { MELEE_STEPS } else { 1 }, detail);
+        }
+        Method::ExactWherePossible if is_small => match exact::solve(program, fight, PREFERRED_EXACT_STEPS, detail) {
             Err(Unsolved::TooLarge(_)) => {}
             solved => return solved,
         },
-        Method::Sample | Method::Dice => {}
+        _ => {}
     }
-    let (engine, tally) = match (method != Method::Dice).then(|| from_tables(program, fight, sampling)) {
+    let tries_tables = method != Method::Dice && is_small && (!is_melee || sampling.duels >= MELEE_TABLE_DUELS);
+    let (engine, tally) = match tries_tables.then(|| from_tables(program, fight, sampling)) {
         None | Some(Err(Unsolved::TooLarge(_))) => (EngineUsed::Dice, interpret::duels(program, fight, sampling)?),
         Some(tally) => (EngineUsed::Tables, tally?),
     };
@@ -75,7 +89,7 @@ fn settle(
     })
 }
 
-/// In lanes if the fight's states can be listed, and by key if not.
+/// In lanes if the fight's states can be listed, and a duel by key if not.
 fn from_tables(program: &Program, fight: &Fight, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
     let steps = table_steps(sampling.duels);
     let in_lanes = |mut model: FightModel<'_>| {
@@ -87,7 +101,9 @@ fn from_tables(program: &Program, fight: &Fight, sampling: Sampling<'_>) -> Resu
         sample::in_lanes(&chain, &mut model, sampling)
     };
     match in_lanes(FightModel::new(program, fight, steps / 4)?) {
-        Err(Unsolved::TooLarge(_)) => sample::by_key(FightModel::new(program, fight, steps)?, sampling),
+        Err(Unsolved::TooLarge(_)) if fight.rota.is_none() => {
+            sample::by_key(FightModel::new(program, fight, steps)?, sampling)
+        }
         result => result,
     }
 }

@@ -18,4 +18,11 @@ pub struct Settings {
 
 impl Settings {
     pub const DEFAULT_DUELS: u64 = 1_000_000;
+
+    /// With other duels. What had to be sampled before is not tried exactly again.
+    pub fn again(&self, duels: u64, was_sampled: bool) -> Self {
+        let method =
+            if was_sampled && self.method == Method::ExactWherePossible { Method::Sample } else { self.method };
+        Self { method, duels, ..*self }
+    }
 }

@@ -61,22 +61,47 @@ impl Solver {
     }
 
     fn pairing(&self, game: &Game, pairing: Pairing, settings: &Settings) -> Result<Arc<Outcome>> {
-        let program = game.program(pairing)?;
+        let progress = Progress::part_of(&self.progress, settings.duels);
+        let worth = game.asks_worth(pairing)?.then(|| self.worth(game, pairing, settings)).transpose()?;
+        let outcome = self.outcome(game, pairing, None, settings, &progress)?;
+        progress.advance(settings.duels);
+        Ok(if worth.is_some() { Arc::new(Outcome { worth, ..(*outcome).clone() }) } else { outcome })
+    }
+
+    /// One step of a search, which counts its own progress.
+    pub fn trial(
+        &self,
+        game: &Game,
+        pairing: Pairing,
+        copies: Option<[usize; 2]>,
+        settings: &Settings,
+    ) -> Result<Arc<Outcome>> {
+        let outcome = self.outcome(game, pairing, copies, settings, &Progress::default());
+        outcome.map_err(|error| {
+            copies.into_iter().fold(error, |error, [a, b]| error.note(format!("with {a} against {b}")))
+        })
+    }
+
+    fn outcome(
+        &self,
+        game: &Game,
+        pairing: Pairing,
+        copies: Option<[usize; 2]>,
+        settings: &Settings,
+        progress: &Progress,
+    ) -> Result<Arc<Outcome>> {
+        let program = game.program(pairing, copies)?;
         let (fingerprint, [a, b]) = (program.fingerprint(), game.scenario.pairing(pairing));
         let sampled_key = || (fingerprint, Some((settings.duels, settings.seed, a.name.clone(), b.name.clone())));
         let solved = || self.solved.lock().unwrap_or_else(PoisonError::into_inner);
         let known = solved().get(&(fingerprint, None)).cloned();
         if let Some(outcome) = known.or_else(|| solved().get(&sampled_key()).cloned()) {
-            self.progress.advance(settings.duels);
             return Ok(outcome);
         }
-
-        let progress = Progress::part_of(&self.progress, settings.duels);
-        let sampling = Sampling::new(settings.duels, settings.seed, [&a.name, &b.name], &progress);
+        let sampling = Sampling::new(settings.duels, settings.seed, [&a.name, &b.name], progress);
         let detail = self.is_for_report && game.pairings.len() * (1 + program.measures.len()) <= MOST_HISTOGRAMS;
         let likeness = if program.fight.is_some() { program.play_print } else { fingerprint };
         let outcome = plan::outcome(&program, likeness as u64, settings, sampling, detail);
-        progress.advance(settings.duels);
         let outcome =
             Arc::new(outcome.map_err(|unsolved| game.in_pairing(explained(unsolved, game, &program), pairing))?);
         let is_exact =

@@ -57,8 +57,12 @@ impl Histogram {
             });
             values.next().map_or(0.0, |(value, _)| *value)
         };
-        let (start, end) = (past_tail(&mut values.iter()), past_tail(&mut values.iter().rev()));
+        let (start, end) = match unit {
+            Unit::Place => (0.0, values.last().map_or(0.0, |last| last.0)),
+            _ => (past_tail(&mut values.iter()), past_tail(&mut values.iter().rev())),
+        };
         let width = match unit {
+            Unit::Place => 1.0,
             Unit::Fraction if end > start => (end - start) / (Self::MOST_BARS - 1.0),
             _ => ((end - start) / Self::MOST_BARS).floor() + 1.0,
         };

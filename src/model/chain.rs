@@ -7,12 +7,12 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::meter::Meter;
+use super::state::State;
 use super::transitions::Spread;
 use super::unsolved::Unsolved;
 use crate::diagnostic::{grouped, listed};
-use crate::dice::Values;
 use crate::program::liveness::Live;
-use crate::program::{Fault, Program, ROUND, RuleSet};
+use crate::program::{Fault, Program, ROUND, RuleSet, Slot};
 
 #[derive(Default)]
 pub struct Node {
@@ -23,7 +23,7 @@ pub struct Node {
     pub fault: Option<Fault>,
     pub(super) edges: Range<u32>,
     /// How many beats are played, at the fewest, before it is reached.
-    pub(super) depth: u64,
+    pub(super) depth: u32,
     pub(super) spread: Option<Arc<Spread>>,
 }
 
@@ -60,7 +60,7 @@ pub struct Chain {
     pub meters: [Option<Meter>; 2],
     pub(super) edges: Vec<Edge>,
     /// For each node, the place of its shape and then the values of that shape's slots.
-    pub(super) states: IndexSet<Values, FxBuildHasher>,
+    pub(super) states: IndexSet<State, FxBuildHasher>,
     /// The slots that make a state: one set for each block, and then one for each way to be out.
     pub(super) shapes: Vec<Live>,
 }
@@ -79,19 +79,21 @@ impl Chain {
         })
     }
 
+    /// The slots that make a node's state, with their values.
+    pub(super) fn state(&self, node: usize) -> impl Iterator<Item = (Slot, i64)> {
+        let mut values = self.states[node].values();
+        let slots: &[Slot] = values.next().map_or(&[], |shape| &self.shapes[shape as usize]);
+        slots.iter().copied().zip(values)
+    }
+
     /// Writes a node's state into `slots`.
     pub fn load(&self, node: usize, slots: &mut [i64]) {
-        if let Some((shape, values)) = self.states[node].split_first() {
-            self.shapes[*shape as usize].iter().zip(values).for_each(|(&slot, &value)| slots[slot] = value);
-        }
+        self.state(node).for_each(|(slot, value)| slots[slot] = value);
     }
 
     /// Names the state that takes the most values.
     pub fn too_large(&self, program: &Program) -> Unsolved {
-        let mut seen: FxHashSet<(usize, i64)> = FxHashSet::default();
-        for (shape, values) in self.states.iter().filter_map(|state| state.split_first()) {
-            seen.extend(self.shapes[*shape as usize].iter().copied().zip(values.iter().copied()));
-        }
+        let seen: FxHashSet<(Slot, i64)> = (0..self.nodes.len()).flat_map(|node| self.state(node)).collect();
         let mut sizes = vec![0; program.slots];
         seen.iter().for_each(|(slot, _)| sizes[*slot] += 1);
         for (meter, Reach { most, .. }) in self.meters.iter().zip(self.reach(0)) {
@@ -101,6 +103,8 @@ impl Chain {
         let mut named: Vec<(u64, String)> =
             sizes.iter().enumerate().filter_map(|(slot, &size)| Some((size, name(slot)?))).collect();
         named.sort_by_key(|(size, _)| std::cmp::Reverse(*size));
+        let mut told = FxHashSet::default();
+        named.retain(|(_, name)| told.insert(name.clone()));
         let largest = named.first().map_or(0, |(size, _)| *size);
         let words: Vec<String> = (named.iter().filter(|(size, _)| *size >= largest.min(2)))
             .map(|(size, name)| {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::dice::{self, Budget, Distribution, OverBudget, Pool, Reading, Record, TAIL, Values, Weighted};
 use crate::limits;
 use crate::program::liveness::{Action, Branch, Live, LiveStep};
-use crate::program::{Draw, Expr, Fault, Memory, Roll, RuleSet, Site, Slot};
+use crate::program::{Draw, Expr, Fault, Memory, Muster, Roll, RuleSet, Site, Slot};
 
 /// A loop that is this unlikely to be still running is left, as a long explosion is.
 const NEGLIGIBLE: f64 = 1e-18;
@@ -144,6 +144,12 @@ impl Enumerator {
                         .map_err(|cause| cause.at(*site))?;
                     this.emit(&mut next, chance)
                 })?,
+                Action::Put(put) => self.each(worlds, |this, chance| {
+                    let (slot, value) = this.memory.put(put)?;
+                    this.memory.slots[slot] = value;
+                    this.emit(&mut next, chance)
+                })?,
+                Action::Muster(muster) => self.muster(muster, worlds, &mut next)?,
                 Action::Check(value) => self.each(worlds, |this, chance| {
                     this.memory.value(value)?;
                     this.emit(&mut next, chance)
@@ -178,6 +184,28 @@ impl Enumerator {
             worlds = next;
         }
         Ok(worlds)
+    }
+
+    /// Plays the statement with every list of draws in turn, as an odometer runs through them.
+    fn muster(&mut self, muster: &Muster, worlds: Worlds<'_>, next: &mut Worlds<'_>) -> Result<(), Halt> {
+        let (written, mut draws) = (muster.writes(), Vec::<(usize, usize)>::new());
+        self.each(worlds, |this, chance| {
+            let before: Values = written.iter().map(|&slot| this.memory.slots[slot]).collect();
+            loop {
+                let (mut drawn, mut share) = (0, chance);
+                muster.apply(&mut this.memory.slots, |ways| {
+                    draws.extend((drawn == draws.len()).then_some((0, ways)));
+                    (drawn, share) = (drawn + 1, share / ways as f64);
+                    draws[drawn - 1].0
+                });
+                this.budget.hold((chance / share).min(1e12) as usize * written.len())?;
+                this.emit(next, share)?;
+                while draws.pop_if(|(draw, ways)| *draw + 1 == *ways).is_some() {}
+                let Some((draw, _)) = draws.last_mut() else { return Ok(()) };
+                *draw += 1;
+                written.iter().zip(&before).for_each(|(&slot, &value)| this.memory.slots[slot] = value);
+            }
+        })
     }
 
     fn choose<'s>(

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use smallvec::SmallVec;
 
 use super::chain::{Chain, Edge, Node};
 use super::fight_model::FightModel;
 use super::meter::Outs;
+use super::state::State;
 use super::unsolved::Unsolved;
-use crate::dice::{OverBudget, Values};
-use crate::program::{BlockId, Expr, FIRST, Fault, Fight, Memory, Onward, ROUND};
+use crate::dice::OverBudget;
+use crate::program::{BlockId, Expr, FIRST, Fault, Fight, Memory, Onward, ROUND, Slot};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Meters {
@@ -40,7 +42,7 @@ pub fn explore(model: &mut FightModel<'_>, meters: Meters, most_nodes: usize) ->
         nodes: vec![Node::default()],
         meters: outs.meters,
         edges: Vec::new(),
-        states: IndexSet::from_iter([Values::new()]),
+        states: IndexSet::from_iter([State::default()]),
         shapes: shapes.map(|live| live.only(|slot| !outs.is_meter(slot))).collect(),
     };
     let (program, longest) = (model.program, model.beats.count());
@@ -51,7 +53,7 @@ pub fn explore(model: &mut FightModel<'_>, meters: Meters, most_nodes: usize) ->
         if explorer.chain.nodes.len() > most_nodes {
             return Err(explorer.chain.too_large(program));
         }
-        if !node.is_final() && node.depth < longest {
+        if !node.is_final() && u64::from(node.depth) < longest {
             match explorer.expand(at) {
                 Ok(()) => {}
                 Err(Obstacle::Fault(fault)) => explorer.chain.nodes[at].fault = Some(fault),
@@ -75,7 +77,7 @@ struct Explorer<'a, 'p> {
 impl Explorer<'_, '_> {
     /// Gives a node its edges. Each outcome starts from the node's own state, and its meters from 0.
     fn expand(&mut self, node: usize) -> Result<(), Obstacle> {
-        let block = self.chain.states[node].first().map_or(Fight::START, |shape| BlockId(*shape as usize));
+        let block = self.chain.states[node].values().next().map_or(Fight::START, |shape| BlockId(shape as usize));
         let routine = self.model.fight.routine(block);
         let footprint = Arc::clone(self.model.transitions.footprint(routine));
         self.chain.load(node, &mut self.memory.slots);
@@ -85,12 +87,14 @@ impl Explorer<'_, '_> {
             other => Obstacle::TooLarge(Some(other)),
         })?;
         let budget = self.model.transitions.budget();
-        budget.spend(spread.rows.len() * (2 + self.chain.states[node].len() / 4))?;
+        budget.spend(spread.rows.len() * (2 + self.chain.states[node].words()))?;
         budget.keep(spread.rows.len())?;
 
         self.outs.meters.iter().flatten().for_each(|meter| self.memory.slots[meter.slot] = 0);
-        let carried_over = footprint.added.iter().chain(&[ROUND]);
-        let before: Vec<(usize, i64)> = carried_over.map(|&slot| (slot, self.memory.slots[slot])).collect();
+        let added = footprint.added.iter().chain(&[ROUND]).map(|&slot| (slot, self.memory.slots[slot]));
+        // A rota changes slots that the routine does not.
+        let own = self.chain.state(node).filter(|_| self.model.fight.rota.is_some());
+        let before: SmallVec<[(Slot, i64); 32]> = added.chain(own).collect();
         let (first_edge, depth) = (self.chain.edges.len() as u32, self.chain.nodes[node].depth + 1);
         for (outcome, chance) in &spread.rows {
             before.iter().for_each(|&(slot, value)| self.memory.slots[slot] = value);
@@ -115,7 +119,7 @@ impl Explorer<'_, '_> {
     }
 
     /// The node of the state in memory, once `played` is over.
-    fn node_after(&mut self, played: BlockId, depth: u64) -> Result<u32, Obstacle> {
+    fn node_after(&mut self, played: BlockId, depth: u32) -> Result<u32, Obstacle> {
         let fight = self.model.fight;
         let is_out = |memory: &Memory, side: usize| {
             self.outs.others[side].iter().try_fold(false, |is_out, term| Ok(is_out || memory.holds(term)?))
@@ -126,9 +130,10 @@ impl Explorer<'_, '_> {
             Onward::To(block) => (block.0, [false; 2]),
             Onward::Over(out) => (fight.blocks.len() + usize::from(out[0]) + 2 * usize::from(out[1]), out),
         };
+        fight.rota.iter().for_each(|rota| rota.tidy(&mut self.memory.slots));
         let values = self.chain.shapes[shape].iter().map(|&slot| self.memory.slots[slot]);
-        let state: Values = [shape as i64].into_iter().chain(values).collect();
-        let words = state.len() + 14;
+        let state = State::new([shape as i64].into_iter().chain(values));
+        let words = state.words() + 14;
         let (node, is_new) = self.chain.states.insert_full(state);
         if is_new {
             let first = if fight.keeps_order { self.memory.slots[FIRST] as usize } else { 0 };

@@ -10,6 +10,7 @@ mod enumerate;
 mod explore;
 mod fight_model;
 mod meter;
+mod state;
 mod transitions;
 mod unsolved;
 

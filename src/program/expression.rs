@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::fighters::{Group, PerFighter};
 use crate::dice::{Comparison, Reading};
 
 pub type Slot = usize;
@@ -42,6 +43,11 @@ pub enum Arithmetic {
 pub enum Expr {
     Number(i64),
     Slot(Slot),
+    /// The slot of the fighter whose number the second holds.
+    Of(PerFighter, Slot),
+    Count(Group),
+    /// Whether the fighter whose number the slot holds is in the group.
+    Has(Group, Slot),
     Arithmetic(Arithmetic, Box<[Expr; 2]>, Site),
     Compare(Comparison, Box<[Expr; 2]>),
     /// The value beside the first condition that holds. The last always does.
@@ -66,7 +72,9 @@ impl Expr {
 
     pub fn parts(&self) -> impl Iterator<Item = &Expr> {
         let (many, one): (&[Expr], Option<&Expr>) = match self {
-            Self::Number(_) | Self::Slot(_) | Self::Refusal(_) => (&[], None),
+            Self::Number(_) | Self::Slot(_) | Self::Of(..) | Self::Count(_) | Self::Has(..) | Self::Refusal(_) => {
+                (&[], None)
+            }
             Self::Arithmetic(_, parts, _) | Self::Compare(_, parts) => (&parts[..], None),
             Self::Choose(arms) => (arms.as_flattened(), None),
             Self::Clamp(parts, _) => (&parts[..], None),
@@ -78,8 +86,12 @@ impl Expr {
     }
 
     pub fn each_slot(&self, visit: &mut impl FnMut(Slot)) {
-        if let Self::Slot(slot) | Self::Read(slot, _) = self {
-            visit(*slot);
+        match self {
+            Self::Slot(slot) | Self::Read(slot, _) => visit(*slot),
+            Self::Of(values, who) => values.slots().chain([*who]).for_each(&mut *visit),
+            Self::Has(group, who) => group.slots().chain([*who]).for_each(&mut *visit),
+            Self::Count(group) => group.slots().for_each(&mut *visit),
+            _ => {}
         }
         self.parts().for_each(|part| part.each_slot(visit));
     }

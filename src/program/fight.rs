@@ -5,6 +5,7 @@
 use super::expression::{Expr, FIRST, ROUND, Slot};
 use super::fault::Fault;
 use super::meaning::Memory;
+use super::muster::Rota;
 
 /// How a duel ends, from side `a`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,8 @@ pub enum Unit {
     Whole,
     /// The bits of a float.
     Fraction,
+    /// A place in a short list. Each is counted apart.
+    Place,
 }
 
 impl Unit {
@@ -76,12 +79,19 @@ pub enum Exit {
     TestOut(BlockId),
     /// Ends the fight as a timeout if that was the last round.
     NextRound(BlockId),
+    /// Moves the rota on, from its top if this is the round's first turn.
+    NextTurn {
+        is_first: bool,
+        next: BlockId,
+    },
 }
 
 impl Exit {
     pub fn successors(&self) -> &[BlockId] {
         match self {
-            Self::GoTo(next) | Self::TestOut(next) | Self::NextRound(next) => std::slice::from_ref(next),
+            Self::GoTo(next) | Self::TestOut(next) | Self::NextRound(next) | Self::NextTurn { next, .. } => {
+                std::slice::from_ref(next)
+            }
             Self::Switch(_, arms) => arms,
         }
     }
@@ -101,6 +111,8 @@ pub struct Fight {
     pub keeps_order: bool,
     /// Asked when time runs out. Its answer is a place in [`Ending::ALL`].
     pub tiebreak: Option<Question>,
+    /// A plain duel needs none: its order is in the graph.
+    pub rota: Option<Rota>,
 }
 
 /// Where a fight goes once a block's routine has run.
@@ -145,6 +157,10 @@ impl Fight {
                     [false, false] => *next,
                     out => return Ok(Onward::Over(out)),
                 },
+                Exit::NextTurn { is_first, next } => {
+                    self.rota.iter().for_each(|rota| rota.advance(&mut memory.slots, *is_first));
+                    *next
+                }
                 Exit::NextRound(next) => {
                     let Some(round) = next_round(memory.slots[ROUND]) else { return Ok(Onward::Over([false; 2])) };
                     memory.slots[ROUND] = round;

@@ -1,8 +1,9 @@
 //! What each operator means. Constant folding and every engine come here.
 
-use super::expression::{Arithmetic, Expr};
+use super::expression::{Arithmetic, Expr, Slot};
 use super::fault::{Cause, Fault};
-use super::statement::{Draw, Roll};
+use super::fighters::PerFighter;
+use super::statement::{Draw, Put, Roll};
 use crate::dice::bag::Wanted;
 use crate::dice::{BadDice, Pool, Reading};
 use crate::fraction::gcd;
@@ -63,12 +64,28 @@ impl Memory {
         }
     }
 
+    #[inline(always)]
+    pub fn slot_of(&self, values: PerFighter, who: Slot) -> Slot {
+        values.slot(self.slots[who] as usize)
+    }
+
+    /// The slot that is put to, and its new value.
+    #[inline(always)]
+    pub fn put(&self, put: &Put) -> Result<(Slot, i64), Fault> {
+        let (slot, value) = (self.slot_of(put.values, put.who), self.value(&put.value)?);
+        let Some((operator, site)) = put.change else { return Ok((slot, value)) };
+        Ok((slot, operator.apply(self.slots[slot], value).map_err(|cause| cause.at(site))?))
+    }
+
     fn work_out(&self, expr: &Expr) -> Result<i64, Fault> {
         match expr {
             Expr::Number(_) | Expr::Slot(_) => self.value(expr),
             Expr::Arithmetic(operator, parts, site) => {
                 operator.apply(self.value(&parts[0])?, self.value(&parts[1])?).map_err(|cause| cause.at(*site))
             }
+            Expr::Of(values, who) => Ok(self.slots[self.slot_of(*values, *who)]),
+            Expr::Count(group) => Ok(group.count(&self.slots) as i64),
+            Expr::Has(group, who) => Ok(group.has(&self.slots, self.slots[*who] as usize).into()),
             Expr::Compare(..) => self.holds(expr).map(i64::from),
             Expr::Choose(arms) => {
                 for [condition, value] in arms {

@@ -1,15 +1,17 @@
 //! One pairing's rules, checked and specialised: what every engine runs.
 //!
 //! A [`Program`] holds routines of [`Stmt`]s and [`Expr`]s, and the graph of its [`Fight`].
-//! `meaning` says what each operator does, `liveness` which slots still matter, and a [`Fault`]
+//! `fighters` numbers its line-ups, and `muster` picks among them. `meaning` says what each operator does, `liveness` which slots still matter, and a [`Fault`]
 //! what can go wrong as it runs.
 
 mod beats;
 mod expression;
 mod fault;
 mod fight;
+mod fighters;
 pub mod liveness;
 mod meaning;
+mod muster;
 mod pairing;
 mod rule_set;
 mod statement;
@@ -18,7 +20,9 @@ pub use beats::{Beat, Beats};
 pub use expression::{Arithmetic, Expr, FIRST, ROUND, Site, Slot};
 pub use fault::{Cause, Fault};
 pub use fight::{Block, BlockId, Ending, Exit, Fight, Onward, Player, Question, RoutineId, Unit};
+pub use fighters::{Fighters, Group, LineUps, NOBODY, PerFighter, Somebody};
 pub use meaning::Memory;
+pub use muster::{Muster, Preference, Ranks, Rota};
 pub use pairing::{Owner, Program, Routine, SlotName};
 pub use rule_set::RuleSet;
-pub use statement::{Arm, Cue, Draw, Roll, Stmt};
+pub use statement::{Arm, Cue, Draw, Put, Roll, Stmt};

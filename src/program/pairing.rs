@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::expression::{Expr, Slot};
 use super::fault::Fault;
 use super::fight::{Fight, Question, RoutineId};
+use super::fighters::LineUps;
 use super::statement::{Draw, Roll, Stmt};
 use crate::diagnostic::{Error, Span};
 
@@ -39,11 +40,13 @@ pub struct Program {
     /// Its fingerprint before any measure was added: equal for two programs that fight alike.
     pub play_print: u128,
     pub has_loops: bool,
+    pub line_ups: LineUps,
     pub slots: usize,
     /// Starting state, then the `setup` rules.
     pub setup: Vec<Stmt>,
     pub routines: Vec<Routine>,
     pub fight: Option<Fight>,
+    /// The scenario's own; and then, of a fight with a rota, each side's survivors and each side's first loss.
     pub measures: Vec<Question>,
     pub rolls: Vec<Roll>,
     pub draws: Vec<Draw>,
@@ -89,7 +92,7 @@ impl Program {
     pub fn state_name(&self, slot: Slot) -> Option<String> {
         let label = self.labels.get(&slot)?;
         match label.owner {
-            Owner::Fighter(side) => Some(format!("{}.{}", ["a", "b"][side], label.name)),
+            Owner::Fighter(fighter) => Some(format!("{}.{}", ["a", "b"][self.line_ups.side_of(fighter)], label.name)),
             Owner::Field => Some(format!("field.{}", label.name)),
             Owner::Rule => None,
         }
@@ -100,6 +103,7 @@ impl Program {
         for statement in body {
             match statement {
                 Stmt::Set(_, value) | Stmt::Change(_, _, value, _) => visit(value),
+                Stmt::Put(put) => visit(&put.value),
                 Stmt::Roll(roll) => self.rolls[*roll].inputs().for_each(&mut *visit),
                 Stmt::Draw(draw) => visit(&self.draws[*draw].wanted),
                 Stmt::Choose(arms) => {
@@ -111,7 +115,7 @@ impl Program {
                 }
                 Stmt::Repeat { body, .. } | Stmt::Run(body) => self.visit(body, visit),
                 Stmt::Chance(_, odds) => odds.iter().for_each(&mut *visit),
-                Stmt::Stop | Stmt::Break | Stmt::Fired(_) | Stmt::Cue(_) | Stmt::Comparing(_) => {}
+                Stmt::Stop | Stmt::Break | Stmt::Fired(_) | Stmt::Muster(_) | Stmt::Cue(..) | Stmt::Comparing(_) => {}
             }
         }
     }

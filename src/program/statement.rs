@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::expression::{Arithmetic, Expr, Site, Slot};
+use super::fighters::{PerFighter, Somebody};
+use super::muster::Muster;
 use crate::dice::{Pool, Reading};
 
 #[derive(Clone, Debug, Hash)]
@@ -10,6 +12,8 @@ pub enum Stmt {
     Set(Slot, Expr),
     /// Adds or subtracts. Kept apart from `Set` because its effect does not depend on the slot.
     Change(Slot, Arithmetic, Expr, Site),
+    Put(Box<Put>),
+    Muster(Box<Muster>),
     Roll(usize),
     Draw(usize),
     /// Sets the slot to 1 with a chance of the first over the second, and otherwise to 0.
@@ -27,28 +31,35 @@ pub enum Stmt {
     Stop,
     Break,
     Fired(usize),
-    /// In a replay only.
-    Cue(Cue),
+    /// In a replay only, with whom it is about.
+    Cue(Cue, Option<Somebody>),
     /// In a replay only: comparisons that are about to be made together.
     Comparing(Vec<Expr>),
 }
 
-/// Tells a replay whose the following statements are.
+/// Sets, or adds to, the slot of the fighter whose number `who` holds.
+#[derive(Clone, Debug, Hash)]
+pub struct Put {
+    pub values: PerFighter,
+    pub who: Slot,
+    pub change: Option<(Arithmetic, Site)>,
+    pub value: Expr,
+}
+
+/// Tells a replay what the statements around it are for.
 #[derive(Clone, Copy, Debug, Hash)]
 pub enum Cue {
-    Turn(usize),
-    Rule {
-        rule: usize,
-        side: Option<usize>,
-    },
-    /// With no side, the coin that breaks a tie.
-    Initiative(Option<usize>),
+    Turn,
+    /// The fighter is now the turn's `foe`.
+    Focus,
+    Rule(usize),
+    /// About nobody, it is the coin that breaks a tie.
+    Initiative,
+    /// The order of turns now stands in these slots.
+    Order(PerFighter),
     TestingOut,
-    /// A move begins, with this side as its `me`.
-    Move {
-        index: usize,
-        side: usize,
-    },
+    Falls,
+    Move(usize),
     MoveEnds,
     TimeIsUp,
 }
@@ -72,7 +83,7 @@ pub struct Roll {
 
 #[derive(Debug, Hash)]
 pub struct Draw {
-    pub side: usize,
+    pub owner: Somebody,
     pub bag: usize,
     /// The slots that count the bag's tokens, kind by kind.
     pub kinds: std::ops::Range<Slot>,
@@ -99,6 +110,12 @@ impl Stmt {
                 Self::Repeat { body, .. } | Self::Run(body) => body.iter().any(|inner| inner.any(test)),
                 _ => false,
             }
+    }
+}
+
+impl From<Muster> for Stmt {
+    fn from(muster: Muster) -> Self {
+        Self::Muster(Box::new(muster))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use crate::engine::Summary;
+use crate::engine::{Summary, Worth};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Confidence {
@@ -66,6 +66,19 @@ impl Estimate {
             samples: if error > 0.0 { MANY } else { 0.0 },
             range: [value; 2],
         }
+    }
+
+    /// One beyond the limit of a side counts as just past it.
+    pub fn of_worth(&Worth { value, interval: [low, high], is_within_limit }: &Worth) -> Self {
+        const JUST: f64 = 1.005;
+        if !is_within_limit {
+            return Self::with_error(if high.is_infinite() { value * JUST } else { value / JUST }, 0.0, false);
+        }
+        Self::with_error(
+            value,
+            (value - low).max(high.min(2.0 * value) - value) / Confidence::ninety_five().errors,
+            false,
+        )
     }
 
     /// The mean of independent figures, if there are any.

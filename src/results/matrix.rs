@@ -34,7 +34,7 @@ impl Entrant {
             name: row.name.clone(),
             label: row.label(),
             size: row.size,
-            size_word: scenario.size_word(row.size).map(str::to_owned),
+            size_word: scenario.size_word(row.size).filter(|_| row.line_up.is_empty()).map(str::to_owned),
             rows: vec![at],
         }
     }
@@ -97,7 +97,7 @@ impl Matrix {
         metric: Metric,
         figures: impl Iterator<Item = (Pairing, Estimate)> + Clone,
     ) -> Self {
-        let is_shared = scenario.opponents.is_none();
+        let is_shared = scenario.is_shared();
         let rows = scenario.rows_in(figures.clone().map(|(pairing, _)| pairing));
         let mut cells = vec![None; rows[0].len() * rows[1].len()];
         for (pairing, figure) in figures {

@@ -12,6 +12,7 @@ pub enum Metric {
     ScoreBound(usize),
     Share(Ending),
     MeanRounds,
+    Worth,
     Measure {
         index: usize,
         is_chance: bool,
@@ -35,8 +36,20 @@ impl Metric {
         Self::Measure { index, is_chance: game.is_chance(index) }
     }
 
+    /// Each that a target can name. A measure comes before `worth`, which older scenarios may call one.
+    pub fn named(game: &Game) -> Vec<(&str, Self)> {
+        let (scenario, has_duel) = (&game.scenario, game.scenario.duel.is_some());
+        let of_duels = Self::COLUMNS.into_iter().chain([("overall", Self::Score)]).filter(|_| has_duel);
+        let measures = scenario
+            .measures
+            .iter()
+            .enumerate()
+            .map(|(index, measure)| (&*measure.name.value, Self::measure(game, index)));
+        of_duels.chain(measures).chain(has_duel.then_some(("worth", Self::Worth))).collect()
+    }
+
     pub fn is_share(self) -> bool {
-        !matches!(self, Self::MeanRounds | Self::Measure { is_chance: false, .. })
+        !matches!(self, Self::MeanRounds | Self::Worth | Self::Measure { is_chance: false, .. })
     }
 
     pub fn of(self, outcome: &Outcome) -> Estimate {
@@ -56,6 +69,9 @@ impl Metric {
                 let others: f64 =
                     (0..4).filter(|&other| other != ending as usize).map(|other| duel().shares[other]).sum();
                 Estimate::share(duel().share(ending), duel().share(ending) * others, duel().duels())
+            }
+            Self::Worth => {
+                Estimate::of_worth(&outcome.worth.expect("worked out for each pairing that a target asks it of"))
             }
             Self::MeanRounds => Estimate::of(&duel().rounds, false),
             Self::Measure { index, is_chance } => Estimate::of(&outcome.measures[index], is_chance),

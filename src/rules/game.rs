@@ -4,8 +4,8 @@ use super::lower::{self, Purpose};
 use super::resolve::{Rules, Scope, Words, resolve};
 use super::selection;
 use crate::diagnostic::{Error, Result, Text};
-use crate::program::{Program, Unit};
-use crate::scenario::{Pairing, Scenario};
+use crate::program::{LineUps, Program, Unit};
+use crate::scenario::{Pairing, Row, Scenario};
 
 pub struct Game {
     pub scenario: Scenario,
@@ -27,16 +27,21 @@ impl Game {
         let (mut rules, mut filters, mut pairings) = (Vec::new(), Vec::new(), Vec::new());
         for setting in 0..scenario.settings() {
             let [a, b] = selection::rows(&scenario, setting, &mut filters)?;
-            let scope = Scope { scenario: &scenario, setting, rows: [&a, &b] };
+            let fighters = [scenario.members_of(0, &a), scenario.members_of(1, &b)];
+            let scope = Scope { scenario: &scenario, setting, rows: [&fighters[0], &fighters[1]] };
             let in_setting = |error: Error| {
                 if setting > 0 { error.note(format!("with {}", scenario.setting_name(setting))) } else { error }
             };
             rules.push(resolve(scope).map_err(in_setting)?);
-            pairings.extend(selection::pairings(scope, &rules[setting])?);
+            pairings.extend(selection::pairings(&scenario, setting, [&a, &b], &rules[setting])?);
             selection::check_count(&scenario, pairings.len())?;
         }
         let mut game = Self { scenario, rules, filters, pairings, is_heavy: false };
-        let program = game.program(game.pairings[0])?;
+        if game.has_line_ups() {
+            // So that a side of too many is refused before any work.
+            game.pairings.iter().try_for_each(|&pairing| game.line_ups(pairing, None).map(drop))?;
+        }
+        let program = game.program(game.pairings[0], None)?;
         game.is_heavy = program.slots + program.sites.len() > HEAVY;
         Ok(game)
     }
@@ -67,6 +72,14 @@ impl Game {
         self.scenario.rows_in(self.pairings.iter().copied())
     }
 
+    /// For each side, the rows that its fighters are ever of.
+    pub fn fighters_in_play(&self) -> [Vec<&Row>; 2] {
+        let entries = self.rows_in_play();
+        [0, 1].map(|side| {
+            self.scenario.members_of(side, &entries[side]).into_iter().map(|row| self.scenario.row(row)).collect()
+        })
+    }
+
     pub fn reads_column(&self, column: &str) -> bool {
         self.rules.iter().any(|rules| rules.columns.contains(column))
     }
@@ -75,14 +88,37 @@ impl Game {
         warnings(&self.scenario, self.rules.iter().chain(&self.filters))
     }
 
-    pub fn program(&self, pairing: Pairing) -> Result<Program> {
-        lower::program(&self.scenario, &self.rules[pairing.setting], pairing, Purpose::Run)
+    /// Whether a side may have more than one fighter.
+    pub fn has_line_ups(&self) -> bool {
+        self.scenario.has_teams() || self.scenario.duel.as_ref().is_some_and(|duel| duel.number.is_some())
+    }
+
+    /// `copies` of each side's row or team take the place of the scenario's `number`.
+    pub fn line_ups(&self, pairing: Pairing, copies: Option<[usize; 2]>) -> Result<LineUps> {
+        lower::line_ups(&self.scenario, &self.rules[pairing.setting], pairing, copies)
             .map_err(|error| self.in_pairing(error, pairing))
+    }
+
+    pub fn program(&self, pairing: Pairing, copies: Option<[usize; 2]>) -> Result<Program> {
+        lower::program(
+            &self.scenario,
+            &self.rules[pairing.setting],
+            pairing,
+            self.line_ups(pairing, copies)?,
+            Purpose::Run,
+        )
+        .map_err(|error| self.in_pairing(error, pairing))
     }
 
     /// A program that also marks what a replay needs to tell.
     pub fn replay_program(&self, pairing: Pairing) -> Result<Program> {
-        lower::program(&self.scenario, &self.rules[pairing.setting], pairing, Purpose::Replay)
+        lower::program(
+            &self.scenario,
+            &self.rules[pairing.setting],
+            pairing,
+            self.line_ups(pairing, None)?,
+            Purpose::Replay,
+        )
     }
 
     /// Whether the target at this place picks the pairing.
@@ -91,6 +127,12 @@ impl Game {
         let Some(pairs) = &rules.targets[target] else { return Ok(true) };
         let truth = lower::certain_value(&self.scenario, rules, pairs, "pairs", pairing);
         Ok(truth.map_err(|error| self.in_pairing(error, pairing))? != 0)
+    }
+
+    /// Whether a target's metric is the pairing's worth.
+    pub fn asks_worth(&self, pairing: Pairing) -> Result<bool> {
+        let mut asking = (0..self.scenario.targets.len()).filter(|&target| self.scenario.is_about_worth(target));
+        asking.try_fold(false, |asks, target| Ok(asks || self.picks(target, pairing)?))
     }
 
     pub fn in_pairing(&self, error: Error, pairing: Pairing) -> Error {
@@ -102,7 +144,7 @@ impl Game {
         let scenario = Scenario::asking(text);
         let rules = resolve(Scope { scenario: &scenario, setting: 0, rows: [&[], &[]] })?;
         Ok((
-            lower::program(&scenario, &rules, Pairing::default(), Purpose::Run)?,
+            lower::program(&scenario, &rules, Pairing::default(), LineUps::one_each([0; 2]), Purpose::Run)?,
             warnings(&scenario, [&rules].into_iter()),
         ))
     }

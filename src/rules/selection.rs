@@ -1,6 +1,6 @@
 //! Which rows and pairings are fought: the scenario's `only` and `pairs`.
 
-use super::lower::certain_value;
+use super::lower::{certain_value, of_rows};
 use super::resolve::{Rules, Scope, Words, resolve_only};
 use crate::diagnostic::{Error, Result, Text, grouped};
 use crate::limits;
@@ -9,13 +9,12 @@ use crate::scenario::{Pairing, Scenario};
 /// For each side, the places of the rows that are kept in a setting. `only`'s own rules join `resolved`.
 pub fn rows(scenario: &Scenario, setting: usize, resolved: &mut Vec<Rules>) -> Result<[Vec<usize>; 2]> {
     let all = scenario.rosters().map(|roster| (0..roster.len()).collect::<Vec<usize>>());
-    let scope = Scope { scenario, setting, rows: [&all[0], &all[1]] };
     let kept = match &scenario.only {
-        Some(only) => kept_by(only, scope, resolved)?,
-        None => all.clone(),
+        Some(only) => kept_by(only, scenario, setting, &all, resolved)?,
+        None => all,
     };
-    for (roster, kept) in scenario.rosters().into_iter().zip(&kept) {
-        kept.iter().try_for_each(|&row| roster[row].check_size())?;
+    for (side, (roster, kept)) in scenario.rosters().into_iter().zip(&kept).enumerate() {
+        scenario.members_of(side, kept).into_iter().try_for_each(|row| scenario.row(row).check_size())?;
         if let Some(&row) = kept.get(limits::ROSTER_ROWS) {
             let [count, most] = [kept.len(), limits::ROSTER_ROWS].map(|rows| grouped(rows as u64));
             let hint = "keep fewer with `only`, as in `only = \"me.size <= 3\"`";
@@ -28,23 +27,32 @@ pub fn rows(scenario: &Scenario, setting: usize, resolved: &mut Vec<Rules>) -> R
     Ok(kept)
 }
 
-fn kept_by(only: &Text, scope: Scope<'_>, resolved: &mut Vec<Rules>) -> Result<[Vec<usize>; 2]> {
-    let Scope { scenario, setting, rows } = scope;
-    let sides = if scenario.opponents.is_some() { 0..2 } else { 0..1 };
+/// A team is kept if all its rows are.
+fn kept_by(
+    only: &Text,
+    scenario: &Scenario,
+    setting: usize,
+    all: &[Vec<usize>; 2],
+    resolved: &mut Vec<Rules>,
+) -> Result<[Vec<usize>; 2]> {
+    let fighters = [0, 1].map(|side| scenario.members_of(side, &all[side]));
+    let scope = Scope { scenario, setting, rows: [&fighters[0], &fighters[1]] };
+    let sides = if scenario.is_shared() { 0..1 } else { 0..2 };
     let conditions: Vec<Result<_>> = sides.map(|side| resolve_only(scope, only, side)).collect();
     if let Some(Err(error)) = conditions.first().filter(|_| conditions.iter().all(Result::is_err)) {
         return Err(error.clone());
     }
     let mut kept = Vec::new();
-    for (condition, rows) in conditions.into_iter().zip(rows) {
+    for (side, (condition, rows)) in conditions.into_iter().zip(all).enumerate() {
         // Heroes need not have the columns by which the monsters are chosen.
         let Ok((rules, condition)) = condition else {
             kept.push(rows.to_vec());
             continue;
         };
-        let holds =
-            |row: usize| certain_value(scenario, &rules, &condition, "only", Pairing { setting, a: row, b: row });
-        kept.push(those(rows.iter().copied(), |&row| holds(row))?);
+        let holds = |row: usize| of_rows(scenario, &rules, &condition, "only", Pairing::default(), [row; 2], side);
+        kept.push(those(rows.iter().copied(), |&at| {
+            scenario.members(side, at).try_fold(1, |all, row| Ok(all.min(holds(row)?)))
+        })?);
         resolved.push(rules);
     }
     if kept.iter().any(Vec::is_empty) {
@@ -59,8 +67,8 @@ fn kept_by(only: &Text, scope: Scope<'_>, resolved: &mut Vec<Rules>) -> Result<[
     Ok([kept[0].clone(), kept[kept.len() - 1].clone()])
 }
 
-/// In order. `rules` are those of the scope.
-pub fn pairings(Scope { scenario, setting, rows }: Scope<'_>, rules: &Rules) -> Result<Vec<Pairing>> {
+/// In order. `rules` are those of the setting.
+pub fn pairings(scenario: &Scenario, setting: usize, rows: [&[usize]; 2], rules: &Rules) -> Result<Vec<Pairing>> {
     let all = rows[0].iter().flat_map(|&a| rows[1].iter().map(move |&b| Pairing { setting, a, b }));
     let Some(pairs) = &rules.pairs else { return Ok(all.collect()) };
     let chosen = those(all, |&pairing| certain_value(scenario, rules, pairs, "pairs", pairing))?;

@@ -29,6 +29,7 @@ pub enum Shape {
     Each(&'static [Key]),
     Params,
     Roster,
+    Teams,
     State,
     Bags,
     Table(&'static [Key]),
@@ -56,6 +57,8 @@ pub const SCENARIO: &[Key] = &[
     key("params", Shape::Params, "The knobs, which rules read and never change."),
     key("sizes", Shape::Roster, "Side a's roster: named rows, a range such as \"1..10\", or a CSV or JSON file."),
     key("opponents", Shape::Roster, "Side b's roster, where it differs from sizes."),
+    key("teams", Shape::Teams, "Side a's line-ups: lists of rows, or tables of rows with their counts."),
+    key("rivals", Shape::Teams, "Side b's line-ups, where they differ from teams."),
     key("size_order", Shape::Words, "The words that stand for sizes, smallest first."),
     key("name_column", Shape::Text, "The heading of the names in a roster's file. Default name."),
     key("size_column", Shape::Text, "The heading of the sizes in a roster's file. Default size."),
@@ -89,6 +92,8 @@ pub const DUEL: &[Key] = &[
     key("max_rounds", Shape::Rounds, "Rounds before a timeout, or a formula of params. Default 100."),
     key("at_timeout", Shape::Formula, "When time runs out, the fighter with the higher value wins."),
     key("test_out", Shape::OneOf(TESTS), "Test out after each turn, the default, or after each rule too."),
+    key("number", Shape::Formula, "How many of its row each side has. Default 1."),
+    key("focus", Shape::Formula, "A turn's foe is the standing enemy for whom this is highest; or random."),
 ];
 
 pub const RULE: &[Key] = &[
@@ -123,7 +128,7 @@ pub const TARGET: &[Key] = &[
     NAME,
     key("between", Shape::Bounds, "The band in which the metric should lie."),
     key("pairs", Shape::Formula, "A condition on a and b that picks the pairings. Default all."),
-    key("metric", Shape::Text, "score (the default), another results column, overall, or a measure's name."),
+    key("metric", Shape::Text, "score (the default), another results column, overall, worth, or a measure's name."),
     ABOUT,
     ASSUMED,
     BEFORE,

@@ -147,8 +147,7 @@ impl Scenario {
         };
         let text = Text::standalone(&format!("--set {name}"), value);
         self.knobs(name)?.iter().try_for_each(|knob| self.turn(knob, &knob.read(text.clone())))?;
-        self.sort_rosters();
-        Ok(())
+        self.sort_rosters()
     }
 
     pub fn switch_off(&mut self, name: &str) -> Result<()> {

@@ -16,6 +16,7 @@ mod read;
 mod roster;
 mod schema;
 mod sheet;
+mod teams;
 mod tree;
 mod value;
 mod variant;

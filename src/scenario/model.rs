@@ -21,6 +21,9 @@ pub struct Scenario {
     pub params: IndexMap<String, Param>,
     pub sizes: Vec<Arc<Row>>,
     pub opponents: Option<Vec<Arc<Row>>>,
+    /// Line-ups, which take the rosters' place in the pairings.
+    pub teams: Option<Vec<Arc<Row>>>,
+    pub rivals: Option<Vec<Arc<Row>>>,
     /// The words that stand for sizes 1, 2, 3 and so on.
     pub size_order: Vec<String>,
     /// Conditions that keep some rows, and some pairings.
@@ -54,17 +57,37 @@ impl Scenario {
         Self { measures: vec![question], ..Self::default() }
     }
 
-    /// The rows of side `a`, then those of side `b`.
+    /// The rows or teams of side `a`, then those of side `b`.
     pub fn rosters(&self) -> [&[Arc<Row>]; 2] {
-        [&self.sizes, self.opponents.as_ref().unwrap_or(&self.sizes)]
+        let others = [&self.rivals, &self.teams, &self.opponents].into_iter().flatten().next();
+        [self.teams.as_ref().unwrap_or(&self.sizes), others.unwrap_or(&self.sizes)]
     }
 
+    /// Whether one roster serves both sides.
+    pub fn is_shared(&self) -> bool {
+        self.rivals.is_none() && (self.teams.is_some() || self.opponents.is_none())
+    }
+
+    /// By its place among [`Self::rows`].
+    pub fn row(&self, at: usize) -> &Row {
+        self.sizes.get(at).unwrap_or_else(|| &self.opponents.as_ref().expect("a row's place")[at - self.sizes.len()])
+    }
+
+    /// Every kind of fighter.
     pub fn rows(&self) -> impl Iterator<Item = &Arc<Row>> {
         self.sizes.iter().chain(self.opponents.iter().flatten())
     }
 
     pub fn has_sizes(&self) -> bool {
-        self.sizes.iter().any(|row| row.cells.contains_key("size"))
+        !self.has_teams() && self.sizes.iter().any(|row| row.cells.contains_key("size"))
+    }
+
+    /// A measure named `worth` wins over the metric.
+    pub fn is_about_worth(&self, target: usize) -> bool {
+        let is_worth = |name: &Text| &*name.value == "worth";
+        self.targets[target].metric.as_ref().is_some_and(is_worth)
+            && self.duel.is_some()
+            && !self.measures.iter().any(|measure| is_worth(&measure.name))
     }
 
     pub fn size_word(&self, size: i64) -> Option<&str> {
@@ -72,10 +95,11 @@ impl Scenario {
     }
 
     /// Puts the rosters in order of size, ties as they stand.
-    pub fn sort_rosters(&mut self) {
+    pub fn sort_rosters(&mut self) -> Result<()> {
         for roster in [&mut self.sizes].into_iter().chain(&mut self.opponents) {
             roster.sort_by_key(|row| row.size);
         }
+        self.link_teams()
     }
 }
 
@@ -102,9 +126,21 @@ pub struct Row {
     pub place: usize,
     /// Every column, `size` among them if there is one.
     pub cells: IndexMap<String, Value>,
+    /// Empty unless the row is a team.
+    pub line_up: Vec<Member>,
     /// A spreadsheet's headers are kept in lower case and match in any.
     pub from_sheet: bool,
     pub span: Span,
+}
+
+/// Some fighters of one row, in a line-up.
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub name: Text,
+    /// A formula of params. With none, there is one.
+    pub count: Option<Text>,
+    /// Its place among [`Scenario::rows`].
+    pub row: usize,
 }
 
 impl Row {
@@ -153,6 +189,9 @@ pub struct Duel {
     pub at_timeout: Option<Text>,
     /// `None` if the scenario does not say, which is as `Turn`.
     pub test_out: Option<TestOut>,
+    /// How many of its row each side has.
+    pub number: Option<Text>,
+    pub focus: Option<Text>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

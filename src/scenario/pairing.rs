@@ -33,7 +33,7 @@ impl Scenario {
         for pairing in pairings {
             for (side, rows) in takes_part.iter_mut().enumerate() {
                 rows[pairing.row(side)] = true;
-                rows[pairing.row(if self.opponents.is_none() { 1 - side } else { side })] = true;
+                rows[pairing.row(if self.is_shared() { 1 - side } else { side })] = true;
             }
         }
         takes_part.map(|rows| (0..rows.len()).filter(|&row| rows[row]).collect())
@@ -52,7 +52,8 @@ impl Scenario {
             let exact = roster.iter().position(|row| row.name == name);
             exact.or_else(|| roster.iter().position(|row| row.name.to_lowercase() == name.to_lowercase())).ok_or_else(
                 || {
-                    Error::new(format!("{} has no size named `{name}`", self.path.display()))
+                    let noun = if roster[0].line_up.is_empty() { "size" } else { "team" };
+                    Error::new(format!("{} has no {noun} named `{name}`", self.path.display()))
                         .hint(suggest(name, roster.iter().map(|row| &row.name)))
                 },
             )

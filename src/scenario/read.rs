@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::across;
 use super::extends::{self, Sources};
 use super::keys::{self, Section};
 use super::model::{Bag, Duel, Entry, Measure, Move, Notes, Param, Phase, Rule, Scenario, Table, Target, TestOut};
 use super::roster::{self, Layout};
 use super::tree::{Content, Item};
 use super::value::Value;
+use super::{across, teams};
 use crate::diagnostic::{Error, Result, Span, Text, grouped, one_line, suggest};
 use crate::limits;
 
@@ -61,6 +61,8 @@ fn read(path: &Path, files: &mut Sources) -> Result<Scenario> {
         duel: top.optional("duel", duel)?,
         sizes: top.required("sizes", |item| roster::read(item, &layout, files, &mut warnings))?,
         opponents: top.optional("opponents", |item| roster::read(item, &layout, files, &mut warnings))?,
+        teams: top.optional("teams", teams::read)?,
+        rivals: top.optional("rivals", teams::read)?,
         tables: each(&top, "table", |name, item| {
             let rows = roster::read(item, &Layout { is_table: true, ..Layout::default() }, files, &mut warnings)?;
             Ok(Table { name: name.to_owned(), rows, span: item.key.clone() })
@@ -72,7 +74,14 @@ fn read(path: &Path, files: &mut Sources) -> Result<Scenario> {
         size_order,
         warnings,
     };
-    scenario.sort_rosters();
+    scenario.sort_rosters()?;
+    if let Some(number) = scenario.duel.as_ref().and_then(|duel| duel.number.as_ref()).filter(|_| scenario.has_teams())
+    {
+        return Err(number
+            .span
+            .error("`number` cannot go with [teams] or [rivals], whose line-ups give their own")
+            .hint("remove it, and give a count in a line-up, as in `Rats = { Rat = 6 }`"));
+    }
     if scenario.duel.is_none() {
         let needs_one = |name: &Text| {
             Err(name
@@ -215,6 +224,8 @@ fn duel(item: &Item) -> Result<Duel> {
         max_rounds: section.optional("max_rounds", rounds)?.unwrap_or_else(|| Text::new(DEFAULT_ROUNDS, &item.key)),
         at_timeout: section.optional("at_timeout", Item::formula)?,
         test_out: section.optional("test_out", test_out)?,
+        number: section.optional("number", Item::formula)?,
+        focus: section.optional("focus", Item::formula)?,
     })
 }
 

@@ -50,6 +50,10 @@ fn describe(shape: &Shape) -> Value {
             let row = json!({ "type": "object", "properties": { "size": { "type": ["integer", "string"] } } });
             json!({ "anyOf": [describe(&Shape::Text), each(row)] })
         }
+        Shape::Teams => {
+            let members = json!({ "anyOf": [{ "type": ["string", "integer"] }, each(describe(&Shape::Formula))] });
+            each(json!({ "anyOf": [members, { "type": "array", "items": members }] }))
+        }
         Shape::State => each(describe(&Shape::Formula)),
         Shape::Bags => {
             let mut kind = each(describe(&Shape::Whole(-limits::FACE_VALUE, limits::FACE_VALUE)));

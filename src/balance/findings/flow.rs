@@ -66,11 +66,14 @@ pub fn side_edge(_: &Run, standings: &Standings) -> Option<Finding> {
     Some(Fact::SideEdge { side, score: worst.figure }.found(2.0 * (worst.figure.value - 0.5), Some(worst.pairing)))
 }
 
-/// Judged in mirror matches, where nothing else differs.
+/// Judged in mirror matches, where nothing else differs. In a melee no side acts first.
 pub fn first_edge(run: &Run, standings: &Standings) -> Option<Finding> {
     run.scenario().duel.as_ref().filter(|duel| !duel.reroll_initiative)?;
     let scores = figures(standings, |pairing| {
-        let duel = run.scenario().is_mirror(pairing).then(|| run.outcomes[&pairing].duel.as_ref())??;
+        let duel = Some(&run.outcomes[&pairing])
+            .filter(|outcome| outcome.losses.is_none() && run.scenario().is_mirror(pairing))?
+            .duel
+            .as_ref()?;
         let undecided = duel.share(Ending::Draw) + duel.share(Ending::Timeout);
         Some(Metric::score(duel.first[0], duel.first[1], undecided, duel.duels()))
     });

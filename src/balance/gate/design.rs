@@ -1,5 +1,6 @@
 //! What a scenario is made of, in a form that shows edits and hides rewording.
 
+use indexmap::IndexSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::diagnostic::{Text, one_line};
@@ -79,7 +80,10 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
         // What a duel does not use leaves its digest as it is in every baseline.
         let at_timeout = duel.at_timeout.iter().map(|formula| format!("|{}", gist(&formula.value)));
         let test_out = (duel.test_out == Some(TestOut::Rule)).then(|| "|rule".to_owned());
-        part("section", "[duel]", [meaning].into_iter().chain(at_timeout).chain(test_out).collect())
+        let of_teams = [("number", &duel.number), ("focus", &duel.focus)]
+            .into_iter()
+            .filter_map(|(key, formula)| Some(format!("|{key}={}", gist(&formula.as_ref()?.value))));
+        part("section", "[duel]", [meaning].into_iter().chain(at_timeout).chain(test_out).chain(of_teams).collect())
     }));
     parts.extend(scenario.moves.iter().filter(|found| !found.off).map(|found| {
         let takes: Vec<&str> = found.takes.iter().map(|name| &*name.value).collect();
@@ -87,7 +91,7 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
     }));
     parts.extend(scenario.tables.iter().map(|table| {
         let mut rows: Vec<String> =
-            table.rows.iter().map(|row| format!("{}:{}", row.name, cells(row, |_, _| true))).collect();
+            table.rows.iter().map(|row| format!("{}:{}", row.name, cells(row, "", |_, _| true))).collect();
         rows.sort();
         part("section", &format!("[table.{}]", table.name), rows.join("\n"))
     }));
@@ -102,11 +106,11 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
     parts
 }
 
-fn cells(row: &Row, is_kept: impl Fn(&str, &str) -> bool) -> String {
+fn cells(row: &Row, prefix: &str, is_kept: impl Fn(&str, &str) -> bool) -> String {
     let cells = row.cells.iter().map(|(column, value)| (column, value.to_string()));
     let mut cells: Vec<String> = cells
         .filter(|(column, value)| is_kept(column, value))
-        .map(|(column, value)| one_line(&format!("{column}={value}")))
+        .map(|(column, value)| one_line(&format!("{prefix}{column}={value}")))
         .collect();
     cells.sort();
     cells.join(CELL_SEPARATOR)
@@ -117,13 +121,29 @@ pub fn members(game: &Game) -> [Vec<Member>; 2] {
     let (scenario, in_play) = (&game.scenario, game.rows_in_play());
     let is_kept =
         |column: &str, value: &str| column != "size" && (value.len() <= LONGEST_UNREAD || game.reads_column(column));
+    let described = |row: &Row| {
+        let fighters = row.line_up.iter().map(|member| scenario.row(member.row));
+        let cells_of = |fighter: &Row| {
+            cells(fighter, &format!("{}.", fighter.name), |column, value| column == "size" || is_kept(column, value))
+        };
+        match row.line_up[..] {
+            [] => cells(row, "", is_kept),
+            _ => [format!("line-up={}", row.line_up_text())]
+                .into_iter()
+                .chain(fighters.map(cells_of))
+                .collect::<IndexSet<_>>()
+                .into_iter()
+                .collect::<Vec<_>>()
+                .join(CELL_SEPARATOR),
+        }
+    };
     [0, 1].map(|side| {
         let rows = in_play[side]
             .iter()
-            .filter(|_| side == 0 || scenario.opponents.is_some())
+            .filter(|_| side == 0 || !scenario.is_shared())
             .map(|&at| &scenario.rosters()[side][at]);
         let mut members: Vec<Member> =
-            rows.map(|row| Member { size: row.size, name: row.name.clone(), cells: cells(row, is_kept) }).collect();
+            rows.map(|row| Member { size: row.size, name: row.name.clone(), cells: described(row) }).collect();
         members.sort();
         members
     })

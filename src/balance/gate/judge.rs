@@ -114,6 +114,7 @@ fn unsettled(targets: &[CheckedTarget], changes: Option<&Changes>, outcomes: &Ou
             // The end of an interval moves with the number of duels.
             Metric::ScoreBound(_) => is_sampled,
             Metric::MeanRounds => is_sampled && fails,
+            Metric::Worth => fails,
             _ => false,
         }
     };

@@ -53,7 +53,9 @@ impl<'a> Trials<'a> {
     ) -> Self {
         let touches = |knob: &Knob, pairing: Pairing| match knob {
             Knob::Param(_) | Knob::TableCell { .. } => true,
-            Knob::Cell { row, .. } => game.scenario.pairing(pairing).iter().any(|fighter| fighter.name == *row),
+            Knob::Cell { row, .. } => (0..2)
+                .flat_map(|side| game.scenario.members(side, pairing.row(side)))
+                .any(|member| game.scenario.row(member).name == *row),
         };
         let dials = |pairing: Pairing| {
             (0..space.dials.len()).filter(|&dial| touches(&space.dials[dial].knob, pairing)).collect()

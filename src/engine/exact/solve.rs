@@ -15,7 +15,16 @@ pub fn solve(program: &Program, fight: &Fight, steps: u64, detail: bool) -> Resu
         solution(&explore(&mut model, meters, usize::MAX)?, &mut model, detail)
     };
     let solved = attempt(Meters::Sought, steps);
-    let Err(Unsolved::TooLarge(_)) = solved else { return solved };
+    match &solved {
+        Err(Unsolved::TooLarge(what)) if fight.rota.is_some() => {
+            let fighters = program.line_ups.everyone().count();
+            return Err(Unsolved::TooLarge(format!(
+                "{fighters} fighters, in every order that they can act in, with {what}"
+            )));
+        }
+        Err(Unsolved::TooLarge(_)) => {}
+        _ => return solved,
+    }
     // Huge numbers that take few values defeat meters, and are easy without them.
     match attempt(Meters::Unused, steps / 8) {
         Err(Unsolved::TooLarge(_)) => solved,

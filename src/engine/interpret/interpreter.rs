@@ -14,7 +14,7 @@ pub trait Observer {
     fn statement(&mut self, statement: &Stmt, memory: &Memory) {}
     fn marked(&mut self, mark: Mark, face: i64) {}
     fn rolled(&mut self, pool: &Pool<i64>, kept: &[i64]) {}
-    fn drew(&mut self, draw: &Draw, hand: &[i64]) {}
+    fn drew(&mut self, draw: &Draw, hand: &[i64], memory: &Memory) {}
     fn chanced(&mut self, odds: [i64; 2], came_up: bool) {}
     fn changed(&mut self, slot: Slot, before: i64, after: i64) {}
 }
@@ -81,6 +81,10 @@ impl<'p, O: Observer> Interpreter<'p, O> {
                     let changed = operator.apply(self.memory.slots[*slot], self.memory.value(amount)?);
                     self.set(*slot, changed.map_err(|cause| cause.at(*site))?);
                 }
+                Stmt::Put(put) => self.memory.put(put).map(|(slot, value)| self.set(slot, value))?,
+                Stmt::Muster(muster) => {
+                    muster.apply(&mut self.memory.slots, |ways| self.rng.random_range(0..ways as u32) as usize)
+                }
                 Stmt::Roll(roll) => self.roll(*roll)?,
                 Stmt::Draw(draw) => self.draw(&self.program.draws[*draw])?,
                 Stmt::Choose(arms) => {
@@ -121,7 +125,7 @@ impl<'p, O: Observer> Interpreter<'p, O> {
                     (self.memory.slots[*slot], self.used_chance) = (came_up.into(), true);
                     self.observer.chanced(odds, came_up);
                 }
-                Stmt::Cue(_) | Stmt::Comparing(_) => {}
+                Stmt::Cue(..) | Stmt::Comparing(_) => {}
             }
         }
         Ok(Flow::Next)
@@ -171,7 +175,7 @@ impl<'p, O: Observer> Interpreter<'p, O> {
     fn draw(&mut self, draw: &Draw) -> Result<(), Fault> {
         let wanted = self.memory.wanted(draw)?;
         dice::bag::draw(&mut self.memory.slots[draw.kinds.clone()], wanted, &mut self.rng, &mut self.scratch);
-        self.observer.drew(draw, &self.scratch);
+        self.observer.drew(draw, &self.scratch, &self.memory);
         self.used_chance = true;
         for (slot, weights) in &draw.sums {
             self.memory.slots[*slot] = weights.iter().zip(&self.scratch).map(|(weight, tokens)| weight * tokens).sum();

@@ -7,7 +7,9 @@ use crate::program::{Cue, Draw, FIRST, Memory, Owner, Program, ROUND, Slot, Stmt
 
 pub enum Event {
     Round(i64),
-    Cue(Cue),
+    /// With the fighter that it is about.
+    Cue(Cue, Option<usize>),
+    Order(Vec<usize>),
     Fired,
     Stopped,
     Rolled {
@@ -17,7 +19,7 @@ pub enum Event {
     },
     /// How many tokens of each kind.
     Drew {
-        side: usize,
+        fighter: usize,
         bag: usize,
         hand: Vec<i64>,
     },
@@ -107,7 +109,11 @@ impl Observer for Recorder<'_> {
             self.trails.follow(self.program, statement, memory, self.events.len());
         }
         match statement {
-            Stmt::Cue(cue) => self.record(0, || Event::Cue(*cue)),
+            Stmt::Cue(Cue::Order(order), _) => {
+                let fighters = memory.slots[order.slots()].iter().filter_map(|&fighter| fighter.try_into().ok());
+                self.record(order.fighters.count(), || Event::Order(fighters.collect()));
+            }
+            Stmt::Cue(cue, who) => self.record(0, || Event::Cue(*cue, who.map(|who| who.now(&memory.slots)))),
             Stmt::Comparing(comparisons) if let Some((roll, need)) = self.trails.need(comparisons, memory) => {
                 self.record(0, || Event::Needed(roll, need))
             }
@@ -128,8 +134,9 @@ impl Observer for Recorder<'_> {
         self.record(kept.len() + marked.len(), || Event::Rolled { pool: pool.clone(), kept: kept.to_vec(), marked });
     }
 
-    fn drew(&mut self, draw: &Draw, hand: &[i64]) {
-        self.record(hand.len(), || Event::Drew { side: draw.side, bag: draw.bag, hand: hand.to_vec() });
+    fn drew(&mut self, draw: &Draw, hand: &[i64], memory: &Memory) {
+        let fighter = draw.owner.now(&memory.slots);
+        self.record(hand.len(), || Event::Drew { fighter, bag: draw.bag, hand: hand.to_vec() });
     }
 
     fn chanced(&mut self, odds: [i64; 2], came_up: bool) {

@@ -5,11 +5,12 @@ use super::recorder::{Event, Recorder};
 use crate::diagnostic::Result;
 use crate::engine::chunks::Sampling;
 use crate::engine::progress::Progress;
-use crate::program::{Ending, Fault, ROUND};
+use crate::program::{Ending, Fault, LineUps, ROUND};
 use crate::rules::Game;
 use crate::scenario::Pairing;
 
 pub struct Replay {
+    pub line_ups: LineUps,
     pub events: Vec<Event>,
     /// Whether the duel went on past the last event kept.
     pub is_cut_short: bool,
@@ -59,6 +60,7 @@ impl Replay {
             Err(fault) => return given_up(fault, tries),
         };
         let (is_cut_short, events) = (teller.0.observer.is_full(), teller.0.observer.finish());
-        Ok(Ok(Self { events, is_cut_short, ending, rounds: teller.0.memory.slots[ROUND], tries: tries + 1 }))
+        let (line_ups, rounds) = (program.line_ups.clone(), teller.0.memory.slots[ROUND]);
+        Ok(Ok(Self { line_ups, events, is_cut_short, ending, rounds, tries: tries + 1 }))
     }
 }

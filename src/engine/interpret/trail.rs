@@ -66,6 +66,7 @@ impl Trails {
                 let sum = Expr::Arithmetic(*operator, Box::new([Expr::Slot(*slot), amount.clone()]), *site);
                 self.store(program, *slot, &sum, memory);
             }
+            Stmt::Put(put) => self.uses(&put.value),
             Stmt::Roll(roll) => {
                 let roll = &program.rolls[*roll];
                 roll.inputs().for_each(|input| self.uses(input));

@@ -36,6 +36,7 @@ impl Liveness {
         while !std::mem::replace(&mut is_settled, true) {
             for (at, block) in fight.blocks.iter().enumerate().rev() {
                 let mut live = liveness.at_exit(fight, &block.exit);
+                budget.spend(live.len())?;
                 if let Some(routine) = block.routine {
                     let after = &mut liveness.after[routine.0];
                     let known = after.len();
@@ -60,6 +61,12 @@ impl Liveness {
         match exit {
             Exit::Switch(slot, _) => live.insert(*slot),
             Exit::TestOut(_) => fight.out.iter().for_each(|out| live.read(out)),
+            Exit::NextTurn { is_first, .. } => {
+                let rota = fight.rota.as_ref().expect("turns come from a rota");
+                live = live.only(|slot| slot != rota.acting && slot != rota.done);
+                let read = rota.standing.slots().chain(rota.order.slots()).chain((!is_first).then_some(rota.done));
+                read.for_each(|slot| live.insert(slot));
+            }
             Exit::GoTo(_) | Exit::NextRound(_) => {}
         }
         live

@@ -2,7 +2,7 @@
 
 use super::slots::Live;
 use crate::dice::{Budget, OverBudget, Reading};
-use crate::program::{Arithmetic, Draw, Expr, Program, Roll, RoutineId, Site, Slot, Stmt};
+use crate::program::{Arithmetic, Draw, Expr, Muster, Program, Put, Roll, RoutineId, Site, Slot, Stmt};
 
 /// A statement that matters, and what is live after it.
 pub struct LiveStep<'p> {
@@ -13,6 +13,8 @@ pub struct LiveStep<'p> {
 pub enum Action<'p> {
     Set(Slot, &'p Expr),
     Change(Slot, Arithmetic, &'p Expr, Site),
+    Put(&'p Put),
+    Muster(&'p Muster),
     /// Its value is not needed, but it may fault.
     Check(&'p Expr),
     Roll(&'p Roll, Vec<&'p (Slot, Reading<Expr>)>),
@@ -139,7 +141,15 @@ impl<'p, 'b> Walk<'p, 'b> {
                 self.uses(value, live);
                 Some(Action::Check(value))
             }
-            Stmt::Set(..) | Stmt::Change(..) | Stmt::Cue(_) | Stmt::Comparing(_) => None,
+            Stmt::Set(..) | Stmt::Change(..) | Stmt::Cue(..) | Stmt::Comparing(_) => None,
+            Stmt::Put(put) => self.put(put, live),
+            Stmt::Muster(muster) => {
+                let needed = muster.writes().into_iter().filter(|&slot| self.defines(slot, live)).count();
+                (needed > 0).then(|| {
+                    muster.reads().into_iter().for_each(|slot| self.uses(&Expr::Slot(slot), live));
+                    Action::Muster(muster)
+                })
+            }
             Stmt::Roll(roll) => self.roll(&self.program.rolls[*roll], live),
             Stmt::Draw(draw) => self.draw(&self.program.draws[*draw], live),
             Stmt::Choose(arms) => {
@@ -194,6 +204,24 @@ impl<'p, 'b> Walk<'p, 'b> {
             }),
             Stmt::Fired(rule) => Some(Action::Fired(*rule)),
         })
+    }
+
+    /// It writes one slot of several, so each that was live stays so.
+    fn put(&mut self, put: &'p Put, live: &mut Live) -> Option<Action<'p>> {
+        if !self.keeps_all && !put.values.slots().any(|slot| live.has(slot)) {
+            return may_fault(&put.value).then(|| {
+                self.uses(&put.value, live);
+                Action::Check(&put.value)
+            });
+        }
+        if put.change.is_some() {
+            self.changed.extend(put.values.slots())
+        } else {
+            self.assigned.extend(put.values.slots())
+        }
+        self.uses(&put.value, live);
+        self.uses(&Expr::Slot(put.who), live);
+        Some(Action::Put(put))
     }
 
     fn roll(&mut self, roll: &'p Roll, live: &mut Live) -> Option<Action<'p>> {

@@ -7,16 +7,17 @@ use super::matrix::{counts, panel_id};
 use super::render::render;
 use crate::balance::Dossier;
 use crate::diagnostic::Result;
-use crate::engine::{Replay, Summary};
+use crate::engine::{Losses, Replay, Summary};
 use crate::program::Ending;
 use crate::report::charts::short;
 use crate::report::views::replay;
-use crate::results::{Metric, Run};
-use crate::scenario::Pairing;
+use crate::results::{Estimate, Metric, Run};
+use crate::scenario::{Pairing, Scenario};
 
 /// All the panels of a page stay within this.
 pub const MOST_BYTES: usize = 640_000;
 const MOST_MEASURES: usize = 24;
+const MOST_FALLERS: usize = 8;
 /// A replay longer than its share of the page keeps its start and its end.
 const REPLAY_BYTES: usize = 250_000;
 
@@ -63,6 +64,17 @@ fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, replay_room: usize)
             .into_iter()
             .collect();
     let mut figures = Vec::new();
+    for ((side, team), losses) in
+        [("a", &a), ("b", &b)].into_iter().zip(outcome.losses.iter().flat_map(|losses| &losses[..]))
+    {
+        let name = if a == b { format!("side {side}") } else { team.clone() };
+        let (mean, fighters) = (Estimate::of(&losses.survivors, false), losses.fighters);
+        histograms.extend(
+            histogram(&format!("Survivors of {name}: {mean} of {fighters} on average"), &losses.survivors)
+                .filter(|_| fighters > 1),
+        );
+        figures.extend(first_to_fall(losses, scenario).map(|told| json!([format!("First to fall in {name}"), told])));
+    }
     for (index, measure) in scenario.measures.iter().enumerate().take(MOST_MEASURES) {
         let (name, figure, summary) =
             (&measure.name.value, Metric::measure(&run.game, index).of(outcome), &outcome.measures[index]);
@@ -84,6 +96,18 @@ fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, replay_room: usize)
         "replay": told,
     });
     render("pairing.html", &values)
+}
+
+/// "Healer 52%, Knight 21%, nobody 27%".
+fn first_to_fall(losses: &Losses, scenario: &Scenario) -> Option<String> {
+    let mut shares: Vec<(String, f64)> =
+        losses.first.iter().map(|&(row, share)| (scenario.row(row).label(), share)).collect();
+    shares.sort_by(|one, other| other.1.total_cmp(&one.1));
+    let unharmed = 1.0 - shares.iter().map(|(_, share)| share).sum::<f64>();
+    shares.first()?;
+    let all = shares.into_iter().take(MOST_FALLERS).chain([("nobody".to_owned(), unharmed)]);
+    let told = all.filter(|(_, share)| *share >= 0.005).map(|(name, share)| format!("{name} {:.0}%", 100.0 * share));
+    Some(told.collect::<Vec<_>>().join(", "))
 }
 
 fn histogram(title: &str, summary: &Summary) -> Option<Value> {

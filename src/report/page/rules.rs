@@ -46,7 +46,9 @@ fn clipped(text: &str) -> String {
 /// The roster, unless its rows are only their numbers, and then each table.
 pub fn lists(game: &Game) -> Value {
     let scenario = &game.scenario;
-    let fought: Vec<&Row> = game.rows_in_play()[0].iter().map(|&row| &*scenario.sizes[row]).collect();
+    let [mut fought, mut rivals] = game.fighters_in_play();
+    rivals.retain(|rival| scenario.has_teams() && fought.iter().all(|row| row.name != rival.name));
+    fought.extend(rivals);
     // A wide file keeps to the columns that matter.
     let is_shown =
         |column: &&String| fought[0].cells.len() <= MOST_COLUMNS || *column == "size" || game.reads_column(column);
@@ -81,11 +83,19 @@ pub fn duel_text(scenario: &Scenario) -> Vec<[String; 2]> {
         ["The field starts with".to_owned(), entries(&scenario.field)],
     ];
     facts.extend(scenario.bags.iter().map(|bag| [format!("The bag “{}” holds", bag.name), entries(&bag.kinds)]));
+    let teams = scenario.teams.iter().chain(&scenario.rivals).flatten().take(MOST_LISTED);
+    let teams: Vec<String> = teams.map(|team| format!("{}: {}", team.name, team.line_up_text())).collect();
+    facts.push(["The teams are".to_owned(), clipped(&teams.join("\n"))]);
     if let Some(duel) = &scenario.duel {
+        for (what, formula) in
+            [("The number on each side is", &duel.number), ("Each fighter picks its foe by", &duel.focus)]
+        {
+            facts.extend(formula.iter().map(|formula| [what.to_owned(), clipped(&formula.value)]));
+        }
         let timing = if duel.simultaneous { "at the end of a round" } else { "as soon as" };
         facts.push([
             format!(
-                "Within {}, a fighter loses {timing}{}",
+                "Within {}, a fighter is out {timing}{}",
                 duel.max_rounds
                     .value
                     .parse()

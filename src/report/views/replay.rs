@@ -1,12 +1,13 @@
 //! One duel, told line by line.
 
+use crate::balance::findings::capitalised;
 use crate::diagnostic::{Result, plural};
 use crate::dice::{Mark, Pool};
 use crate::engine::{Event, Need, Replay};
-use crate::program::{Cue, Ending, Owner};
+use crate::program::{Cue, Ending, LineUps, Owner};
 use crate::report::charts::short;
 use crate::results::{Frame, texts};
-use crate::scenario::{Pairing, Scenario};
+use crate::scenario::{Pairing, Row, Scenario};
 
 pub fn frame(lines: &[String]) -> Result<Frame> {
     Frame::new(vec![texts("line", lines.iter())])
@@ -14,13 +15,11 @@ pub fn frame(lines: &[String]) -> Result<Frame> {
 
 /// The last line is the result.
 pub fn lines(replay: &Replay, scenario: &Scenario, pairing: Pairing) -> Vec<String> {
-    let [a, b] = scenario
-        .pairing(pairing)
-        .map(|row| row.label().replacen("size ", "Size ", usize::from(row.name.parse::<i64>().is_ok())));
-    let names = if a == b { [format!("{a} (a)"), format!("{b} (b)")] } else { [a, b] };
+    let [a, b] = scenario.pairing(pairing).map(title);
+    let sides = if a == b { [format!("{a} (a)"), format!("{b} (b)")] } else { [a, b] };
     let mut teller = Teller {
         scenario,
-        names,
+        names: names(&replay.line_ups, scenario),
         lines: vec!["Setup".to_owned()],
         indent: 2,
         subject: Subject::Start(None),
@@ -31,7 +30,7 @@ pub fn lines(replay: &Replay, scenario: &Scenario, pairing: Pairing) -> Vec<Stri
     };
     (0..replay.events.len()).for_each(|at| teller.tell(&replay.events, at));
     teller.end_line(Subject::Start(None));
-    let Teller { names, mut lines, is_time_up, .. } = teller;
+    let Teller { mut lines, is_time_up, .. } = teller;
     lines.extend(replay.is_cut_short.then(|| "…the rest is left out.".to_owned()));
     let when = match replay.rounds {
         rounds if is_time_up => format!("when time runs out, after {}", plural(rounds as usize, "round")),
@@ -39,13 +38,36 @@ pub fn lines(replay: &Replay, scenario: &Scenario, pairing: Pairing) -> Vec<Stri
         round => format!("in round {round}"),
     };
     lines.push(match replay.ending {
-        Ending::Win => format!("{} wins {when}.", names[0]),
-        Ending::Loss => format!("{} wins {when}.", names[1]),
+        Ending::Win => format!("{} wins {when}.", sides[0]),
+        Ending::Loss => format!("{} wins {when}.", sides[1]),
         Ending::Draw if is_time_up => format!("A draw: the two are level {when}."),
         Ending::Draw => format!("A draw: both are out {when}."),
         Ending::Timeout => format!("A timeout: nobody is out after {}.", plural(replay.rounds as usize, "round")),
     });
     lines
+}
+
+fn title(row: &Row) -> String {
+    capitalised(&row.label())
+}
+
+/// "Goblin 3" where a side has several, with the side in brackets where both have the row.
+fn names(line_ups: &LineUps, scenario: &Scenario) -> Vec<String> {
+    let rows = line_ups.sides.map(|side| {
+        let fighters =
+            line_ups.squads(side).flat_map(|squad| squad.fighters.all().map(move |_| title(scenario.row(squad.row))));
+        fighters.collect::<Vec<String>>()
+    });
+    let name = |side: usize, at: usize| {
+        let (row, mut name) = (&rows[side][at], rows[side][at].clone());
+        let alike = |others: &[String]| others.iter().filter(|other| *other == row).count();
+        if alike(&rows[side]) > 1 {
+            let mark = if row.ends_with(|c: char| c.is_ascii_digit()) { "#" } else { "" };
+            name += &format!(" {mark}{}", alike(&rows[side][..=at]));
+        }
+        if alike(&rows[1 - side]) > 0 { format!("{name} ({})", ["a", "b"][side]) } else { name }
+    };
+    (0..2).flat_map(|side| (0..rows[side].len()).map(move |at| name(side, at))).collect()
 }
 
 /// What the line being written is about.
@@ -58,6 +80,7 @@ enum Subject {
         fired: bool,
     },
     Initiative(Option<usize>),
+    Focus,
     /// What `at_timeout` gives each side.
     Standing,
     /// Dice of `out`, or of nothing with a name.
@@ -66,7 +89,8 @@ enum Subject {
 
 struct Teller<'a> {
     scenario: &'a Scenario,
-    names: [String; 2],
+    /// By fighter.
+    names: Vec<String>,
     lines: Vec<String>,
     indent: usize,
     subject: Subject,
@@ -97,6 +121,7 @@ impl Teller<'_> {
             Subject::Start(Some(Owner::Fighter(side))) => self.names[side].clone(),
             Subject::Start(_) => "The field".to_owned(),
             Subject::Initiative(side) => format!("Initiative{}", for_side(side)),
+            Subject::Focus => "Focus".to_owned(),
             Subject::Standing => "Standing".to_owned(),
             Subject::Rule { .. } | Subject::Other => "Test for out".to_owned(),
         };
@@ -106,29 +131,38 @@ impl Teller<'_> {
     fn tell(&mut self, events: &[Event], at: usize) {
         match &events[at] {
             Event::Unused => {}
-            Event::Cue(Cue::TimeIsUp) => {
+            Event::Cue(Cue::TimeIsUp, _) => {
                 self.heading("Time is up".to_owned(), 2);
                 (self.subject, self.is_time_up) = (Subject::Standing, true);
             }
-            Event::Cue(Cue::Move { index, side }) => {
+            Event::Cue(Cue::Move(index), who) => {
                 self.moves.push((
-                    format!("{} by {}", self.scenario.moves[*index].name.value, self.names[*side]),
+                    format!("{} by {}", self.scenario.moves[*index].name.value, self.name(*who)),
                     self.clauses.len(),
                 ));
             }
-            Event::Cue(Cue::MoveEnds) => self.end_move(),
+            Event::Cue(Cue::MoveEnds, _) => self.end_move(),
             Event::Needed(roll, need) => self.needed(*roll, &events[*roll], *need),
             Event::Chanced { odds: [ways, of], came_up } => {
                 let percent = short(100.0 * *ways as f64 / *of as f64);
                 self.clauses.push(format!("a {percent}% chance {}", if *came_up { "comes up" } else { "fails" }));
             }
             Event::Round(round) => self.heading(format!("Round {round}"), 2),
-            Event::Cue(Cue::Turn(side)) => self.heading(format!("  {} acts", self.names[*side]), 4),
-            Event::Cue(Cue::Rule { rule, side }) => {
+            Event::Cue(Cue::Turn, who) => self.heading(format!("  {} acts", self.name(*who)), 4),
+            Event::Cue(Cue::Focus, who) => {
+                self.clauses.push(format!("picks {}", self.name(*who)));
+                self.subject = Subject::Focus;
+            }
+            Event::Cue(Cue::Falls, who) => self.remark(format!("{} falls.", self.name(*who))),
+            Event::Order(fighters) => {
+                let names: Vec<&str> = fighters.iter().map(|&fighter| &*self.names[fighter]).collect();
+                self.remark(format!("Order: {}", names.join(", ")));
+            }
+            Event::Cue(Cue::Rule(rule), side) => {
                 self.end_line(Subject::Rule { rule: *rule, side: *side, fired: false })
             }
-            Event::Cue(Cue::Initiative(side)) => self.end_line(Subject::Initiative(*side)),
-            Event::Cue(Cue::TestingOut) => self.end_line(Subject::Other),
+            Event::Cue(Cue::Initiative, side) => self.end_line(Subject::Initiative(*side)),
+            Event::Cue(Cue::TestingOut | Cue::Order(_), _) => self.end_line(Subject::Other),
             Event::Fired => {
                 if let Subject::Rule { fired, .. } = &mut self.subject {
                     *fired = true;
@@ -147,7 +181,7 @@ impl Teller<'_> {
                 self.clauses.push(roll(pool, kept, marked));
                 self.latest_roll = Some(at);
             }
-            Event::Drew { side, bag, hand } => {
+            Event::Drew { fighter, bag, hand } => {
                 let bag = &self.scenario.bags[*bag];
                 let tokens: Vec<String> = bag
                     .kinds
@@ -156,7 +190,7 @@ impl Teller<'_> {
                     .filter(|(_, count)| **count > 0)
                     .map(|(kind, count)| format!("{count} {}", kind.name))
                     .collect();
-                self.clauses.push(format!("{} draws [{}] from {}", self.names[*side], tokens.join(", "), bag.name));
+                self.clauses.push(format!("{} draws [{}] from {}", self.names[*fighter], tokens.join(", "), bag.name));
             }
             Event::Changed { owner, name, is_truth, over, before, after } => {
                 let [before, after] = [before, after].map(|value| {
@@ -199,6 +233,14 @@ impl Teller<'_> {
             Some(clause) => *clause += &format!(", {told}"),
             None => self.clauses.push(format!("the {pool} {told}")),
         }
+    }
+
+    fn name(&self, fighter: Option<usize>) -> &str {
+        fighter.map_or("", |fighter| &self.names[fighter])
+    }
+
+    fn remark(&mut self, line: String) {
+        self.heading(" ".repeat(self.indent) + &line, self.indent);
     }
 
     fn heading(&mut self, heading: String, indent: usize) {

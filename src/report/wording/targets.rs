@@ -42,6 +42,7 @@ pub fn summary(target: &Judged, scenario: &Scenario) -> String {
     let subject = match resolved.metric {
         Metric::Measure { .. } => format!("“{}”", resolved.metric_name),
         Metric::MeanRounds => "The mean number of rounds".to_owned(),
+        Metric::Worth => "How many of the second the first is worth".to_owned(),
         Metric::Share(_) => format!("The {} share", resolved.metric_name),
         _ if resolved.overall => "The overall score".to_owned(),
         _ => "The score".to_owned(),

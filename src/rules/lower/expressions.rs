@@ -24,26 +24,19 @@ impl<'g> Lowering<'g> {
         }
     }
 
-    pub fn formula_of(&self, term: &Term) -> Option<FormulaId> {
-        match &term.form {
-            Form::Formula(formula) => Some(*formula),
-            Form::Column { side, cells } => Some(cells[&self.pairing.row(*side)]),
-            _ => None,
-        }
-    }
-
     pub fn value(&mut self, term: &'g Term) -> Result<Val> {
-        // A name and its formula are one term, as the limits count them.
-        match self.formula_of(term) {
-            Some(formula) => self.formula(formula, &term.span),
-            None => self.deeper(&term.span, |this| this.form(term)),
-        }
+        self.with_value(term, |_, value| Ok(value))
     }
 
-    fn form(&mut self, term: &'g Term) -> Result<Val> {
+    /// `then` is lowered once for each row that a column's owner may be of.
+    pub fn with_value(&mut self, term: &'g Term, then: impl Fn(&mut Self, Val) -> Result<Val>) -> Result<Val> {
+        self.through(term, |this, formula| this.formula(formula, &term.span), then)
+    }
+
+    pub fn form(&mut self, term: &'g Term) -> Result<Val> {
         let span = &term.span;
         let number = match &term.form {
-            Form::Formula(_) | Form::Column { .. } => unreachable!("a formula is written out"),
+            Form::Formula(..) | Form::Column { .. } => unreachable!("a formula is written out"),
             Form::Number(number) => Expr::Number(*number),
             Form::Fraction(fraction) => return Ok([fraction.top, fraction.bottom].map(Expr::Number).into()),
             Form::Refused(why) => {
@@ -52,7 +45,12 @@ impl<'g> Lowering<'g> {
             }
             Form::Round => Expr::Slot(ROUND),
             Form::Place(place) => return Ok(self.read_place(*place)),
-            Form::Bag { side, bag } => return Ok(Val::Bag { side: *side, bag: *bag }),
+            Form::Bag { owner, bag } => return Ok(Val::Bag { owner: self.fighter(*owner), bag: *bag }),
+            Form::NumberOf(who) => self.fighter(*who).who.number(),
+            Form::PlaceOf(who) => self.place_of(self.fighter(*who), span),
+            Form::Stands(who) => self.stands(self.fighter(*who)),
+            Form::CountGroup(group) => self.count_group(group),
+            Form::OfTeam { side, values } => Expr::Number(values[self.pairing.row(*side)]),
             Form::List { items, .. } => return self.list(items),
             Form::Index(_) => return self.picked(term, &[]),
             Form::RowOf { table, names, name } => self.row_of(*table, names, name)?,
@@ -66,16 +64,18 @@ impl<'g> Lowering<'g> {
                 self.rounded(*rounding, amount, span)
             }
             Form::Compare(comparisons, parts) => self.comparisons(comparisons, parts, span)?,
-            Form::Among(parts) => self.among(parts, span)?,
+            Form::Among(parts) => return self.among(parts, span),
             Form::Chance(odds) => self.chance(odds)?,
-            Form::Call(called, arguments) => return self.call(*called, arguments),
+            Form::Call(called, cast, arguments) => return self.call(*called, *cast, arguments),
             Form::Not(operand) => negated(self.number(operand)?),
             Form::Logic { ends_on, operands } => return self.logic(operands, *ends_on, span),
             Form::If(arms) => return self.conditional(arms, &[], span),
             Form::Dice(pool) => return self.roll(pool, &[], span),
             Form::Mixed(members, pool) => return self.roll(pool, members, span),
             Form::CountIn(roll, faces) => self.count_in(roll, faces, span)?,
-            Form::Count(subject) => self.count(subject)?,
+            Form::Count(subject) => {
+                return self.with_value(subject, |this, value| this.count(value, &subject.span).map(Val::Number));
+            }
             Form::CountPassing(comparison, parts) => self.count_passing(*comparison, parts)?,
             Form::Matches(roll) => match self.value(roll)? {
                 Val::Roll { rolls, .. } => self.read(&rolls, Reading::Matches),
@@ -89,26 +89,27 @@ impl<'g> Lowering<'g> {
     }
 
     /// Written out afresh at each use, dice included.
-    fn formula(&mut self, formula: FormulaId, used_at: &Span) -> Result<Val> {
+    pub fn formula(&mut self, formula: FormulaId, used_at: &Span) -> Result<Val> {
         let term = &self.rules.formulas[formula.0];
         if let Form::Number(number) = term.form {
             self.terms += 1;
             return Ok(Val::Number(Expr::Number(number)));
         }
-        if let Some(constant) = self.constants.get(&formula).cloned() {
+        let key = (formula, self.cast.map(|fighter| fighter.among));
+        if let Some(constant) = self.constants.get(&key).cloned() {
             self.spend_terms(if let Val::List { tops, .. } = &constant { tops.len() / 100 } else { 0 }, used_at)?;
             return Ok(constant);
         }
         let emitted = self.out.len();
         self.formulas += 1;
-        let value = if matches!(term.form, Form::Formula(_) | Form::Column { .. }) {
+        let value = if matches!(term.form, Form::Formula(..) | Form::Column { .. }) {
             self.deeper(used_at, |this| this.value(term))
         } else {
             self.value(term)
         }?;
         self.formulas -= 1;
         if value.is_constant() && self.out.len() == emitted {
-            self.constants.insert(formula, value.clone());
+            self.constants.insert(key, value.clone());
         }
         Ok(value)
     }
@@ -139,15 +140,14 @@ impl<'g> Lowering<'g> {
         Ok(first_of(tests, false))
     }
 
-    fn among(&mut self, [subject, list]: &'g [Term; 2], span: &Span) -> Result<Expr> {
+    fn among(&mut self, [subject, list]: &'g [Term; 2], span: &Span) -> Result<Val> {
         let subject = self.amount(subject)?;
         let subject = self.fixed_amount(subject);
-        let tests = self
-            .items(list)?
-            .into_iter()
-            .map(|item| self.compare(Comparison::Equal, [subject.clone(), item], span))
-            .collect();
-        Ok(first_of(tests, true))
+        self.with_value(list, |this, items| {
+            let items = this.items(items, &list.span)?.into_iter();
+            let tests = items.map(|item| this.compare(Comparison::Equal, [subject.clone(), item], span)).collect();
+            Ok(Val::Number(first_of(tests, true)))
+        })
     }
 }
 

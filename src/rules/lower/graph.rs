@@ -24,6 +24,37 @@ pub struct Order {
     pub is_simultaneous: bool,
 }
 
+/// The routines of a melee, whose order is state. A round has a turn for every fighter, and those
+/// left over once the standing have had theirs are idle.
+pub struct Rounds {
+    pub start: RoutineId,
+    pub opening: Option<RoutineId>,
+    pub turn: RoutineId,
+    pub turns: usize,
+    /// Only a simultaneous round has it, and then nothing else tests who is out.
+    pub closing: Option<RoutineId>,
+}
+
+impl Rounds {
+    pub fn blocks(&self) -> Vec<Block> {
+        const NEXT_ROUND: BlockId = BlockId(1);
+        let midway = if self.closing.is_some() { Exit::GoTo } else { Exit::TestOut };
+        let mut blocks = vec![Block { routine: Some(self.start), exit: Exit::TestOut(NEXT_ROUND) }];
+        let mut add = |routine: Option<RoutineId>, exit: &dyn Fn(BlockId) -> Exit| {
+            blocks.push(Block { routine, exit: exit(BlockId(blocks.len() + 1)) });
+        };
+        add(None, &Exit::NextRound);
+        self.opening.inspect(|&opening| add(Some(opening), &midway));
+        for turn in 0..self.turns {
+            add(None, &|next| Exit::NextTurn { is_first: turn == 0, next });
+            add(Some(self.turn), &midway);
+        }
+        self.closing.inspect(|&closing| add(Some(closing), &Exit::TestOut));
+        add(None, &|_| Exit::GoTo(NEXT_ROUND));
+        blocks
+    }
+}
+
 /// Blocks are added from the end of a round backward, so that each knows where it leads.
 struct Graph<'o> {
     order: &'o Order,

@@ -7,7 +7,7 @@ use super::value::{Amount, ONE, Val};
 use crate::diagnostic::{Error, Result, Span};
 use crate::dice::{Comparison, Reading};
 use crate::program::{Expr, Stmt};
-use crate::rules::resolve::{Form, Kind, Term, missing_row};
+use crate::rules::resolve::{Form, FormulaId, Kind, Term, missing_row};
 
 /// An index, and where it was written.
 pub type Pick<'g> = (Expr, &'g Span);
@@ -27,14 +27,14 @@ impl<'g> Lowering<'g> {
         })
     }
 
-    pub fn items(&mut self, list: &'g Term) -> Result<Vec<Amount>> {
-        match self.value(list)? {
+    pub fn items(&mut self, list: Val, span: &Span) -> Result<Vec<Amount>> {
+        match list {
             Val::List { tops, bottoms } => {
-                self.spend_terms(tops.len(), &list.span)?;
+                self.spend_terms(tops.len(), span)?;
                 let bottom = |at: usize| bottoms.as_ref().map_or(ONE, |bottoms| bottoms[at].clone());
                 Ok(tops.iter().enumerate().map(|(at, top)| [top.clone(), bottom(at)]).collect())
             }
-            other => Err(other.mismatch("a list", &list.span)),
+            other => Err(other.mismatch("a list", span)),
         }
     }
 
@@ -52,31 +52,34 @@ impl<'g> Lowering<'g> {
                 self.item(subject, (index, span))
             }
             (_, None) => self.value(term),
-            (Form::Formula(_) | Form::Column { .. }, _) if let Some(inner) = self.lazy_formula(term) => {
-                self.formulas += 1;
-                let value = self.deeper(span, |this| this.picked(inner, picks))?;
-                self.formulas -= 1;
-                Ok(value)
+            (Form::Formula(..) | Form::Column { .. }, _) => {
+                self.through(term, |this, formula| this.picked_in(formula, picks, span), |_, item| Ok(item))
             }
             (Form::List { items, is_lazy: true }, Some((pick, rest))) if !is_plain(items) => {
                 self.one_of(items, pick, rest)
             }
             (Form::If(arms), _) => self.conditional(arms, picks, span),
             (Form::Refused(_), _) => self.value(term),
-            _ => {
-                let subject = self.value(term)?;
-                picks.iter().rev().try_fold(subject, |subject, pick| self.item(subject, pick.clone()))
-            }
+            _ => self.value(term).and_then(|subject| self.item_in(subject, picks)),
         }
     }
 
-    /// What a name leads to, unless that is a list of plain numbers, which is kept whole.
-    fn lazy_formula(&self, term: &Term) -> Option<&'g Term> {
-        let id = self.formula_of(term)?;
-        let inner = &self.rules.formulas[id.0];
-        let is_kept =
-            self.constants.contains_key(&id) || matches!(&inner.form, Form::List { items, .. } if is_plain(items));
-        (!is_kept).then_some(inner)
+    /// A list of plain numbers is kept whole, and any other is looked into.
+    fn picked_in(&mut self, formula: FormulaId, picks: &[Pick<'g>], span: &Span) -> Result<Val> {
+        let inner = &self.rules.formulas[formula.0];
+        if self.constants.contains_key(&(formula, self.cast.map(|fighter| fighter.among)))
+            || matches!(&inner.form, Form::List { items, .. } if is_plain(items))
+        {
+            return self.formula(formula, span).and_then(|subject| self.item_in(subject, picks));
+        }
+        self.formulas += 1;
+        let value = self.deeper(span, |this| this.picked(inner, picks))?;
+        self.formulas -= 1;
+        Ok(value)
+    }
+
+    fn item_in(&mut self, subject: Val, picks: &[Pick<'g>]) -> Result<Val> {
+        picks.iter().rev().try_fold(subject, |subject, pick| self.item(subject, pick.clone()))
     }
 
     fn one_of(&mut self, items: &'g [Term], (index, span): &Pick<'g>, rest: &[Pick<'g>]) -> Result<Val> {

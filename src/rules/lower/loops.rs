@@ -3,18 +3,18 @@
 use super::lowering::{Lowering, negated};
 use super::value::{ONE, Val};
 use crate::diagnostic::{Result, Span};
-use crate::program::{Arithmetic, Expr, Stmt};
+use crate::program::{Arithmetic, Expr, Slot, Stmt};
 use crate::rules::resolve::{Body, Kind, LocalId, Term, Within};
 
 /// A statement of more terms than this counts as more than one step.
 const TERMS_PER_STEP: u64 = 20;
 
 impl<'g> Lowering<'g> {
-    /// With no `passes`, only a `break` ends it.
-    fn looped(
+    /// With no `passes`, only a `break` ends it. Its body has this many `acts`.
+    pub fn looped(
         &mut self,
         passes: Option<Expr>,
-        body: &Body,
+        acts: usize,
         span: &Span,
         pass: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
@@ -22,20 +22,31 @@ impl<'g> Lowering<'g> {
         (self.loops, self.branches) = (self.loops + 1, self.branches + 1);
         let (lowered, ()) = self.captured(pass)?;
         (self.loops, self.branches) = (self.loops - 1, self.branches - 1);
-        let steps = (body.acts.len() as u64).max((self.terms - terms) / TERMS_PER_STEP).max(1);
+        let steps = (acts as u64).max((self.terms - terms) / TERMS_PER_STEP).max(1);
         let site = self.site(span);
         self.program.has_loops = true;
         self.out.push(Stmt::Repeat { counter, body: lowered, steps, site });
         Ok(())
     }
 
+    /// A loop that no script wrote.
+    pub fn own_loop(&mut self, passes: Expr, pass: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let scenario = self.scenario;
+        self.looped(Some(passes), 1, &scenario.sizes[0].span, pass)
+    }
+
+    pub fn add_one(&mut self, counter: Slot) {
+        let site = self.site(&self.scenario.sizes[0].span);
+        self.out.push(Stmt::Change(counter, Arithmetic::Add, ONE, site));
+    }
+
     pub fn repeat(&mut self, count: &'g Term, body: &'g Body) -> Result<()> {
         let passes = self.number(count)?;
-        self.looped(Some(passes), body, &count.span, |this| this.body(body).map(drop))
+        self.looped(Some(passes), body.acts.len(), &count.span, |this| this.body(body).map(drop))
     }
 
     pub fn while_loop(&mut self, condition: &'g Term, body: &'g Body) -> Result<()> {
-        self.looped(None, body, &condition.span, |this| {
+        self.looped(None, body.acts.len(), &condition.span, |this| {
             let is_over = negated(this.number(condition)?);
             this.out.push(Stmt::only_if(is_over, vec![Stmt::Break]));
             this.body(body).map(drop)
@@ -45,7 +56,10 @@ impl<'g> Lowering<'g> {
     pub fn for_loop(&mut self, local: LocalId, over: &'g Within, body: &'g Body) -> Result<()> {
         match over {
             Within::Range(ends) => self.deeper(&ends[0].span, |this| this.over_range(local, ends, body)),
-            Within::List(list) => self.deeper(&list.span, |this| this.over_list(local, list, body)),
+            Within::List(list) => self.deeper(&list.span, |this| {
+                this.with_value(list, |this, items| this.over_list(local, items, list, body).map(|()| Val::Nothing))
+                    .map(drop)
+            }),
         }
     }
 
@@ -55,7 +69,7 @@ impl<'g> Lowering<'g> {
         let before = self.fixed(before);
         let (current, last) = (self.store(before.clone()), self.number(high)?);
         let passes = self.arithmetic(Arithmetic::Subtract, last, before, span);
-        self.looped(Some(passes), body, span, |this| {
+        self.looped(Some(passes), body.acts.len(), span, |this| {
             let site = this.site(span);
             this.out.push(Stmt::Change(current, Arithmetic::Add, ONE, site));
             this.bind(local, Val::Number(Expr::Slot(current)), Kind::Number.into(), span)?;
@@ -64,8 +78,8 @@ impl<'g> Lowering<'g> {
     }
 
     /// Written out once for each item, so that each can be folded. If it can break, it is a loop of one pass.
-    fn over_list(&mut self, local: LocalId, list: &'g Term, body: &'g Body) -> Result<()> {
-        let items = self.items(list)?;
+    fn over_list(&mut self, local: LocalId, items: Val, list: &'g Term, body: &'g Body) -> Result<()> {
+        let items = self.items(items, &list.span)?;
         let passes = |this: &mut Self| {
             this.formulas += 1;
             for item in items {
@@ -75,6 +89,6 @@ impl<'g> Lowering<'g> {
             this.formulas -= 1;
             Ok(())
         };
-        if body.can_break { self.looped(Some(ONE), body, &list.span, passes) } else { passes(self) }
+        if body.can_break { self.looped(Some(ONE), body.acts.len(), &list.span, passes) } else { passes(self) }
     }
 }

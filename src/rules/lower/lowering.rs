@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::value::Val;
+use super::value::{Fighter, Val};
 use crate::diagnostic::{Result, Span, grouped};
 use crate::dice::Comparison;
 use crate::limits;
-use crate::program::{Arithmetic, Cause, Cue, Expr, FIRST, Memory, Owner, Program, Site, Slot, SlotName, Stmt};
+use crate::program::{
+    Arithmetic, Cause, Cue, Expr, FIRST, Fighters, Group, LineUps, Memory, Owner, PerFighter, Program, Site, Slot,
+    SlotName, Stmt,
+};
 use crate::rules::nesting::Nesting;
 use crate::rules::resolve::{FormulaId, LocalId, Rules};
 use crate::scenario::{Pairing, Scenario};
@@ -29,11 +32,32 @@ pub struct Binding {
     pub loops: usize,
 }
 
-/// One side's bag.
+/// Where a piece of state is kept.
+#[derive(Clone)]
+pub enum Stored {
+    /// In one slot, or nowhere if it is constant.
+    Once(Expr),
+    Each(PerFighter),
+}
+
+/// One side's bags of one name: each kind's count, and its count when full.
 pub struct Filled {
-    pub first_slot: Slot,
-    /// Each kind's count when full.
-    pub full: Vec<Expr>,
+    pub counts: Vec<Stored>,
+    pub full: Vec<Stored>,
+}
+
+/// What a fight of line-ups keeps track of.
+pub struct Melee {
+    pub standing: Group,
+    /// Those whose `out` must be tested again.
+    pub touched: Group,
+    /// The state that `out` reads, if only a change to their own can fell a fighter.
+    pub watched: FxHashSet<Slot>,
+    /// All the fighters' state, and the slots of it that may be read after their fighter falls.
+    pub stored: Vec<PerFighter>,
+    pub remembered: FxHashSet<Slot>,
+    /// For a side of several rows: the place among them, from 1, of the first to lose a fighter.
+    pub first_losses: [Option<Slot>; 2],
 }
 
 pub struct Lowering<'g> {
@@ -47,9 +71,15 @@ pub struct Lowering<'g> {
     pub holder: Arc<str>,
     pub locals: FxHashMap<LocalId, Binding>,
     /// In the order of the rules' own, as far as they are begun.
-    pub states: Vec<Expr>,
+    pub states: Vec<Stored>,
     pub bags: [Vec<Filled>; 2],
-    pub constants: FxHashMap<FormulaId, Val>,
+    /// `me` and `foe`.
+    pub cast: [Fighter; 2],
+    pub loop_fighters: FxHashMap<LocalId, Fighter>,
+    /// `None` in a plain duel.
+    pub melee: Option<Melee>,
+    /// With those whom `me` and `foe` may be.
+    pub constants: FxHashMap<(FormulaId, [Fighters; 2]), Val>,
     /// How many formulas, uncertain branches and loops enclose this point.
     pub formulas: usize,
     pub branches: usize,
@@ -66,13 +96,22 @@ impl Nesting for Lowering<'_> {
 }
 
 impl<'g> Lowering<'g> {
-    pub fn new(scenario: &'g Scenario, rules: &'g Rules, pairing: Pairing, purpose: Purpose) -> Self {
+    pub fn new(
+        scenario: &'g Scenario,
+        rules: &'g Rules,
+        pairing: Pairing,
+        line_ups: LineUps,
+        purpose: Purpose,
+    ) -> Self {
         Self {
+            cast: line_ups.sides.map(Fighter::first_of),
+            loop_fighters: FxHashMap::default(),
+            melee: None,
             scenario,
             rules,
             pairing,
             purpose,
-            program: Program { slots: FIRST + 1, ..Program::default() },
+            program: Program { slots: FIRST + 1, line_ups, ..Program::default() },
             out: Vec::new(),
             holder: Arc::default(),
             locals: FxHashMap::default(),
@@ -88,13 +127,25 @@ impl<'g> Lowering<'g> {
         }
     }
 
-    pub fn cue(&mut self, cue: Cue) {
-        self.out.extend((self.purpose == Purpose::Replay).then_some(Stmt::Cue(cue)));
+    pub fn cue(&mut self, cue: Cue, about: Option<Fighter>) {
+        let who = about.map(|fighter| fighter.who);
+        self.out.extend((self.purpose == Purpose::Replay).then_some(Stmt::Cue(cue, who)));
     }
 
     pub fn slot(&mut self) -> Slot {
         self.program.slots += 1;
         self.program.slots - 1
+    }
+
+    pub fn slots_for(&mut self, fighters: Fighters) -> PerFighter {
+        self.program.slots += fighters.count();
+        PerFighter { first: self.program.slots - fighters.count(), fighters }
+    }
+
+    pub fn group(&mut self) -> Group {
+        let group = Group { first: self.program.slots, among: self.program.line_ups.everyone() };
+        self.program.slots = group.slots().end;
+        group
     }
 
     pub fn site(&mut self, span: &Span) -> Site {

@@ -1,21 +1,28 @@
 //! Specialising: from resolved rules and two roster rows to a program, with all that is certain folded.
 //!
-//! `pairing` lowers each section, `fight` the duel's routines, and `graph` puts those in order. The
+//! `pairing` lowers each section, `duel` or `melee` the fight's routines, and `graph` puts those in order. The
 //! other files each lower one kind of thing, all through one `Lowering`.
 
 mod amounts;
+mod bags;
 mod branches;
+mod cast;
+mod certain;
+mod duel;
 mod expressions;
-mod fight;
+mod falling;
 mod graph;
+mod groups;
 mod lists;
 mod loops;
 mod lowering;
+mod melee;
 mod pairing;
 mod rolls;
 mod state;
 mod statements;
 mod value;
 
+pub use certain::{certain_value, line_ups, of_rows};
 pub use lowering::Purpose;
-pub use pairing::{certain_value, program};
+pub use pairing::program;

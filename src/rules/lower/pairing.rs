@@ -1,80 +1,57 @@
 //! A whole pairing: its setup, its fight and its measures.
 
 use super::lowering::{Lowering, Purpose};
+use super::value::Fighter;
 use crate::diagnostic::Result;
-use crate::program::{Arithmetic, Cue, Expr, Fault, Memory, Program, Question, Routine, RoutineId, Stmt, Unit};
-use crate::rules::resolve::{ResolvedMeasure, ResolvedRule, Rules, Term};
+use crate::program::{Arithmetic, Cue, Expr, LineUps, Program, Question, Routine, RoutineId, Stmt, Unit};
+use crate::rules::resolve::{ResolvedMeasure, ResolvedRule, Rules};
 use crate::scenario::{Measure, Pairing, Scenario};
 
-pub fn program(scenario: &Scenario, rules: &Rules, pairing: Pairing, purpose: Purpose) -> Result<Program> {
-    let mut lowering = Lowering::new(scenario, rules, pairing, purpose);
+pub fn program(
+    scenario: &Scenario,
+    rules: &Rules,
+    pairing: Pairing,
+    line_ups: LineUps,
+    purpose: Purpose,
+) -> Result<Program> {
+    let is_melee = rules.has_groups || line_ups.everyone().count() > 2;
+    let mut lowering = Lowering::new(scenario, rules, pairing, line_ups, purpose);
+    if is_melee {
+        lowering.begin_melee();
+    }
     lowering.starting_state()?;
-    for (side, setup) in rules.setup.iter().enumerate() {
-        let setup = lowering.each_rule(setup, Some(side))?.concat();
-        lowering.out.extend((!setup.is_empty()).then_some(Stmt::Run(setup)));
+    for (side, setup) in rules.setup.iter().enumerate().filter(|(_, setup)| !setup.is_empty()) {
+        lowering.each_of_side(side, |this| {
+            let setup = this.each_rule(setup, Some(this.cast[0]))?.concat();
+            this.out.extend((!setup.is_empty()).then_some(Stmt::Run(setup)));
+            Ok(())
+        })?;
     }
     lowering.program.setup = std::mem::take(&mut lowering.out);
+    let fight = if is_melee { Lowering::melee_fight } else { Lowering::duel };
     let duel = scenario.duel.as_ref().zip(rules.duel.as_ref());
-    lowering.program.fight = duel.map(|(duel, resolved)| lowering.duel(duel, resolved)).transpose()?;
+    lowering.program.fight = duel.map(|(duel, resolved)| fight(&mut lowering, duel, resolved)).transpose()?;
     lowering.program.play_print = lowering.program.fingerprint();
     for (measure, resolved) in scenario.measures.iter().zip(&rules.measures) {
         lowering.measure(measure, resolved)?;
     }
+    if is_melee && duel.is_some() {
+        lowering.ask_of_losses();
+        lowering.note_perishable();
+    }
     Ok(lowering.program)
-}
-
-/// Works out a term that chance has no part in, such as a condition on columns. `key` is where it stands.
-pub fn certain_value(scenario: &Scenario, rules: &Rules, term: &Term, key: &str, pairing: Pairing) -> Result<i64> {
-    let mut lowering = Lowering::new(scenario, rules, pairing, Purpose::Run);
-    let answer = lowering.number(term)?;
-    if lowering
-        .out
-        .iter()
-        .any(|statement| statement.any(&|inner| !matches!(inner, Stmt::Set(..) | Stmt::Change(..) | Stmt::Choose(_))))
-    {
-        let message = format!("`{key}` cannot depend on dice or loops");
-        return Err(term
-            .span
-            .error(message)
-            .hint("it is settled before any duel, so use only params and columns that hold plain values"));
-    }
-    let mut memory = Memory::new(lowering.program.slots);
-    run(&lowering.out, &mut memory).and_then(|()| memory.value(&answer)).map_err(|fault| lowering.program.error(&fault))
-}
-
-fn run(body: &[Stmt], memory: &mut Memory) -> Result<(), Fault> {
-    for statement in body {
-        match statement {
-            Stmt::Set(slot, value) => memory.slots[*slot] = memory.value(value)?,
-            Stmt::Change(slot, operator, amount, site) => {
-                memory.slots[*slot] =
-                    operator.apply(memory.slots[*slot], memory.value(amount)?).map_err(|cause| cause.at(*site))?;
-            }
-            Stmt::Choose(arms) => {
-                for arm in arms {
-                    run(&arm.prelude, memory)?;
-                    if memory.holds(&arm.condition)? {
-                        run(&arm.body, memory)?;
-                        break;
-                    }
-                }
-            }
-            _ => unreachable!("nothing else is certain"),
-        }
-    }
-    Ok(())
 }
 
 impl<'g> Lowering<'g> {
     /// The statements of each rule of a phase.
-    pub fn each_rule(&mut self, rules: &'g [ResolvedRule], side: Option<usize>) -> Result<Vec<Vec<Stmt>>> {
-        rules.iter().map(|rule| Ok(self.captured(|this| this.rule(rule, side))?.0)).collect()
+    pub fn each_rule(&mut self, rules: &'g [ResolvedRule], me: Option<Fighter>) -> Result<Vec<Vec<Stmt>>> {
+        rules.iter().map(|rule| Ok(self.captured(|this| this.rule(rule, me))?.0)).collect()
     }
 
-    fn rule(&mut self, rule: &'g ResolvedRule, side: Option<usize>) -> Result<()> {
+    fn rule(&mut self, rule: &'g ResolvedRule, me: Option<Fighter>) -> Result<()> {
         let name = &self.scenario.rules[rule.index].name;
         self.holder = format!("the rule `{}`", name.value).into();
-        self.cue(Cue::Rule { rule: rule.index, side });
+        self.cue(Cue::Rule(rule.index), me);
         let when = |this: &mut Self, _| rule.when.as_ref().map_or(Ok(Expr::Number(1)), |when| this.number(when));
         let fire = |this: &mut Self, _| {
             this.out.push(Stmt::Fired(rule.index));

@@ -1,18 +1,16 @@
-//! Rolls and draws.
+//! Rolls.
 //!
 //! A reading is attached to the roll that it reads, even from a later rule. So a roll knows every
 //! question that will be asked of it, and the engines never need to carry its dice.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use super::lowering::{Filled, Lowering, compared};
+use super::lowering::{Lowering, compared};
 use super::value::{ONE, Val};
-use crate::diagnostic::{Result, Span, suggest};
+use crate::diagnostic::{Result, Span};
 use crate::dice::{Comparison, Faces, Pool, Reading, Test};
 use crate::program::{Arithmetic, Draw, Expr, Roll, Slot, Stmt};
 use crate::rules::resolve::{Term, Within};
-use crate::rules::syntax::Name;
 
 /// How far a search among rolls or readings goes, so that huge scripts lower in linear time.
 const NEARBY: usize = 100;
@@ -90,8 +88,12 @@ impl<'g> Lowering<'g> {
                 Ok(self.arithmetic(Arithmetic::Max, between, Expr::Number(0), span))
             }
             Within::List(list) => {
-                let faces: Option<BTreeSet<i64>> =
-                    self.items(list)?.iter().map(|[face, bottom]| face.number().filter(|_| *bottom == ONE)).collect();
+                let items = self.value(list)?;
+                let faces: Option<BTreeSet<i64>> = self
+                    .items(items, &list.span)?
+                    .iter()
+                    .map(|[face, bottom]| face.number().filter(|_| *bottom == ONE))
+                    .collect();
                 let faces = faces.ok_or_else(|| {
                     list.span
                         .error("these faces must be plain whole numbers")
@@ -150,21 +152,19 @@ impl<'g> Lowering<'g> {
         }
     }
 
-    pub fn count(&mut self, subject: &'g Term) -> Result<Expr> {
-        match self.value(subject)? {
+    pub fn count(&mut self, subject: Val, span: &Span) -> Result<Expr> {
+        match subject {
             Val::Roll { rolls, .. } => Ok(self.read(&rolls, Reading::Size)),
             Val::List { tops, .. } => Ok(Expr::Number(tops.len() as i64)),
             Val::Hand { draws, .. } => {
                 let kinds = |draw: &Draw| Some(draw.kinds.clone().map(|_| 1).collect());
                 Ok(self.sum_over(&draws, kinds).expect("every bag has kinds to count"))
             }
-            Val::Bag { side, bag } => {
-                let Filled { first_slot: first, full } = &self.bags[side][bag];
-                let counts = (*first..first + full.len()).map(Expr::Slot).collect::<Vec<_>>();
-                self.spend_terms(counts.len(), &subject.span)?;
-                Ok(self.total(&counts, &subject.span))
+            Val::Bag { owner, bag } => {
+                let counts = self.tokens(owner, bag, span)?;
+                Ok(self.total(&counts, span))
             }
-            other => Err(other.mismatch("a roll, a hand or a bag", &subject.span)),
+            other => Err(other.mismatch("a roll, a hand or a bag", span)),
         }
     }
 
@@ -187,68 +187,5 @@ impl<'g> Lowering<'g> {
         let (left, right) = terms.split_at(terms.len() / 2);
         let (left, right) = (self.total(left, span), self.total(right, span));
         self.arithmetic(Arithmetic::Add, left, right, span)
-    }
-
-    fn bag(&mut self, term: &'g Term) -> Result<(usize, usize)> {
-        match self.value(term)? {
-            Val::Bag { side, bag } => Ok((side, bag)),
-            other => Err(other.mismatch("a bag", &term.span)),
-        }
-    }
-
-    pub fn draw(&mut self, [bag, wanted]: &'g [Term; 2], returns: bool) -> Result<Val> {
-        let (site, (side, bag), wanted) = (self.site(&bag.span), self.bag(bag)?, self.number(wanted)?);
-        let Filled { first_slot: first, full } = &self.bags[side][bag];
-        self.out.push(Stmt::Draw(self.program.draws.len()));
-        self.program.draws.push(Draw {
-            side,
-            bag,
-            kinds: *first..first + full.len(),
-            wanted,
-            returns,
-            sums: Vec::new(),
-            site,
-        });
-        Ok(Val::Hand { draws: vec![self.program.draws.len() - 1], fresh: true })
-    }
-
-    pub fn refill(&mut self, term: &'g Term) -> Result<Val> {
-        let (side, bag) = self.bag(term)?;
-        let Filled { first_slot: first, full } = &self.bags[side][bag];
-        self.out.extend(full.iter().zip(*first..).map(|(count, slot)| Stmt::Set(slot, count.clone())));
-        self.spend_terms(full.len(), &term.span)?;
-        Ok(Val::Nothing)
-    }
-
-    pub fn hand_sum(&mut self, hand: &'g Term, member: &Name) -> Result<Expr> {
-        let draws = match self.value(hand)? {
-            Val::Hand { draws, .. } => draws,
-            other => return Err(other.mismatch("a hand", &hand.span)),
-        };
-        let bags = &self.scenario.bags;
-        let sum = self.sum_over(&draws, |draw| bags[draw.bag].sums.get(&member.text).cloned());
-        sum.ok_or_else(|| {
-            let bag = &bags[self.program.draws[draws[0]].bag];
-            member
-                .span
-                .error(format!("the tokens of `{}` have no value or kind `{}`", bag.name, member.text))
-                .hint(suggest(&member.text, bag.sums.keys()))
-        })
-    }
-
-    fn sum_over(&mut self, draws: &[usize], weights: impl Fn(&Draw) -> Option<Arc<[i64]>>) -> Option<Expr> {
-        if let [draw] = draws {
-            let draw = &self.program.draws[*draw];
-            let wanted = weights(draw)?;
-            if let Some((slot, _)) = draw.sums.iter().find(|(_, asked)| *asked == wanted) {
-                return Some(Expr::Slot(*slot));
-            }
-        }
-        let slot = self.slot();
-        for &draw in draws {
-            let weights = weights(&self.program.draws[draw])?;
-            self.program.draws[draw].sums.push((slot, weights));
-        }
-        Some(Expr::Slot(slot))
     }
 }

@@ -1,11 +1,11 @@
 //! Blocks, `let`, assignment, and calls of moves.
 
 use super::lists::Pick;
-use super::lowering::{Binding, Lowering, Purpose};
+use super::lowering::{Binding, Lowering, Purpose, Stored};
 use super::value::{ONE, Val};
 use crate::diagnostic::{Result, Span};
 use crate::program::{Arithmetic, Cue, Expr, Owner, Slot, SlotName, Stmt};
-use crate::rules::resolve::{Act, Body, Kind, LocalId, MoveId, Place, Term, Type};
+use crate::rules::resolve::{Act, Body, Cast, Kind, LocalId, MoveId, Place, Term, Type, Who};
 
 impl<'g> Lowering<'g> {
     pub fn body(&mut self, body: &'g Body) -> Result<Val> {
@@ -29,6 +29,7 @@ impl<'g> Lowering<'g> {
             Act::Repeat { count, body } => self.deeper(&count.span, |this| this.repeat(count, body))?,
             Act::While { condition, body } => self.deeper(&condition.span, |this| this.while_loop(condition, body))?,
             Act::For { local, over, body } => self.for_loop(*local, over, body)?,
+            Act::ForGroup(over) => self.deeper(&over.span, |this| this.group_loop(over))?,
             Act::Stop => self.out.push(Stmt::Stop),
             Act::Break => self.out.push(Stmt::Break),
             Act::Do(term) => drop(self.value(term)?),
@@ -37,9 +38,9 @@ impl<'g> Lowering<'g> {
     }
 
     /// Written out at each call, as a formula is.
-    pub fn call(&mut self, id: MoveId, arguments: &'g [Term]) -> Result<Val> {
-        let called = &self.rules.moves[id.0];
-        self.cue(Cue::Move { index: called.index, side: called.side });
+    pub fn call(&mut self, id: MoveId, cast: Cast, arguments: &'g [Term]) -> Result<Val> {
+        let (called, cast) = (&self.rules.moves[id.0], self.cast_of(cast));
+        self.cue(Cue::Move(called.index), Some(cast[0]));
         // An argument may call the same move, so none is bound until all are worked out.
         let mut bindings = Vec::new();
         for (&local, argument) in called.takes.iter().zip(arguments) {
@@ -48,11 +49,11 @@ impl<'g> Lowering<'g> {
         }
         self.locals.extend(bindings);
         self.formulas += 1;
-        let value = self.body(&called.body)?;
+        let value = self.as_cast(cast, |this| this.body(&called.body))?;
         self.formulas -= 1;
         // Dice that are its value stay last, where a pool or a count looks for them.
         let thrown = self.out.pop_if(|last| matches!((last, &value), (Stmt::Roll(_), Val::Roll { fresh: true, .. })));
-        self.cue(Cue::MoveEnds);
+        self.cue(Cue::MoveEnds, None);
         self.out.extend(thrown);
         Ok(value)
     }
@@ -98,9 +99,12 @@ impl<'g> Lowering<'g> {
         Ok(Binding { value, known, branches: self.branches, loops: self.loops })
     }
 
-    pub fn read_place(&self, place: Place) -> Val {
+    pub fn read_place(&mut self, place: Place) -> Val {
         match place {
-            Place::State(state) => Val::Number(self.states[state.0].clone()),
+            Place::State(state, owner) => {
+                let (stored, owner) = (self.states[state.0].clone(), self.fighter(owner.unwrap_or(Who::Me)));
+                Val::Number(self.load(&stored, owner))
+            }
             Place::Local(local) => {
                 let binding = &self.locals[&local];
                 // Inside a loop, a later line may have changed what was known before it.
@@ -111,46 +115,42 @@ impl<'g> Lowering<'g> {
     }
 
     /// Where its number is kept, and its bottom if it is a fraction.
-    fn slots_of(&self, place: Place) -> (Slot, Option<Slot>) {
-        let stored = match place {
-            Place::State(state) => &Val::Number(self.states[state.0].clone()),
-            Place::Local(local) => &self.locals[&local].value,
-        };
-        match stored {
-            Val::Number(Expr::Slot(slot)) => (*slot, None),
-            Val::Fraction(parts) if let [Expr::Slot(top), Expr::Slot(bottom)] = **parts => (top, Some(bottom)),
-            _ => unreachable!("what is assigned to is a number, and is never folded"),
+    fn storage_of(&self, place: Place) -> (Stored, Option<Slot>) {
+        match place {
+            Place::State(state, _) => (self.states[state.0].clone(), None),
+            Place::Local(local) => match &self.locals[&local].value {
+                Val::Number(slot) => (Stored::Once(slot.clone()), None),
+                Val::Fraction(parts) if let [top, Expr::Slot(bottom)] = &**parts => {
+                    (Stored::Once(top.clone()), Some(*bottom))
+                }
+                _ => unreachable!("what is assigned to is a number, and is never folded"),
+            },
         }
     }
 
     fn assign(&mut self, place: Place, operator: Option<Arithmetic>, term: &'g Term, span: &Span) -> Result<()> {
-        let ((slot, bottom_slot), mut amount) = (self.slots_of(place), self.amount(term)?);
+        let ((stored, bottom_slot), mut amount) = (self.storage_of(place), self.amount(term)?);
         if let Some(operator) = operator {
-            let current = self.as_amount(self.read_place(place), span)?;
+            let current = self.read_place(place);
+            let current = self.as_amount(current, span)?;
             amount = self.operate(operator, [current, amount], bottom_slot.is_some(), span);
         }
-        if let Some(bottom_slot) = bottom_slot {
-            let amount = self.reduced(amount, span);
-            let [top, bottom] = self.fixed_amount(amount);
-            self.out.extend([Stmt::Set(bottom_slot, bottom), Stmt::Set(slot, top)]);
-            return Ok(());
-        }
-        let value = self.as_number(amount.into(), &term.span)?;
+        let value = match bottom_slot {
+            Some(bottom_slot) => {
+                let amount = self.reduced(amount, span);
+                let [top, bottom] = self.fixed_amount(amount);
+                self.out.push(Stmt::Set(bottom_slot, bottom));
+                top
+            }
+            None => self.as_number(amount.into(), &term.span)?,
+        };
         if let Place::Local(local) = place
             && let Some(binding) = self.locals.get_mut(&local)
         {
-            binding.known = value.number().filter(|_| binding.branches == self.branches);
+            binding.known = value.number().filter(|_| binding.branches == self.branches && bottom_slot.is_none());
         }
-        match value {
-            Expr::Slot(same) if same == slot => {}
-            Expr::Arithmetic(operator @ (Arithmetic::Add | Arithmetic::Subtract), parts, site)
-                if parts[0] == Expr::Slot(slot) =>
-            {
-                let [_, amount] = *parts;
-                self.out.push(Stmt::Change(slot, operator, amount, site));
-            }
-            value => self.out.push(Stmt::Set(slot, value)),
-        }
+        let owner = if let Place::State(_, Some(owner)) = place { owner } else { Who::Me };
+        self.save(&stored, self.fighter(owner), value);
         Ok(())
     }
 }

@@ -3,13 +3,32 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Error, Span};
-use crate::program::Expr;
+use crate::program::{Expr, Fighters, Somebody};
 use crate::rules::resolve::Kind;
 
 /// A number as its top and its bottom, which is above 0. A whole number's is 1.
 pub type Amount = [Expr; 2];
 
 pub const ONE: Expr = Expr::Number(1);
+
+#[derive(Clone, Copy)]
+pub struct Fighter {
+    pub who: Somebody,
+    /// Those that it may be.
+    pub among: Fighters,
+    pub may_have_fallen: bool,
+}
+
+impl Fighter {
+    pub fn first_of(fighters: Fighters) -> Self {
+        Self { who: Somebody::Known(fighters.start), among: Fighters::one(fighters.start), may_have_fallen: true }
+    }
+
+    /// Once it is known to be one of these.
+    pub fn narrowed(self, among: Fighters) -> Self {
+        Self { who: if among.count() == 1 { Somebody::Known(among.start) } else { self.who }, among, ..self }
+    }
+}
 
 #[derive(Clone)]
 pub enum Val {
@@ -31,7 +50,7 @@ pub enum Val {
         fresh: bool,
     },
     Bag {
-        side: usize,
+        owner: Fighter,
         bag: usize,
     },
     Nothing,

@@ -92,6 +92,9 @@ impl Resolver<'_> {
     }
 
     fn count(&mut self, subject: &Expression) -> Result<Form> {
+        if let Some(group) = self.group(subject)? {
+            return Ok(Form::CountGroup(group));
+        }
         if let Syntax::In(roll, faces) = &subject.syntax {
             return Ok(Form::CountIn(
                 Box::new(self.term(roll)?.among(&[Kind::Roll], "a roll")?),

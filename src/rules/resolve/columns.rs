@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::fighters::Named;
 use super::formulas::{Written, list};
-use super::resolver::{Origin, ReadAs, Resolver, View};
-use super::tree::{Cells, Form, FormulaId, Term};
+use super::resolver::{Origin, ReadAs, Resolver, Stage, View};
+use super::tree::{Cells, Form, FormulaId, Term, Who};
 use super::types::{Kind, Type};
 use crate::diagnostic::{Error, Result, Span, suggest};
 use crate::rules::syntax::{Expression, Name, Syntax};
@@ -12,41 +13,44 @@ use crate::scenario::{Row, Table, Value, as_word};
 
 impl Resolver<'_> {
     /// `None` if no row of the side has such a column.
-    pub fn column(&mut self, side: usize, column: &Name, read_as: ReadAs) -> Result<Option<Term>> {
-        let (roster, rows) = (self.scenario.rosters()[side], self.scope.rows[side]);
-        if rows.iter().all(|&row| roster[row].column(&column.text).is_none()) {
+    pub fn column(&mut self, fighter: Named, column: &Name, read_as: ReadAs) -> Result<Option<Term>> {
+        if self.scope.rows[fighter.side].iter().all(|&row| self.scenario.row(row).column(&column.text).is_none()) {
             return Ok(None);
         }
         self.rules.columns.extend([column.text.clone(), column.text.to_lowercase()]);
-        self.of_each_row(side, column, read_as, |this, view| this.cell(view, column, read_as)).map(Some)
+        self.of_each_row(fighter, column, read_as, |this, view| this.cell(view, column, read_as)).map(Some)
     }
 
-    /// `name` and `row`, which every row has.
-    pub fn built_in_column(&mut self, side: usize, column: &Name) -> Result<Term> {
-        self.of_each_row(side, column, ReadAs::Value, |this, view| {
-            let row = &this.scenario.rosters()[side][view.row.expect("a cell's own row")];
-            let term = if column.text == "name" {
-                this.word(&row.name, &column.span)
-            } else {
-                Term::whole(row.place as i64, &column.span)
-            };
-            Ok(this.keep(term, Vec::new()))
+    /// `name` and `row`, which every row has. In a `pairs`, they are those of a team.
+    pub fn built_in_column(&mut self, fighter: Named, column: &Name) -> Result<Term> {
+        let kind = if column.text == "name" { Kind::Text } else { Kind::Number };
+        let value = |this: &mut Self, row: &Row| {
+            if kind == Kind::Text { this.rules.words.number(&row.name) } else { row.place as i64 }
+        };
+        let (side, span) = (fighter.side, &column.span);
+        if self.scenario.has_teams() && self.view.stage == Stage::Columns && fighter.who == Who::First(side) {
+            let values = self.scenario.rosters()[side].iter().map(|team| value(self, team)).collect();
+            return Ok(Term::new(Form::OfTeam { side, values }, kind, span));
+        }
+        self.of_each_row(fighter, column, ReadAs::Value, |this, view| {
+            let number = value(this, this.scenario.row(view.row.expect("a cell's own row")));
+            Ok(this.keep(Term::new(Form::Number(number), kind, span), Vec::new()))
         })
     }
 
     fn of_each_row(
         &mut self,
-        side: usize,
+        fighter: Named,
         column: &Name,
         read_as: ReadAs,
         cell: impl Fn(&mut Self, View) -> Result<FormulaId>,
     ) -> Result<Term> {
-        let view = View::of(side, self.view.stage);
-        if let Some(row) = self.view.row.filter(|_| self.view.me == Some(side)) {
+        let (view, cast) = (View::of(fighter.side, self.view.stage), [fighter.who, self.enemy_of(fighter).who]);
+        if let Some(row) = self.view.row.filter(|_| fighter.who == Who::Me) {
             let formula = cell(self, View { row: Some(row), ..view })?;
-            return Ok(self.reading(formula, &column.span));
+            return Ok(Term { form: Form::Formula(formula, cast), ..self.reading(formula, &column.span) });
         }
-        let (key, rows) = ((column.text.clone(), view, read_as), self.scope.rows[side]);
+        let (key, rows) = ((column.text.clone(), view, read_as), self.scope.rows[fighter.side]);
         let cells: Arc<Cells> = match self.columns.get(&key) {
             Some(cells) => Arc::clone(cells),
             None => Arc::new(
@@ -60,13 +64,12 @@ impl Resolver<'_> {
         self.effects.extend(effects.collect::<indexmap::IndexSet<_>>());
         let terms = || rows.iter().map(|row| &self.rules.formulas[cells[row].0]);
         let of_type = terms().map(|term| term.of_type).fold(Type::default(), Type::or);
-        Ok(Term::new(Form::Column { side, cells: Arc::clone(&cells) }, of_type, &column.span).blaming(terms()))
+        Ok(Term::new(Form::Column { cast, cells: Arc::clone(&cells) }, of_type, &column.span).blaming(terms()))
     }
 
     /// Of the row that `view` stands in.
     fn cell(&mut self, view: View, column: &Name, read_as: ReadAs) -> Result<FormulaId> {
-        let (side, name) = (view.me.expect("a cell's own side"), &column.text);
-        let row = &self.scenario.rosters()[side][view.row.expect("a cell's own row")];
+        let (row, name) = (self.scenario.row(view.row.expect("a cell's own row")), &column.text);
         let Some(at) = row.column(name) else {
             let why = missing_cell(row, column);
             return if self.is_lenient { Ok(self.keep(refused(why, &column.span), Vec::new())) } else { Err(why) };

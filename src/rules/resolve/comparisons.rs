@@ -38,7 +38,10 @@ impl Resolver<'_> {
 
     pub fn compare(&mut self, comparisons: Vec<Comparison>, parts: &[&Expression], span: &Span) -> Result<Term> {
         let terms = match (&comparisons[..], parts) {
-            ([Comparison::Equal | Comparison::Unequal], [left, right]) => {
+            ([comparison @ (Comparison::Equal | Comparison::Unequal)], [left, right]) => {
+                if let Some(same) = self.same_fighter(*comparison, [left, right], span) {
+                    return Ok(same);
+                }
                 self.alike([left, right], ReadAs::Text)?.into()
             }
             _ => {
@@ -93,6 +96,7 @@ impl Resolver<'_> {
     pub fn within(&mut self, subject: &Expression, collection: &Collection, span: &Span) -> Result<Term> {
         match collection {
             Collection::Range([low, high]) => self.compare(vec![Comparison::AtMost; 2], &[low, subject, high], span),
+            Collection::List(list) if let Some(is_in) = self.membership(subject, list, span)? => Ok(is_in),
             Collection::List(list) => {
                 Ok(Term::new(Form::Among(Box::new(self.alike([subject, list], ReadAs::Words)?)), Kind::Truth, span))
             }
@@ -127,7 +131,7 @@ fn checked_text(term: Term, read_as: ReadAs) -> Result<Term> {
     if read_as == ReadAs::Words {
         return a_list(term);
     }
-    let is_written = matches!(term.form, Form::Formula(_) | Form::Column { .. });
+    let is_written = matches!(term.form, Form::Formula(..) | Form::Column { .. } | Form::OfTeam { .. });
     match term
         .of_type
         .outside(&[Kind::Text, Kind::Number])

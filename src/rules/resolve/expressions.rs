@@ -27,7 +27,8 @@ impl Resolver<'_> {
     /// Any value at all.
     pub fn something(&mut self, expression: &Expression) -> Result<Term> {
         let term = self.term(expression)?;
-        if term.of_type.may_be(Kind::Nothing) { Err(Kind::Nothing.mismatch("a value", &term.span)) } else { Ok(term) }
+        let none = [Kind::Nothing, Kind::Fighter].into_iter().find(|&kind| term.of_type.may_be(kind));
+        none.map_or(Ok(()), |kind| Err(kind.mismatch("a value", &term.span))).map(|()| term)
     }
 
     pub fn term(&mut self, expression: &Expression) -> Result<Term> {

@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use super::doubts::Effect;
 use super::resolver::{Origin, ReadAs, Resolver, View};
-use super::tree::{Form, FormulaId, Term};
+use super::tree::{Cast, Form, FormulaId, Term, Who};
 use super::types::{Kind, Type};
 use crate::diagnostic::{Result, Span, Text};
 use crate::limits;
 use crate::rules::syntax::parse_formula;
 use crate::scenario::Value;
+
+pub const SAME_CAST: Cast = [Who::Me, Who::Foe];
 
 /// A value, where it is written, and how it is read.
 pub struct Written<'v> {
@@ -20,18 +22,18 @@ pub struct Written<'v> {
 }
 
 impl Resolver<'_> {
-    pub fn param(&mut self, at: usize, view: View, read_as: ReadAs, used_at: &Span) -> Result<Term> {
+    pub fn param(&mut self, at: usize, view: View, cast: Cast, read_as: ReadAs, used_at: &Span) -> Result<Term> {
         let name = self.scenario.params.get_index(at).expect("a param's place").0;
         let value = self.scenario.param_in(self.scope.setting, name);
         let formula = self.written(&Written { origin: Origin::Param(at), name, value, read_as }, view, used_at)?;
-        Ok(self.reading(formula, used_at))
+        Ok(Term { form: Form::Formula(formula, cast), ..self.reading(formula, used_at) })
     }
 
     /// The term that stands for a formula where it is read.
     pub fn reading(&mut self, formula: FormulaId, used_at: &Span) -> Term {
         self.effects.extend_from_slice(&self.formula_effects[formula.0]);
         let term = &self.rules.formulas[formula.0];
-        Term::new(Form::Formula(formula), term.of_type, used_at).blaming([term])
+        Term::new(Form::Formula(formula, SAME_CAST), term.of_type, used_at).blaming([term])
     }
 
     pub fn written(&mut self, written: &Written<'_>, view: View, used_at: &Span) -> Result<FormulaId> {

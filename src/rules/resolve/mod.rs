@@ -2,7 +2,7 @@
 //!
 //! One `Resolver` turns parsed scripts into the [`Rules`] of `tree`, in which nothing is looked up
 //! by name. `sections` goes through the scenario; `statements`, `expressions`, `comparisons`, `calls`
-//! and `names` through a script; `formulas`, `columns`, `moves` and `state` through what a name leads to. `doubts` warns of scripts
+//! `names` and `fighters` through a script; `formulas`, `columns`, `moves` and `state` through what a name leads to. `doubts` warns of scripts
 //! that may not mean what was meant.
 
 mod calls;
@@ -10,6 +10,7 @@ mod columns;
 mod comparisons;
 mod doubts;
 mod expressions;
+mod fighters;
 mod formulas;
 mod moves;
 mod names;
@@ -26,8 +27,8 @@ pub use columns::missing_row;
 pub use resolver::Scope;
 pub use sections::{resolve, resolve_only};
 pub use tree::{
-    Act, Body, Form, FormulaId, LocalId, MoveId, Place, ResolvedDuel, ResolvedMeasure, ResolvedRule, Rounding, Rules,
-    State, Term, Within,
+    Act, Body, Cast, Focus, Form, FormulaId, GroupLoop, GroupName, LocalId, MoveId, Pass, Place, ResolvedDuel,
+    ResolvedMeasure, ResolvedRule, Rounding, Rules, State, Term, Who, Within,
 };
 pub use types::{Kind, Type};
 pub use words::Words;

@@ -6,7 +6,6 @@ use super::resolver::{Origin, Resolver, View};
 use super::tree::{Form, MoveId, ResolvedMove, Term};
 use super::types::{Kind, Type};
 use crate::diagnostic::{Error, Result, Span};
-use crate::program::Owner;
 use crate::rules::syntax::{Expression, Name, Statement, Syntax};
 
 impl Resolver<'_> {
@@ -28,18 +27,13 @@ impl Resolver<'_> {
             );
             return Err(span.error(message).hint(usage()));
         }
-        let fighter = |argument: &Expression| match self.owner(argument) {
-            Some(Owner::Fighter(side)) => Ok(side),
-            _ => Err(argument.span.error(format!("the first two arguments of `{name}` are fighters")).hint(usage())),
+        let fighter = |argument: &Expression| {
+            self.fighter(argument).ok_or_else(|| {
+                argument.span.error(format!("the first two arguments of `{name}` are fighters")).hint(usage())
+            })
         };
-        let (me, foe) = (fighter(&arguments[0])?, fighter(&arguments[1])?);
-        let view = View {
-            me: Some(me),
-            foe: Some(foe),
-            row: self.view.row.filter(|_| self.view.me == Some(me)),
-            breaks: false,
-            ..self.view
-        };
+        let (view, cast) = self.recast([fighter(&arguments[0])?, fighter(&arguments[1])?]);
+        let view = View { breaks: false, ..view };
         let arguments: Vec<Term> =
             arguments[2..].iter().map(|argument| self.something(argument)).collect::<Result<_>>()?;
         self.observed.called.insert(index);
@@ -49,7 +43,7 @@ impl Resolver<'_> {
             return nothing_in_place_of(body.of_type(), span).ok_or_else(|| is_needed(name, span));
         }
         self.effects.extend(effects);
-        Ok(Term::new(Form::Call(id, arguments), body.of_type(), span).blaming(body.value.as_deref()))
+        Ok(Term::new(Form::Call(id, cast, arguments), body.of_type(), span).blaming(body.value.as_deref()))
     }
 
     fn instance(&mut self, index: usize, view: View, arguments: &[Term], span: &Span) -> Result<MoveId> {
@@ -68,7 +62,7 @@ impl Resolver<'_> {
                     .map(|(name, argument)| this.declare(&name, argument.of_type, argument.blame.clone()))
                     .collect();
                 let answers = this.gives_value(&script.body, 0).then_some(&script.span);
-                Ok(ResolvedMove { index, side: view.me.unwrap_or(0), takes, body: this.block(&script.body, answers)? })
+                Ok(ResolvedMove { index, takes, body: this.block(&script.body, answers)? })
             });
             self.arguments = outer;
             self.pending.pop();

@@ -1,7 +1,9 @@
 //! What a name means where it stands: a local, a param, a column, state or a bag.
 
 use super::doubts::Effect;
-use super::resolver::{Origin, ReadAs, Resolver, Stage, View};
+use super::fighters::Named;
+use super::formulas::SAME_CAST;
+use super::resolver::{Origin, ReadAs, Resolver, Stage};
 use super::state::entries;
 use super::tree::{Form, Place, Term};
 use super::types::Kind;
@@ -20,26 +22,11 @@ impl<'s> Resolver<'s> {
             });
         }
         match self.scenario.params.get_index_of(name) {
-            Some(param) => self.param(param, self.view, read_as, span),
+            Some(param) => self.param(param, self.view, SAME_CAST, read_as, span),
             None if name == "round" && self.view.stage != Stage::Columns => {
                 Ok(Term::new(Form::Round, Kind::Number, span))
             }
             None => Err(translated(self.unknown_name(name, span), name)),
-        }
-    }
-
-    /// Whom `me`, `foe`, `a`, `b` or `field` stands for.
-    pub fn owner(&self, expression: &Expression) -> Option<Owner> {
-        let Syntax::Name(name) = &expression.syntax else { return None };
-        let is_hand = self.scopes.get(name).is_some_and(|local| self.rules.locals[local.0].of_type.may_be(Kind::Hand));
-        match name.as_str() {
-            _ if is_hand => None,
-            "me" => self.view.me.map(Owner::Fighter),
-            "foe" => self.view.foe.map(Owner::Fighter),
-            "a" if self.view.has_sides => Some(Owner::Fighter(0)),
-            "b" if self.view.has_sides => Some(Owner::Fighter(1)),
-            "field" if !self.scenario.sizes.is_empty() => Some(Owner::Field),
-            _ => None,
         }
     }
 
@@ -48,35 +35,42 @@ impl<'s> Resolver<'s> {
         if let Some(cell) = self.table_cell(subject, member, read_as)? {
             return Ok(cell);
         }
-        let Some(owner) = self.owner(subject) else { return self.hand_sum(subject, member) };
+        let fighter = self.fighter(subject);
+        let is_field =
+            matches!(&subject.syntax, Syntax::Name(name) if name == "field") && !self.scenario.sizes.is_empty();
+        let Some(owner) = fighter.map(|fighter| Owner::Fighter(fighter.side)).or(is_field.then_some(Owner::Field))
+        else {
+            return self.hand_sum(subject, member);
+        };
         if let Some(state) = self.state(owner, name, span)? {
             self.effects.push(Effect::Reads(state));
             return Ok(Term::new(
-                Form::Place(Place::State(state)),
+                Form::Place(Place::State(state, fighter.map(|fighter| fighter.who))),
                 self.rules.states[state.0].start.of_type.stored(),
                 span,
             ));
         }
-        let Owner::Fighter(side) = owner else { return Err(self.unknown_member(owner, member)) };
+        let Some(fighter @ Named { who, side }) = fighter else { return Err(self.unknown_member(owner, member)) };
         if name == "side" && self.scenario.rows().any(|row| row.column(name).is_some()) {
             return Err(span
                 .error("`side` is both a roster column and the fighter's side")
                 .hint("give the column another name"));
         }
-        if let Some(column) = self.column(side, member, read_as)? {
+        if let Some(column) = self.column(fighter, member, read_as)? {
             return Ok(column);
         }
         match self.scenario.bags.iter().position(|bag| bag.name == name) {
-            Some(bag) if self.view.stage > Stage::Bags => Ok(Term::new(Form::Bag { side, bag }, Kind::Bag, span)),
+            Some(bag) if self.view.stage > Stage::Bags => Ok(Term::new(Form::Bag { owner: who, bag }, Kind::Bag, span)),
             Some(_) => Err(span
                 .error(format!("the bag `{name}` is not filled yet"))
                 .hint("use it in a rule with `on = \"setup\"`")),
             None if name == "side" => Ok(Term::whole(side as i64 + 1, span)),
             None if let Some(param) = self.scenario.params.get_index_of(name) => {
-                let row = self.view.row.filter(|_| self.view.me == Some(side));
-                self.param(param, View { me: Some(side), foe: Some(1 - side), row, ..self.view }, read_as, span)
+                let (view, cast) = self.recast([fighter, self.facing(fighter)]);
+                self.param(param, view, cast, read_as, span)
             }
-            None if name == "name" || name == "row" => self.built_in_column(side, member),
+            None if name == "name" || name == "row" => self.built_in_column(fighter, member),
+            None if name == "place" => Ok(Term::new(Form::PlaceOf(who), Kind::Number, span)),
             None => Err(self.unknown_member(owner, member)),
         }
     }
@@ -95,8 +89,13 @@ impl<'s> Resolver<'s> {
         let scenario = self.scenario;
         let state = entries(scenario, owner).iter().map(|entry| entry.name.as_str());
         let Owner::Fighter(side) = owner else { return state.collect() };
-        let columns = scenario.rosters()[side].iter().take(1).flat_map(|row| row.cells.keys().map(String::as_str));
-        state.chain(columns).chain(scenario.bags.iter().map(|bag| bag.name.as_str())).chain(["side", "name"]).collect()
+        let columns =
+            self.scope.rows[side].iter().take(1).flat_map(|&row| scenario.row(row).cells.keys().map(String::as_str));
+        state
+            .chain(columns)
+            .chain(scenario.bags.iter().map(|bag| bag.name.as_str()))
+            .chain(["side", "name", "place"])
+            .collect()
     }
 
     fn unknown_member(&self, owner: Owner, member: &Name) -> Error {
@@ -104,7 +103,7 @@ impl<'s> Resolver<'s> {
         let nearest = || suggest(name, self.members(owner));
         let (message, hint) = match owner {
             Owner::Fighter(side) if scenario.rows().any(|other| other.column(name).is_some()) => {
-                let row = &scenario.rosters()[side][0];
+                let row = scenario.row(self.scope.rows[side][0]);
                 (
                     format!("row `{}` has no column `{name}`", row.name),
                     format!("other rows have it: add it at {:?}", row.span),
@@ -157,6 +156,9 @@ impl<'s> Resolver<'s> {
                 format!("`{name}` is a table: pick a row and a column, as in `{name}[me.name].column`")
             }
             _ if self.move_named(name).is_some() => format!("`{name}` is a move: call it, as in `{name}(me, foe)`"),
+            _ if ["allies", "foes", "everyone"].contains(&name.trim_start_matches("all ")) => {
+                format!("`{name}` is a group: write `count({name})`, or `for x in {name} {{ … }}`")
+            }
             ("break", ..) => "`break` is a statement of its own, inside a `for`, `while` or `repeat`".to_owned(),
             _ if self.is_a_word(name) => format!("put text in quotes: `\"{name}\"`"),
             (_, [one, _], _) if self.members(Owner::Fighter(0)).contains(&name) => {

@@ -100,7 +100,7 @@ pub enum ReadAs {
 pub struct Scope<'s> {
     pub scenario: &'s Scenario,
     pub setting: usize,
-    /// For each side, the places of the rows in play.
+    /// For each side, the places among the scenario's rows of those that can fight for it.
     pub rows: [&'s [usize]; 2],
 }
 
@@ -133,6 +133,8 @@ pub struct Resolver<'s> {
     /// By param: a formula that several views read is parsed once.
     pub scripts: FxHashMap<usize, Rc<Script>>,
     pub observed: Observations,
+    /// How many loops over fighters enclose this point.
+    pub group_loops: usize,
     terms: usize,
     depth: usize,
 }
@@ -164,6 +166,7 @@ impl<'s> Resolver<'s> {
             pending: Vec::new(),
             scripts: FxHashMap::default(),
             observed: Observations::default(),
+            group_loops: 0,
             terms: 0,
             depth: 0,
         }

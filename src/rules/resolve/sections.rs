@@ -5,13 +5,15 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::resolver::{Resolver, Scope, Stage, View};
-use super::tree::{ResolvedDuel, ResolvedMeasure, ResolvedRule, Rules, Term};
+use super::tree::{Focus, ResolvedDuel, ResolvedMeasure, ResolvedRule, Rules, Term};
 use super::types::{CONDITION, Kind};
 use crate::diagnostic::{Error, Result, Text};
 use crate::limits;
 use crate::program::Unit;
 use crate::rules::syntax::{Script, is_free_name, parse_formula, parse_script};
 use crate::scenario::{Duel, Measure, Phase, Scenario};
+
+const FOCUS: &str = "`focus` is \"random\", or a number that is highest for the enemy to pick, as in \"-foe.hp\"";
 
 /// A rule's `when` and `do`.
 struct ParsedRule {
@@ -71,6 +73,7 @@ impl Resolver<'_> {
                 script: self.parsed(&rule.script, parse_script)?,
             });
         }
+        self.rules.counts = [self.counts(0)?, self.counts(1)?];
         self.starting_state()?;
         self.rules.setup = [self.phase(Phase::Setup, Some(0), &rules)?, self.phase(Phase::Setup, Some(1), &rules)?];
         self.rules.duel = scenario.duel.as_ref().map(|duel| self.duel(duel, &rules)).transpose()?;
@@ -131,17 +134,46 @@ impl Resolver<'_> {
         Ok(ResolvedDuel {
             out,
             initiative: duel.initiative.as_ref().map(|text| self.for_each_side(text, number)).transpose()?,
-            max_rounds: self.max_rounds(&duel.max_rounds)?,
+            number: duel.number.as_ref().map(|text| self.number_of_fighters(text)).transpose()?,
+            focus: match &duel.focus {
+                None => Focus::Earliest,
+                Some(text)
+                    if text.value.trim().eq_ignore_ascii_case("random") && !self.is_own_name(text.value.trim()) =>
+                {
+                    Focus::Random
+                }
+                Some(text) => {
+                    Focus::Highest(Box::new(self.for_each_side(text, number).map_err(|error| error.note(FOCUS))?))
+                }
+            },
+            max_rounds: self.of_params(&duel.max_rounds, "`max_rounds`")?,
             at_timeout: duel.at_timeout.as_ref().map(|text| self.for_each_side(text, number)).transpose()?,
             round: self.phase(Phase::Round, None, rules)?,
             turns: [self.phase(Phase::Turn, Some(0), rules)?, self.phase(Phase::Turn, Some(1), rules)?],
         })
     }
 
-    fn max_rounds(&mut self, text: &Text) -> Result<Term> {
+    fn number_of_fighters(&mut self, text: &Text) -> Result<[Term; 2]> {
+        let script = self.parsed(text, parse_formula)?;
+        let mut of_side = |side: usize| {
+            self.view = View::of(side, Stage::Columns);
+            self.formula(&script)?.whole_only()
+        };
+        Ok([of_side(0)?, of_side(1)?])
+    }
+
+    fn counts(&mut self, side: usize) -> Result<Vec<Vec<Option<Term>>>> {
+        let teams = self.scenario.rosters()[side].iter().take_while(|row| !row.line_up.is_empty());
+        let mut count = |count: &Option<Text>| {
+            count.as_ref().map(|count| self.of_params(count, "a count in a line-up")).transpose()
+        };
+        teams.map(|team| team.line_up.iter().map(|member| count(&member.count)).collect()).collect()
+    }
+
+    fn of_params(&mut self, text: &Text, what: &str) -> Result<Term> {
         self.view = View::of_nobody(Stage::Columns);
-        let rounds = self.parsed(text, parse_formula).and_then(|script| self.formula(&script)?.whole_only());
-        rounds.map_err(|error| error.note("`max_rounds` is a whole number, or a formula of params"))
+        let number = self.parsed(text, parse_formula).and_then(|script| self.formula(&script)?.whole_only());
+        number.map_err(|error| error.note(format!("{what} is a whole number, or a formula of params")))
     }
 
     fn measure(&mut self, measure: &Measure) -> Result<ResolvedMeasure> {

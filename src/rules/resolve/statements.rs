@@ -7,7 +7,7 @@ use super::types::{Kind, Type};
 use crate::diagnostic::{Error, Result, Span};
 use crate::program::Arithmetic;
 use crate::rules::nesting::Nesting;
-use crate::rules::syntax::{Collection, Expression, Name, Script, Statement, Syntax};
+use crate::rules::syntax::{Clauses, Collection, Expression, Name, Script, Statement, Syntax};
 
 impl Resolver<'_> {
     /// A script that is one expression.
@@ -53,7 +53,9 @@ impl Resolver<'_> {
                 let condition = this.with_breaks(false, |this| this.condition(condition))?;
                 Ok(Act::While { condition, body: this.loop_body(body)? })
             }),
-            Statement::For { name, over, body } => self.nested(&name.span, |this| this.for_loop(name, over, body)),
+            Statement::For { name, over, clauses, body } => {
+                self.nested(&name.span, |this| this.for_loop(name, over, clauses, body))
+            }
             Statement::Bare(Expression { syntax: Syntax::Name(name), span })
                 if name == "break" && !self.is_own_name(name) =>
             {
@@ -91,23 +93,34 @@ impl Resolver<'_> {
         Ok(term)
     }
 
-    fn is_own_name(&self, name: &str) -> bool {
+    pub fn is_own_name(&self, name: &str) -> bool {
         self.scopes.get(name).is_some() || self.scenario.params.contains_key(name)
     }
 
-    fn with_breaks<T>(&mut self, breaks: bool, resolve: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn with_breaks<T>(&mut self, breaks: bool, resolve: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.view.breaks, breaks);
         let resolved = resolve(self);
         self.view.breaks = outer;
         resolved
     }
 
-    fn loop_body(&mut self, body: &[Statement]) -> Result<Body> {
+    pub fn loop_body(&mut self, body: &[Statement]) -> Result<Body> {
         let (body, effects) = self.noting(|this| this.with_breaks(true, |this| this.block(body, None)));
         Ok(Body { can_break: effects.contains(&Effect::Breaks), ..body? })
     }
 
-    fn for_loop(&mut self, name: &Name, over: &Collection, body: &[Statement]) -> Result<Act> {
+    fn for_loop(&mut self, name: &Name, over: &Collection, clauses: &Clauses, body: &[Statement]) -> Result<Act> {
+        if let Collection::List(list) = over
+            && let Some(group) = self.group(list)?
+        {
+            return self.group_loop(name, group, clauses, body);
+        }
+        if let Some(clause) = [&clauses.condition, &clauses.rank, &clauses.most].into_iter().flatten().next() {
+            return Err(clause
+                .span
+                .error("`where`, `by` and `take` belong to a loop over `allies`, `foes` or `everyone`")
+                .hint("use `if` and `break` inside this one"));
+        }
         let (over, mark) = (Box::new(self.collection(over)?), self.scopes.open());
         let local = match &*over {
             Within::Range(_) => self.declare(name, Kind::Number.into(), None),
@@ -132,6 +145,7 @@ impl Resolver<'_> {
             of_type,
             is_reassigned: false,
             is_given: true,
+            fighter: None,
             blame,
             site,
         });
@@ -154,7 +168,7 @@ impl Resolver<'_> {
             return Ok(Act::Assign { place, operator, value, span: span.clone() });
         }
         let current = current.numeric()?.of_type;
-        let value = if let Place::State(_) = place { self.whole(value)? } else { self.number(value)? };
+        let value = if let Place::State(..) = place { self.whole(value)? } else { self.number(value)? };
         let stays_truth = operator.is_none() && value.of_type.outside(&[Kind::Truth]).is_none();
         // Adding to a true-or-false local makes it a number. Anything else would make a number a condition.
         let becomes_number = matches!(place, Place::Local(_)) && operator.is_some();
@@ -175,7 +189,7 @@ impl Resolver<'_> {
                     false => Kind::Number.into(),
                 };
             }
-            Place::State(state) => {
+            Place::State(state, _) => {
                 self.rules.states[state.0].is_assigned = true;
                 self.effects.push(Effect::Changes(state, operator));
             }

@@ -1,5 +1,6 @@
 //! A scenario's scripts with every name settled. A side is 0 for `a` and 1 for `b`.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,6 +25,24 @@ pub struct FormulaId(pub usize);
 #[derive(Clone, Copy)]
 pub struct MoveId(pub usize);
 
+/// A fighter, as the script around it sees them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Who {
+    Me,
+    Foe,
+    /// Of a side's line-up.
+    First(usize),
+    Local(LocalId),
+}
+
+/// The `me` and the `foe` of a formula or a move.
+pub type Cast = [Who; 2];
+
+pub struct GroupName {
+    pub sides: Range<usize>,
+    pub has_fallen: bool,
+}
+
 pub struct Term {
     pub form: Form,
     pub of_type: Type,
@@ -40,14 +59,25 @@ pub enum Form {
     Refused(Error),
     Round,
     Place(Place),
-    Formula(FormulaId),
+    Formula(FormulaId, Cast),
+    /// The fighter's number among everyone, from 0.
+    NumberOf(Who),
+    /// Its place in its line-up, from 1.
+    PlaceOf(Who),
+    Stands(Who),
+    CountGroup(GroupName),
+    /// A value for each of a side's teams.
+    OfTeam {
+        side: usize,
+        values: Vec<i64>,
+    },
     /// One formula for each row of a side's roster that is in play.
     Column {
-        side: usize,
+        cast: Cast,
         cells: Arc<Cells>,
     },
     Bag {
-        side: usize,
+        owner: Who,
         bag: usize,
     },
     /// Unless an item draws or calls a move, only the one picked need be worked out.
@@ -70,7 +100,7 @@ pub enum Form {
     /// A value, and a list to find it in.
     Among(Box<[Term; 2]>),
     Chance(Box<Term>),
-    Call(MoveId, Vec<Term>),
+    Call(MoveId, Cast, Vec<Term>),
     Not(Box<Term>),
     /// `or` ends at the first operand that is true, and `and` at the first that is false.
     Logic {
@@ -114,7 +144,8 @@ pub enum Within {
 #[derive(Clone, Copy)]
 pub enum Place {
     Local(LocalId),
-    State(StateId),
+    /// Of a fighter, or with none of the field.
+    State(StateId, Option<Who>),
 }
 
 #[derive(Default)]
@@ -131,9 +162,25 @@ pub enum Act {
     Repeat { count: Term, body: Body },
     While { condition: Term, body: Body },
     For { local: LocalId, over: Box<Within>, body: Body },
+    ForGroup(Box<GroupLoop>),
     Stop,
     Break,
     Do(Term),
+}
+
+pub struct GroupLoop {
+    pub group: GroupName,
+    /// For each side of the group.
+    pub passes: Vec<Pass>,
+    pub most: Option<Term>,
+    pub span: Span,
+}
+
+pub struct Pass {
+    pub local: LocalId,
+    pub condition: Option<Term>,
+    pub rank: Option<Term>,
+    pub body: Body,
 }
 
 pub struct Local {
@@ -143,6 +190,8 @@ pub struct Local {
     pub is_reassigned: bool,
     /// Whether it is a move's argument or a loop's variable, and no `let`.
     pub is_given: bool,
+    /// If it stands for a fighter, that one's side.
+    pub fighter: Option<usize>,
     pub blame: Option<Error>,
     pub site: LocalSite,
 }
@@ -161,7 +210,6 @@ pub struct LocalSite {
 pub struct ResolvedMove {
     /// Its place among the scenario's moves.
     pub index: usize,
-    pub side: usize,
     pub takes: Vec<LocalId>,
     pub body: Body,
 }
@@ -187,10 +235,18 @@ pub struct ResolvedMeasure {
     pub unit: Unit,
 }
 
+pub enum Focus {
+    Earliest,
+    Random,
+    Highest(Box<[Term; 2]>),
+}
+
 /// What is given for each side is resolved with that side as `me`.
 pub struct ResolvedDuel {
     pub out: [Term; 2],
     pub initiative: Option<[Term; 2]>,
+    pub number: Option<[Term; 2]>,
+    pub focus: Focus,
     pub max_rounds: Term,
     pub at_timeout: Option<[Term; 2]>,
     pub round: Vec<ResolvedRule>,
@@ -206,6 +262,10 @@ pub struct Rules {
     /// The columns of the rosters that some script reads.
     pub columns: FxHashSet<String>,
     pub pairs: Option<Term>,
+    /// By side, team and member: its count, if one is given.
+    pub counts: [Vec<Vec<Option<Term>>>; 2],
+    /// Whether any script speaks of `allies`, `foes` or `everyone`.
+    pub has_groups: bool,
     /// Each comes after those that its start reads, and the field's come last.
     pub states: Vec<State>,
     /// By side, bag and kind of token: its count when full.

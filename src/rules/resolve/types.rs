@@ -12,12 +12,13 @@ pub enum Kind {
     List,
     Hand,
     Bag,
+    Fighter,
     /// What a block of statements gives.
     Nothing,
 }
 
 impl Kind {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 10] = [
         Self::Text,
         Self::Fraction,
         Self::Number,
@@ -26,6 +27,7 @@ impl Kind {
         Self::List,
         Self::Hand,
         Self::Bag,
+        Self::Fighter,
         Self::Nothing,
     ];
     pub const WHOLE: &[Self] = &[Self::Number, Self::Truth, Self::Roll];
@@ -51,6 +53,7 @@ impl Kind {
             Self::List => ("a list", "pick one item, as in `list[1]`"),
             Self::Hand => ("a hand of tokens", "read it with `count(hand)`, or `hand.` and a value or a kind"),
             Self::Bag => ("a bag", "use `draw(me.bag, 1)` or `count(me.bag)`"),
+            Self::Fighter => ("a fighter", "say which of its values, as in `x.size`"),
             Self::Nothing => ("no value", "end with an expression, and give an `if` its `else`"),
         };
         span.error(format!("expected {wanted}, found {found}")).hint(hint)

@@ -48,7 +48,8 @@ impl Words {
         let values = rows().flat_map(|row| row.cells.values()).chain(params);
         let mut had: IndexSet<String> =
             values.flat_map(|value| value.words().into_iter().chain([as_word(&value.to_string())])).collect();
-        had.extend(rows().map(|row| &row.name).chain(&scenario.size_order).map(|name| as_word(name)));
+        let teams = scenario.teams.iter().chain(&scenario.rivals).flatten();
+        had.extend(rows().chain(teams).map(|row| &row.name).chain(&scenario.size_order).map(|name| as_word(name)));
         had.extend(quoted.iter().filter(|(.., is_sought)| !is_sought).map(|(word, ..)| as_word(word)));
         let missing = quoted.iter().copied().filter(|(word, ..)| !word.is_empty() && !had.contains(&as_word(word)));
         let warning = |(word, span, _): &(String, Span, bool)| {

@@ -22,10 +22,18 @@ pub enum Statement {
     Let { name: Name, value: Expression },
     Assign { target: Expression, operator: Option<Arithmetic>, value: Expression, span: Span },
     Repeat { count: Expression, body: Vec<Statement> },
-    For { name: Name, over: Collection, body: Vec<Statement> },
+    For { name: Name, over: Collection, clauses: Box<Clauses>, body: Vec<Statement> },
     While { condition: Expression, body: Vec<Statement> },
     Stop(Span),
     Bare(Expression),
+}
+
+/// What narrows and sorts a loop over fighters.
+#[derive(Default)]
+pub struct Clauses {
+    pub condition: Option<Expression>,
+    pub rank: Option<Expression>,
+    pub most: Option<Expression>,
 }
 
 /// What follows `in`.

@@ -7,6 +7,8 @@ use crate::diagnostic::Result;
 use crate::limits;
 use crate::program::Arithmetic;
 
+const GROUPS: [&str; 3] = ["allies", "foes", "everyone"];
+
 type Level<'t> = fn(&mut Parser<'t>) -> Result<Expression>;
 
 impl<'t> Parser<'t> {
@@ -166,6 +168,8 @@ impl<'t> Parser<'t> {
             Syntax::Truth(truth)
         } else if self.word().is_empty() || KEYWORDS.contains(&self.word()) {
             return Err(self.unexpected("a value"));
+        } else if let Some(group) = GROUPS.into_iter().find(|group| self.take_word_on_line(&["all", group])) {
+            Syntax::Name(format!("all {group}"))
         } else {
             let name = self.name()?;
             if self.take("(") { self.call(name)? } else { Syntax::Name(name.text) }

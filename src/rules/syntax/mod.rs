@@ -11,7 +11,7 @@ mod literals;
 mod notation;
 mod statements;
 
-pub use ast::{Collection, Expression, Name, Script, Statement, Syntax};
+pub use ast::{Clauses, Collection, Expression, Name, Script, Statement, Syntax};
 pub use cursor::{gist, is_free_name};
 pub use foreign::translated;
 pub use statements::{parse_formula, parse_script};

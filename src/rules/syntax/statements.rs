@@ -1,6 +1,6 @@
 //! Scripts, blocks and statements.
 
-use super::ast::{Name, Script, Statement, Syntax};
+use super::ast::{Clauses, Name, Script, Statement, Syntax};
 use super::cursor::{Parser, in_word, is_free_name};
 use super::foreign::translated;
 use crate::diagnostic::{Result, Text};
@@ -136,7 +136,21 @@ impl Parser<'_> {
         if !self.take_word_on_line(&["in"]) {
             return Err(self.unexpected("`in`").hint("write `for i in 1..3 { … }` or `for x in [0, -5] { … }`"));
         }
-        Ok(Statement::For { name, over: self.nested(true, Self::collection)?, body: self.block()? })
+        let (over, clauses) = (self.nested(true, Self::collection)?, Box::new(self.clauses()?));
+        Ok(Statement::For { name, over, clauses, body: self.block()? })
+    }
+
+    /// `where`, `by` and `take`, in any order.
+    fn clauses(&mut self) -> Result<Clauses> {
+        let mut clauses = Clauses::default();
+        loop {
+            let all = [("where", &mut clauses.condition), ("by", &mut clauses.rank), ("take", &mut clauses.most)];
+            let Some((_, clause)) = all.into_iter().find(|(word, clause)| clause.is_none() && self.take_keyword(word))
+            else {
+                return Ok(clauses);
+            };
+            *clause = Some(self.nested(false, Self::expression)?);
+        }
     }
 
     fn declaration(&mut self) -> Result<Statement> {

@@ -1,14 +1,16 @@
 //! The routines of a duel: its start, the opening of a round, the turns, and the test of who is out.
 
+use super::certain::certain_value;
 use super::graph::{Order, Passage};
 use super::lowering::{Lowering, Purpose, negated};
-use super::pairing::certain_value;
-use super::value::{Amount, ONE, Val};
+use super::value::{Amount, Fighter, ONE, Val};
 use crate::diagnostic::{Result, Span};
 use crate::dice::{Comparison, Faces, Pool, Reading};
 use crate::limits;
-use crate::program::{Cue, Ending, Expr, FIRST, Fight, Owner, Question, ROUND, Roll, Slot, Stmt, Unit};
-use crate::rules::resolve::{ResolvedDuel, ResolvedRule, Term};
+use crate::program::{
+    Block, Cue, Ending, Expr, FIRST, Fight, Owner, Question, ROUND, Roll, Slot, Somebody, Stmt, Unit,
+};
+use crate::rules::resolve::{ResolvedDuel, ResolvedRule, Term, Who};
 use crate::scenario::{Duel, TestOut, bad_rounds};
 
 /// How a duel tests who is out.
@@ -58,8 +60,8 @@ impl<'g> Lowering<'g> {
             || !opening.lead.is_empty()
             || opening.rules.iter().any(|rule| !rule.is_empty());
         let mut turn = |side: usize| {
-            let cue = (self.purpose == Purpose::Replay).then_some(Stmt::Cue(Cue::Turn(side)));
-            self.phase(cue.into_iter().collect(), &resolved.turns[side], Some(side))
+            let cue = (self.purpose == Purpose::Replay).then_some(Stmt::Cue(Cue::Turn, Some(Somebody::Known(side))));
+            self.as_first(side, |this| this.phase(cue.into_iter().collect(), &resolved.turns[side], Some(this.cast[0])))
         };
         let turns = [turn(0)?, turn(1)?];
         let order = Order {
@@ -71,22 +73,28 @@ impl<'g> Lowering<'g> {
             rerolls_initiative: duel.reroll_initiative,
             is_simultaneous: duel.simultaneous,
         };
+        Ok(Fight { keeps_order: !duel.reroll_initiative, ..self.fight(order.blocks(), test.out, duel, resolved)? })
+    }
+
+    /// With what duels and melees have in common.
+    pub fn fight(
+        &mut self,
+        blocks: Vec<Block>,
+        out: [Expr; 2],
+        duel: &Duel,
+        resolved: &'g ResolvedDuel,
+    ) -> Result<Fight> {
         let rounds = certain_value(self.scenario, self.rules, &resolved.max_rounds, "max_rounds", self.pairing)?;
         if !(1..=limits::ROUNDS).contains(&rounds) {
             return Err(bad_rounds(&duel.max_rounds.span).note(format!("it is {rounds} here")));
         }
-        Ok(Fight {
-            blocks: order.blocks(),
-            out: test.out,
-            max_rounds: rounds as u32,
-            keeps_order: !duel.reroll_initiative,
-            tiebreak: resolved.at_timeout.as_ref().map(|standing| self.tiebreak(standing)).transpose()?,
-        })
+        let tiebreak = resolved.at_timeout.as_ref().map(|standing| self.tiebreak(standing)).transpose()?;
+        Ok(Fight { blocks, out, max_rounds: rounds as u32, keeps_order: false, tiebreak, rota: None })
     }
 
-    fn phase(&mut self, lead: Vec<Stmt>, rules: &'g [ResolvedRule], side: Option<usize>) -> Result<Phase> {
+    fn phase(&mut self, lead: Vec<Stmt>, rules: &'g [ResolvedRule], me: Option<Fighter>) -> Result<Phase> {
         let first_slot = self.program.slots;
-        Ok(Phase { lead, rules: self.each_rule(rules, side)?, slots: first_slot..self.program.slots })
+        Ok(Phase { lead, rules: self.each_rule(rules, me)?, slots: first_slot..self.program.slots })
     }
 
     /// Cuts the same phase of each side at the same rules: those after which a test could end the duel.
@@ -127,8 +135,8 @@ impl<'g> Lowering<'g> {
         self.holder = "`out`".into();
         let (mut statements, out) = self.captured(|this| {
             let mut out = [Expr::Number(0), Expr::Number(0)];
-            for (out, condition) in out.iter_mut().zip(conditions) {
-                *out = this.number(condition)?;
+            for (side, (out, condition)) in out.iter_mut().zip(conditions).enumerate() {
+                *out = this.as_first(side, |this| this.number(condition))?;
                 if !this.out.is_empty() {
                     *out = this.fixed(out.clone());
                 }
@@ -136,13 +144,13 @@ impl<'g> Lowering<'g> {
             Ok(out)
         })?;
         if !statements.is_empty() && self.purpose == Purpose::Replay {
-            statements.insert(0, Stmt::Cue(Cue::TestingOut));
+            statements.insert(0, Stmt::Cue(Cue::TestingOut, None));
         }
         Ok(OutTest { statements, out })
     }
 
     /// A value that the two sides set against each other, which a replay tells under this name.
-    fn contender(&mut self, formula: &'g Term, name: &str) -> Result<Amount> {
+    pub fn contender(&mut self, formula: &'g Term, name: &str) -> Result<Amount> {
         let amount = self.amount(formula)?;
         let amount = self.fixed_amount(amount);
         if let [Expr::Slot(slot), Expr::Number(1)] = amount {
@@ -169,8 +177,8 @@ impl<'g> Lowering<'g> {
         self.holder = "`initiative`".into();
         let mut scores = [[ONE, ONE], [ONE, ONE]];
         for (side, formula) in formulas.into_iter().flatten().enumerate() {
-            self.cue(Cue::Initiative(Some(side)));
-            scores[side] = self.contender(formula, "initiative")?;
+            self.cue(Cue::Initiative, Some(self.fighter(Who::First(side))));
+            scores[side] = self.as_first(side, |this| this.contender(formula, "initiative"))?;
         }
         let first = self.higher(scores, span, |this| this.coin(span))?;
         let certain = first.number().map(|side| side as usize);
@@ -179,7 +187,7 @@ impl<'g> Lowering<'g> {
     }
 
     fn coin(&mut self, span: &Span) -> Expr {
-        self.cue(Cue::Initiative(None));
+        self.cue(Cue::Initiative, None);
         let (index, site) = (self.program.rolls.len(), self.site(span));
         let pool = Pool::plain(ONE, Faces::Listed([0, 1].into()));
         self.program.rolls.push(Roll { pool, readings: Vec::new(), holders: Vec::new(), site });
@@ -190,8 +198,8 @@ impl<'g> Lowering<'g> {
     fn tiebreak(&mut self, [a, b]: &'g [Term; 2]) -> Result<Question> {
         self.holder = "`at_timeout`".into();
         let (body, answer) = self.captured(|this| {
-            this.cue(Cue::TimeIsUp);
-            let standing = [this.contender(a, "a")?, this.contender(b, "b")?];
+            this.cue(Cue::TimeIsUp, None);
+            let standing = [this.contender(a, "a")?, this.as_first(1, |this| this.contender(b, "b"))?];
             let ending = this.higher(standing, &a.span, |_| Expr::Number(Ending::Draw as i64))?;
             Ok(this.store(ending))
         })?;

@@ -1,0 +1,66 @@
+//! How many of `b` one `a` is worth.
+//!
+//! On the ladder, rung 0 is one against one. Each rung up adds a `b`, and each rung down an `a`.
+
+use super::crossing::{Crossing, Ladder, Reading};
+use super::outcome::DuelOutcome;
+use super::settings::Settings;
+use super::solver::Solver;
+use crate::diagnostic::Result;
+use crate::limits;
+use crate::program::Ending;
+use crate::rules::Game;
+use crate::scenario::Pairing;
+
+/// However large the fight, the crossing gets this many duels if they were asked for.
+const FEWEST_DUELS: u64 = 2_000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Worth {
+    /// Where the crossing lies beyond the limit of a side, this is the limit.
+    pub value: f64,
+    /// An end that lies beyond the limit is 0 or infinity.
+    pub interval: [f64; 2],
+    pub is_within_limit: bool,
+}
+
+fn copies(rung: i64) -> [usize; 2] {
+    [(-rung).max(0) as usize + 1, rung.max(0) as usize + 1]
+}
+
+/// The score's lead over a half. A few imagined duels keep a sample that is all wins from looking certain.
+fn lead(duel: &DuelOutcome) -> Reading {
+    let ([win, loss], duels) = ([Ending::Win, Ending::Loss].map(|ending| duel.share(ending)), duel.duels() as f64);
+    let variance = (win + loss - (win - loss).powi(2)).max(0.0) / 4.0;
+    Reading {
+        value: (win - loss) / 2.0,
+        error: if duels == 0.0 { 0.0 } else { ((variance + 2.0 / duels) / duels).sqrt() },
+    }
+}
+
+impl Solver {
+    /// A larger fight gets fewer duels, so that each costs about what one against one would.
+    pub fn worth(&self, game: &Game, pairing: Pairing, settings: &Settings) -> Result<Worth> {
+        let [a, b] = game.line_ups(pairing, Some([1, 1]))?.sides.map(|side| side.count());
+        let [most_a, most_b] = [a, b].map(|fighters| (limits::FIGHTERS / fighters) as i64);
+        let ladder = Ladder {
+            rungs: 1 - most_a..=most_b - 1,
+            most_duels: &|rung| (2 * settings.duels / (2 + rung.unsigned_abs())).max(FEWEST_DUELS.min(settings.duels)),
+            read: &|rung, duels, was_sampled| {
+                let outcome = self.trial(game, pairing, Some(copies(rung)), &settings.again(duels, was_sampled))?;
+                Ok(lead(outcome.duel.as_ref().expect("worth is asked only of a duel")))
+            },
+        };
+        let [found, low, high] = ladder.crossings()?;
+        let worth = |crossing: Crossing, [least, most]: [f64; 2]| match crossing {
+            Crossing::BelowAll => least,
+            Crossing::At(rung @ 0.., share) => 1.0 + rung as f64 + share,
+            Crossing::At(rung, share) => 1.0 / (1.0 - rung as f64 - share),
+            Crossing::AboveAll => most,
+        };
+        let [least, most] = [1.0 / most_a as f64, most_b as f64];
+        let value = worth(found, [least, most]);
+        let interval = [worth(low, [0.0, most]).min(value), worth(high, [least, f64::INFINITY]).max(value)];
+        Ok(Worth { value, interval, is_within_limit: matches!(found, Crossing::At(..)) })
+    }
+}

@@ -1,0 +1,162 @@
+//! The routines of a fight between line-ups. All turns share one, in which each row has its own arm.
+
+use super::falling::FallTest;
+use super::graph::Rounds;
+use super::lowering::{Lowering, compared, negated};
+use super::value::{Fighter, ONE, Val};
+use crate::diagnostic::{Result, Span};
+use crate::dice::Comparison;
+use crate::program::{Cue, Expr, Fight, Muster, NOBODY, Preference, Rota, Slot, Somebody, Stmt};
+use crate::rules::resolve::{Focus, ResolvedDuel, ResolvedRule, Term};
+use crate::scenario::{Duel, TestOut};
+
+impl<'g> Lowering<'g> {
+    pub fn melee_fight(&mut self, duel: &Duel, resolved: &'g ResolvedDuel) -> Result<Fight> {
+        // Nobody had fallen when setup read it.
+        self.melee().remembered.clear();
+        let (everyone, span) = (self.program.line_ups.everyone(), &duel.out.span);
+        let test = self.fall_test(&resolved.out)?;
+        let (order, done, acting) = (self.slots_for(everyone), self.slot(), self.slot());
+        let rota = Rota { standing: self.standing(everyone), order, done, acting, perishable: Vec::new() };
+        let (initiative, ()) = self.captured(|this| this.settle_order(&rota, resolved.initiative.as_ref(), span))?;
+        let (mut start, mut opening) = (test.statements.clone(), Vec::new());
+        if duel.reroll_initiative {
+            opening = initiative
+        } else {
+            start.push(self.while_both_stand(initiative))
+        }
+        if !resolved.round.is_empty() || (test.is_restless && !duel.simultaneous) {
+            opening.extend(
+                self.captured(|this| {
+                    this.tested_phase(duel, &test, |this, halt| this.run_of(&resolved.round, None, halt))
+                })?
+                .0,
+            );
+        }
+        let (turn, ()) = self.captured(|this| {
+            let me = Fighter { who: Somebody::In(acting), among: everyone, may_have_fallen: false };
+            this.tested_phase(duel, &test, |this, halt| {
+                this.by_row(me, span, |this, _, me| this.turn(me, resolved, halt).map(|()| Val::Nothing)).map(drop)
+            })
+        })?;
+        let is_acting = compared(Comparison::Unequal, Expr::Slot(acting), Expr::Number(NOBODY));
+        let rounds = Rounds {
+            start: self.routine(true, start),
+            opening: (!opening.is_empty()).then(|| self.routine(false, opening)),
+            turn: self.routine(false, vec![Stmt::only_if(is_acting, turn)]),
+            turns: everyone.count(),
+            closing: duel.simultaneous.then(|| self.routine(false, test.statements)),
+        };
+        let out = self.sides_out();
+        Ok(Fight { rota: Some(rota), ..self.fight(rounds.blocks(), out, duel, resolved)? })
+    }
+
+    fn sides_out(&self) -> [Expr; 2] {
+        self.program.line_ups.sides.map(|side| negated(Expr::Count(self.standing(side))))
+    }
+
+    fn while_both_stand(&self, body: Vec<Stmt>) -> Stmt {
+        let [a_stands, b_stands] = self.sides_out().map(negated);
+        Stmt::only_if(a_stands, vec![Stmt::only_if(b_stands, body)])
+    }
+
+    fn settle_order(&mut self, rota: &Rota, formulas: Option<&'g [Term; 2]>, span: &Span) -> Result<()> {
+        self.holder = "`initiative`".into();
+        let ranks = self.new_ranks(rota.order.fighters, formulas.into_iter().flatten());
+        for (side, formula) in self.program.line_ups.sides.into_iter().zip(formulas.into_iter().flatten()) {
+            let unranked = self.copy_of(self.standing(side));
+            self.drain(unranked, |this, fighter| {
+                this.cue(Cue::Initiative, Some(fighter));
+                let amount = this.as_me(fighter, |this| this.contender(formula, "initiative"))?;
+                this.rank(ranks, fighter, amount, span);
+                Ok(())
+            })?;
+        }
+        self.out.push(Muster::Order { into: rota.order, of: rota.standing, by: ranks }.into());
+        self.cue(Cue::Order(rota.order), None);
+        Ok(())
+    }
+
+    /// A phase, and the test that ends it. With `test_out = "rule"`, `phase` is given what runs between rules.
+    fn tested_phase(
+        &mut self,
+        duel: &Duel,
+        test: &FallTest,
+        phase: impl FnOnce(&mut Self, Option<Halt<'_>>) -> Result<()>,
+    ) -> Result<()> {
+        let goes_on = (duel.test_out == Some(TestOut::Rule)).then(|| self.store(ONE));
+        phase(self, goes_on.map(|goes_on| Halt { test, goes_on }))?;
+        match goes_on {
+            Some(goes_on) => self.out.push(Stmt::only_if(Expr::Slot(goes_on), test.statements.clone())),
+            None => self.out.extend(test.statements.iter().filter(|_| !duel.simultaneous).cloned()),
+        }
+        Ok(())
+    }
+
+    fn run_of(&mut self, rules: &'g [ResolvedRule], me: Option<Fighter>, halt: Option<Halt<'_>>) -> Result<()> {
+        let mut run = Vec::new();
+        for (at, rule) in self.each_rule(rules, me)?.into_iter().enumerate() {
+            let is_idle = rule.is_empty();
+            run.extend(rule);
+            if let Some(Halt { test, goes_on }) =
+                halt.filter(|halt| at + 1 < rules.len() && (halt.test.is_restless || !is_idle))
+            {
+                let has_ended = self.sides_out().into_iter().chain(me.map(|me| negated(self.stands(me))));
+                let halting = |when: Expr| Stmt::only_if(when, vec![Stmt::Set(goes_on, Expr::Number(0)), Stmt::Stop]);
+                run.extend(test.statements.iter().cloned().chain(has_ended.map(halting)));
+            }
+        }
+        self.out.extend((!run.is_empty()).then_some(Stmt::Run(run)));
+        Ok(())
+    }
+
+    fn turn(&mut self, me: Fighter, resolved: &'g ResolvedDuel, halt: Option<Halt<'_>>) -> Result<()> {
+        let side = self.program.line_ups.side_of(me.among.start);
+        self.cue(Cue::Turn, Some(me));
+        let foe = Fighter { may_have_fallen: halt.is_some(), ..self.focus(me, side, &resolved.focus)? };
+        self.as_cast([me, foe], |this| this.run_of(&resolved.turns[side], Some(me), halt))
+    }
+
+    fn focus(&mut self, me: Fighter, side: usize, focus: &'g Focus) -> Result<Fighter> {
+        let enemies = self.standing(self.program.line_ups.sides[1 - side]);
+        if enemies.among.count() == 1 {
+            return Ok(Fighter::first_of(enemies.among));
+        }
+        self.holder = "`focus`".into();
+        let by = match focus {
+            Focus::Earliest => Preference::Earliest,
+            Focus::Random => Preference::Random,
+            Focus::Highest(formulas) => {
+                let (formula, unranked) = (&formulas[side], self.copy_of(enemies));
+                let ranks = self.new_ranks(enemies.among, [formula].into_iter());
+                self.drain(unranked, |this, foe| {
+                    let amount = this.as_cast([me, foe], |this| this.amount(formula))?;
+                    this.rank(ranks, foe, amount, &formula.span);
+                    Ok(())
+                })?;
+                Preference::Highest(ranks)
+            }
+        };
+        let foe = self.pick(enemies, by, false);
+        self.cue(Cue::Focus, Some(foe));
+        Ok(foe)
+    }
+
+    /// Once every script is lowered, it is known what nothing reads of the fallen.
+    pub fn note_perishable(&mut self) {
+        let (Some(melee), Some(rota)) =
+            (&self.melee, self.program.fight.as_mut().and_then(|fight| fight.rota.as_mut()))
+        else {
+            return;
+        };
+        let all = melee.stored.iter().flat_map(|values| values.fighters.all().zip(values.slots()));
+        rota.perishable = all.filter(|(_, slot)| !melee.remembered.contains(slot)).collect();
+    }
+}
+
+/// The test between two rules. If it ends the phase it clears `goes_on`, so that it is not made twice.
+#[derive(Clone, Copy)]
+struct Halt<'t> {
+    test: &'t FallTest,
+    goes_on: Slot,
+}
