@@ -24,7 +24,12 @@ impl Budget {
         Self { steps, kept_words: 0, most_words: MOST_WORDS }
     }
 
-    /// For work that has the machine to itself.
+    /// A fresh one, with a part of the steps that this has left.
+    pub fn part(&self, parts: u64) -> Self {
+        Self { steps: self.steps / parts, kept_words: 0, ..*self }
+    }
+
+    /// For work that is known to need it.
     pub fn enlarged(self) -> Self {
         Self { steps: 2 * self.steps, most_words: 5 * self.most_words / 2, ..self }
     }

@@ -20,8 +20,6 @@ const MOST_NODES: usize = 50_000;
 
 /// The orders of turn alone make any larger melee too much to list, so that is not tried unasked.
 const FEW_FIGHTERS: usize = 5;
-/// A melee's order of turns is state, so it takes this many times the steps of a duel.
-const MELEE_STEPS: u64 = 2;
 /// With fewer duels, a melee is over before its tables would be built.
 const MELEE_TABLE_DUELS: u64 = 20_000;
 
@@ -65,13 +63,15 @@ fn settle(
 ) -> Result<Solution, Unsolved> {
     let (is_melee, is_small) = (fight.rota.is_some(), program.line_ups.everyone().count() <= FEW_FIGHTERS);
     match method {
-        Method::Exact => {
-            return exact::solve(program, fight, EXACT_STEPS * if is_melee { MELEE_STEPS } else { 1 }, detail);
+        // A melee's order of turns is state, so even a small one needs more room.
+        Method::Exact if is_melee => return exact::solve(program, fight, Budget::new(EXACT_STEPS).enlarged(), detail),
+        Method::Exact => return exact::solve(program, fight, Budget::new(EXACT_STEPS), detail),
+        Method::ExactWherePossible if is_small => {
+            match exact::solve(program, fight, Budget::new(PREFERRED_EXACT_STEPS), detail) {
+                Err(Unsolved::TooLarge(_)) => {}
+                solved => return solved,
+            }
         }
-        Method::ExactWherePossible if is_small => match exact::solve(program, fight, PREFERRED_EXACT_STEPS, detail) {
-            Err(Unsolved::TooLarge(_)) => {}
-            solved => return solved,
-        },
         _ => {}
     }
     let tries_tables = method != Method::Dice && is_small && (!is_melee || sampling.duels >= MELEE_TABLE_DUELS);
@@ -100,9 +100,9 @@ fn from_tables(program: &Program, fight: &Fight, sampling: Sampling<'_>) -> Resu
         }
         sample::in_lanes(&chain, &mut model, sampling)
     };
-    match in_lanes(FightModel::new(program, fight, steps / 4)?) {
+    match in_lanes(FightModel::new(program, fight, Budget::new(steps / 4))?) {
         Err(Unsolved::TooLarge(_)) if fight.rota.is_none() => {
-            sample::by_key(FightModel::new(program, fight, steps)?, sampling)
+            sample::by_key(FightModel::new(program, fight, Budget::new(steps))?, sampling)
         }
         result => result,
     }

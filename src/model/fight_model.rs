@@ -15,8 +15,8 @@ pub struct FightModel<'p> {
 }
 
 impl<'p> FightModel<'p> {
-    pub fn new(program: &'p Program, fight: &'p Fight, steps: u64) -> Result<Self, Unsolved> {
-        let mut transitions = Transitions::new(program, Budget::new(steps));
+    pub fn new(program: &'p Program, fight: &'p Fight, budget: Budget) -> Result<Self, Unsolved> {
+        let mut transitions = Transitions::new(program, budget);
         let liveness = Liveness::new(program, fight, transitions.budget())
             .map_err(|_| Unsolved::TooLarge("the script itself".to_owned()))?;
         for routine in fight.routines() {

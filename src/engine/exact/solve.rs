@@ -3,18 +3,19 @@
 use super::grid;
 use super::ledger::{Interruption, Ledger};
 use super::race::Race;
-use crate::dice::{Values, Weighted};
+use crate::dice::{Budget, Values, Weighted};
 use crate::engine::outcome::{DuelOutcome, EngineUsed, Solution};
 use crate::engine::summary::Summary;
 use crate::model::{Chain, FightModel, Meters, Unsolved, explore};
 use crate::program::{Ending, Fight, Program};
 
-pub fn solve(program: &Program, fight: &Fight, steps: u64, detail: bool) -> Result<Solution, Unsolved> {
-    let attempt = |meters: Meters, steps: u64| {
-        let mut model = FightModel::new(program, fight, steps)?;
+pub fn solve(program: &Program, fight: &Fight, budget: Budget, detail: bool) -> Result<Solution, Unsolved> {
+    let attempt = |meters: Meters, budget: Budget| {
+        let mut model = FightModel::new(program, fight, budget)?;
         solution(&explore(&mut model, meters, usize::MAX)?, &mut model, detail)
     };
-    let solved = attempt(Meters::Sought, steps);
+    let smaller = budget.part(8);
+    let solved = attempt(Meters::Sought, budget);
     match &solved {
         Err(Unsolved::TooLarge(what)) if fight.rota.is_some() => {
             let fighters = program.line_ups.everyone().count();
@@ -26,7 +27,7 @@ pub fn solve(program: &Program, fight: &Fight, steps: u64, detail: bool) -> Resu
         _ => return solved,
     }
     // Huge numbers that take few values defeat meters, and are easy without them.
-    match attempt(Meters::Unused, steps / 8) {
+    match attempt(Meters::Unused, smaller) {
         Err(Unsolved::TooLarge(_)) => solved,
         second => second,
     }

@@ -1,5 +1,7 @@
 //! One duel, told line by line.
 
+use rustc_hash::FxHashMap;
+
 use crate::balance::findings::capitalised;
 use crate::diagnostic::{Result, plural};
 use crate::dice::{Mark, Pool};
@@ -27,6 +29,7 @@ pub fn lines(replay: &Replay, scenario: &Scenario, pairing: Pairing) -> Vec<Stri
         latest_roll: None,
         moves: Vec::new(),
         is_time_up: false,
+        starts: FxHashMap::default(),
     };
     (0..replay.events.len()).for_each(|at| teller.tell(&replay.events, at));
     teller.end_line(Subject::Start(None));
@@ -100,6 +103,8 @@ struct Teller<'a> {
     /// The moves under way, each with the clause at which it starts.
     moves: Vec<(String, usize)>,
     is_time_up: bool,
+    /// The line that tells how each fighter starts.
+    starts: FxHashMap<Owner, usize>,
 }
 
 impl Teller<'_> {
@@ -118,7 +123,13 @@ impl Teller<'_> {
                 format!("{}{}", self.scenario.rules[rule].name.value, for_side(side))
             }
             _ if clauses.is_empty() => return,
-            Subject::Start(Some(Owner::Fighter(side))) => self.names[side].clone(),
+            Subject::Start(Some(owner @ Owner::Fighter(fighter))) => {
+                let line = *self.starts.entry(owner).or_insert(self.lines.len());
+                if let Some(earlier) = self.lines.get_mut(line) {
+                    return *earlier += &format!("; {}", clauses.join("; "));
+                }
+                self.names[fighter].clone()
+            }
             Subject::Start(_) => "The field".to_owned(),
             Subject::Initiative(side) => format!("Initiative{}", for_side(side)),
             Subject::Focus => "Focus".to_owned(),

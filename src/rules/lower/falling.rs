@@ -50,8 +50,10 @@ impl<'g> Lowering<'g> {
             if is_restless {
                 this.fill_group(touched, Some(standing));
             }
-            this.out.extend(falling.slots().map(|slot| Stmt::Set(slot, Expr::Number(0))).chain(judging));
-            this.drain(falling, Self::fell)
+            let cleared = falling.slots().map(|slot| Stmt::Set(slot, Expr::Number(0)));
+            let (felling, ()) = this.captured(|this| this.drain(falling, Self::fell))?;
+            this.out.push(Stmt::only_if(Expr::Count(touched), cleared.chain(judging).chain(felling).collect()));
+            Ok(())
         })?;
         self.melee().watched.extend(own_state.into_iter().flatten());
         Ok(FallTest { statements, is_restless })
