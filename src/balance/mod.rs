@@ -1,5 +1,5 @@
 //! Verdicts on results: `targets`, `findings` and what players would pick (`nash`); the CI `gate`;
-//! and the studies that try variants of a scenario, `explain`, `sweep` and `tune`.
+//! and the studies that try variants of a scenario, `explain`, `sweep`, `tune` and `worth`.
 
 mod dossier;
 pub mod explain;
@@ -14,6 +14,7 @@ mod targets;
 pub mod tune;
 mod twins;
 mod vary;
+pub mod worth;
 
 pub use dossier::{Dossier, MOST_TO_CHOOSE};
 pub use nash::Picks;

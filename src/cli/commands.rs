@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{baseline, check, compare, explain, new, odds, output, replay, run, signals, sweep, tune, watch};
+use super::{baseline, check, compare, explain, new, odds, output, replay, run, signals, sweep, tune, watch, worth};
 use crate::diagnostic::Result;
 use crate::engine::thread_pool;
 
@@ -52,6 +52,11 @@ enum Command {
         after_help = "Example:\n  sizeup tune game.toml --vary \"*.dodge=-5..5\" --keep-order --write tuned.toml"
     )]
     Tune(tune::Arguments),
+    /// How many of these equal one of those, and what should each cost?
+    #[command(
+        after_help = "Example:\n  sizeup worth game.toml --cost points\n  sizeup worth game.toml Party Horde --vary goblins --until \"Health lost=Giant\""
+    )]
+    Worth(worth::Arguments),
     /// Run again at each save, and say what moved
     #[command(after_help = "Example:\n  sizeup watch game.toml --open")]
     Watch(watch::Arguments),
@@ -111,6 +116,7 @@ fn dispatch(command: Command) -> Result<u8> {
         Command::Explain(arguments) => arguments.run(),
         Command::Sweep(arguments) => arguments.run(),
         Command::Tune(arguments) => arguments.run(),
+        Command::Worth(arguments) => arguments.run(),
         Command::Watch(arguments) => arguments.run(),
         Command::New(arguments) => arguments.run(),
         Command::Schema => output::data(crate::scenario::json_schema().as_bytes()).map(|()| 0),

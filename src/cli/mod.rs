@@ -23,5 +23,6 @@ mod signals;
 mod sweep;
 mod tune;
 mod watch;
+mod worth;
 
 pub use commands::main;

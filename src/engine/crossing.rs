@@ -25,6 +25,13 @@ pub struct Reading {
     pub error: f64,
 }
 
+impl Reading {
+    /// From the width of its 95% interval.
+    pub fn within(value: f64, width: f64) -> Self {
+        Self { value, error: width / (2.0 * INTERVAL) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Crossing {
     BelowAll,

@@ -8,4 +8,6 @@ pub mod run;
 pub mod sweep;
 pub mod tune;
 
+pub mod until;
 mod words;
+pub mod worth;

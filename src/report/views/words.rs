@@ -3,6 +3,7 @@
 use crate::balance::{Judged, Standing};
 use crate::diagnostic::Error;
 use crate::diagnostic::plural;
+use crate::engine::Worth;
 use crate::report::Document;
 use crate::report::document::{Tone, Toned};
 use crate::report::wording;
@@ -24,6 +25,20 @@ pub fn target_item(target: &Judged, scenario: &Scenario) -> (Toned, String) {
         tone(Some(standing)).of(format!("{}:", standing.name())),
         format!("{}. {}", target.resolved.name, wording::summary(target, scenario)),
     )
+}
+
+/// To three figures: "0.0412", "2.76", "143".
+pub fn amount(value: f64) -> String {
+    let decimals = (2.0 - value.abs().max(1e-6).log10().floor()).max(0.0) as usize;
+    let digits = format!("{value:.decimals$}");
+    if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.').to_owned() } else { digits }
+}
+
+/// "2.74 to 2.78", or nothing if it is exact.
+pub fn interval(worth: &Worth) -> Option<String> {
+    let [low, high] = worth.interval;
+    let high = if high.is_finite() { amount(high) } else { "any number".to_owned() };
+    (worth.is_within_limit && low < worth.interval[1]).then(|| format!("{} to {high}", amount(low)))
 }
 
 /// A change in a share, in percentage points with its sign.

@@ -1,0 +1,51 @@
+//! What `worth --until` says.
+
+use super::words::{amount, interval};
+use crate::balance::findings::capitalised;
+use crate::balance::worth::{Goal, Reached, Search};
+use crate::report::Document;
+use crate::report::charts::{Bar, Bars};
+use crate::report::document::Tone;
+use crate::scenario::Scenario;
+
+const MOST_PAIRINGS: usize = 100;
+
+pub fn document(search: &Search, reached: &[Reached], scenario: &Scenario) -> Document {
+    let (knob, metric) = (&search.vary.name, &search.metric_name);
+    let goal = match search.goal {
+        Goal::Value(_) => reached[0].start[1].to_string(),
+        Goal::Row { side, at } => format!("that {} {}", ["of", "against"][side], scenario.rosters()[side][at].label()),
+    };
+    let told = |Reached { pairing, at, start: [figure, aim] }: &Reached| {
+        let (first, last) = (&search.vary.values[0], amount(at.value));
+        let found = match interval(at) {
+            _ if !at.is_within_limit => {
+                let side = if figure.value < aim.value { "below" } else { "above" };
+                format!("stays {side} {goal} as {knob} goes from {first} to {last}")
+            }
+            Some(interval) => format!("reaches {goal} at {knob} = {last} ({interval})"),
+            None => format!("reaches {goal} at {knob} = {last}"),
+        };
+        format!("{}: “{metric}” {found}.", capitalised(&scenario.pairing_name(*pairing)))
+    };
+    let mut document = Document::new(format!("{}: searching {knob}", scenario.title));
+    match reached {
+        [only] => document.verdict(Tone::Plain, told(only)),
+        _ => document.sentences("Each pairing", reached.iter().map(told), MOST_PAIRINGS),
+    }
+    document.paragraph("The search takes the figure to cross its goal only once, and draws a straight line between two values. Brackets hold 95% intervals.");
+    let bar = |Reached { pairing, at, .. }: &Reached| Bar {
+        label: scenario.pairing_name(*pairing).into(),
+        value: at.value,
+        interval: at.interval.map(|end| if end.is_finite() { end } else { at.value }),
+        text: amount(at.value),
+    };
+    let bars: Vec<Bar> = reached.iter().filter(|reached| reached.at.is_within_limit).map(bar).collect();
+    if !bars.is_empty() {
+        let (title, caption) =
+            (&format!("Where “{metric}” reaches {goal}"), "Pairings that never reach it have no bar.");
+        let bars = Bars { title, caption, axis_title: knob, bars, origin: 0.0, reach: &[], is_share: false };
+        document.charts.push(("worth".to_owned(), bars.picture()));
+    }
+    document
+}
