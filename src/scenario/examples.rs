@@ -13,13 +13,16 @@ macro_rules! shipped {
 /// Each shipped file's name and text.
 pub const EXAMPLES: &[(&str, &str)] = shipped![
     "dragon-ball-universe.toml",
+    "dragon-ball-universe-bands.toml",
     "dragon-ball-universe-grappling.toml",
     "dragon-ball-universe-sizes.csv",
+    "party-of-four.toml",
     "secret-wars.toml",
     "shade-bag.toml",
     "shade-bag-origins.toml",
     "the-fade.toml",
     "the-fade-mended.toml",
+    "the-fade-swarm.toml",
     "the-fade-weapons.toml",
     "three-weapons.toml",
     "yin-yang.toml",

@@ -43,6 +43,7 @@ const fn key(name: &'static str, shape: Shape, about: &'static str) -> Key {
 const ABOUT: Key = key("about", Shape::Text, "A sentence for the report.");
 const ASSUMED: Key = key("assumed", Shape::Text, "Why this was supplied, where the rulebook is silent.");
 const NAME: Key = key("name", Shape::Text, "A name that no other of its kind has.");
+const OFF: Key = key("off", Shape::Truth, "Leave it out.");
 const BEFORE: Key = key("before", Shape::Text, "The name of the one that this goes in front of.");
 
 pub const PHASES: &[&str] = &["setup", "round", "turn"];
@@ -101,7 +102,7 @@ pub const RULE: &[Key] = &[
     key("do", Shape::Text, "The rule's script."),
     key("on", Shape::OneOf(PHASES), "The phase in which it runs. Default turn."),
     key("when", Shape::Formula, "The condition under which it fires."),
-    key("off", Shape::Truth, "Leave the rule out."),
+    OFF,
     ABOUT,
     ASSUMED,
     BEFORE,
@@ -119,6 +120,7 @@ pub const MEASURE: &[Key] = &[
     NAME,
     key("value", Shape::Formula, "A script whose last line is the answer."),
     key("on", Shape::OneOf(MOMENTS), "Ask it after setup, the default, or of the finished duel."),
+    OFF,
     ABOUT,
     ASSUMED,
     BEFORE,
@@ -129,6 +131,7 @@ pub const TARGET: &[Key] = &[
     key("between", Shape::Bounds, "The band in which the metric should lie."),
     key("pairs", Shape::Formula, "A condition on a and b that picks the pairings. Default all."),
     key("metric", Shape::Text, "score (the default), another results column, overall, worth, or a measure's name."),
+    OFF,
     ABOUT,
     ASSUMED,
     BEFORE,

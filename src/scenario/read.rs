@@ -68,8 +68,8 @@ fn read(path: &Path, files: &mut Sources) -> Result<Scenario> {
             Ok(Table { name: name.to_owned(), rows, span: item.key.clone() })
         })?,
         rules: each(&top, "rule", |_, item| rule(item))?,
-        measures: each(&top, "measure", |_, item| measure(item))?,
-        targets: each(&top, "target", |_, item| target(item))?,
+        measures: unless_off(&top, "measure", measure)?,
+        targets: unless_off(&top, "target", target)?,
         hash: files.hash,
         size_order,
         warnings,
@@ -112,6 +112,15 @@ fn each<T, C: FromIterator<T> + Default>(
 ) -> Result<C> {
     let all = top.optional(key, |item| item.table()?.iter().map(|(name, item)| read(name, item)).collect())?;
     Ok(all.unwrap_or_default())
+}
+
+/// A variant turns off those that it inherits and has no use for.
+fn unless_off<T>(top: &Section<'_>, key: &str, read: fn(&Item) -> Result<T>) -> Result<Vec<T>> {
+    let all: Vec<Option<T>> = each(top, key, |_, item| {
+        let is_off = item.table()?.get("off").map(Item::truth).transpose()? == Some(true);
+        Ok(Some(read(item)?).filter(|_| !is_off))
+    })?;
+    Ok(all.into_iter().flatten().collect())
 }
 
 fn notes(section: &Section<'_>) -> Result<Notes> {

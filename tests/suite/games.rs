@@ -260,8 +260,9 @@ fn secret_wars_counts_bulk() {
 
 #[test]
 fn every_shipped_duel_runs_on_tables_and_agrees_with_its_exact_baseline() {
-    let folder = Folder::new();
-    let checked = folder.run(&format!("check {} --engine auto --duels 10k", shipped("scenarios"))).exits(0).out;
+    let (folder, teams) = (Folder::new(), ["dragon-ball-universe-bands", "party-of-four", "the-fade-swarm"]);
+    let teams = teams.map(|name| format!("--exclude {name}.toml")).join(" ");
+    let checked = folder.run(&format!("check {} {teams} --engine auto --duels 10k", shipped("scenarios"))).exits(0).out;
     assert_eq!(checked.matches("duels on tables,").count(), 10, "{checked}");
 }
 
@@ -278,3 +279,63 @@ fn the_mended_games_pass_strictly_and_the_originals_do_not() {
         Folder::new().run(&format!("check {} --strict", shipped(&format!("scenarios/{game}-mended.toml")))).exits(0);
     }
 }
+
+/// Each figure of a run, with its standard error.
+fn figures_of(folder: &Folder, name: &str, flags: &str) -> Vec<(f64, f64)> {
+    let path = shipped(&format!("scenarios/{name}.toml"));
+    folder.write("game.toml", format!("extends = {:?}", shlex::split(&path).unwrap()[0]));
+    folder.run(&format!("baseline game.toml {flags}")).exits(0);
+    let kinds = ["score", "draw", "timeout", "length", "measure"];
+    let figures = rows(&folder.read("game.baseline.csv")).into_iter().filter(|row| kinds.contains(&&*row["kind"]));
+    figures.map(|row| (number(&row, "value"), row["noise"].parse().unwrap_or(0.0))).collect()
+}
+
+/// Under these flags, turning off each rule moves some figure by over five standard errors, or is refused
+/// because other rules use what it declares.
+fn every_rule_matters(name: &str, flags: &str) {
+    let (folder, text) =
+        (Folder::new(), std::fs::read_to_string(repository(&format!("scenarios/{name}.toml"))).unwrap());
+    let own = figures_of(&folder, name, flags);
+    let rules = text.split("[[rule]]\nname = \"").skip(1).map(|rest| &rest[..rest.find('"').unwrap()]);
+    let mut moved = 0;
+    for rule in rules {
+        if folder.run(&format!("baseline game.toml --engine dice --duels 1 --off {rule:?}")).err.contains("declares it")
+        {
+            continue;
+        }
+        let without = figures_of(&folder, name, &format!("{flags} --off {rule:?}"));
+        let differs = |(one, other): (&(f64, f64), (f64, f64))| (one.0 - other.0).abs() > 5.0 * one.1.hypot(other.1);
+        assert!(own.iter().zip(without).any(differs), "“{rule}” moves nothing in {name}");
+        moved += 1;
+    }
+    assert!(moved > 0 || !text.contains("[[rule]]"));
+}
+
+macro_rules! every_rule_matters {
+    ($($test:ident $name:literal $flags:literal),* $(,)?) => {
+        mod every_rule_matters_in {
+            $(#[test] fn $test() { super::every_rule_matters($name, $flags) })*
+
+            #[test]
+            fn no_game_is_left_out() {
+                for file in std::fs::read_dir(super::repository("scenarios")).unwrap().map(|file| file.unwrap().path()) {
+                    let has_rules = std::fs::read_to_string(&file).unwrap().contains("[[rule]]");
+                    assert!(!has_rules || [$($name),*].contains(&file.file_stem().unwrap().to_str().unwrap()), "{file:?}");
+                }
+            }
+        }
+    };
+}
+
+every_rule_matters!(
+    dragon_ball "dragon-ball-universe" "",
+    dragon_ball_bands "dragon-ball-universe-bands" "--set band=2 --duels 1500",
+    dragon_ball_grappling "dragon-ball-universe-grappling" "",
+    party "party-of-four" "--duels 2k",
+    secret_wars "secret-wars" "",
+    shade_bag "shade-bag" "",
+    the_fade "the-fade" "",
+    the_fade_swarm "the-fade-swarm" "--duels 1k",
+    three_weapons "three-weapons" "",
+    yin_yang "yin-yang" "",
+);
