@@ -58,7 +58,7 @@ fn exploding(play: &mut Play, faces: i64, on: &[i64]) -> Vec<i64> {
 }
 
 /// The pips of one token from `me`'s deck, or 0 if there is none.
-fn token(play: &mut Play, is_kept_out: bool) -> i64 {
+pub fn token(play: &mut Play, is_kept_out: bool) -> i64 {
     let [low, high] = play.me().deck;
     if low + high == 0 {
         return 0;
@@ -66,6 +66,16 @@ fn token(play: &mut Play, is_kept_out: bool) -> i64 {
     let is_high = play.throws.die(low + high) > low;
     play.me().deck[usize::from(is_high)] -= i64::from(is_kept_out);
     2 * i64::from(is_high)
+}
+
+pub fn fist(play: &mut Play) -> Vec<i64> {
+    let (count, faces) = play.me().by_row([(1, 3), (2, 2)]);
+    play.throws.dice(count, faces)
+}
+
+pub fn wound(play: &mut Play, harm: i64) {
+    play.foe().hp -= harm.clamp(0, 2);
+    play.me().last = harm.clamp(0, 2);
 }
 
 fn passing(dice: &[i64], test: impl Fn(i64) -> bool) -> i64 {
@@ -90,7 +100,7 @@ impl Generator {
                 let count = play.me().rage;
                 play.throws.dice(count, 2)
             }),
-            8 => form("me.fist", |play| if play.side == 0 { play.throws.dice(1, 3) } else { play.throws.dice(2, 2) }),
+            8 => form("me.fist", fist),
             9 => form("2d2", |play| play.throws.dice(2, 2)),
             10 => form("{d2, d3, d2}kh2", |play| {
                 highest_first([2, 3, 2].map(|faces| play.throws.die(faces)).to_vec())[..2].to_vec()
@@ -105,7 +115,9 @@ impl Generator {
             }),
             14 => form("d4!{2}", |play| exploding(play, 4, &[2])),
             15 => form("arms[me.arm].damage[foe.size]", |play| {
-                if play.side == 0 { play.throws.dice(1, 4) } else { play.throws.dice(2, 2) }
+                let by_foe = play.me().by_row([[(1, 2), (1, 4)], [(2, 2), (1, 6)]]);
+                let (count, faces) = play.foe().by_row(by_foe);
+                play.throws.dice(count, faces)
             }),
             other => {
                 let faces = 2 + other as i64 % 2;
@@ -116,6 +128,9 @@ impl Generator {
 
     /// Any piece of the duel's state.
     pub fn state(&mut self) -> Form<i64> {
+        if self.has_groups && self.below(4) == 0 {
+            return self.of_groups();
+        }
         match self.below(10) {
             0 => form("me.hp", |play| play.me().hp),
             1 => form("foe.hp", |play| play.foe().hp),
@@ -152,9 +167,9 @@ impl Generator {
         match self.below(5) {
             0 => form("roll(me.deck, 2).pips", |play| token(play, false) + token(play, false)),
             1 => form("foe.edge", |play| play.foe().rage + 2 * play.me().size),
-            2 => form("arms[foe.arm].crit", |play| [1, 3][play.side]),
-            3 => form("(me.kind == \"undead\")", |play| i64::from(play.side == 1)),
-            _ => form("(foe.kind in [\"ooze\", \"Undead\"])", |play| i64::from(play.side == 0)),
+            2 => form("arms[foe.arm].crit", |play| play.foe().by_row([3, 1])),
+            3 => form("(me.kind == \"undead\")", |play| play.me().by_row([0, 1])),
+            _ => form("(foe.kind in [\"ooze\", \"Undead\"])", |play| play.foe().by_row([0, 1])),
         }
     }
 
@@ -177,7 +192,7 @@ impl Generator {
             13 => {
                 let (scaled, at) = (self.number(inner), self.below(3));
                 form(format!("{}({scaled} * me.bulk / 2)", ["floor", "ceil", "round"][at]), move |play| {
-                    let exact = scaled.of(play) as f64 * [0.75, 1.5][play.side] / 2.0;
+                    let exact = scaled.of(play) as f64 * play.me().by_row([0.75, 1.5]) / 2.0;
                     [exact.floor(), exact.ceil(), (exact + 0.5).floor()][at] as i64
                 })
             }
@@ -185,9 +200,7 @@ impl Generator {
                 let (power, is_returned) = (self.number(inner), self.below(2) == 0);
                 form(format!("swing({}, {power})", if is_returned { "foe, me" } else { "me, foe" }), move |play| {
                     let power = power.of(play);
-                    play.as_side(play.side ^ usize::from(is_returned), |play| {
-                        power.min(2) * play.throws.die(2) + power - play.foe().rage
-                    })
+                    play.swapped_if(is_returned, |play| power.min(2) * play.throws.die(2) + power - play.foe().rage)
                 })
             }
             8 | 12 => {
@@ -225,7 +238,7 @@ impl Generator {
             0 => form(format!("not {test}"), move |play| !test.of(play)),
             1 => form(format!("me.dazed or {test}"), move |play| play.me().dazed || test.of(play)),
             2 => form(format!("{test} and d2 == 1"), move |play| test.of(play) && play.throws.die(2) == 1),
-            3 => form("me.side == 2", |play| play.side == 1),
+            3 => form("me.side == 2", |play| play.me().side == 1),
             4 => form("chance(25%)", |play| play.throws.die(4) == 1),
             5 => {
                 let middle = self.number(0);
@@ -238,7 +251,7 @@ impl Generator {
                     (play.me().rage..=2).contains(&tried)
                 })
             }
-            7 => form("me.hp * me.bulk > 1.5", |play| play.me().hp as f64 * [0.75, 1.5][play.side] > 1.5),
+            7 => form("me.hp * me.bulk > 1.5", |play| play.me().hp as f64 * play.me().by_row([0.75, 1.5]) > 1.5),
             _ => test,
         }
     }
@@ -253,6 +266,9 @@ impl Generator {
     }
 
     pub fn statement(&mut self, depth: u32) -> Form<Flow> {
+        if self.has_groups && self.below(3) == 0 {
+            return self.group_loop();
+        }
         let inner = depth.saturating_sub(1);
         match self.below(if depth == 0 { 11 } else { 21 }) {
             0 => self.assignment("foe.hp -=", [0, 3], |play, value| play.foe().hp -= value),
@@ -319,11 +335,8 @@ impl Generator {
             19 => {
                 let (harm, is_returned) = (self.number(0), self.below(2) == 0);
                 deed(format!("wound({}, {harm})", if is_returned { "foe, me" } else { "me, foe" }), move |play| {
-                    let harm = harm.of(play).clamp(0, 2);
-                    play.as_side(play.side ^ usize::from(is_returned), |play| {
-                        play.foe().hp -= harm;
-                        play.me().last = harm;
-                    });
+                    let harm = harm.of(play);
+                    play.swapped_if(is_returned, |play| wound(play, harm));
                 })
             }
             12 => {
@@ -343,6 +356,6 @@ impl Generator {
 }
 
 /// Runs a loop's body for 1 to `times`.
-fn passes(times: i64, body: impl FnMut(i64) -> Flow) -> Flow {
+pub fn passes(times: i64, body: impl FnMut(i64) -> Flow) -> Flow {
     (1..=times).map(body).find(|flow| *flow != Flow::Next).filter(|flow| *flow == Flow::Stop).unwrap_or(Flow::Next)
 }

@@ -10,6 +10,7 @@ pub struct Generator {
     rng: Pcg64Mcg,
     /// Whether the turn's locals are in sight.
     pub is_in_turn: bool,
+    pub has_groups: bool,
 }
 
 const FIXED: &str = "
@@ -55,7 +56,7 @@ dazed = false
 
 impl Generator {
     pub fn new(seed: u64) -> Self {
-        Self { rng: Pcg64Mcg::seed_from_u64(seed), is_in_turn: false }
+        Self { rng: Pcg64Mcg::seed_from_u64(seed), is_in_turn: false, has_groups: seed % 5 < 2 }
     }
 
     pub fn below(&mut self, bound: u32) -> usize {
@@ -78,6 +79,10 @@ impl Generator {
             2 => form("me.hp + me.rage <= 0", |play| play.me().hp + play.me().rage <= 0),
             3 => form("me.hp < 1 or round > me.size", |play| play.me().hp < 1 || play.state.round > play.me().size),
             4 => form("me.dazed or me.hp <= 0", |play| play.me().dazed || play.me().hp <= 0),
+            5 if self.has_groups => form("me.hp <= count(all allies) - count(allies)", |play| {
+                let side = play.me().side;
+                play.me().hp <= play.state.those(|fighter| fighter.side == side && fighter.is_out).len() as i64
+            }),
             _ => form("me.hp <= 0", |play| play.me().hp <= 0),
         }
     }
@@ -85,7 +90,7 @@ impl Generator {
     fn initiative(&mut self) -> Form<i64> {
         match self.below(5) {
             0 => form("me.size", |play| play.me().size),
-            1 => form("-me.side", |play| -(play.side as i64)),
+            1 => form("-me.side", |play| -(play.me().side as i64)),
             2 => form("d2 + me.size", |play| play.throws.die(2) + play.me().size),
             3 => form("me.hp", |play| play.me().hp),
             _ => form("0", |_| 0),
@@ -96,12 +101,13 @@ impl Generator {
         match self.below(5) {
             0 => deed("field.mood = d3 - 2", |play| play.state.mood = play.throws.die(3) - 2),
             1 => deed("a.last = 0; b.last = d2", |play| {
-                (play.state.fighters[0].last, play.state.fighters[1].last) = (0, play.throws.die(2));
+                (play.me().last, play.foe().last) = (0, play.throws.die(2));
             }),
-            2 => deed("refill(a.deck)", |play| play.as_side(0, |play| play.refill())),
+            2 => deed("refill(a.deck)", |play| play.refill()),
             3 => deed("let both = d2 - 1; a.hp -= both; b.hp -= both", |play| {
                 let both = play.throws.die(2) - 1;
-                play.state.fighters.iter_mut().for_each(|fighter| fighter.hp -= both);
+                play.me().hp -= both;
+                play.foe().hp -= both;
             }),
             _ => form("if d2 == 1 { stop }", |play| if play.throws.die(2) == 1 { Flow::Stop } else { Flow::Next }),
         }
@@ -136,7 +142,7 @@ impl Generator {
     fn measures(&mut self) -> Vec<(Form<f64>, bool)> {
         let everything = "me.last + 4 * foe.last + 16 * field.mood + me.rage - foe.blows + foe.dazed + count(foe.deck)";
         let everything = form(everything, |play| {
-            let ([a, b], mood) = (play.state.fighters, play.state.mood);
+            let (a, b, mood) = (*play.me(), *play.foe(), play.state.mood);
             a.last + 4 * b.last + 16 * mood + a.rage - b.blows + i64::from(b.dazed) + b.deck[0] + b.deck[1]
         });
         let mut measures = vec![(self.number(1), false), (self.state(), true), (self.number(0), true)];
@@ -149,19 +155,21 @@ impl Generator {
     pub fn game(&mut self) -> Game {
         let mut game = Game {
             text: String::new(),
+            line_ups: if self.has_groups { self.line_ups() } else { [vec![1], vec![2]] },
+            focus: self.focus(),
             hp: self.health(),
             out: self.out(),
             initiative: self.initiative(),
             rerolls: self.below(3) == 0,
             simultaneous: self.below(4) == 0,
-            max_rounds: 1 + self.below(4) as i64,
+            max_rounds: 1 + self.below(if self.has_groups { 2 } else { 4 }) as i64,
             rules: self.rules(),
             measures: self.measures(),
             at_timeout: (self.below(3) == 0).then(|| self.state()),
             tests_each_rule: self.below(4) == 0,
         };
-        // How often a rolled `out` is rolled between rules is not for a scenario to rely on.
-        game.tests_each_rule &= !game.out.to_string().contains("d3");
+        // How often `out` is tested between rules is not for a scenario to rely on.
+        game.tests_each_rule &= !["d3", "count"].iter().any(|part| game.out.to_string().contains(part));
         game.simultaneous &= !game.tests_each_rule;
         game.text = text_of(&game);
         game
@@ -176,6 +184,14 @@ fn text_of(game: &Game) -> String {
     );
     text += &format!("test_out = '{}'\n", if game.tests_each_rule { "rule" } else { "turn" });
     text.extend(game.at_timeout.as_ref().map(|points| format!("at_timeout = '{points}'\n")));
+    text += &format!("focus = '{}'\n", game.focus.as_ref().map_or("random".to_owned(), Form::to_string));
+    if game.line_ups != [[1], [2]] {
+        let [a, b] = game
+            .line_ups
+            .each_ref()
+            .map(|sizes| sizes.iter().map(|&size| ["A", "B"][size as usize - 1]).collect::<Vec<_>>());
+        text += &format!("[teams]\nOurs = {a:?}\n[rivals]\nTheirs = {b:?}\n");
+    }
     for Rule { name, on, when, script } in &game.rules {
         text += &format!("[[rule]]\nname = '{name}'\non = '{on}'\ndo = '{script}'\n");
         text.extend(when.as_ref().map(|when| format!("when = '{when}'\n")));

@@ -1,12 +1,13 @@
 //! Every engine against a naive solver that shares no code with sizeup, on generated games.
 //!
-//! `forms` gives each form of the language as text beside its meaning, `generate` builds games
+//! `forms` and `groups` give each form of the language as text beside its meaning, `generate` builds games
 //! from them, and `naive` solves one by following every throw of every die, which `throws` lists.
 //! `JUDGED_GAMES=10000 cargo test --test judge` makes a longer run.
 
 mod compare;
 mod forms;
 mod generate;
+mod groups;
 mod naive;
 mod throws;
 

@@ -1,4 +1,4 @@
-//! A duel as the manual tells it, with the whole state kept at all times.
+//! A fight as the manual tells it, with the whole state kept at all times.
 
 use std::collections::BTreeMap;
 
@@ -10,6 +10,9 @@ const MOST_WAYS: u32 = 400_000;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fighter {
+    pub side: usize,
+    pub place: i64,
+    /// 1 for the row A, and 2 for B.
     pub size: i64,
     pub hp: i64,
     pub rage: i64,
@@ -21,25 +24,39 @@ pub struct Fighter {
     pub is_out: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct State {
-    pub fighters: [Fighter; 2],
+    /// Side a first.
+    pub fighters: Vec<Fighter>,
     pub mood: i64,
     pub round: i64,
-    first: usize,
+    order: Vec<usize>,
 }
 
 impl State {
+    pub fn those(&self, test: impl Fn(&Fighter) -> bool) -> Vec<usize> {
+        (0..self.fighters.len()).filter(|&at| test(&self.fighters[at])).collect()
+    }
+
+    pub fn standing(&self, side: usize) -> Vec<usize> {
+        self.those(|fighter| fighter.side == side && !fighter.is_out)
+    }
+
+    pub fn first(&self, side: usize) -> usize {
+        self.those(|fighter| fighter.side == side)[0]
+    }
+
     fn is_over(&self) -> bool {
-        self.fighters.iter().any(|fighter| fighter.is_out)
+        !self.fighters.is_empty() && (0..2).any(|side| self.standing(side).is_empty())
     }
 }
 
-/// One way through one piece of a duel.
+/// One way through one piece of a fight.
 pub struct Play<'t> {
     pub state: State,
     pub throws: &'t mut Throws,
-    pub side: usize,
+    /// `me` and `foe`.
+    pub cast: [usize; 2],
     /// The turn's two locals. The dice are highest first.
     pub roll: Vec<i64>,
     pub extra: i64,
@@ -48,22 +65,38 @@ pub struct Play<'t> {
 
 impl Play<'_> {
     pub fn me(&mut self) -> &mut Fighter {
-        &mut self.state.fighters[self.side]
+        &mut self.state.fighters[self.cast[0]]
     }
 
     pub fn foe(&mut self) -> &mut Fighter {
-        &mut self.state.fighters[1 - self.side]
+        &mut self.state.fighters[self.cast[1]]
     }
 
-    pub fn as_side<T>(&mut self, side: usize, act: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.side, side);
+    pub fn as_cast<T>(&mut self, cast: [usize; 2], act: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.cast, cast);
         let value = act(self);
-        self.side = outer;
+        self.cast = outer;
         value
+    }
+
+    /// With the first of the other side as `foe`.
+    pub fn as_fighter<T>(&mut self, me: usize, act: impl FnOnce(&mut Self) -> T) -> T {
+        self.as_cast([me, self.state.first(1 - self.state.fighters[me].side)], act)
+    }
+
+    pub fn swapped_if<T>(&mut self, is_swapped: bool, act: impl FnOnce(&mut Self) -> T) -> T {
+        self.as_cast(if is_swapped { [self.cast[1], self.cast[0]] } else { self.cast }, act)
     }
 
     pub fn refill(&mut self) {
         self.me().deck = [2, self.me().size];
+    }
+}
+
+impl Fighter {
+    /// The first for the row A, and the second for B.
+    pub fn by_row<T: Copy>(&self, values: [T; 2]) -> T {
+        values[self.size as usize - 1]
     }
 }
 
@@ -76,6 +109,10 @@ pub struct Rule {
 
 pub struct Game {
     pub text: String,
+    /// Each side's fighters, by size.
+    pub line_ups: [Vec<i64>; 2],
+    /// `None` is at random.
+    pub focus: Option<Form<i64>>,
     pub hp: Form<i64>,
     pub out: Form<bool>,
     pub initiative: Form<i64>,
@@ -90,8 +127,7 @@ pub struct Game {
 }
 
 impl Game {
-    fn phase(&self, on: &str, side: usize, play: &mut Play) {
-        play.side = side;
+    fn phase(&self, on: &str, play: &mut Play) {
         for rule in self.rules.iter().filter(|rule| rule.on == on) {
             if rule.when.as_ref().is_none_or(|when| when.of(play)) {
                 play.fired.push(rule.name);
@@ -101,7 +137,7 @@ impl Game {
                 if self.tests_each_rule && on != "setup" {
                     self.test_out(play);
                 }
-                if play.state.is_over() {
+                if play.state.is_over() || (on == "turn" && play.me().is_out) {
                     return;
                 }
             }
@@ -109,24 +145,51 @@ impl Game {
     }
 
     fn set_up(&self, play: &mut Play) {
-        for side in 0..2 {
-            play.side = side;
-            play.me().size = side as i64 + 1;
-            play.me().hp = self.hp.of(play);
-            play.refill();
+        for (side, sizes) in self.line_ups.iter().enumerate() {
+            let fighters =
+                sizes.iter().zip(1..).map(|(&size, place)| Fighter { side, place, size, ..Fighter::default() });
+            play.state.fighters.extend(fighters);
         }
-        (0..2).for_each(|side| self.phase("setup", side, play));
+        let everyone = 0..play.state.fighters.len();
+        for me in everyone.clone() {
+            play.as_fighter(me, |play| {
+                play.me().hp = self.hp.of(play);
+                play.refill();
+            });
+        }
+        everyone.for_each(|me| play.as_fighter(me, |play| self.phase("setup", play)));
     }
 
     fn test_out(&self, play: &mut Play) {
-        for side in 0..2 {
-            play.state.fighters[side].is_out = play.as_side(side, |play| self.out.of(play));
-        }
+        let mut falling = play.state.those(|fighter| !fighter.is_out);
+        falling.retain(|&me| play.as_fighter(me, |play| self.out.of(play)));
+        falling.into_iter().for_each(|fallen| play.state.fighters[fallen].is_out = true);
     }
 
     fn settle_order(&self, play: &mut Play) {
-        let [a, b] = [0, 1].map(|side| play.as_side(side, |play| self.initiative.of(play)));
-        play.state.first = if a == b { play.throws.die(2) as usize - 1 } else { usize::from(b > a) };
+        let standing = play.state.those(|fighter| !fighter.is_out).into_iter();
+        let mut waiting: Vec<(usize, i64)> =
+            standing.map(|me| (me, play.as_fighter(me, |play| self.initiative.of(play)))).collect();
+        play.state.order.clear();
+        while let Some(highest) = waiting.iter().map(|(_, initiative)| *initiative).max() {
+            let tied: Vec<usize> = (0..waiting.len()).filter(|&at| waiting[at].1 == highest).collect();
+            let next = tied[play.throws.die(tied.len() as i64) as usize - 1];
+            play.state.order.push(waiting.remove(next).0);
+        }
+    }
+
+    fn turn(&self, place: usize, play: &mut Play) {
+        let Some(&me) = play.state.order.get(place).filter(|&&me| !play.state.fighters[me].is_out) else { return };
+        let enemies = play.state.standing(1 - play.state.fighters[me].side);
+        let foe = match &self.focus {
+            _ if enemies.len() == 1 => enemies[0],
+            Some(focus) => *enemies.iter().min_by_key(|&&foe| -play.as_cast([me, foe], |play| focus.of(play))).unwrap(),
+            None => enemies[play.throws.die(enemies.len() as i64) as usize - 1],
+        };
+        play.as_cast([me, foe], |play| self.phase("turn", play));
+        if !self.simultaneous && !play.state.is_over() {
+            self.test_out(play);
+        }
     }
 }
 
@@ -167,9 +230,11 @@ impl Solver {
     /// Plays `piece` in every way from every world, and gives `then` each result with its chance.
     fn each_way<T>(&mut self, worlds: &Worlds, piece: impl Fn(&mut Play) -> T, mut then: impl FnMut(State, T, f64)) {
         let mut fired: BTreeMap<&str, f64> = BTreeMap::new();
-        for (&state, before) in worlds {
+        for (state, before) in worlds {
             Throws::each(|throws| {
-                let mut play = Play { state, throws, side: 0, roll: Vec::new(), extra: 0, fired: Vec::new() };
+                let cast = if state.fighters.is_empty() { [0; 2] } else { [0, state.first(1)] };
+                let mut play =
+                    Play { state: state.clone(), throws, cast, roll: Vec::new(), extra: 0, fired: Vec::new() };
                 let value = piece(&mut play);
                 let chance = before * play.throws.chance;
                 play.fired.sort_unstable();
@@ -209,21 +274,23 @@ pub fn solve(game: &Game) -> Option<Answer> {
                 game.settle_order(play);
             }
         });
-        for (on, place) in [("round", 0), ("turn", 0), ("turn", 1)] {
-            worlds = solver.advance(&worlds, |play| game.phase(on, (play.state.first + place) % 2, play));
-            if !game.simultaneous || place == 1 {
-                worlds = solver.advance(&worlds, |play| game.test_out(play));
-            }
+        let tested = |solver: &mut Solver, worlds: Worlds, is_due: bool| {
+            if is_due { solver.advance(&worlds, |play| game.test_out(play)) } else { worlds }
+        };
+        worlds = solver.advance(&worlds, |play| game.phase("round", play));
+        worlds = tested(&mut solver, worlds, !game.simultaneous);
+        for place in 0..game.line_ups.concat().len() {
+            worlds = solver.advance(&worlds, |play| game.turn(place, play));
         }
+        worlds = tested(&mut solver, worlds, game.simultaneous);
     }
-
     let mut results: BTreeMap<&str, Moments> = BTreeMap::new();
-    let ending = |play: &mut Play| match play.state.fighters.map(|fighter| fighter.is_out) {
+    let ending = |play: &mut Play| match [0, 1].map(|side| play.state.standing(side).is_empty()) {
         [false, true] => "win",
         [true, false] => "loss",
         [true, true] => "draw",
         [false, false] => game.at_timeout.as_ref().map_or("timeout", |points| {
-            let [a, b] = [0, 1].map(|side| play.as_side(side, |play| points.of(play)));
+            let [a, b] = [0, 1].map(|side| play.as_fighter(play.state.first(side), |play| points.of(play)));
             ["loss", "draw", "win"][(1 + (a - b).signum()) as usize]
         }),
     };

@@ -21,4 +21,6 @@ mod report;
 mod rosters;
 mod studies;
 mod support;
+mod teams;
 mod tutorial;
+mod worth;
