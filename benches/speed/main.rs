@@ -4,6 +4,7 @@
 
 mod by_hand;
 mod peer;
+mod teams;
 mod timing;
 
 use std::fs;
@@ -16,15 +17,25 @@ use timing::{peak_megabytes, program, report, seconds};
 const KEEP_DICE: &str = "tests/cases/keep-dice.toml";
 const GAMES: [&str; 5] = ["the-fade", "yin-yang", "shade-bag", "dragon-ball-universe", "secret-wars"];
 
+const NO_PLAIN_DUEL: [&str; 6] = [
+    "secret-wars.toml",
+    "dragon-ball-universe-bands.toml",
+    "party-of-four.toml",
+    "the-fade-swarm.toml",
+    "party.toml",
+    "skirmish.toml",
+];
+
 type Section = fn(&Path);
 
 fn main() {
-    let sections: [(&str, Section); 9] = [
+    let sections: [(&str, Section); 10] = [
         ("loop", against_the_loop),
         ("engines", engines),
         ("threads", threads),
         ("exact", exact),
         ("scaling", scaling),
+        ("teams", teams::teams),
         ("memory", memory),
         ("report", reports),
         ("studies", studies),
@@ -85,7 +96,8 @@ fn scenarios_with_duels() -> Vec<PathBuf> {
         .flat_map(|folder| fs::read_dir(folder).expect("a folder of scenarios"));
     let mut paths: Vec<PathBuf> = files.map(|file| file.expect("a file").path()).collect();
     paths.retain(|path| {
-        path.extension().is_some_and(|extension| extension == "toml") && !path.ends_with("secret-wars.toml")
+        path.extension().is_some_and(|extension| extension == "toml")
+            && !NO_PLAIN_DUEL.iter().any(|name| path.ends_with(name))
     });
     paths.sort();
     paths
