@@ -17,6 +17,14 @@ pub const PAIRINGS: usize = 1_000_000;
 pub const FIGHTERS: usize = 200;
 /// Loops over fighters, one within another.
 pub const NESTED_GROUPS: usize = 4;
+/// Of one rule.
+pub const OPTIONS: usize = 60;
+/// What best play may take on, in one pairing: fighters in all, positions, the outcomes of all their moves,
+/// and those times the rounds that it takes for the scores to settle.
+pub const CHOOSING_FIGHTERS: usize = 8;
+pub const POSITIONS: usize = 1_500_000;
+pub const POSITION_OUTCOMES: usize = 10_000_000;
+pub const SWEEP_WORK: u64 = 5_000_000_000;
 pub const COLUMNS: usize = 1_000;
 pub const TOKEN_KINDS: usize = 1_000;
 pub const DICE: i64 = 10_000;

@@ -11,7 +11,7 @@ use crate::engine::{Method, Progress, Settings, Solver};
 use crate::limits;
 use crate::results::{Product, is_stream};
 use crate::rules::Game;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Way};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Engine {
@@ -53,13 +53,17 @@ pub struct Overrides {
     /// Override a param, or a roster cell as Large.dodge=-1
     #[arg(long, value_name = "NAME=VALUE", allow_hyphen_values = true)]
     pub set: Vec<String>,
-    /// Leave a rule or a move out
+    /// Leave out a rule, a move, or an option as Rule.Option
     #[arg(long, value_name = "RULE")]
     pub off: Vec<String>,
+    /// How options are chosen: best, habit or random; or one for each side, as best,habit
+    #[arg(long, value_name = "WAY", value_parser = Way::parse)]
+    pub play: Option<[Way; 2]>,
 }
 
 impl Overrides {
     pub fn apply(&self, scenario: &mut Scenario) -> Result<()> {
+        scenario.play = self.play.unwrap_or(scenario.play);
         self.set.iter().try_for_each(|assignment| scenario.set(assignment))?;
         self.off.iter().try_for_each(|rule| scenario.switch_off(rule))
     }
@@ -106,6 +110,7 @@ impl Solving {
         );
         self.overrides.set.iter().for_each(|assignment| flag("--set", Some(assignment.clone())));
         self.overrides.off.iter().for_each(|rule| flag("--off", Some(rule.clone())));
+        flag("--play", self.overrides.play.map(|[a, b]| format!("{a},{b}")));
         shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default()
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::flags::{Format, Overrides, Printing};
 use super::{input, output};
 use crate::diagnostic::{Error, Result, plural};
-use crate::engine::{Allowance, Replay};
+use crate::engine::{Allowance, Replay, Wanted};
 use crate::program::Ending;
 use crate::report::views;
 use crate::scenario::{Pairing, Scenario};
@@ -44,14 +44,19 @@ impl Arguments {
         }
         let pairing = game.find_pairings([&self.a, &self.b])?[0];
         let wanted = self.winner.as_ref().map(|winner| ending_for(winner, scenario, pairing)).transpose()?;
-        let replay = Replay::find(&game, pairing, self.seed, wanted, ALLOWANCE)?.map_err(|tries| {
+        let replay = Replay::find(
+            &game,
+            pairing,
+            Wanted { seed: self.seed, ending: wanted, allowance: ALLOWANCE, has_scores: true },
+        )?
+        .map_err(|tries| {
             let Some(winner) = self.winner.as_ref().filter(|_| tries > 0) else {
                 return Error::new("this duel is too long to replay").hint("lower `max_rounds`");
             };
             Error::new(format!("{winner} won none of {}", plural(tries as usize, "duel")))
                 .hint("`sizeup run --engine exact` shows whether it ever can")
         })?;
-        let lines = views::replay::lines(&replay, scenario, pairing);
+        let lines = views::replay::lines(&replay, &game, pairing)?;
         let search = if wanted.is_some() {
             format!(", found on try {}", crate::diagnostic::grouped(replay.tries))
         } else {

@@ -58,12 +58,9 @@ impl Arguments {
         // Measures are printed only if no scenario has a duel.
         if let Some((_, run)) = to_print.iter().max_by_key(|(_, run)| run.has_duel()) {
             let table = Listing::main(run);
-            let has_settings = to_print.iter().any(|(_, run)| !run.scenario().across.is_empty());
+            let all: Vec<&Run> = to_print.iter().map(|(_, run)| run).collect();
             if is_several {
-                output::frames(
-                    format,
-                    to_print.iter().flat_map(|(name, run)| table.parts_among(run, name, has_settings)),
-                )?;
+                output::frames(format, to_print.iter().flat_map(|(name, run)| table.parts_among(run, name, &all)))?;
             } else {
                 output::frames(format, table.parts(run))?;
             }

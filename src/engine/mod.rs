@@ -3,7 +3,10 @@
 //! `interpret` rolls every die, `sample` draws whole turns from the model's tables, and `exact`
 //! pushes probability through them. A [`Solver`] works out many pairings, and `plan` picks the
 //! engine that gives each its [`Outcome`]. `worth` searches over the numbers on each side, by `crossing`.
+//! Where fighters choose, `choosing` has `best` solve the fight first, and gathers its `tactics`.
 
+mod best;
+mod choosing;
 mod chunks;
 mod crossing;
 mod exact;
@@ -16,15 +19,20 @@ mod sample;
 mod settings;
 mod solver;
 mod summary;
+mod tactics;
 mod tally;
+mod telling;
 mod worth;
 
+pub use best::{Advice, Clause, Feature};
 pub use crossing::{Crossing, Ladder, Reading};
-pub use interpret::{Allowance, Event, Need, Replay};
+pub use interpret::{Allowance, Decided, Event, Need, Replay};
 pub use odds::Odds;
 pub use outcome::{EngineUsed, Losses, Outcome};
 pub use progress::Progress;
 pub use settings::{Method, Settings};
 pub use solver::{Solver, thread_pool};
 pub use summary::Summary;
+pub use tactics::{OptionUse, Tactics};
+pub use telling::Wanted;
 pub use worth::Worth;

@@ -1,6 +1,9 @@
 //! What an engine finds out about one pairing.
 
+use std::sync::Arc;
+
 use super::summary::Summary;
+use super::tactics::Tactics;
 use super::worth::Worth;
 use crate::program::{Ending, LineUps, RuleSet, Unit};
 
@@ -22,7 +25,7 @@ impl EngineUsed {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Outcome {
     pub duel: Option<DuelOutcome>,
     pub measures: Box<[Summary]>,
@@ -33,14 +36,16 @@ pub struct Outcome {
     pub losses: Option<Box<[Losses; 2]>>,
     /// If a target asks for it.
     pub worth: Option<Worth>,
+    /// For a report, if fighters choose.
+    pub tactics: Option<Arc<Tactics>>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Losses {
     pub fighters: usize,
     pub survivors: Summary,
-    /// For a side of several rows, each with the chance that it loses the side's first fighter.
-    pub first: Vec<(usize, f64)>,
+    /// For each of its rows, if it has several: the chance that the side's first loss is of that row.
+    pub first: Vec<f64>,
 }
 
 impl Losses {
@@ -48,9 +53,9 @@ impl Losses {
     pub fn take(answers: &mut Vec<Summary>, line_ups: &LineUps) -> [Self; 2] {
         let own = answers.split_off(answers.len() - 4);
         [0, 1].map(|side| {
-            let rows = Some(line_ups.rows(side)).filter(|rows| rows.len() > 1).unwrap_or_default();
+            let rows = Some(line_ups.rows(side).len()).filter(|&rows| rows > 1).unwrap_or(0);
             let shares = own[2 + side].histogram.iter().flat_map(|places| &places.shares[1..]);
-            let first = rows.into_iter().zip(shares.map(|&share| f64::from(share))).collect();
+            let first = shares.take(rows).map(|&share| f64::from(share)).collect();
             Self { fighters: line_ups.sides[side].count(), survivors: own[side].clone(), first }
         })
     }
@@ -97,6 +102,10 @@ impl DuelOutcome {
     /// 0 if the pairing was solved exactly.
     pub fn duels(&self) -> u64 {
         self.rounds.samples
+    }
+
+    pub fn score(&self) -> f64 {
+        (1.0 + self.share(Ending::Win) - self.share(Ending::Loss)) / 2.0
     }
 
     pub fn share(&self, ending: Ending) -> f64 {

@@ -30,16 +30,23 @@ fn table_steps(duels: u64) -> u64 {
 
 pub fn outcome(
     program: &Program,
-    fingerprint: u64,
     settings: &Settings,
     sampling: Sampling<'_>,
     detail: bool,
 ) -> Result<Outcome, Unsolved> {
-    if program.has_loops {
-        interpret::scout(program, sampling)?;
-    }
     let solution =
         program.fight.as_ref().map(|fight| settle(program, fight, settings.method, sampling, detail)).transpose()?;
+    with_measures(program, solution, settings, sampling, detail)
+}
+
+/// Adds the measures of fresh fighters to what the fights showed.
+pub fn with_measures(
+    program: &Program,
+    solution: Option<Solution>,
+    settings: &Settings,
+    sampling: Sampling<'_>,
+    detail: bool,
+) -> Result<Outcome, Unsolved> {
     let (duel, mut measures, mut fired) = match solution {
         Some(Solution { duel, measures, fired }) => (Some(duel), measures, fired),
         None => (None, Vec::new(), RuleSet::default()),
@@ -51,7 +58,7 @@ pub fn outcome(
     let mut measures: Vec<Summary> = measures.into_iter().map(|(_, summary)| summary).collect();
     let is_melee = program.fight.as_ref().is_some_and(|fight| fight.rota.is_some());
     let losses = is_melee.then(|| Box::new(Losses::take(&mut measures, &program.line_ups)));
-    Ok(Outcome { duel, measures: measures.into(), fired, fingerprint, losses, worth: None })
+    Ok(Outcome { duel, measures: measures.into(), fired, fingerprint: 0, losses, worth: None, tactics: None })
 }
 
 fn settle(
@@ -76,17 +83,23 @@ fn settle(
     }
     let tries_tables = method != Method::Dice && is_small && (!is_melee || sampling.duels >= MELEE_TABLE_DUELS);
     let (engine, tally) = match tries_tables.then(|| from_tables(program, fight, sampling)) {
-        None | Some(Err(Unsolved::TooLarge(_))) => (EngineUsed::Dice, interpret::duels(program, fight, sampling)?),
+        None | Some(Err(Unsolved::TooLarge(_))) => {
+            (EngineUsed::Dice, interpret::duels(program, fight, None, sampling)?)
+        }
         Some(tally) => (EngineUsed::Tables, tally?),
     };
-    Ok(Solution {
+    Ok(sampled(program, engine, tally, detail))
+}
+
+pub fn sampled(program: &Program, engine: EngineUsed, tally: Tally, detail: bool) -> Solution {
+    Solution {
         duel: tally.duel(engine, detail),
         measures: program
             .end_measures()
             .map(|measure| (measure, tally.summary(measure, program.measures[measure].unit, detail)))
             .collect(),
         fired: tally.fired,
-    })
+    }
 }
 
 /// In lanes if the fight's states can be listed, and a duel by key if not.

@@ -6,16 +6,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::choosing::{self, Extras};
 use super::chunks::Sampling;
 use super::outcome::Outcome;
-use super::plan;
 use super::progress::Progress;
 use super::settings::Settings;
+use super::{interpret, plan};
 use crate::diagnostic::{Error, Result, grouped};
 use crate::limits;
 use crate::model::Unsolved;
 use crate::program::Program;
-use crate::rules::Game;
+use crate::rules::{Game, Twist};
 use crate::scenario::Pairing;
 
 /// Histograms are kept for up to this many pairings and measures.
@@ -24,6 +25,14 @@ const MOST_HISTOGRAMS: usize = 100_000;
 const MOST_REMEMBERED: usize = 200_000;
 
 type Key = (u128, Option<(u64, u64, String, String)>);
+
+#[derive(Clone, Copy)]
+struct Bout<'g> {
+    game: &'g Game,
+    pairing: Pairing,
+    twist: Twist,
+    extras: Extras,
+}
 
 pub struct Solver {
     pub settings: Settings,
@@ -61,63 +70,75 @@ impl Solver {
     }
 
     fn pairing(&self, game: &Game, pairing: Pairing, settings: &Settings) -> Result<Arc<Outcome>> {
-        let progress = Progress::part_of(&self.progress, settings.duels);
+        let (scenario, progress) = (&game.scenario, Progress::part_of(&self.progress, settings.duels));
         let worth = game.asks_worth(pairing)?.then(|| self.worth(game, pairing, settings)).transpose()?;
-        let outcome = self.outcome(game, pairing, None, settings, &progress)?;
+        let has_tactics = self.is_for_report && scenario.duel.is_some() && scenario.has_choices();
+        let has_detail = self.is_for_report && game.pairings.len() * (1 + scenario.measures.len()) <= MOST_HISTOGRAMS;
+        let bout = Bout { game, pairing, twist: Twist::default(), extras: Extras { has_tactics, has_detail } };
+        let mut outcome = self.outcome(bout, settings, &progress)?;
+        if has_tactics && outcome.tactics.is_none() {
+            Arc::make_mut(&mut outcome).tactics = Some(self.tactics(game, pairing, &outcome, settings)?.into());
+        }
+        if worth.is_some() {
+            Arc::make_mut(&mut outcome).worth = worth;
+        }
         progress.advance(settings.duels);
-        Ok(if worth.is_some() { Arc::new(Outcome { worth, ..(*outcome).clone() }) } else { outcome })
+        Ok(outcome)
     }
 
     /// One step of a search, which counts its own progress.
-    pub fn trial(
-        &self,
-        game: &Game,
-        pairing: Pairing,
-        copies: Option<[usize; 2]>,
-        settings: &Settings,
-    ) -> Result<Arc<Outcome>> {
-        let outcome = self.outcome(game, pairing, copies, settings, &Progress::default());
+    pub fn trial(&self, game: &Game, pairing: Pairing, twist: Twist, settings: &Settings) -> Result<Arc<Outcome>> {
+        let bout = Bout { game, pairing, twist, extras: Extras { has_tactics: false, has_detail: false } };
+        let outcome = self.outcome(bout, settings, &Progress::default());
         outcome.map_err(|error| {
-            copies.into_iter().fold(error, |error, [a, b]| error.note(format!("with {a} against {b}")))
+            twist.copies.into_iter().fold(error, |error, [a, b]| error.note(format!("with {a} against {b}")))
         })
     }
 
     fn outcome(
         &self,
-        game: &Game,
-        pairing: Pairing,
-        copies: Option<[usize; 2]>,
+        Bout { game, pairing, twist, extras }: Bout<'_>,
         settings: &Settings,
         progress: &Progress,
     ) -> Result<Arc<Outcome>> {
-        let program = game.program(pairing, copies)?;
+        let mut program = game.program(pairing, twist)?;
         let (fingerprint, [a, b]) = (program.fingerprint(), game.scenario.pairing(pairing));
-        let sampled_key = || (fingerprint, Some((settings.duels, settings.seed, a.name.clone(), b.name.clone())));
+        // What was worked out with fewer extras must not be found by one who wants them.
+        let key = fingerprint ^ u128::from(extras.has_tactics) ^ u128::from(extras.has_detail) << 1;
+        let sampled_key = || (key, Some((settings.duels, settings.seed, a.name.clone(), b.name.clone())));
         let solved = || self.solved.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = solved().get(&(fingerprint, None)).cloned();
+        let known = solved().get(&(key, None)).cloned();
         if let Some(outcome) = known.or_else(|| solved().get(&sampled_key()).cloned()) {
             return Ok(outcome);
         }
         let sampling = Sampling::new(settings.duels, settings.seed, [&a.name, &b.name], progress);
-        let detail = self.is_for_report && game.pairings.len() * (1 + program.measures.len()) <= MOST_HISTOGRAMS;
+        let scouted = if program.has_loops { interpret::scout(&program, sampling) } else { Ok(()) };
+        let outcome = scouted.map_err(Unsolved::from).and_then(|()| match game.scenario.plays_best() {
+            true => choosing::best_outcome(&mut program, &game.scenario, settings, sampling, extras),
+            false => plan::outcome(&program, settings, sampling, extras.has_detail),
+        });
+        let outcome = outcome.map_err(|unsolved| game.in_pairing(explained(unsolved, game, &program), pairing))?;
         let likeness = if program.fight.is_some() { program.play_print } else { fingerprint };
-        let outcome = plan::outcome(&program, likeness as u64, settings, sampling, detail);
-        let outcome =
-            Arc::new(outcome.map_err(|unsolved| game.in_pairing(explained(unsolved, game, &program), pairing))?);
+        let outcome = Arc::new(Outcome { fingerprint: likeness as u64, ..outcome });
         let is_exact =
             outcome.duel.iter().map(|duel| &duel.rounds).chain(&outcome.measures).all(|summary| summary.samples == 0);
         let mut solved = solved();
         // The samples of a report would never be found again.
         if solved.len() < MOST_REMEMBERED && (is_exact || !self.is_for_report) {
-            solved.insert(if is_exact { (fingerprint, None) } else { sampled_key() }, Arc::clone(&outcome));
+            solved.insert(if is_exact { (key, None) } else { sampled_key() }, Arc::clone(&outcome));
         }
         Ok(outcome)
     }
 }
 
-fn explained(unsolved: Unsolved, game: &Game, program: &Program) -> Error {
+pub(super) fn explained(unsolved: Unsolved, game: &Game, program: &Program) -> Error {
     match unsolved {
         Unsolved::Fault(fault) => program.error(&fault),
+        Unsolved::TooLarge(what) if game.scenario.plays_best() => {
+            Error::new(format!("{} is too large to solve for best play", game.scenario.path.display()))
+                .note(format!("past the budget: {what}"))
+                .hint("use `--play habit`, which needs no solving, or make that state take fewer values")
+        }
         Unsolved::TooLarge(what) => {
             Error::new(format!("{} is too large to solve exactly", game.scenario.path.display()))
                 .note(format!("past the budget: {what}"))

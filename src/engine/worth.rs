@@ -9,7 +9,7 @@ use super::solver::Solver;
 use crate::diagnostic::Result;
 use crate::limits;
 use crate::program::Ending;
-use crate::rules::Game;
+use crate::rules::{Game, Twist};
 use crate::scenario::Pairing;
 
 /// However large the fight, the crossing gets this many duels if they were asked for.
@@ -33,7 +33,7 @@ fn lead(duel: &DuelOutcome) -> Reading {
     let ([win, loss], duels) = ([Ending::Win, Ending::Loss].map(|ending| duel.share(ending)), duel.duels() as f64);
     let variance = (win + loss - (win - loss).powi(2)).max(0.0) / 4.0;
     Reading {
-        value: (win - loss) / 2.0,
+        value: duel.score() - 0.5,
         error: if duels == 0.0 { 0.0 } else { ((variance + 2.0 / duels) / duels).sqrt() },
     }
 }
@@ -47,7 +47,12 @@ impl Solver {
             rungs: 1 - most_a..=most_b - 1,
             most_duels: &|rung| (2 * settings.duels / (2 + rung.unsigned_abs())).max(FEWEST_DUELS.min(settings.duels)),
             read: &|rung, duels, was_sampled| {
-                let outcome = self.trial(game, pairing, Some(copies(rung)), &settings.again(duels, was_sampled))?;
+                let outcome = self.trial(
+                    game,
+                    pairing,
+                    Twist { copies: Some(copies(rung)), banned: None },
+                    &settings.again(duels, was_sampled),
+                )?;
                 Ok(lead(outcome.duel.as_ref().expect("worth is asked only of a duel")))
             },
         };

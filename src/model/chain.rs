@@ -3,16 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
-
 use super::meter::Meter;
-use super::state::State;
+use super::state::States;
 use super::transitions::Spread;
 use super::unsolved::Unsolved;
-use crate::diagnostic::{grouped, listed};
-use crate::program::liveness::Live;
-use crate::program::{Fault, Program, ROUND, RuleSet, Slot};
+use crate::program::{Beats, Fault, Program, RuleSet};
 
 #[derive(Default)]
 pub struct Node {
@@ -59,10 +54,8 @@ pub struct Chain {
     pub nodes: Vec<Node>,
     pub meters: [Option<Meter>; 2],
     pub(super) edges: Vec<Edge>,
-    /// For each node, the place of its shape and then the values of that shape's slots.
-    pub(super) states: IndexSet<State, FxBuildHasher>,
-    /// The slots that make a state: one set for each block, and then one for each way to be out.
-    pub(super) shapes: Vec<Live>,
+    pub beats: Beats,
+    pub(super) states: States,
 }
 
 impl Chain {
@@ -79,38 +72,13 @@ impl Chain {
         })
     }
 
-    /// The slots that make a node's state, with their values.
-    pub(super) fn state(&self, node: usize) -> impl Iterator<Item = (Slot, i64)> {
-        let mut values = self.states[node].values();
-        let slots: &[Slot] = values.next().map_or(&[], |shape| &self.shapes[shape as usize]);
-        slots.iter().copied().zip(values)
-    }
-
-    /// Writes a node's state into `slots`.
-    pub fn load(&self, node: usize, slots: &mut [i64]) {
-        self.state(node).for_each(|(slot, value)| slots[slot] = value);
-    }
-
     /// Names the state that takes the most values.
     pub fn too_large(&self, program: &Program) -> Unsolved {
-        let seen: FxHashSet<(Slot, i64)> = (0..self.nodes.len()).flat_map(|node| self.state(node)).collect();
-        let mut sizes = vec![0; program.slots];
-        seen.iter().for_each(|(slot, _)| sizes[*slot] += 1);
-        for (meter, Reach { most, .. }) in self.meters.iter().zip(self.reach(0)) {
-            meter.iter().for_each(|meter| sizes[meter.slot] = most.max(0) as u64);
-        }
-        let name = |slot: usize| if slot == ROUND { Some("round".to_owned()) } else { program.state_name(slot) };
-        let mut named: Vec<(u64, String)> =
-            sizes.iter().enumerate().filter_map(|(slot, &size)| Some((size, name(slot)?))).collect();
-        named.sort_by_key(|(size, _)| std::cmp::Reverse(*size));
-        let mut told = FxHashSet::default();
-        named.retain(|(_, name)| told.insert(name.clone()));
-        let largest = named.first().map_or(0, |(size, _)| *size);
-        let words: Vec<String> = (named.iter().filter(|(size, _)| *size >= largest.min(2)))
-            .map(|(size, name)| {
-                if largest > 1 { format!("`{name}` ({} values or more)", grouped(*size)) } else { format!("`{name}`") }
-            })
-            .collect();
-        Unsolved::TooLarge(format!("the state {}", listed(&words, 4)))
+        let meters = self
+            .meters
+            .iter()
+            .zip(self.reach(0))
+            .filter_map(|(meter, reach)| Some((meter.as_ref()?.slot, reach.most.max(0) as u64)));
+        Unsolved::TooLarge(self.states.largest(program, meters))
     }
 }

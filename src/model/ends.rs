@@ -56,7 +56,7 @@ impl Chain {
         end: End,
         slots: &mut [i64],
     ) -> Result<Arc<Spread>, Unsolved> {
-        self.load(end.node, slots);
+        self.states.load(end.node, slots);
         for (meter, distance) in self.meters.iter().zip(end.distances) {
             meter.iter().for_each(|meter| slots[meter.slot] = meter.value(distance));
         }

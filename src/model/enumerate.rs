@@ -150,6 +150,17 @@ impl Enumerator {
                     this.emit(&mut next, chance)
                 })?,
                 Action::Muster(muster) => self.muster(muster, worlds, &mut next)?,
+                Action::Decide(decision) => self.each(worlds, |this, chance| {
+                    let candidates = decision.candidates(&this.memory.slots);
+                    candidates.each().try_for_each(|option| {
+                        this.memory.slots[decision.into] = option as i64;
+                        this.emit(&mut next, chance / candidates.count() as f64)
+                    })
+                })?,
+                Action::Clear(slots) => self.each(worlds, |this, chance| {
+                    slots.iter().for_each(|&slot| this.memory.slots[slot] = 0);
+                    this.emit(&mut next, chance)
+                })?,
                 Action::Check(value) => self.each(worlds, |this, chance| {
                     this.memory.value(value)?;
                     this.emit(&mut next, chance)
@@ -306,6 +317,11 @@ impl Enumerator {
         self.budget.keep(answer.rows.iter().map(|(row, _)| row.len() + 7).sum::<usize>() + 30)?;
         self.answers.insert(question, Arc::clone(&answer));
         Ok(answer)
+    }
+
+    /// What a slot holds for these dice, if they have ever been held.
+    pub fn held(&self, dice: &[i64]) -> Option<i64> {
+        self.held.get(dice).map(|&index| index as i64)
     }
 
     fn hold(&mut self, dice: &Values) -> Result<i64, OverBudget> {

@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use smallvec::SmallVec;
 
 use super::chain::{Chain, Edge, Node};
 use super::fight_model::FightModel;
 use super::meter::Outs;
-use super::state::State;
+use super::state::States;
 use super::unsolved::Unsolved;
 use crate::dice::OverBudget;
-use crate::program::{BlockId, Expr, FIRST, Fault, Fight, Memory, Onward, ROUND, Slot};
+use crate::program::{Beats, BlockId, Expr, FIRST, Fault, Fight, Memory, Onward, ROUND, Slot};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Meters {
@@ -37,15 +36,15 @@ impl From<OverBudget> for Obstacle {
 
 pub fn explore(model: &mut FightModel<'_>, meters: Meters, most_nodes: usize) -> Result<Chain, Unsolved> {
     let outs = Outs::new(model, meters == Meters::Sought);
-    let shapes = model.liveness.before.iter().chain([&model.liveness.at_end; 4]);
+
     let chain = Chain {
         nodes: vec![Node::default()],
         meters: outs.meters,
         edges: Vec::new(),
-        states: IndexSet::from_iter([State::default()]),
-        shapes: shapes.map(|live| live.only(|slot| !outs.is_meter(slot))).collect(),
+        beats: Beats::of(model.fight),
+        states: States::new(&model.liveness, |slot| !outs.is_meter(slot)),
     };
-    let (program, longest) = (model.program, model.beats.count());
+    let (program, longest) = (model.program, chain.beats.count());
     let last_round = last_distinct_round(model);
     let mut explorer = Explorer { model, outs, memory: Memory::new(program.slots), last_round, chain };
     let mut at = 0;
@@ -77,23 +76,23 @@ struct Explorer<'a, 'p> {
 impl Explorer<'_, '_> {
     /// Gives a node its edges. Each outcome starts from the node's own state, and its meters from 0.
     fn expand(&mut self, node: usize) -> Result<(), Obstacle> {
-        let block = self.chain.states[node].values().next().map_or(Fight::START, |shape| BlockId(shape as usize));
+        let block = BlockId(self.chain.states.block(node));
         let routine = self.model.fight.routine(block);
         let footprint = Arc::clone(self.model.transitions.footprint(routine));
-        self.chain.load(node, &mut self.memory.slots);
+        self.chain.states.load(node, &mut self.memory.slots);
         let key = footprint.key_of(&self.memory.slots);
         let spread = self.model.transitions.spread(routine, key).map_err(|unsolved| match unsolved {
             Unsolved::Fault(fault) => Obstacle::Fault(fault),
             other => Obstacle::TooLarge(Some(other)),
         })?;
         let budget = self.model.transitions.budget();
-        budget.spend(spread.rows.len() * (2 + self.chain.states[node].words()))?;
+        budget.spend(spread.rows.len() * (2 + self.chain.states.words(node)))?;
         budget.keep(spread.rows.len())?;
 
         self.outs.meters.iter().flatten().for_each(|meter| self.memory.slots[meter.slot] = 0);
         let added = footprint.added.iter().chain(&[ROUND]).map(|&slot| (slot, self.memory.slots[slot]));
         // A rota changes slots that the routine does not.
-        let own = self.chain.state(node).filter(|_| self.model.fight.rota.is_some());
+        let own = self.chain.states.values(node).filter(|_| self.model.fight.rota.is_some());
         let before: SmallVec<[(Slot, i64); 32]> = added.chain(own).collect();
         let (first_edge, depth) = (self.chain.edges.len() as u32, self.chain.nodes[node].depth + 1);
         for (outcome, chance) in &spread.rows {
@@ -126,26 +125,21 @@ impl Explorer<'_, '_> {
         };
         // The engines count the rounds, so time never runs out here.
         let next_round = |round: i64| Some(self.last_round.min(round + 1));
-        let (shape, out) = match fight.leave(played, &mut self.memory, is_out, next_round).map_err(Obstacle::Fault)? {
-            Onward::To(block) => (block.0, [false; 2]),
-            Onward::Over(out) => (fight.blocks.len() + usize::from(out[0]) + 2 * usize::from(out[1]), out),
-        };
+        let onward = fight.leave(played, &mut self.memory, is_out, next_round).map_err(Obstacle::Fault)?;
         fight.rota.iter().for_each(|rota| rota.tidy(&mut self.memory.slots));
-        let values = self.chain.shapes[shape].iter().map(|&slot| self.memory.slots[slot]);
-        let state = State::new([shape as i64].into_iter().chain(values));
-        let words = state.words() + 14;
-        let (node, is_new) = self.chain.states.insert_full(state);
+        let out = if let Onward::Over(out) = onward { out } else { [false; 2] };
+        let (node, is_new) = self.chain.states.add(onward, &self.memory.slots);
         if is_new {
             let first = if fight.keeps_order { self.memory.slots[FIRST] as usize } else { 0 };
             self.chain.nodes.push(Node { out, first, depth, ..Node::default() });
-            self.model.transitions.budget().keep(words)?;
+            self.model.transitions.budget().keep(self.chain.states.words(node) + 14)?;
         }
         Ok(node as u32)
     }
 }
 
 /// The round after which no rule can tell one round from another.
-fn last_distinct_round(model: &FightModel<'_>) -> i64 {
+pub(super) fn last_distinct_round(model: &FightModel<'_>) -> i64 {
     fn visit(expr: &Expr, last: &mut i64) {
         match (expr, expr.threshold()) {
             (_, Some((ROUND, _, number))) => *last = number.saturating_add(1).max(*last),

@@ -4,12 +4,12 @@ use super::transitions::Transitions;
 use super::unsolved::Unsolved;
 use crate::dice::Budget;
 use crate::program::liveness::Liveness;
-use crate::program::{Beats, Fight, Program};
+use crate::program::{Fight, Program};
 
 pub struct FightModel<'p> {
     pub program: &'p Program,
     pub fight: &'p Fight,
-    pub beats: Beats,
+
     pub transitions: Transitions<'p>,
     pub liveness: Liveness,
 }
@@ -25,6 +25,6 @@ impl<'p> FightModel<'p> {
         for (_, question) in program.end_questions() {
             transitions.prepare_question(question)?;
         }
-        Ok(Self { program, fight, beats: Beats::of(fight), transitions, liveness })
+        Ok(Self { program, fight, transitions, liveness })
     }
 }

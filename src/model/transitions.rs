@@ -79,6 +79,10 @@ impl<'p> Transitions<'p> {
         &mut self.enumerator.budget
     }
 
+    pub fn held(&self, dice: &[i64]) -> Option<i64> {
+        self.enumerator.held(dice)
+    }
+
     /// Works out how the routine acts, given what matters after it.
     pub fn prepare(&mut self, id: RoutineId, after: &Live) -> Result<Arc<Footprint<'p>>, Unsolved> {
         let program = self.program;

@@ -116,6 +116,7 @@ pub struct Fight {
 }
 
 /// Where a fight goes once a block's routine has run.
+#[derive(Clone, Copy)]
 pub enum Onward {
     To(BlockId),
     /// With who is out.
@@ -127,6 +128,8 @@ pub trait Player {
     type Error: From<Fault>;
 
     fn memory(&mut self) -> &mut Memory;
+    /// Called before each block is run.
+    fn enter(&mut self, _: BlockId) {}
     fn run(&mut self, routine: RoutineId) -> Result<(), Self::Error>;
     /// Leaves the state as it was.
     fn answer(&mut self, question: &Question) -> Result<i64, Self::Error>;
@@ -181,6 +184,7 @@ impl Fight {
         player.memory().slots[..=FIRST].fill(0);
         let mut block = Self::START;
         loop {
+            player.enter(block);
             player.run(self.routine(block))?;
             match self.leave(block, player.memory(), is_out, next_round)? {
                 Onward::To(next) => block = next,

@@ -1,10 +1,13 @@
 //! One pairing's rules, checked and specialised: what every engine runs.
 //!
 //! A [`Program`] holds routines of [`Stmt`]s and [`Expr`]s, and the graph of its [`Fight`].
-//! `fighters` numbers its line-ups, and `muster` picks among them. `meaning` says what each operator does, `liveness` which slots still matter, and a [`Fault`]
+//! `fighters` numbers its line-ups, and `muster` picks among them. A [`Decision`] is where one chooses, and `cut` stops a fight at each.
+//! `meaning` says what each operator does, `liveness` which slots still matter, and a [`Fault`]
 //! what can go wrong as it runs.
 
 mod beats;
+mod cut;
+mod decision;
 mod expression;
 mod fault;
 mod fight;
@@ -17,6 +20,7 @@ mod rule_set;
 mod statement;
 
 pub use beats::{Beat, Beats};
+pub use decision::{Decision, Guide, NO_OPTION, Options};
 pub use expression::{Arithmetic, Expr, FIRST, ROUND, Site, Slot};
 pub use fault::{Cause, Fault};
 pub use fight::{Block, BlockId, Ending, Exit, Fight, Onward, Player, Question, RoutineId, Unit};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::decision::Decision;
 use super::expression::{Expr, Slot};
 use super::fault::Fault;
 use super::fight::{Fight, Question, RoutineId};
@@ -50,6 +51,7 @@ pub struct Program {
     pub measures: Vec<Question>,
     pub rolls: Vec<Roll>,
     pub draws: Vec<Draw>,
+    pub decisions: Vec<Decision>,
     /// Each place, and the name of the rule or measure that holds it.
     pub sites: Vec<(Span, Arc<str>)>,
     /// The message of each [`Expr::Refusal`], by its site.
@@ -61,7 +63,8 @@ impl Program {
     /// Equal for two programs that must give the same results.
     pub fn fingerprint(&self) -> u128 {
         let mut hasher = Xxh3Default::new();
-        (&self.setup, &self.routines, &self.fight, &self.measures, &self.rolls, &self.draws).hash(&mut hasher);
+        (&self.setup, &self.routines, &self.fight, &self.measures, &self.rolls, &self.draws, &self.decisions)
+            .hash(&mut hasher);
         hasher.digest128()
     }
 
@@ -115,6 +118,7 @@ impl Program {
                 }
                 Stmt::Repeat { body, .. } | Stmt::Run(body) => self.visit(body, visit),
                 Stmt::Chance(_, odds) => odds.iter().for_each(&mut *visit),
+                Stmt::Decide(_) | Stmt::Resume(_) | Stmt::Keep(_) => {}
                 Stmt::Stop | Stmt::Break | Stmt::Fired(_) | Stmt::Muster(_) | Stmt::Cue(..) | Stmt::Comparing(_) => {}
             }
         }

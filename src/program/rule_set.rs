@@ -1,7 +1,7 @@
 //! Which rules have fired.
 
 /// A set of rules, by their place in the scenario.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RuleSet(smallvec::SmallVec<[u64; 2]>);
 
 impl RuleSet {

@@ -31,6 +31,12 @@ pub enum Stmt {
     Stop,
     Break,
     Fired(usize),
+    /// Takes an option, in the chooser's way of playing.
+    Decide(usize),
+    /// The same, where a cut fight goes on. A solver, or best play's guide, has already put its option in place.
+    Resume(usize),
+    /// Says that no other slot matters here.
+    Keep(Arc<[Slot]>),
     /// In a replay only, with whom it is about.
     Cue(Cue, Option<Somebody>),
     /// In a replay only: comparisons that are about to be made together.

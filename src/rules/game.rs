@@ -19,6 +19,15 @@ pub struct Game {
     pub is_heavy: bool,
 }
 
+/// A pairing fought otherwise than the scenario says.
+#[derive(Clone, Copy, Default)]
+pub struct Twist {
+    /// Of each side's row or team, in place of the scenario's `number`.
+    pub copies: Option<[usize; 2]>,
+    /// A rule and one of its options, which side `a` may not take.
+    pub banned: Option<(usize, usize)>,
+}
+
 const HEAVY: usize = 50_000;
 const MOST_WARNINGS: usize = 100;
 
@@ -41,7 +50,7 @@ impl Game {
             // So that a side of too many is refused before any work.
             game.pairings.iter().try_for_each(|&pairing| game.line_ups(pairing, None).map(drop))?;
         }
-        let program = game.program(game.pairings[0], None)?;
+        let program = game.program(game.pairings[0], Twist::default())?;
         game.is_heavy = program.slots + program.sites.len() > HEAVY;
         Ok(game)
     }
@@ -99,26 +108,25 @@ impl Game {
             .map_err(|error| self.in_pairing(error, pairing))
     }
 
-    pub fn program(&self, pairing: Pairing, copies: Option<[usize; 2]>) -> Result<Program> {
+    pub fn program(&self, pairing: Pairing, twist: Twist) -> Result<Program> {
+        self.lowered(pairing, twist, if self.scenario.plays_best() { Purpose::Replay } else { Purpose::Run })
+    }
+
+    /// A program that also marks what a replay needs to tell.
+    pub fn replay_program(&self, pairing: Pairing) -> Result<Program> {
+        self.lowered(pairing, Twist::default(), Purpose::Replay)
+    }
+
+    fn lowered(&self, pairing: Pairing, Twist { copies, banned }: Twist, purpose: Purpose) -> Result<Program> {
         lower::program(
             &self.scenario,
             &self.rules[pairing.setting],
             pairing,
             self.line_ups(pairing, copies)?,
-            Purpose::Run,
+            purpose,
+            banned,
         )
         .map_err(|error| self.in_pairing(error, pairing))
-    }
-
-    /// A program that also marks what a replay needs to tell.
-    pub fn replay_program(&self, pairing: Pairing) -> Result<Program> {
-        lower::program(
-            &self.scenario,
-            &self.rules[pairing.setting],
-            pairing,
-            self.line_ups(pairing, None)?,
-            Purpose::Replay,
-        )
     }
 
     /// Whether the target at this place picks the pairing.
@@ -144,7 +152,7 @@ impl Game {
         let scenario = Scenario::asking(text);
         let rules = resolve(Scope { scenario: &scenario, setting: 0, rows: [&[], &[]] })?;
         Ok((
-            lower::program(&scenario, &rules, Pairing::default(), LineUps::one_each([0; 2]), Purpose::Run)?,
+            lower::program(&scenario, &rules, Pairing::default(), LineUps::one_each([0; 2]), Purpose::Run, None)?,
             warnings(&scenario, [&rules].into_iter()),
         ))
     }

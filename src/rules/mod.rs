@@ -10,5 +10,5 @@ mod resolve;
 mod selection;
 mod syntax;
 
-pub use game::Game;
+pub use game::{Game, Twist};
 pub use syntax::gist;

@@ -145,7 +145,7 @@ fn in_long_form(params: &Item) -> Result<Item> {
     Ok(wrapped(long.collect(), params))
 }
 
-/// Merges a list of rules, measures or targets into a table of them by name.
+/// Merges a list of rules, options, measures or targets into a table of them by name.
 fn merge_named(noun: &str, old: Option<Item>, new: &Item) -> Result<Item> {
     let Content::List(items) = &new.content else {
         return Err(new.mismatch("a list", format!("head each one `[[{noun}]]`, with two brackets")));
@@ -172,7 +172,14 @@ fn merge_named(noun: &str, old: Option<Item>, new: &Item) -> Result<Item> {
                 .error(format!("there is already a {noun} named `{}`", name.value))
                 .hint("give each its own name"));
         }
-        let merged = merge(named.get(&*name.value).cloned(), item);
+        let old = named.get(&*name.value).cloned();
+        let old_options = old.as_ref().and_then(|old| old.table().ok()?.get("option").cloned());
+        let mut merged = merge(old, item);
+        if let (Content::Table(merged), Some(options)) =
+            (&mut merged.content, table.get("option").filter(|_| noun == "rule"))
+        {
+            merged.insert("option".to_owned(), merge_named("rule.option", old_options, options)?);
+        }
         let (at, _) = named.insert_full(name.value.to_string(), merged);
         if let Some(before) = table.get("before").map(Item::text).transpose()? {
             let Some(to) = named.get_index_of(&*before.value) else {

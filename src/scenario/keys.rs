@@ -21,6 +21,8 @@ pub enum Shape {
     Formula,
     Value,
     OneOf(&'static [&'static str]),
+    /// One of these words, or one for each side.
+    BySide(&'static [&'static str]),
     Bounds,
     Words,
     Across,
@@ -48,6 +50,8 @@ const BEFORE: Key = key("before", Shape::Text, "The name of the one that this go
 
 pub const PHASES: &[&str] = &["setup", "round", "turn"];
 pub const TESTS: &[&str] = &["turn", "rule"];
+pub const WAYS: &[&str] = &["best", "habit", "random"];
+pub const CHOOSERS: &[&str] = &["me", "foe"];
 pub const MOMENTS: &[&str] = &["setup", "end"];
 
 pub const SCENARIO: &[Key] = &[
@@ -95,6 +99,7 @@ pub const DUEL: &[Key] = &[
     key("test_out", Shape::OneOf(TESTS), "Test out after each turn, the default, or after each rule too."),
     key("number", Shape::Formula, "How many of its row each side has. Default 1."),
     key("focus", Shape::Formula, "A turn's foe is the standing enemy for whom this is highest; or random."),
+    key("play", Shape::BySide(WAYS), "How options are chosen, by both sides or by each. Default best."),
 ];
 
 pub const RULE: &[Key] = &[
@@ -102,6 +107,19 @@ pub const RULE: &[Key] = &[
     key("do", Shape::Text, "The rule's script."),
     key("on", Shape::OneOf(PHASES), "The phase in which it runs. Default turn."),
     key("when", Shape::Formula, "The condition under which it fires."),
+    key("option", Shape::Named(OPTION), "Once the rule's own script has run, the chooser takes one of these."),
+    key("chooser", Shape::OneOf(CHOOSERS), "Who takes an option. Default me."),
+    OFF,
+    ABOUT,
+    ASSUMED,
+    BEFORE,
+];
+
+pub const OPTION: &[Key] = &[
+    NAME,
+    key("do", Shape::Text, "The option's script."),
+    key("when", Shape::Formula, "The condition, with no dice, under which it is allowed."),
+    key("habit", Shape::Formula, "Whether a player with fixed habits takes it. Default true."),
     OFF,
     ABOUT,
     ASSUMED,

@@ -150,13 +150,26 @@ impl Scenario {
         self.sort_rosters()
     }
 
+    /// A rule, a move, or an option as `Rule.Option`.
     pub fn switch_off(&mut self, name: &str) -> Result<()> {
-        let rules = self.rules.iter_mut().map(|rule| (&rule.name.value, &mut rule.off));
-        let mut switches: Vec<_> =
-            rules.chain(self.moves.iter_mut().map(|found| (&found.name.value, &mut found.off))).collect();
-        let Some(at) = switches.iter().position(|(known, _)| ***known == *name.trim()) else {
-            let hint = suggest(name, switches.iter().map(|(known, _)| known));
-            return Err(Error::new(format!("{} has no rule or move named `{name}`", self.path.display())).hint(hint));
+        let (mut switches, mut options) = (Vec::new(), Vec::new());
+        for rule in &mut self.rules {
+            switches.push((rule.name.value.to_string(), &mut rule.off));
+            options.extend(
+                rule.options
+                    .iter_mut()
+                    .map(|option| (format!("{}.{}", rule.name.value, option.name.value), &mut option.off)),
+            );
+        }
+        let kinds = if options.is_empty() { "rule or move" } else { "rule, move or option" };
+        switches
+            .extend(self.moves.iter_mut().map(|found| (found.name.value.to_string(), &mut found.off)).chain(options));
+        let Some(at) = switches.iter().position(|(known, _)| known == name.trim()) else {
+            let known = || switches.iter().map(|(known, _)| known);
+            let path = known().find(|known| known.ends_with(&format!(".{}", name.trim())));
+            let hint =
+                path.map_or_else(|| suggest(name, known()), |path| format!("an option goes with its rule: `{path}`"));
+            return Err(Error::new(format!("{} has no {kinds} named `{name}`", self.path.display())).hint(hint));
         };
         *switches[at].1 = true;
         Ok(())

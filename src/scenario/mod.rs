@@ -4,6 +4,7 @@
 //! [`Scenario`] of `model` by the tables of `keys`, and [`Knob`]s override it afterwards.
 
 mod across;
+mod choices;
 mod draft;
 mod examples;
 mod extends;
@@ -21,6 +22,7 @@ mod tree;
 mod value;
 mod variant;
 
+pub use choices::{RuleOption, Way};
 pub use draft::draft;
 pub use examples::{EXAMPLES, STARTER, example_files};
 pub use knob::Knob;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::choices::{RuleOption, Way};
 use super::value::Value;
 use crate::diagnostic::{Error, Result, Span, Text};
 use crate::fraction::Fraction;
@@ -39,6 +40,8 @@ pub struct Scenario {
     pub field: Vec<Entry>,
     pub bags: Vec<Bag>,
     pub duel: Option<Duel>,
+    /// How each side chooses among options.
+    pub play: [Way; 2],
     pub rules: Vec<Rule>,
     pub measures: Vec<Measure>,
     pub targets: Vec<Target>,
@@ -247,6 +250,9 @@ pub struct Rule {
     pub on: Phase,
     pub when: Option<Text>,
     pub script: Text,
+    pub options: Vec<RuleOption>,
+    /// Whether it is `foe` who chooses among them.
+    pub foe_chooses: bool,
     pub off: bool,
     pub notes: Notes,
 }

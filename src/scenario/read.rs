@@ -12,7 +12,7 @@ use super::model::{Bag, Duel, Entry, Measure, Move, Notes, Param, Phase, Rule, S
 use super::roster::{self, Layout};
 use super::tree::{Content, Item};
 use super::value::Value;
-use super::{across, teams};
+use super::{across, choices, teams};
 use crate::diagnostic::{Error, Result, Span, Text, grouped, one_line, suggest};
 use crate::limits;
 
@@ -59,6 +59,10 @@ fn read(path: &Path, files: &mut Sources) -> Result<Scenario> {
         field: each(&top, "field", entry)?,
         bags: each(&top, "bag", bag)?,
         duel: top.optional("duel", duel)?,
+        play: top
+            .optional("duel", |item| item.table()?.get("play").map(choices::play).transpose())?
+            .flatten()
+            .unwrap_or_default(),
         sizes: top.required("sizes", |item| roster::read(item, &layout, files, &mut warnings))?,
         opponents: top.optional("opponents", |item| roster::read(item, &layout, files, &mut warnings))?,
         teams: top.optional("teams", teams::read)?,
@@ -123,12 +127,12 @@ fn unless_off<T>(top: &Section<'_>, key: &str, read: fn(&Item) -> Result<T>) -> 
     Ok(all.into_iter().flatten().collect())
 }
 
-fn notes(section: &Section<'_>) -> Result<Notes> {
+pub(super) fn notes(section: &Section<'_>) -> Result<Notes> {
     let note = |key: &str| section.optional(key, |item| Ok(one_line(&item.text()?.value).into()));
     Ok(Notes { about: note("about")?, assumed: note("assumed")? })
 }
 
-fn name(item: &Item) -> Result<Text> {
+pub(super) fn name(item: &Item) -> Result<Text> {
     let text = item.text()?;
     match one_line(&text.value) {
         name if name.is_empty() => {
@@ -138,7 +142,7 @@ fn name(item: &Item) -> Result<Text> {
     }
 }
 
-fn one_of(item: &Item, words: &[&str]) -> Result<usize> {
+pub(super) fn one_of(item: &Item, words: &[&str]) -> Result<usize> {
     let text = item.text()?;
     let at = words.iter().position(|word| word.eq_ignore_ascii_case(text.value.trim()));
     at.ok_or_else(|| {
@@ -279,11 +283,29 @@ fn a_move(name: &str, item: &Item) -> Result<Move> {
 fn rule(item: &Item) -> Result<Rule> {
     let section = Section::open(item, "a rule", keys::RULE)?;
     let on = section.optional("on", |item| one_of(item, keys::PHASES))?;
+    let on = on.map_or(Phase::Turn, |at| [Phase::Setup, Phase::Round, Phase::Turn][at]);
+    let options = section.optional("option", choices::options)?.unwrap_or_default();
+    if let Some(option) = options.first().filter(|_| on == Phase::Round) {
+        return Err(option
+            .name
+            .span
+            .error("a `round` rule has no `me`, so nobody could choose this")
+            .hint("make it a `turn` or `setup` rule"));
+    }
+    let chooser = |item: &Item| match options[..] {
+        [] => Err(item.key.error("this rule has no options to choose from").hint("add a `[[rule.option]]` below it")),
+        _ => one_of(item, keys::CHOOSERS),
+    };
     Ok(Rule {
         name: section.required("name", name)?,
-        on: on.map_or(Phase::Turn, |at| [Phase::Setup, Phase::Round, Phase::Turn][at]),
+        on,
         when: section.optional("when", Item::formula)?,
-        script: section.required("do", Item::text)?,
+        script: match options[..] {
+            [] => section.required("do", Item::text)?,
+            _ => section.optional("do", Item::text)?.unwrap_or_else(|| Text::new("", &item.span)),
+        },
+        foe_chooses: section.optional("chooser", chooser)? == Some(1),
+        options,
         off: section.optional("off", Item::truth)?.unwrap_or(false),
         notes: notes(&section)?,
     })

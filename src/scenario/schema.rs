@@ -44,6 +44,10 @@ fn describe(shape: &Shape) -> Value {
             let pattern = format!("^ *({}) *$", words.iter().map(any_case).collect::<Vec<_>>().join("|"));
             json!({ "anyOf": [{ "enum": words }, { "type": "string", "pattern": pattern }] })
         }
+        Shape::BySide(words) => {
+            let one = describe(&Shape::OneOf(words));
+            json!({ "anyOf": [one, { "type": "array", "items": one, "minItems": 2, "maxItems": 2 }] })
+        }
         Shape::Bounds => json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 }),
         Shape::Params => each(json!({ "anyOf": [describe(&Shape::Value), table(keys::PARAM)] })),
         Shape::Roster => {

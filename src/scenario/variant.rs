@@ -50,8 +50,18 @@ pub fn variant_text(original: &Scenario, changed: &Scenario, extends: &str, abou
     for (after, _) in changed.moves.iter().zip(&original.moves).filter(|(after, before)| after.off != before.off) {
         text += &format!("\n[move.{}]\noff = {}\n", key(&after.name.value), after.off);
     }
-    for (rule, _) in changed.rules.iter().zip(&original.rules).filter(|(after, before)| after.off != before.off) {
-        text += &format!("\n[[rule]]\nname = {}\noff = {}\n", quoted(&rule.name.value), rule.off);
+    if changed.duel.is_some() && changed.play != original.play {
+        text += &format!("\n[duel]\nplay = {:?}\n", changed.play.map(|way| way.to_string()));
+    }
+    for (after, before) in changed.rules.iter().zip(&original.rules) {
+        let switch =
+            |heading: &str, name: &str, off: bool| format!("\n[[{heading}]]\nname = {}\noff = {off}\n", quoted(name));
+        let options = after.options.iter().zip(&before.options).filter(|(after, before)| after.off != before.off);
+        let options: String =
+            options.map(|(option, _)| switch("rule.option", &option.name.value, option.off)).collect();
+        if after.off != before.off || !options.is_empty() {
+            text += &(switch("rule", &after.name.value, after.off) + &options);
+        }
     }
     text
 }

@@ -16,15 +16,8 @@ pub fn solve(program: &Program, fight: &Fight, budget: Budget, detail: bool) -> 
     };
     let smaller = budget.part(8);
     let solved = attempt(Meters::Sought, budget);
-    match &solved {
-        Err(Unsolved::TooLarge(what)) if fight.rota.is_some() => {
-            let fighters = program.line_ups.everyone().count();
-            return Err(Unsolved::TooLarge(format!(
-                "{fighters} fighters, in every order that they can act in, with {what}"
-            )));
-        }
-        Err(Unsolved::TooLarge(_)) => {}
-        _ => return solved,
+    if fight.rota.is_some() || !matches!(solved, Err(Unsolved::TooLarge(_))) {
+        return solved;
     }
     // Huge numbers that take few values defeat meters, and are easy without them.
     match attempt(Meters::Unused, smaller) {
@@ -35,7 +28,7 @@ pub fn solve(program: &Program, fight: &Fight, budget: Budget, detail: bool) -> 
 
 pub fn push(chain: &Chain, model: &mut FightModel<'_>) -> Result<Ledger, Unsolved> {
     let mut ledger = Ledger::new(chain, chain.end_reads(model));
-    let (beats, budget) = (&model.beats, model.transitions.budget());
+    let (beats, budget) = (&chain.beats, model.transitions.budget());
     let pushed = match Race::of(chain) {
         Some(race) => race.push(chain, beats, &mut ledger, budget),
         None => grid::push(chain, beats, &mut ledger, budget),

@@ -5,7 +5,11 @@ use rand_pcg::Pcg64Mcg;
 
 use crate::dice::{self, Mark, Pool};
 use crate::limits;
-use crate::program::{Cause, Draw, Fault, Memory, Player, Program, Question, RoutineId, RuleSet, Site, Slot, Stmt};
+use crate::program::{
+    BlockId, Cause, Decision, Draw, Fault, Guide, Memory, Player, Program, Question, ROUND, RoutineId, RuleSet, Site,
+    Slot, Stmt,
+};
+use crate::scenario::Way;
 
 /// Told of all that happens. `()` ignores it at no cost.
 #[allow(unused_variables)]
@@ -17,6 +21,8 @@ pub trait Observer {
     fn drew(&mut self, draw: &Draw, hand: &[i64], memory: &Memory) {}
     fn chanced(&mut self, odds: [i64; 2], came_up: bool) {}
     fn changed(&mut self, slot: Slot, before: i64, after: i64) {}
+    /// With the position, if a guide knows it.
+    fn decided(&mut self, decision: &Decision, memory: &Memory, position: Option<usize>) {}
 }
 
 impl Observer for () {}
@@ -30,6 +36,9 @@ struct Prepared {
 pub struct Interpreter<'p, O> {
     program: &'p Program,
     rolls: Vec<Prepared>,
+    pub guide: Option<&'p dyn Guide>,
+    /// Of the decision that opens the block in hand.
+    position: Option<usize>,
     pub rng: Pcg64Mcg,
     scratch: Vec<i64>,
     saved: Vec<i64>,
@@ -60,6 +69,8 @@ impl<'p, O: Observer> Interpreter<'p, O> {
         Self {
             program,
             rolls: rolls.collect(),
+            guide: None,
+            position: None,
             rng,
             scratch: Vec::new(),
             saved: Vec::new(),
@@ -125,7 +136,8 @@ impl<'p, O: Observer> Interpreter<'p, O> {
                     (self.memory.slots[*slot], self.used_chance) = (came_up.into(), true);
                     self.observer.chanced(odds, came_up);
                 }
-                Stmt::Cue(..) | Stmt::Comparing(_) => {}
+                Stmt::Decide(decision) | Stmt::Resume(decision) => self.decide(&self.program.decisions[*decision]),
+                Stmt::Keep(_) | Stmt::Cue(..) | Stmt::Comparing(_) => {}
             }
         }
         Ok(Flow::Next)
@@ -172,6 +184,18 @@ impl<'p, O: Observer> Interpreter<'p, O> {
         self.spend(thrown - thrown % limits::DICE_PER_STEP, roll.site)
     }
 
+    fn decide(&mut self, decision: &Decision) {
+        let (candidates, position) = (decision.candidates(&self.memory.slots), self.position.take());
+        let option = match (self.guide.zip(position), decision.way) {
+            (Some((guide, position)), Way::Best) => Some(guide.choice(position, self.memory.slots[ROUND] as u32)),
+            (_, Way::Random) => candidates.each().nth(self.rng.random_range(0..candidates.count())),
+            _ => candidates.first(),
+        };
+        self.used_chance |= decision.way == Way::Random;
+        self.memory.slots[decision.into] = option.expect("some option is allowed") as i64;
+        self.observer.decided(decision, &self.memory, position);
+    }
+
     fn draw(&mut self, draw: &Draw) -> Result<(), Fault> {
         let wanted = self.memory.wanted(draw)?;
         dice::bag::draw(&mut self.memory.slots[draw.kinds.clone()], wanted, &mut self.rng, &mut self.scratch);
@@ -190,6 +214,11 @@ impl<O: Observer> Player for Interpreter<'_, O> {
 
     fn memory(&mut self) -> &mut Memory {
         &mut self.memory
+    }
+
+    #[inline]
+    fn enter(&mut self, block: BlockId) {
+        self.position = self.guide.and_then(|guide| guide.position(block, &self.memory));
     }
 
     fn answer(&mut self, question: &Question) -> Result<i64, Fault> {
@@ -220,6 +249,10 @@ impl<O: Observer> Player for Capped<'_, O> {
 
     fn memory(&mut self) -> &mut Memory {
         &mut self.0.memory
+    }
+
+    fn enter(&mut self, block: BlockId) {
+        self.0.enter(block);
     }
 
     fn run(&mut self, routine: RoutineId) -> Result<(), Option<Fault>> {

@@ -9,7 +9,7 @@ mod repeat;
 mod replay;
 mod trail;
 
-pub use recorder::Event;
-pub use repeat::{duels, fresh_measure, scout};
+pub use recorder::{Decided, Event};
+pub use repeat::{duels, fresh_measure, scout, uses};
 pub use replay::{Allowance, Replay};
 pub use trail::Need;

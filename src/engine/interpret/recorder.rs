@@ -3,7 +3,7 @@
 use super::interpreter::Observer;
 use super::trail::{Need, Trails};
 use crate::dice::{Mark, Pool};
-use crate::program::{Cue, Draw, FIRST, Memory, Owner, Program, ROUND, Slot, Stmt};
+use crate::program::{Cue, Decision, Draw, FIRST, Memory, Options, Owner, Program, ROUND, Slot, Stmt};
 
 pub enum Event {
     Round(i64),
@@ -41,6 +41,17 @@ pub enum Event {
     /// Stands in place of dice, or of a value made from them, that nothing used.
     Unused,
     ActsFirst(usize),
+    Decided(Decided),
+}
+
+pub struct Decided {
+    pub rule: usize,
+    pub chooser: usize,
+    pub allowed: Options,
+    pub taken: usize,
+    /// If the fight was solved: its position and round, and then side `a`'s score after each allowed option.
+    pub position: Option<(usize, u32)>,
+    pub scores: Vec<f64>,
 }
 
 pub struct Recorder<'p> {
@@ -117,6 +128,8 @@ impl Observer for Recorder<'_> {
             Stmt::Comparing(comparisons) if let Some((roll, need)) = self.trails.need(comparisons, memory) => {
                 self.record(0, || Event::Needed(roll, need))
             }
+            // That stop was only the pause before the decision.
+            Stmt::Resume(_) => drop(self.events.pop_if(|event| matches!(event, Event::Stopped))),
             Stmt::Fired(_) => self.record(0, || Event::Fired),
             Stmt::Stop => self.record(0, || Event::Stopped),
             _ => {}
@@ -141,6 +154,18 @@ impl Observer for Recorder<'_> {
 
     fn chanced(&mut self, odds: [i64; 2], came_up: bool) {
         self.record(0, || Event::Chanced { odds, came_up });
+    }
+
+    fn decided(&mut self, decision: &Decision, Memory { slots, .. }: &Memory, position: Option<usize>) {
+        let decided = Decided {
+            rule: decision.rule,
+            chooser: decision.chooser.now(slots),
+            allowed: decision.allowed(slots),
+            taken: slots[decision.into] as usize,
+            position: position.map(|position| (position, slots[ROUND] as u32)),
+            scores: Vec::new(),
+        };
+        self.record(0, || Event::Decided(decided));
     }
 
     fn changed(&mut self, slot: Slot, before: i64, after: i64) {

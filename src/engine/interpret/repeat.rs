@@ -1,17 +1,23 @@
 //! Many duels, or many askings of a measure, by the interpreter.
 
-use super::interpreter::{Capped, Interpreter};
+use super::interpreter::{Capped, Interpreter, Observer};
 use crate::engine::chunks::Sampling;
+use crate::engine::tactics::Uses;
 use crate::engine::tally::Tally;
 use crate::model::Unsolved;
-use crate::program::{Cause, Fault, Fight, Player, Program};
+use crate::program::{Cause, Decision, Fault, Fight, Guide, Memory, Player, Program};
 
 /// Progress is reported after this much work, which takes about a millisecond.
 const WORK_PER_REPORT: u64 = 200_000;
 
 /// Also answers the measures of the finished duel.
-pub fn duels(program: &Program, fight: &Fight, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
-    repeatedly(program, sampling, |interpreter, tally| {
+pub fn duels(
+    program: &Program,
+    fight: &Fight,
+    guide: Option<&dyn Guide>,
+    sampling: Sampling<'_>,
+) -> Result<Tally, Unsolved> {
+    repeatedly(program, guide, sampling, |interpreter, tally| {
         let ending = fight.play(interpreter)?;
         tally.count_duel(ending, &interpreter.memory);
         for (index, measure) in program.measures.iter().enumerate().filter(|(_, measure)| measure.at_end) {
@@ -31,16 +37,18 @@ pub fn fresh_measure(program: &Program, measure: usize, sampling: Sampling<'_>) 
         (Interpreter::new(program, sampling.generator(0), ()), Tally::new(program.measures.len()));
     ask(&mut trial, &mut once)?;
     once.fired = trial.fired;
-    if trial.used_chance { Ok((repeatedly(program, sampling, ask)?, true)) } else { Ok((once, false)) }
+    if trial.used_chance { Ok((repeatedly(program, None, sampling, ask)?, true)) } else { Ok((once, false)) }
 }
 
 fn repeatedly(
     program: &Program,
+    guide: Option<&dyn Guide>,
     sampling: Sampling<'_>,
     once: impl Fn(&mut Interpreter<'_, ()>, &mut Tally) -> Result<(), Unsolved> + Sync,
 ) -> Result<Tally, Unsolved> {
     sampling.tally(program.measures.len(), |times, rng| {
         let (mut interpreter, mut tally) = (Interpreter::new(program, rng, ()), Tally::new(program.measures.len()));
+        interpreter.guide = guide;
         let mut reported = 0;
         for done in 1..=times {
             once(&mut interpreter, &mut tally)?;
@@ -52,6 +60,26 @@ fn repeatedly(
         tally.fired = interpreter.fired;
         Ok(tally)
     })
+}
+
+/// Counts side `a`'s options over some duels.
+pub fn uses(
+    program: &Program,
+    fight: &Fight,
+    options: &[(usize, usize)],
+    sampling: Sampling<'_>,
+) -> Result<Uses, Fault> {
+    let mut interpreter = Interpreter::new(program, sampling.apart("uses").generator(0), Uses::new(options));
+    (0..sampling.duels).try_for_each(|_| fight.play(&mut interpreter).map(drop))?;
+    Ok(interpreter.observer)
+}
+
+impl Observer for Uses {
+    fn decided(&mut self, decision: &Decision, memory: &Memory, _: Option<usize>) {
+        if decision.side == 0 {
+            self.count(decision.rule, decision.allowed(&memory.slots), memory.slots[decision.into] as usize, 1.0);
+        }
+    }
 }
 
 /// Plays the start of one duel. A loop that runs away is met at once this way, where an engine that

@@ -12,9 +12,9 @@ use crate::program::Ending;
 /// No fight may reach a node of the chain that has a fault.
 pub fn in_lanes(chain: &Chain, model: &mut FightModel<'_>, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
     let program = model.program;
-    let packed = Packed::new(chain, &model.beats).ok_or_else(|| Unsolved::TooLarge("the meters".to_owned()))?;
+    let packed = Packed::new(chain, &chain.beats).ok_or_else(|| Unsolved::TooLarge("the meters".to_owned()))?;
     let (reads, lookout) = (chain.end_reads(model), Lookout::new(chain));
-    let lanes = Lanes { packed: &packed, beats: &model.beats, reads: &reads, lookout: &lookout };
+    let lanes = Lanes { packed: &packed, beats: &chain.beats, reads: &reads, lookout: &lookout };
     let questions = program.measures.len() + 1;
     let played = sampling.tally(questions, |duels, rng| {
         let tally = lanes.play(Tally::new(questions), duels, rng);

@@ -2,7 +2,7 @@
 
 use super::slots::Live;
 use crate::dice::{Budget, OverBudget, Reading};
-use crate::program::{Arithmetic, Draw, Expr, Muster, Program, Put, Roll, RoutineId, Site, Slot, Stmt};
+use crate::program::{Arithmetic, Decision, Draw, Expr, Muster, Program, Put, Roll, RoutineId, Site, Slot, Stmt};
 
 /// A statement that matters, and what is live after it.
 pub struct LiveStep<'p> {
@@ -15,6 +15,9 @@ pub enum Action<'p> {
     Change(Slot, Arithmetic, &'p Expr, Site),
     Put(&'p Put),
     Muster(&'p Muster),
+    Decide(&'p Decision),
+    /// Gives slots that do not matter one value, so that states merge.
+    Clear(Vec<Slot>),
     /// Its value is not needed, but it may fault.
     Check(&'p Expr),
     Roll(&'p Roll, Vec<&'p (Slot, Reading<Expr>)>),
@@ -77,11 +80,21 @@ pub struct Walk<'p, 'b> {
     pub read: Vec<Slot>,
     pub assigned: Vec<Slot>,
     pub changed: Vec<Slot>,
+    /// Each decision, with what matters just before it.
+    pub decisions: Vec<(usize, Live)>,
 }
 
 impl<'p, 'b> Walk<'p, 'b> {
     pub fn new(program: &'p Program, budget: &'b mut Budget) -> Self {
-        Self { program, budget, keeps_all: false, read: Vec::new(), assigned: Vec::new(), changed: Vec::new() }
+        Self {
+            program,
+            budget,
+            keeps_all: false,
+            read: Vec::new(),
+            assigned: Vec::new(),
+            changed: Vec::new(),
+            decisions: Vec::new(),
+        }
     }
 
     /// Turns `live` from what matters after the routine into what matters before it.
@@ -142,6 +155,23 @@ impl<'p, 'b> Walk<'p, 'b> {
                 Some(Action::Check(value))
             }
             Stmt::Set(..) | Stmt::Change(..) | Stmt::Cue(..) | Stmt::Comparing(_) => None,
+            Stmt::Decide(at) => {
+                let decision = &self.program.decisions[*at];
+                self.defines(decision.into, live);
+                [decision.allowed, decision.habits].into_iter().for_each(|slot| self.uses(&Expr::Slot(slot), live));
+                self.decisions.push((*at, live.clone()));
+                Some(Action::Decide(decision))
+            }
+            Stmt::Resume(at) => {
+                let decision = &self.program.decisions[*at];
+                [decision.allowed, decision.habits].into_iter().for_each(|slot| live.insert(slot));
+                None
+            }
+            Stmt::Keep(kept) => {
+                let dropped = live.only(|slot| kept.binary_search(&slot).is_err()).to_vec();
+                dropped.iter().for_each(|&slot| _ = self.defines(slot, live));
+                (!dropped.is_empty()).then_some(Action::Clear(dropped))
+            }
             Stmt::Put(put) => self.put(put, live),
             Stmt::Muster(muster) => {
                 let needed = muster.writes().into_iter().filter(|&slot| self.defines(slot, live)).count();

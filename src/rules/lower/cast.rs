@@ -102,11 +102,16 @@ impl<'g> Lowering<'g> {
     }
 
     /// Something that each fighter of a side does before the fight, in line-up order.
-    pub fn each_of_side(&mut self, side: usize, lower: impl Fn(&mut Self) -> Result<()>) -> Result<()> {
+    pub fn each_of_side(
+        &mut self,
+        side: usize,
+        is_unrolled: bool,
+        lower: impl Fn(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let line_ups = self.program.line_ups.clone();
         for among in line_ups.squads(line_ups.sides[side]).map(|squad| squad.fighters) {
-            if among.count() == 1 {
-                self.as_me(Fighter::first_of(among), &lower)?;
+            if among.count() == 1 || is_unrolled {
+                among.all().try_for_each(|fighter| self.as_me(Fighter::first_of(Fighters::one(fighter)), &lower))?;
                 continue;
             }
             let who = self.store(Expr::Number(among.start as i64));

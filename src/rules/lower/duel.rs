@@ -136,7 +136,7 @@ impl<'g> Lowering<'g> {
         let (mut statements, out) = self.captured(|this| {
             let mut out = [Expr::Number(0), Expr::Number(0)];
             for (side, (out, condition)) in out.iter_mut().zip(conditions).enumerate() {
-                *out = this.as_first(side, |this| this.number(condition))?;
+                *out = this.as_first(side, |this| this.untold(|this| this.number(condition)))?;
                 if !this.out.is_empty() {
                     *out = this.fixed(out.clone());
                 }

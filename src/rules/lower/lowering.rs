@@ -19,7 +19,8 @@ use crate::scenario::{Pairing, Scenario};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Run,
-    /// Keeps what has a name, even if it is certain, and cues each rule.
+    /// Keeps what has a name, even if it is certain, and cues each rule. Best play is solved on this, so
+    /// that one solution serves a run, its replay and its advice.
     Replay,
 }
 
@@ -65,6 +66,8 @@ pub struct Lowering<'g> {
     pub rules: &'g Rules,
     pub pairing: Pairing,
     pub purpose: Purpose,
+    /// A rule and one of its options, which side `a` may not take.
+    pub banned: Option<(usize, usize)>,
     pub program: Program,
     pub out: Vec<Stmt>,
     /// The rule or measure being lowered, as a fault would name it.
@@ -107,6 +110,7 @@ impl<'g> Lowering<'g> {
             cast: line_ups.sides.map(Fighter::first_of),
             loop_fighters: FxHashMap::default(),
             melee: None,
+            banned: None,
             scenario,
             rules,
             pairing,
@@ -130,6 +134,14 @@ impl<'g> Lowering<'g> {
     pub fn cue(&mut self, cue: Cue, about: Option<Fighter>) {
         let who = about.map(|fighter| fighter.who);
         self.out.extend((self.purpose == Purpose::Replay).then_some(Stmt::Cue(cue, who)));
+    }
+
+    /// For what a replay does not tell step by step, so that it stays as plain as in a run.
+    pub fn untold<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let purpose = std::mem::replace(&mut self.purpose, Purpose::Run);
+        let lowered = lower(self);
+        self.purpose = purpose;
+        lowered
     }
 
     pub fn slot(&mut self) -> Slot {

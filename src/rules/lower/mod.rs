@@ -17,6 +17,7 @@ mod lists;
 mod loops;
 mod lowering;
 mod melee;
+mod options;
 mod pairing;
 mod rolls;
 mod state;

@@ -3,7 +3,7 @@
 use super::lowering::{Lowering, Purpose};
 use super::value::Fighter;
 use crate::diagnostic::Result;
-use crate::program::{Arithmetic, Cue, Expr, LineUps, Program, Question, Routine, RoutineId, Stmt, Unit};
+use crate::program::{Arithmetic, Cue, LineUps, Program, Question, Routine, RoutineId, Stmt, Unit};
 use crate::rules::resolve::{ResolvedMeasure, ResolvedRule, Rules};
 use crate::scenario::{Measure, Pairing, Scenario};
 
@@ -13,15 +13,19 @@ pub fn program(
     pairing: Pairing,
     line_ups: LineUps,
     purpose: Purpose,
+    banned: Option<(usize, usize)>,
 ) -> Result<Program> {
     let is_melee = rules.has_groups || line_ups.everyone().count() > 2;
     let mut lowering = Lowering::new(scenario, rules, pairing, line_ups, purpose);
+    lowering.banned = banned;
     if is_melee {
         lowering.begin_melee();
     }
     lowering.starting_state()?;
     for (side, setup) in rules.setup.iter().enumerate().filter(|(_, setup)| !setup.is_empty()) {
-        lowering.each_of_side(side, |this| {
+        // A fight can be cut at a decision only outside a loop.
+        let is_unrolled = purpose == Purpose::Replay && setup.iter().any(|rule| !rule.options.is_empty());
+        lowering.each_of_side(side, is_unrolled, |this| {
             let setup = this.each_rule(setup, Some(this.cast[0]))?.concat();
             this.out.extend((!setup.is_empty()).then_some(Stmt::Run(setup)));
             Ok(())
@@ -52,12 +56,11 @@ impl<'g> Lowering<'g> {
         let name = &self.scenario.rules[rule.index].name;
         self.holder = format!("the rule `{}`", name.value).into();
         self.cue(Cue::Rule(rule.index), me);
-        let when = |this: &mut Self, _| rule.when.as_ref().map_or(Ok(Expr::Number(1)), |when| this.number(when));
-        let fire = |this: &mut Self, _| {
+        self.provided(rule.when.as_ref(), &name.span, |this| {
             this.out.push(Stmt::Fired(rule.index));
-            this.body(&rule.body)
-        };
-        self.choose(1, &name.span, when, fire).map(drop)
+            this.body(&rule.body)?;
+            if rule.options.is_empty() { Ok(()) } else { this.decision(rule, &name.span) }
+        })
     }
 
     pub fn routine(&mut self, is_fresh: bool, body: Vec<Stmt>) -> RoutineId {

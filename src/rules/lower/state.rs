@@ -48,7 +48,7 @@ impl<'g> Lowering<'g> {
         }
         let values = self.slots_for(self.program.line_ups.sides[side]);
         self.melee.iter_mut().for_each(|melee| melee.stored.push(values));
-        self.each_of_side(side, |this| value(this).map(|value| this.put(values, this.cast[0], value)))?;
+        self.each_of_side(side, false, |this| value(this).map(|value| this.put(values, this.cast[0], value)))?;
         Ok(Stored::Each(values))
     }
 
@@ -72,7 +72,7 @@ impl<'g> Lowering<'g> {
                 this.number(count).map(|number| tokens(this, number, &count.span))
             })?);
         }
-        self.each_of_side(side, |this| {
+        self.each_of_side(side, false, |this| {
             let counts: Vec<Expr> = full.iter().map(|count| this.load(count, this.cast[0])).collect();
             let all = this.total(&counts, &bag.span);
             let all = tokens(this, all, &bag.span);

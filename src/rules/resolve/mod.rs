@@ -14,6 +14,7 @@ mod fighters;
 mod formulas;
 mod moves;
 mod names;
+mod options;
 mod resolver;
 mod scopes;
 mod sections;
@@ -28,7 +29,7 @@ pub use resolver::Scope;
 pub use sections::{resolve, resolve_only};
 pub use tree::{
     Act, Body, Cast, Focus, Form, FormulaId, GroupLoop, GroupName, LocalId, MoveId, Pass, Place, ResolvedDuel,
-    ResolvedMeasure, ResolvedRule, Rounding, Rules, State, Term, Who, Within,
+    ResolvedMeasure, ResolvedOption, ResolvedRule, Rounding, Rules, State, Term, Who, Within,
 };
 pub use types::{Kind, Type};
 pub use words::Words;

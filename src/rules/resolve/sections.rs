@@ -89,7 +89,7 @@ impl Resolver<'_> {
         formula.map(|text| self.parsed(text, parse_formula)).transpose()
     }
 
-    fn test(&mut self, script: &Script) -> Result<Term> {
+    pub fn test(&mut self, script: &Script) -> Result<Term> {
         self.formula(script)?.among(&[Kind::Truth], CONDITION)
     }
 
@@ -110,8 +110,13 @@ impl Resolver<'_> {
         self.view = view;
         let when = rule.when.as_ref().map(|when| self.test(when)).transpose()?;
         self.view = View { changes_state: true, stops: true, ..view };
-        let body = if when.is_some() { self.block(&rule.script.body, None)? } else { self.acts(&rule.script.body)? };
-        Ok(ResolvedRule { index, when, body })
+        let (mark, body) = (self.scopes.open(), self.acts(&rule.script.body)?);
+        let options = self.scenario.rules[index].options.iter().enumerate().filter(|(_, option)| !option.off);
+        let options = options.map(|(at, option)| self.option(at, option, view)).collect::<Result<_>>()?;
+        if when.is_some() {
+            self.scopes.close(mark);
+        }
+        Ok(ResolvedRule { index, when, body, options })
     }
 
     fn for_each_side(

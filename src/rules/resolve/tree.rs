@@ -228,6 +228,16 @@ pub struct ResolvedRule {
     pub index: usize,
     pub when: Option<Term>,
     pub body: Body,
+    /// Those that are on.
+    pub options: Vec<ResolvedOption>,
+}
+
+pub struct ResolvedOption {
+    /// Its place among its rule's options.
+    pub index: usize,
+    pub when: Option<Term>,
+    pub habit: Option<Term>,
+    pub body: Body,
 }
 
 pub struct ResolvedMeasure {

@@ -1,0 +1,42 @@
+//! What each option is worth to side `a`, and what skill is. Each answer is one more sweep of the same positions.
+
+use rayon::prelude::*;
+
+use super::backward::{EXACT, ROUGH, Strategy};
+use super::forward::Flow;
+use super::solved::Solved;
+use crate::engine::tactics::{OptionUse, Skill, Uses};
+use crate::model::{Kind, Unsolved};
+use crate::scenario::Way;
+
+impl Solved<'_> {
+    /// `options` are each a rule and one of its options.
+    pub fn options(&self, options: &[(usize, usize)], flow: &Flow) -> Result<Vec<OptionUse>, Unsolved> {
+        let (mut uses, mut is_offered) = (Uses::new(options), vec![false; options.len()]);
+        for position in &self.positions.all {
+            let Kind::Choice { decision, allowed, .. } = position.kind else { continue };
+            let decision = &self.positions.model.program.decisions[decision as usize];
+            for (option, of) in allowed.each().zip(position.moves.clone()).filter(|_| decision.side == 0) {
+                uses.count(decision.rule, allowed, option, flow.uses[of as usize]);
+                options.binary_search(&(decision.rule, option)).into_iter().for_each(|at| is_offered[at] = true);
+            }
+        }
+        let without = |(&banned, is_offered): (&(usize, usize), bool)| match is_offered {
+            true => self.sweep().score(Strategy { banned: Some(banned), ..Strategy::of(self.ways) }, EXACT),
+            false => Ok(self.score),
+        };
+        let scores: Vec<f64> = options.par_iter().zip(is_offered).map(without).collect::<Result<_, _>>()?;
+        Ok(uses.with_scores(scores))
+    }
+
+    /// `None` unless both sides play best.
+    pub fn skill(&self) -> Result<Option<Skill>, Unsolved> {
+        if self.ways != [Way::Best; 2] {
+            return Ok(None);
+        }
+        let ways = [[Way::Best, Way::Habit], [Way::Best, Way::Random], [Way::Habit; 2]];
+        let scores: Vec<f64> =
+            ways.par_iter().map(|&ways| self.sweep().score(Strategy::of(ways), ROUGH)).collect::<Result<_, _>>()?;
+        Ok(Some(Skill { against_habit: scores[0], against_random: scores[1], both_by_habit: scores[2] }))
+    }
+}

@@ -1,0 +1,157 @@
+//! A fight whose every position has its best move.
+
+use std::ops::Range;
+
+use super::backward::{EXACT, Strategy, Sweep};
+use super::policy::Policy;
+use crate::dice::{Budget, Comparison};
+use crate::limits;
+use crate::model::{Kind, Positions, Unsolved};
+use crate::program::{Arm, BlockId, Ending, Expr, Guide, Memory, Program, Stmt};
+use crate::scenario::Way;
+
+/// For working out what each routine does, which takes a few seconds at most.
+const STEPS: u64 = 40_000_000;
+
+pub struct Solved<'p> {
+    pub(super) positions: Positions<'p>,
+    /// Each position after those that it leads to within its round.
+    pub(super) order: Vec<u32>,
+    /// By position: side `a`'s score if the fight ends there.
+    ends: Vec<f64>,
+    pub(super) policy: Policy,
+    /// Up to this round, all rounds have the same scores.
+    settled: u32,
+    pub ways: [Way; 2],
+    pub score: f64,
+}
+
+impl<'p> Solved<'p> {
+    /// Makes a program fit to be solved.
+    pub fn prepare(program: &mut Program) -> Result<(), Unsolved> {
+        match program.line_ups.everyone().count() {
+            fighters if fighters > limits::CHOOSING_FIGHTERS => Err(Unsolved::TooLarge(format!(
+                "the state of {fighters} fighters, in every order that they can act in"
+            ))),
+            _ => program
+                .cut_at_decisions(&mut Budget::new(STEPS))
+                .map_err(|_| Unsolved::TooLarge("the script itself".to_owned())),
+        }
+    }
+
+    /// With `has_bans`, it can also say what side `a` scores without an option.
+    pub fn new(program: &'p Program, ways: [Way; 2], has_bans: bool) -> Result<Self, Unsolved> {
+        let fight = program.fight.as_ref().expect("only a fight is solved");
+        let mut positions = Positions::explore(program, fight, Budget::new(STEPS).enlarged(), has_bans)?;
+        let (order, ends) = (positions.last_first(), ends(&mut positions)?);
+        let mut policy = Policy::new(positions.all.len(), positions.moves.len());
+        let sweep = Sweep { positions: &positions, order: &order, ends: &ends };
+        let (score, settled) = sweep.noting(Strategy::of(ways), EXACT, |weighed| policy.note(weighed))?;
+        policy.finish();
+        Ok(Self { positions, order, ends, policy, settled, ways, score })
+    }
+
+    pub(super) fn sweep(&self) -> Sweep<'_, 'p> {
+        Sweep { positions: &self.positions, order: &self.order, ends: &self.ends }
+    }
+
+    /// The moves among which a position's is drawn evenly. There are none if the fight is over.
+    #[inline]
+    pub(super) fn moves(&self, at: usize, round: u32) -> Range<u32> {
+        let position = &self.positions.all[at];
+        let Kind::Choice { decision, allowed, habits } = position.kind else { return position.moves.clone() };
+        let (first, count) = match self.positions.model.program.decisions[decision as usize].way {
+            Way::Best => (self.policy.best(at, round), 1),
+            Way::Habit => (allowed.by_habit(habits).map_or(0, |option| allowed.place_of(option)), 1),
+            Way::Random => (0, allowed.count()),
+        };
+        position.moves.start + first as u32..position.moves.start + (first + count) as u32
+    }
+
+    /// For each position and round, side `a`'s score after each allowed option.
+    pub fn scores(&self, asked: &[(usize, u32)]) -> Result<Vec<Vec<f64>>, Unsolved> {
+        let earliest =
+            |at: usize| self.positions.all[at].moves.clone().map(|of| self.policy.scores[of as usize].into()).collect();
+        let mut scores: Vec<Vec<f64>> = asked.iter().map(|&(at, _)| earliest(at)).collect();
+        if asked.iter().any(|&(at, round)| round > self.settled.max(self.positions.all[at].round)) {
+            let mut is_asked = vec![false; self.positions.all.len()];
+            asked.iter().for_each(|&(at, _)| is_asked[at] = true);
+            self.sweep().noting(Strategy::of(self.ways), EXACT, |weighed| {
+                let wanted =
+                    asked.iter().take(if is_asked[weighed.position] { asked.len() } else { 0 }).zip(&mut scores);
+                wanted
+                    .filter(|(asked, _)| **asked == (weighed.position, weighed.round))
+                    .for_each(|(_, kept)| *kept = weighed.scores.to_vec());
+            })?;
+        }
+        Ok(scores)
+    }
+
+    /// The setup of fresh measures is never cut, so best play's choices are written into it.
+    pub fn setup(&self) -> Vec<Stmt> {
+        self.with_choices(&self.positions.model.program.setup)
+    }
+
+    fn with_choices(&self, body: &[Stmt]) -> Vec<Stmt> {
+        let decisions = &self.positions.model.program.decisions;
+        let written = |statement: &Stmt| match statement {
+            Stmt::Decide(decision) if decisions[*decision].way == Way::Best => {
+                vec![statement.clone(), self.choices_of(*decision)]
+            }
+            Stmt::Run(body) => vec![Stmt::Run(self.with_choices(body))],
+            Stmt::Choose(arms) => vec![Stmt::Choose(
+                arms.iter().map(|arm| Arm { body: self.with_choices(&arm.body), ..arm.clone() }).collect(),
+            )],
+            other => vec![other.clone()],
+        };
+        body.iter().flat_map(written).collect()
+    }
+
+    /// An arm for each position of a decision in setup, which tests that position's state.
+    fn choices_of(&self, decision: usize) -> Stmt {
+        let into = self.positions.model.program.decisions[decision].into;
+        let is_own = |at: &usize| matches!(self.positions.all[*at].kind, Kind::Choice { decision: own, .. } if own as usize == decision);
+        let arm = |at: usize| {
+            let state = self.positions.states.values(at).filter(|(slot, _)| *slot != into);
+            let differs = |(slot, value)| {
+                [Expr::Compare(Comparison::Unequal, Box::new([Expr::Slot(slot), Expr::Number(value)])), Expr::Number(0)]
+            };
+            let condition = Expr::Choose(state.map(differs).chain([[Expr::Number(1), Expr::Number(1)]]).collect());
+            Arm { prelude: Vec::new(), condition, body: vec![Stmt::Set(into, Expr::Number(self.choice(at, 0) as i64))] }
+        };
+        Stmt::Choose((0..self.positions.all.len()).filter(is_own).map(arm).collect())
+    }
+}
+
+impl Guide for Solved<'_> {
+    fn position(&self, block: BlockId, memory: &Memory) -> Option<usize> {
+        self.positions.find(block, memory)
+    }
+
+    fn choice(&self, position: usize, round: u32) -> usize {
+        let Kind::Choice { allowed, .. } = self.positions.all[position].kind else { return 0 };
+        allowed.each().nth(self.policy.best(position, round)).unwrap_or(0)
+    }
+}
+
+fn score_of(ending: Ending) -> f64 {
+    [1.0, 0.0, 0.5, 0.5][ending as usize]
+}
+
+fn ends(positions: &mut Positions<'_>) -> Result<Vec<f64>, Unsolved> {
+    let ending = |kind: Kind| if let Kind::Over(out) = kind { Ending::of(out) } else { Ending::Timeout };
+    let mut ends: Vec<f64> = positions.all.iter().map(|position| score_of(ending(position.kind))).collect();
+    let (fight, mut slots) = (positions.model.fight, vec![0; positions.model.program.slots]);
+    let Some(tiebreak) = &fight.tiebreak else { return Ok(ends) };
+    let mut follows_round = vec![false; ends.len()];
+    positions
+        .targets
+        .iter()
+        .filter(|&target| target % 2 == 1)
+        .for_each(|&target| follows_round[target as usize / 2] = true);
+    for at in (0..ends.len()).filter(|&at| follows_round[at]) {
+        let answers = positions.answers(tiebreak, at, fight.max_rounds, &mut slots)?;
+        ends[at] = answers.rows.iter().map(|(ending, chance)| chance * score_of(Ending::ALL[ending[0] as usize])).sum();
+    }
+    Ok(ends)
+}
