@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::nash::Picks;
 use super::review::Review;
 use crate::diagnostic::Result;
-use crate::engine::{Allowance, Replay};
+use crate::engine::{Allowance, Replay, Wanted};
 use crate::results::{Matrix, Metric, Panels};
 use crate::scenario::Pairing;
 
@@ -16,7 +16,7 @@ const MOST_SHOWN: usize = 400;
 pub const MOST_TO_CHOOSE: usize = 10_000;
 /// Further measures are in `measures.csv` alone.
 const MOST_CHARTED_MEASURES: usize = 40;
-const REPLAY: Allowance = Allowance { events: 5_000, work: 1_000_000 };
+const MOST_CHARTED_OPTIONS: usize = 12;
 
 pub struct Dossier {
     pub review: Review,
@@ -27,7 +27,10 @@ pub struct Dossier {
     /// For each of the first settings, if it can be worked out.
     pub picks: Vec<Option<Picks>>,
     pub measures: Vec<Panels>,
+    /// How often each option is taken.
+    pub options: Vec<Panels>,
     /// The pairings most worth a closer look, each with a duel if one is short enough to tell.
+    /// Under best play, the duel is among the pairing's tactics.
     pub shown: Vec<(Pairing, Option<Replay>)>,
 }
 
@@ -35,7 +38,10 @@ impl Dossier {
     pub fn new(review: Review) -> Result<Self> {
         let run = &review.run;
         let replayed = |pairing: Pairing| {
-            let found = (!run.game.is_heavy).then(|| Replay::find(&run.game, pairing, run.settings.seed, None, REPLAY));
+            let wanted =
+                Wanted { seed: run.settings.seed, ending: None, allowance: Allowance::PANEL, has_scores: false };
+            let found =
+                (!run.game.is_heavy && !run.scenario().plays_best()).then(|| Replay::find(&run.game, pairing, wanted));
             Ok((pairing, found.transpose()?.and_then(Result::ok)))
         };
         let chosen =
@@ -49,6 +55,9 @@ impl Dossier {
                 .measures()
                 .take(MOST_CHARTED_MEASURES)
                 .map(|metric| Panels::new(run, metric))
+                .collect::<Result<_>>()?,
+            options: (0..run.options().len().min(MOST_CHARTED_OPTIONS))
+                .map(|option| Panels::new(run, Metric::Taken(option)))
                 .collect::<Result<_>>()?,
             shown: chosen.into_par_iter().map(replayed).collect::<Result<_>>()?,
             review,

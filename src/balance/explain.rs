@@ -23,6 +23,8 @@ const DOUBTS: u64 = 5;
 pub enum Edit {
     /// Or a move.
     Rule(String),
+    /// As `Rule.Option`. Neither side may take it.
+    Option(String),
     Column(String, Value),
     Param(String, Value),
 }
@@ -31,13 +33,14 @@ impl Edit {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Rule(_) => "rule",
+            Self::Option(_) => "option",
             Self::Column(..) => "column",
             Self::Param(..) => "param",
         }
     }
 
     pub fn name(&self) -> &str {
-        let (Self::Rule(name) | Self::Column(name, _) | Self::Param(name, _)) = self;
+        let (Self::Rule(name) | Self::Option(name) | Self::Column(name, _) | Self::Param(name, _)) = self;
         name
     }
 
@@ -46,9 +49,13 @@ impl Edit {
         matches!(self, Self::Column(name, _) if name == "size")
     }
 
+    pub fn leaves_out(&self) -> bool {
+        matches!(self, Self::Rule(_) | Self::Option(_))
+    }
+
     pub fn describe(&self) -> String {
         match self {
-            Self::Rule(name) => format!("without “{name}”"),
+            Self::Rule(name) | Self::Option(name) => format!("without “{name}”"),
             Self::Column(name, value) => format!("{name} = {value} for all"),
             Self::Param(name, value) => format!("{name} = {value}"),
         }
@@ -56,7 +63,7 @@ impl Edit {
 
     fn apply(&self, scenario: &mut Scenario) -> Result<()> {
         match self {
-            Self::Rule(name) => scenario.switch_off(name),
+            Self::Rule(name) | Self::Option(name) => scenario.switch_off(name),
             Self::Param(name, value) => scenario.turn(&Knob::Param(name.clone()), value),
             Self::Column(column, value) => scenario.turn_cells(|_| true, column, value),
         }
@@ -174,12 +181,12 @@ impl Explanation {
         })
     }
 
-    /// One row for each rule that can be left out, and each pairing.
+    /// One row for each rule or option that can be left out, and each pairing.
     pub fn frame(&self) -> Result<Frame> {
         let rows = || {
             self.causes
                 .iter()
-                .filter(|cause| matches!(cause.edit, Edit::Rule(_)))
+                .filter(|cause| cause.edit.leaves_out())
                 .flat_map(|cause| cause.scores.iter().map(move |&(pairing, score)| (cause, pairing, score)))
         };
         let scenario = self.run.scenario();
@@ -279,7 +286,8 @@ fn edits(game: &Game, pairings: &[Pairing]) -> Vec<Edit> {
         .iter()
         .filter(|(name, _)| !scenario.is_across(name))
         .flat_map(|(name, param)| nudges(param).into_iter().map(|value| Edit::Param(name.clone(), value)));
-    rules.chain(columns).chain(params).collect()
+    let options = scenario.options().into_iter().map(|option| Edit::Option(scenario.option_path(option)));
+    rules.chain(options).chain(columns).chain(params).collect()
 }
 
 fn nudges(param: &Param) -> Vec<Value> {

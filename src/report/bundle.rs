@@ -13,6 +13,7 @@ use crate::diagnostic::{Error, Result};
 use crate::results::{Files, Frame, Listing, Parts};
 
 const RECORD: &str = "run.json";
+const CHOICES: &str = "choices.csv";
 pub const EVERY_RUN: [&str; 4] = [RECORD, "index.html", "results.csv", "measures.csv"];
 /// A larger table stays beside the page, and is not put into it.
 const MOST_DOWNLOADED_ROWS: usize = 10_000;
@@ -37,10 +38,10 @@ fn add_charts<'a>(files: &mut Files<'_>, charts: impl IntoIterator<Item = &'a Dr
     }
 }
 
-/// A name for a file, from a measure's place and the plain letters of its name.
-fn measure_stem(index: usize, name: &str) -> String {
+/// A name for a file, from the place of a measure or an option and the plain letters of its name.
+fn stem_of(kind: &str, index: usize, name: &str) -> String {
     let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).take(6);
-    words.fold(format!("measure-{}", index + 1), |stem, word| {
+    words.fold(format!("{kind}-{}", index + 1), |stem, word| {
         format!("{stem}-{}", word[..word.len().min(20)].to_lowercase())
     })
 }
@@ -71,13 +72,22 @@ pub fn of_run<'a>(dossier: &'a Dossier, request: &Request) -> Result<(Files<'a>,
         duels: duel_charts(dossier)?,
         picks: picks.map(|picture| draw("picks".to_owned(), &picture)).transpose()?,
         measures: measures
-            .map(|(index, (name, matrix))| draw(measure_stem(index, name), &of_run::measure(matrix, name)))
+            .map(|(index, (name, matrix))| draw(stem_of("measure", index, name), &of_run::measure(matrix, name)))
+            .collect::<Result<_>>()?,
+        options: (run.options().into_par_iter().zip(&dossier.options).enumerate().filter(|_| run.outcomes.len() > 1))
+            .map(|(index, (option, taken))| {
+                let name = scenario.option_name(option);
+                draw(stem_of("option", index, &name), &of_run::taken(taken, &name))
+            })
             .collect::<Result<_>>()?,
     };
 
     let mut downloads = Vec::new();
     let mut files = Files::default();
-    for (name, table) in [("results.csv", Listing::Results), ("measures.csv", Listing::Measures)] {
+    let choices = (!run.options().is_empty()).then_some((CHOICES, Listing::Choices));
+    for (name, table) in
+        [("results.csv", Listing::Results), ("measures.csv", Listing::Measures)].into_iter().chain(choices)
+    {
         if table.rows(run) > MOST_DOWNLOADED_ROWS {
             files.stream(name, move |out| table.parts(run).write_csv(out));
             downloads.push((name, None));
@@ -90,7 +100,7 @@ pub fn of_run<'a>(dossier: &'a Dossier, request: &Request) -> Result<(Files<'a>,
     }
     files.stream("results.parquet", |out| Listing::Results.parts(run).write_parquet(out));
     files.add("index.html", page::report(dossier, &charts, &downloads, request)?);
-    add_charts(&mut files, charts.duels.iter().chain(&charts.picks).chain(&charts.measures));
+    add_charts(&mut files, charts.duels.iter().chain(&charts.picks).chain(&charts.measures).chain(&charts.options));
     files.add(RECORD, format!("{:#}\n", json::run(review, request, &files.names())));
     Ok((files, Card::new(review, &charts)))
 }
@@ -119,9 +129,11 @@ pub fn earlier_scenario(folder: &Path) -> Option<PathBuf> {
     record["source"].as_str().map(|way| folder.join(way)).or_else(|| record["scenario"].as_str().map(PathBuf::from))
 }
 
-/// The charts of the last run in this folder. Those that the next does not draw would mislead.
+/// The charts and the choices of the last run in this folder. Those that the next does not write would mislead.
 pub fn earlier_charts(folder: &Path) -> Vec<String> {
-    let is_chart = |name: &&str| (name.ends_with(".svg") || name.ends_with(".png")) && !name.contains(['/', '\\', ':']);
+    let is_chart = |name: &&str| {
+        (name.ends_with(".svg") || name.ends_with(".png") || *name == CHOICES) && !name.contains(['/', '\\', ':'])
+    };
     let record = record_in(folder).unwrap_or_default();
     record["files"]
         .as_array()

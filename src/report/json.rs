@@ -44,6 +44,7 @@ pub fn run(review: &Review, request: &Request, files: &[&str]) -> Value {
         "findings": findings.collect::<Value>(),
         "files": files,
         "source": request.source,
+        "play": scenario.has_choices().then(|| scenario.play.map(|way| way.to_string())),
     })
 }
 

@@ -1,4 +1,4 @@
-//! The two tables of a run: results and measures.
+//! The tables of a run: results, measures and choices.
 
 use polars::prelude::Column;
 
@@ -15,13 +15,16 @@ pub enum Listing {
     Results,
     /// A row for each measure and pairing.
     Measures,
+    /// A row for each option and pairing.
+    Choices,
 }
 
 /// What one row is about.
 #[derive(Clone, Copy)]
 struct Line<'r> {
     run: &'r Run,
-    measure: usize,
+    /// Of the measure or the option.
+    place: usize,
     pairing: Pairing,
     outcome: &'r Outcome,
 }
@@ -29,7 +32,7 @@ struct Line<'r> {
 impl<'r> Line<'r> {
     fn of(run: &'r Run, row: usize) -> Self {
         let (&pairing, outcome) = run.outcomes.get_index(row % run.outcomes.len()).expect("a place within the run");
-        Self { run, measure: row / run.outcomes.len(), pairing, outcome }
+        Self { run, place: row / run.outcomes.len(), pairing, outcome }
     }
 }
 
@@ -41,7 +44,11 @@ impl Listing {
 
     pub fn rows(self, run: &Run) -> usize {
         run.outcomes.len()
-            * if self == Self::Results { usize::from(run.has_duel()) } else { run.scenario().measures.len() }
+            * match self {
+                Self::Results => usize::from(run.has_duel()),
+                Self::Measures => run.scenario().measures.len(),
+                Self::Choices => run.options().len(),
+            }
     }
 
     pub fn whole(self, run: &Run) -> Result<Frame> {
@@ -60,12 +67,15 @@ impl Listing {
     }
 
     /// For a table that joins scenarios, whose params of `[across]` differ and so share one column.
-    pub fn parts_among(self, run: &Run, name: &str, has_settings: bool) -> impl Iterator<Item = Result<Frame>> {
+    pub fn parts_among(self, run: &Run, name: &str, all: &[&Run]) -> impl Iterator<Item = Result<Frame>> {
+        let has_settings = all.iter().any(|run| !run.scenario().across.is_empty());
+        let has_choices = all.iter().any(|run| run.scenario().has_choices());
         self.batches(run).map(move |lines| {
             let mut columns = self.figures(&lines);
             columns.push(texts("scenario", lines.iter().map(|_| name)));
             let settings = lines.iter().map(|line| run.scenario().setting_name(line.pairing.setting));
             columns.extend(has_settings.then(|| texts("setting", settings)));
+            columns.extend(ways(&lines).into_iter().filter(|_| has_choices));
             Frame::new(columns)
         })
     }
@@ -79,11 +89,12 @@ impl Listing {
     }
 
     fn with_across(self, like: &Run, lines: &[Line<'_>]) -> Vec<Column> {
-        with_settings(
-            self.figures(lines),
-            like.scenario(),
-            lines.iter().map(|line| (line.run.scenario(), line.pairing.setting)),
-        )
+        let settings = lines.iter().map(|line| (line.run.scenario(), line.pairing.setting));
+        let mut columns = with_settings(self.figures(lines), like.scenario(), settings);
+        if self == Self::Results && like.scenario().has_choices() {
+            columns.extend(ways(lines));
+        }
+        columns
     }
 
     fn figures(self, lines: &[Line<'_>]) -> Vec<Column> {
@@ -91,11 +102,25 @@ impl Listing {
         let [a, b] = [0, 1].map(|side| {
             texts(["a", "b"][side], rows().map(|line| &line.run.scenario().pairing(line.pairing)[side].name))
         });
+        if self == Self::Choices {
+            let options = lines.first().map(|line| line.run.options()).unwrap_or_default();
+            let rules =
+                || rows().map(|line| (&line.run.scenario().rules[options[line.place].0], options[line.place].1));
+            let uses = || rows().filter_map(|line| Some(&line.outcome.tactics.as_ref()?.options[line.place]));
+            return vec![
+                a,
+                b,
+                texts("rule", rules().map(|(rule, _)| &rule.name.value)),
+                texts("option", rules().map(|(rule, option)| &rule.options[option].name.value)),
+                Column::new("taken".into(), uses().map(|option| option.taken).collect::<Vec<Option<f64>>>()),
+                numbers("score_without", uses().map(|option| option.score_without)),
+            ];
+        }
         if self == Self::Measures {
-            let figures = || rows().map(|line| Metric::measure(&line.run.game, line.measure).of(line.outcome));
+            let figures = || rows().map(|line| Metric::measure(&line.run.game, line.place).of(line.outcome));
             let intervals: Vec<[f64; 2]> = figures().map(|figure| figure.interval()).collect();
             return vec![
-                texts("measure", rows().map(|line| &line.run.scenario().measures[line.measure].name.value)),
+                texts("measure", rows().map(|line| &line.run.scenario().measures[line.place].name.value)),
                 a,
                 b,
                 numbers("value", figures().map(|figure| figure.value)),
@@ -110,4 +135,12 @@ impl Listing {
             Metric::COLUMNS.map(|(name, metric)| numbers(name, outcomes().map(|outcome| metric.of(outcome).value)));
         [a, b, texts("engine", duels().map(|duel| duel.engine.name())), counts].into_iter().chain(figures).collect()
     }
+}
+
+/// How each side played, which is nothing in a game with no choices.
+fn ways(lines: &[Line<'_>]) -> [Column; 2] {
+    let way = |line: &Line<'_>, side: usize| {
+        if line.run.scenario().has_choices() { line.run.scenario().play[side].to_string() } else { String::new() }
+    };
+    [0, 1].map(|side| texts(["play_a", "play_b"][side], lines.iter().map(|line| way(line, side))))
 }

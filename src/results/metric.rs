@@ -13,6 +13,8 @@ pub enum Metric {
     Share(Ending),
     MeanRounds,
     Worth,
+    /// Of the option at this place among the scenario's. It is 0 if that is never allowed.
+    Taken(usize),
     Measure {
         index: usize,
         is_chance: bool,
@@ -72,6 +74,10 @@ impl Metric {
             }
             Self::Worth => {
                 Estimate::of_worth(&outcome.worth.expect("worked out for each pairing that a target asks it of"))
+            }
+            Self::Taken(option) => {
+                let taken = outcome.tactics.as_ref().and_then(|tactics| tactics.options[option].taken).unwrap_or(0.0);
+                Estimate::share(taken, taken * (1.0 - taken), 0)
             }
             Self::MeanRounds => Estimate::of(&duel().rounds, false),
             Self::Measure { index, is_chance } => Estimate::of(&outcome.measures[index], is_chance),

@@ -13,11 +13,12 @@ pub const MARK: &str = "Written by sizeup";
 const GLIMPSE: u64 = 64 << 10;
 
 /// One of these stands in the header of each table.
-const HEADERS: [&str; 8] = [
+const HEADERS: [&str; 9] = [
     "a,b,engine,duels,",
     "measure,a,b,value,",
     "rule,a,b,score,",
     "a,b,worth,low,",
+    "a,b,rule,option,",
     "row,fair_cost",
     "kind,name,edit,",
     ",met,miss",

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::estimate::Estimate;
 use super::metric::Metric;
 use crate::diagnostic::{Result, grouped, listed};
-use crate::engine::{EngineUsed, Outcome, Settings, Solver};
+use crate::engine::{EngineUsed, Outcome, Settings, Solver, Tactics};
 use crate::rules::Game;
 use crate::scenario::{Pairing, Scenario};
 
@@ -60,6 +60,16 @@ impl Run {
         (0..self.scenario().measures.len()).map(|index| Metric::measure(&self.game, index))
     }
 
+    /// Each pairing with what was learnt of its choices, if anything was.
+    pub fn tactics(&self) -> impl Iterator<Item = (Pairing, &Tactics)> + Clone {
+        self.outcomes.iter().filter_map(|(&pairing, outcome)| Some((pairing, outcome.tactics.as_deref()?)))
+    }
+
+    /// Those that the tactics tell of.
+    pub fn options(&self) -> Vec<(usize, usize)> {
+        self.tactics().next().map(|_| self.scenario().options()).unwrap_or_default()
+    }
+
     pub fn duels(&self) -> u64 {
         self.outcomes.values().filter_map(|outcome| outcome.duel.as_ref()).map(|duel| duel.duels()).sum()
     }
@@ -80,12 +90,17 @@ impl Run {
             .collect()
     }
 
-    /// "100,000,000 duels on tables, seed 0", or "solved exactly".
+    /// "100,000,000 duels on tables, seed 0", or "solved exactly, with best play".
     pub fn method(&self) -> String {
-        match self.duels() {
+        let method = match self.duels() {
             0 if self.is_exact() => "solved exactly".to_owned(),
             0 => format!("sampled, seed {}", self.settings.seed),
             duels => format!("{} duels on {}, seed {}", grouped(duels), listed(&self.engines(), 3), self.settings.seed),
+        };
+        match self.scenario().play {
+            _ if !self.scenario().has_choices() => method,
+            [a, b] if a == b => format!("{method}, with {a} play"),
+            [a, b] => format!("{method}, with {a} play for side a and {b} play for side b"),
         }
     }
 }

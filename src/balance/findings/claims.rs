@@ -49,6 +49,17 @@ impl Fact {
             Self::Stalemate { .. } => STALEMATE_CLAIM.to_owned(),
             Self::SideEdge { side, .. } => format!("Side {side} has an edge, whoever plays it"),
             Self::FirstEdge { place, .. } => format!("Acting {place} is an edge"),
+            Self::NeverWorth { option } => format!("The option “{option}” is never worth taking"),
+            Self::AlwaysRight { option, .. } => format!("The option “{option}” is always right, so there is no choice"),
+            Self::WinsOnlyBy { rows, option, .. } => format!(
+                "{} {} only by the option “{option}”",
+                listed(rows, 3),
+                if rows.len() > 1 { "win" } else { "wins" }
+            ),
+            Self::Skill { matters: true, .. } => "Skill matters".to_owned(),
+            Self::Skill { .. } => "Skill hardly matters".to_owned(),
+            Self::SizeUnderChoice { matters: true, .. } => "Size still matters once players choose well".to_owned(),
+            Self::SizeUnderChoice { .. } => "Size hardly matters once players choose well".to_owned(),
             Self::IdleRule { rules } => {
                 return rules.iter().map(|rule| format!("The rule “{rule}” never fires")).collect();
             }

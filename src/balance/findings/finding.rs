@@ -67,6 +67,33 @@ pub enum Fact {
     IdleRule {
         rules: Vec<String>,
     },
+    NeverWorth {
+        option: String,
+    },
+    /// With the mean score that is lost without it.
+    AlwaysRight {
+        option: String,
+        loss: f64,
+    },
+    /// With the overall score, with the option and without, of the row that falls lowest.
+    WinsOnlyBy {
+        rows: Vec<String>,
+        option: String,
+        worst: String,
+        scores: [Estimate; 2],
+    },
+    /// The mean score that each way of playing gives away against best play.
+    Skill {
+        habit: f64,
+        random: f64,
+        matters: bool,
+    },
+    /// The imbalance under each way of playing.
+    SizeUnderChoice {
+        best: f64,
+        habit: f64,
+        matters: bool,
+    },
 }
 
 /// Those that beat, or lose to, every other, and the closest fight that any of them has.
@@ -111,6 +138,11 @@ impl Fact {
             Self::SideEdge { .. } => "side_edge",
             Self::FirstEdge { .. } => "first_edge",
             Self::IdleRule { .. } => "idle_rule",
+            Self::NeverWorth { .. } => "never_worth",
+            Self::AlwaysRight { .. } => "always_right",
+            Self::WinsOnlyBy { .. } => "wins_only_by",
+            Self::Skill { .. } => "skill",
+            Self::SizeUnderChoice { .. } => "size_under_choice",
         }
     }
 

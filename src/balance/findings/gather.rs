@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::finding::{Fact, Finding};
 use super::holding::holding;
-use super::{flow, ladder, matchups};
+use super::{choices, flow, ladder, matchups};
 use crate::balance::standings::Standings;
 use crate::balance::targets::{Judged, Standing};
 use crate::results::Run;
@@ -40,6 +40,7 @@ fn in_setting(run: &Run, standings: &Standings) -> Vec<Finding> {
             [flow::stalemates, flow::side_edge, flow::first_edge].iter().filter_map(|test| test(run, standings)),
         );
     }
+    findings.extend(choices::choices(run, standings.setting));
     findings.extend(matchups::alike(standings));
     findings
 }

@@ -2,9 +2,10 @@
 //!
 //! A [`Finding`] must pass both the tolerance and noise, with the noise corrected for all the
 //! comparisons made. `ladder` looks at sizes in order, `matchups` at who beats whom, and `flow` at how
-//! duels go. Like findings are gathered as one, `holding` says in which settings, and `claims` gives
+//! duels go, and `choices` at options. Like findings are gathered as one, `holding` says in which settings, and `claims` gives
 //! each its lasting identity.
 
+mod choices;
 mod claims;
 mod finding;
 mod flow;

@@ -218,6 +218,9 @@ impl Changes {
         for part in new {
             let edit = match find(old, part).map(|at| &old[at]) {
                 Some(was) if was.value.eq_ignore_ascii_case(&part.value) => continue,
+                Some(was) if part.name == design::PLAY => {
+                    format!("The way of playing went from {} to {}.", was.value, part.value)
+                }
                 Some(was) if part.kind == "param" => {
                     format!("The param {} went from {} to {}.", part.name, was.value, part.value)
                 }

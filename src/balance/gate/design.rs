@@ -7,6 +7,8 @@ use crate::diagnostic::{Text, one_line};
 use crate::rules::{Game, gist};
 use crate::scenario::{Entry, Row, Scenario, TestOut};
 
+/// The way of playing is recorded as a param, under a name that no real one can have.
+pub const PLAY: &str = "[duel] play";
 pub const PART_KINDS: [&str; 4] = ["param", "rule", "section", "target"];
 
 /// A param with its value, or a rule, section or target with a digest of its meaning.
@@ -52,11 +54,22 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
         .collect();
     let rules = scenario.rules.iter().filter(|rule| !rule.off);
     parts.extend(rules.map(|rule| {
-        part(
-            "rule",
-            &rule.name.value,
-            format!("{}|{}|{}", rule.on.name(), script(rule.when.as_ref()), gist(&rule.script.value)),
-        )
+        let options = rule.options.iter().filter(|option| !option.off).map(|option| {
+            format!(
+                "|{}|{}|{}|{}",
+                rule.foe_chooses,
+                script(option.when.as_ref()),
+                script(option.habit.as_ref()),
+                gist(&option.script.value)
+            )
+        });
+        let own = format!("{}|{}|{}", rule.on.name(), script(rule.when.as_ref()), gist(&rule.script.value));
+        part("rule", &rule.name.value, [own].into_iter().chain(options).collect())
+    }));
+    parts.extend(scenario.has_choices().then(|| Part {
+        kind: "param",
+        name: PLAY.to_owned(),
+        value: scenario.play_name(),
     }));
     let in_order: Vec<&str> = parts.iter().filter(|part| part.kind == "rule").map(|rule| rule.value.as_str()).collect();
     parts.push(part("section", "rule order", in_order.join(",")));

@@ -11,7 +11,7 @@ use crate::engine::{Crossing, Ladder, Progress, Reading, Solver, Worth};
 use crate::fraction::Fraction;
 use crate::limits;
 use crate::results::{Confidence, Estimate, Metric};
-use crate::rules::Game;
+use crate::rules::{Game, Twist};
 use crate::scenario::{Knob, Pairing, Row, Value};
 
 pub enum Goal {
@@ -88,7 +88,7 @@ impl Search {
             let game = turned(game, &self.vary, value).map_err(noted)?;
             let figure = |pairing: Pairing| match self.metric {
                 Metric::Worth => solver.worth(&game, pairing, &settings).map(|worth| Estimate::of_worth(&worth)),
-                metric => solver.trial(&game, pairing, None, &settings).map(|outcome| metric.of(&outcome)),
+                metric => solver.trial(&game, pairing, Twist::default(), &settings).map(|outcome| metric.of(&outcome)),
             };
             let goal = match self.goal {
                 Goal::Value(value) => Estimate::with_error(value, 0.0, self.metric.is_share()),

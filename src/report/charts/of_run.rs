@@ -32,6 +32,19 @@ pub fn scores(panels: &Panels, title: &str) -> Picture {
     map.picture()
 }
 
+pub fn taken(panels: &Panels, option: &str) -> Picture {
+    let map = Multiples {
+        title: &format!("How often “{option}” is taken"),
+        caption: "By the row against the column, in percent of the times that it is allowed.",
+        panels,
+        cell: &|taken| Cell { place: taken.value, text: format!("{:.0}", 100.0 * taken.value) },
+        scale: Scale::Rising,
+        legend: ["never".to_owned(), "always".to_owned()],
+        is_turned: false,
+    };
+    map.picture()
+}
+
 fn mean_of(matrix: &Matrix) -> &'static str {
     if matrix.setting.is_some() { "The mean" } else { "Over all combinations, the mean" }
 }

@@ -1,6 +1,7 @@
 //! Self-contained HTML pages, from the files of `templates/`: a run's `report`, with its `matrix`
 //! and `pairing` panels, a study, and the `gallery` of several scenarios.
 
+mod choices;
 mod gallery;
 mod matrix;
 mod pairing;
@@ -8,6 +9,7 @@ mod render;
 mod report;
 mod rules;
 
+pub use choices::summary as options_summary;
 pub use gallery::{Card, gallery};
 pub use render::{Drawn, study};
 pub use report::{RunCharts, report};

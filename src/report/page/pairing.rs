@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::choices;
 use super::matrix::{counts, panel_id};
 use super::render::render;
 use crate::balance::Dossier;
@@ -11,8 +12,9 @@ use crate::engine::{Losses, Replay, Summary};
 use crate::program::Ending;
 use crate::report::charts::short;
 use crate::report::views::replay;
+use crate::report::wording::fighter_names;
 use crate::results::{Estimate, Metric, Run};
-use crate::scenario::{Pairing, Scenario};
+use crate::scenario::Pairing;
 
 /// All the panels of a page stay within this.
 pub const MOST_BYTES: usize = 640_000;
@@ -63,17 +65,20 @@ fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, replay_room: usize)
         histogram(&format!("Rounds: {} on average", Metric::MeanRounds.of(outcome)), &duel.rounds)
             .into_iter()
             .collect();
-    let mut figures = Vec::new();
+    let (mut figures, line_ups) = (Vec::new(), run.game.line_ups(pairing, None)?);
     for ((side, team), losses) in
-        [("a", &a), ("b", &b)].into_iter().zip(outcome.losses.iter().flat_map(|losses| &losses[..]))
+        [&a, &b].into_iter().enumerate().zip(outcome.losses.iter().flat_map(|losses| &losses[..]))
     {
-        let name = if a == b { format!("side {side}") } else { team.clone() };
+        let name = if a == b { format!("side {}", ["a", "b"][side]) } else { team.clone() };
         let (mean, fighters) = (Estimate::of(&losses.survivors, false), losses.fighters);
         histograms.extend(
             histogram(&format!("Survivors of {name}: {mean} of {fighters} on average"), &losses.survivors)
                 .filter(|_| fighters > 1),
         );
-        figures.extend(first_to_fall(losses, scenario).map(|told| json!([format!("First to fall in {name}"), told])));
+        figures.extend(
+            first_to_fall(losses, line_ups.rows(side).into_iter().map(|row| scenario.row(row).label()))
+                .map(|told| json!([format!("First to fall in {name}"), told])),
+        );
     }
     for (index, measure) in scenario.measures.iter().enumerate().take(MOST_MEASURES) {
         let (name, figure, summary) =
@@ -85,7 +90,13 @@ fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, replay_room: usize)
             None => figures.push(json!([&**name, figure.to_string()])),
         }
     }
-    let told = told.map(|told| abridged(replay::lines(told, scenario, pairing), replay_room));
+    let told = told.or(outcome.tactics.as_ref().and_then(|tactics| tactics.replay.as_ref()));
+    let told =
+        told.map(|told| replay::lines(told, &run.game, pairing)).transpose()?.map(|lines| abridged(lines, replay_room));
+    let choices = outcome
+        .tactics
+        .as_ref()
+        .map(|tactics| choices::of_pairing(tactics, scenario, &fighter_names(&line_ups, scenario)));
     let values = json!({
         "id": panel_id(run, pairing),
         "name": scenario.pairing_name(pairing),
@@ -94,14 +105,15 @@ fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, replay_room: usize)
         "histograms": histograms,
         "figures": figures,
         "replay": told,
+        "choices": choices,
+        "a": a,
     });
     render("pairing.html", &values)
 }
 
 /// "Healer 52%, Knight 21%, nobody 27%".
-fn first_to_fall(losses: &Losses, scenario: &Scenario) -> Option<String> {
-    let mut shares: Vec<(String, f64)> =
-        losses.first.iter().map(|&(row, share)| (scenario.row(row).label(), share)).collect();
+fn first_to_fall(losses: &Losses, rows: impl Iterator<Item = String>) -> Option<String> {
+    let mut shares: Vec<(String, f64)> = rows.zip(losses.first.iter().copied()).collect();
     shares.sort_by(|one, other| other.1.total_cmp(&one.1));
     let unharmed = 1.0 - shares.iter().map(|(_, share)| share).sum::<f64>();
     shares.first()?;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::render::{Drawn, data_url, render};
 use super::rules::{MOST_LISTED, assumptions};
-use super::{matrix, pairing, rules};
+use super::{choices, matrix, pairing, rules};
 use crate::balance::findings::{Fact, Finding};
 use crate::balance::{Dossier, Picks, Review, Standing};
 use crate::diagnostic::{Result, grouped, listed, plural};
@@ -12,12 +12,14 @@ use crate::report::json::Request;
 use crate::report::views::run::{target_item, tone};
 use crate::report::wording;
 use crate::results::{Matrix, Metric, Run};
+use crate::scenario::Way;
 
 pub struct RunCharts {
     /// The heat map, the ladder and the gap, if there is a duel.
     pub duels: Vec<Drawn>,
     pub picks: Option<Drawn>,
     pub measures: Vec<Drawn>,
+    pub options: Vec<Drawn>,
 }
 
 pub fn report(
@@ -76,7 +78,12 @@ pub fn report(
         "ladder": charts.duels.iter().skip(1).map(Drawn::for_page).collect::<Value>(),
         "picks": picks.collect::<Value>(),
     "picks_chart": charts.picks.as_ref().map(Drawn::for_page),
-    "has_sizes": scenario.has_sizes(),
+    "options": choices::summary(run),
+        "option_colours": choices::colours(),
+        "option_charts": charts.options.iter().map(Drawn::for_page).collect::<Value>(),
+        "play": play(scenario.play),
+        "has_advice": run.tactics().any(|(_, tactics)| !tactics.advice.is_empty()),
+        "has_sizes": scenario.has_sizes(),
         "measures": measures.collect::<Value>(),
         "uncharted": scenario.measures.len() - charts.measures.len(),
         "assumptions": assumptions(scenario),
@@ -99,6 +106,11 @@ fn chart_of(finding: &Finding, review: &Review, charted: usize) -> (String, &'st
         {
             (format!("measure-{}", index + 1), "See the chart")
         }
+        Fact::NeverWorth { .. }
+        | Fact::AlwaysRight { .. }
+        | Fact::WinsOnlyBy { .. }
+        | Fact::Skill { .. }
+        | Fact::SizeUnderChoice { .. } => ("choices".to_owned(), "See the options"),
         Fact::IdleRule { .. } => ("rules".to_owned(), "See the rules"),
         _ if !review.run.has_duel() => ("measures".to_owned(), "See the measures"),
         Fact::Reversal { .. } | Fact::StandsOut { .. } | Fact::BeatsAll(_) | Fact::LosesToAll(_) => {
@@ -107,6 +119,15 @@ fn chart_of(finding: &Finding, review: &Review, charted: usize) -> (String, &'st
         Fact::MissedTarget { .. } if finding.pairing.is_none() => ("ladder".to_owned(), "See the ladder"),
         _ => ("matrix".to_owned(), "See the matrix"),
     }
+}
+
+fn play(ways: [Way; 2]) -> String {
+    let [a, b] = ways.map(|way| match way {
+        Way::Best => "takes the option that gives it the highest score",
+        Way::Habit => "follows the scenario's fixed habits",
+        Way::Random => "picks among its options at random",
+    });
+    if a == b { format!("Each side {a}.") } else { format!("The row's side {a}, and the column's {b}.") }
 }
 
 fn trust(run: &Run) -> String {
@@ -168,5 +189,6 @@ fn method(run: &Run) -> Vec<[String; 2]> {
         ("Seed", run.settings.seed.to_string()),
         ("Version", format!("sizeup {}", env!("CARGO_PKG_VERSION"))),
     ];
-    facts.map(|(name, value)| [name.to_owned(), value]).to_vec()
+    let play = run.scenario().has_choices().then(|| ("Play", run.scenario().play_name()));
+    facts.into_iter().chain(play).map(|(name, value)| [name.to_owned(), value]).collect()
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::diagnostic::plural;
 use crate::report::document::fitted;
 use crate::rules::Game;
-use crate::scenario::{Notes, Row, Scenario, TestOut};
+use crate::scenario::{Notes, Row, RuleOption, Scenario, TestOut};
 
 pub const MOST_LISTED: usize = 200;
 const LONGEST_SCRIPT: usize = 2_000;
@@ -25,8 +25,12 @@ pub fn assumptions(scenario: &Scenario) -> Vec<[String; 2]> {
         .map(|found| (format!("Move: {}", found.name.value), &found.notes));
     let measures = scenario.measures.iter().map(|measure| (format!("Measure: {}", measure.name.value), &measure.notes));
     let targets = scenario.targets.iter().map(|target| (format!("Target: {}", target.name.value), &target.notes));
+    let options = scenario.options().into_iter().map(|(rule, option)| {
+        (format!("Option: {}", scenario.option_name((rule, option))), &scenario.rules[rule].options[option].notes)
+    });
     params
         .chain(rules)
+        .chain(options)
         .chain(moves)
         .chain(measures)
         .chain(targets)
@@ -126,21 +130,40 @@ pub fn duel_text(scenario: &Scenario) -> Vec<[String; 2]> {
     facts
 }
 
+fn option(option: &RuleOption) -> Value {
+    let terms = [("allowed when", &option.when), ("by habit when", &option.habit)].into_iter();
+    let terms = terms.filter_map(|(lead, formula)| Some(format!("{lead} {}", clipped(&formula.as_ref()?.value))));
+    let terms: Vec<String> = option.off.then(|| "switched off".to_owned()).into_iter().chain(terms).collect();
+    let script = Some(clipped(&option.script.value)).filter(|script| !script.is_empty());
+    json!({
+        "name": &*option.name.value,
+        "about": option.notes.about.as_deref().unwrap_or(""),
+        "terms": terms.join("; "),
+        "script": script.as_deref().unwrap_or("# nothing happens"),
+    })
+}
+
 pub fn rules(scenario: &Scenario) -> Value {
     let rules = scenario.rules.iter().take(MOST_LISTED).map(|rule| {
         let when = rule.when.as_ref().map(|when| clipped(&when.value));
+        let chooser = rule
+            .options
+            .first()
+            .map(|_| format!("\n# {} takes one option", if rule.foe_chooses { "foe" } else { "me" }));
+        let script = (clipped(&rule.script.value) + &chooser.unwrap_or_default()).trim().to_owned();
         json!({
             "name": &*rule.name.value,
             "about": rule.notes.about.as_deref(),
             "on": rule.on.name(),
             "when": when,
-            "script": clipped(&rule.script.value),
+            "script": script,
             "off": rule.off,
+            "options": rule.options.iter().map(option).collect::<Value>(),
         })
     });
     let moves = scenario.moves.iter().take(MOST_LISTED).map(|found| {
 let takes: String = found.takes.iter().map(|name| format!(", {}", name.value)).collect();
-json!({ "name": format!("{}(me, foe{takes})", found.name.value), "about": found.notes.about.as_deref(), "on": "move", "script": clipped(&found.script.value), "off": found.off })
+json!({ "name": format!("{}(me, foe{takes})", found.name.value), "about": found.notes.about.as_deref(), "on": "move", "script": clipped(&found.script.value), "off": found.off, "options": [] })
 });
     rules.chain(moves).collect()
 }

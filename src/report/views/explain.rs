@@ -29,11 +29,8 @@ pub fn document(explanation: &Explanation, is_asked: bool) -> Document {
         Some(best) => {
             let fall =
                 format!("the imbalance falls from {:.1} to {:.1} points", 100.0 * imbalance, 100.0 * best.imbalance);
-            let edit = if let Edit::Rule(_) = best.edit {
-                "without it".to_owned()
-            } else {
-                format!("with {}", best.edit.describe())
-            };
+            let edit =
+                if best.edit.leaves_out() { "without it".to_owned() } else { format!("with {}", best.edit.describe()) };
             document.verdict(
                 Tone::Plain,
                 format!("The main cause is the {} “{}”: {edit}, {fall}.", best.edit.kind(), best.edit.name()),
@@ -76,7 +73,7 @@ pub fn document(explanation: &Explanation, is_asked: bool) -> Document {
         ));
     }
     let need = |(edit, why): &(Edit, String)| {
-        format!("{}: {why}.", if let Edit::Rule(name) = edit { format!("“{name}”") } else { edit.describe() })
+        format!("{}: {why}.", if edit.leaves_out() { format!("“{}”", edit.name()) } else { edit.describe() })
     };
     document.sentences("Cannot be left out or changed", needed.iter().map(need), MOST_CAUSES);
 

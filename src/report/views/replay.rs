@@ -5,23 +5,27 @@ use rustc_hash::FxHashMap;
 use crate::balance::findings::capitalised;
 use crate::diagnostic::{Result, plural};
 use crate::dice::{Mark, Pool};
-use crate::engine::{Event, Need, Replay};
+use crate::engine::{Decided, Event, Need, Replay};
 use crate::program::{Cue, Ending, LineUps, Owner};
 use crate::report::charts::short;
+use crate::report::wording::fighter_names;
 use crate::results::{Frame, texts};
-use crate::scenario::{Pairing, Row, Scenario};
+use crate::rules::Game;
+use crate::scenario::{Pairing, Scenario};
 
 pub fn frame(lines: &[String]) -> Result<Frame> {
     Frame::new(vec![texts("line", lines.iter())])
 }
 
 /// The last line is the result.
-pub fn lines(replay: &Replay, scenario: &Scenario, pairing: Pairing) -> Vec<String> {
-    let [a, b] = scenario.pairing(pairing).map(title);
+pub fn lines(replay: &Replay, game: &Game, pairing: Pairing) -> Result<Vec<String>> {
+    let (scenario, line_ups) = (&game.scenario, game.line_ups(pairing, None)?);
+    let [a, b] = scenario.pairing(pairing).map(|row| capitalised(&row.label()));
     let sides = if a == b { [format!("{a} (a)"), format!("{b} (b)")] } else { [a, b] };
     let mut teller = Teller {
         scenario,
-        names: names(&replay.line_ups, scenario),
+        names: fighter_names(&line_ups, scenario),
+        line_ups,
         lines: vec!["Setup".to_owned()],
         indent: 2,
         subject: Subject::Start(None),
@@ -47,30 +51,7 @@ pub fn lines(replay: &Replay, scenario: &Scenario, pairing: Pairing) -> Vec<Stri
         Ending::Draw => format!("A draw: both are out {when}."),
         Ending::Timeout => format!("A timeout: nobody is out after {}.", plural(replay.rounds as usize, "round")),
     });
-    lines
-}
-
-fn title(row: &Row) -> String {
-    capitalised(&row.label())
-}
-
-/// "Goblin 3" where a side has several, with the side in brackets where both have the row.
-fn names(line_ups: &LineUps, scenario: &Scenario) -> Vec<String> {
-    let rows = line_ups.sides.map(|side| {
-        let fighters =
-            line_ups.squads(side).flat_map(|squad| squad.fighters.all().map(move |_| title(scenario.row(squad.row))));
-        fighters.collect::<Vec<String>>()
-    });
-    let name = |side: usize, at: usize| {
-        let (row, mut name) = (&rows[side][at], rows[side][at].clone());
-        let alike = |others: &[String]| others.iter().filter(|other| *other == row).count();
-        if alike(&rows[side]) > 1 {
-            let mark = if row.ends_with(|c: char| c.is_ascii_digit()) { "#" } else { "" };
-            name += &format!(" {mark}{}", alike(&rows[side][..=at]));
-        }
-        if alike(&rows[1 - side]) > 0 { format!("{name} ({})", ["a", "b"][side]) } else { name }
-    };
-    (0..2).flat_map(|side| (0..rows[side].len()).map(move |at| name(side, at))).collect()
+    Ok(lines)
 }
 
 /// What the line being written is about.
@@ -94,6 +75,7 @@ struct Teller<'a> {
     scenario: &'a Scenario,
     /// By fighter.
     names: Vec<String>,
+    line_ups: LineUps,
     lines: Vec<String>,
     indent: usize,
     subject: Subject,
@@ -142,6 +124,7 @@ impl Teller<'_> {
     fn tell(&mut self, events: &[Event], at: usize) {
         match &events[at] {
             Event::Unused => {}
+            Event::Decided(decided) => self.decided(decided),
             Event::Cue(Cue::TimeIsUp, _) => {
                 self.heading("Time is up".to_owned(), 2);
                 (self.subject, self.is_time_up) = (Subject::Standing, true);
@@ -179,6 +162,7 @@ impl Teller<'_> {
                     *fired = true;
                 }
             }
+            Event::Stopped if matches!(self.subject, Subject::Other) => {}
             Event::Stopped => {
                 while !self.moves.is_empty() {
                     self.end_move();
@@ -244,6 +228,24 @@ impl Teller<'_> {
             Some(clause) => *clause += &format!(", {told}"),
             None => self.clauses.push(format!("the {pool} {told}")),
         }
+    }
+
+    /// Each score is that of the chooser's own side.
+    fn decided(&mut self, Decided { rule, chooser, allowed, taken, scores, .. }: &Decided) {
+        let (options, is_b) = (&self.scenario.rules[*rule].options, self.line_ups.side_of(*chooser) == 1);
+        let told = |option: usize| {
+            let score = scores.get(allowed.place_of(option)).map(|score| if is_b { 1.0 - score } else { *score });
+            format!(
+                "{}{}",
+                options[option].name.value,
+                score.map(|score| format!(" {:.1}%", 100.0 * score)).unwrap_or_default()
+            )
+        };
+        let offered = match allowed.count() {
+            1 => String::new(),
+            _ => format!(" ({})", allowed.each().map(told).collect::<Vec<_>>().join(", ")),
+        };
+        self.clauses.push(format!("{} takes “{}”{offered}", self.names[*chooser], options[*taken].name.value));
     }
 
     fn name(&self, fighter: Option<usize>) -> &str {

@@ -9,6 +9,7 @@ use crate::balance::findings::{Fact, Finding};
 use crate::diagnostic::{one_line, plural};
 use crate::report::Document;
 use crate::report::document::{fitted, padded};
+use crate::report::page::options_summary;
 use crate::report::wording;
 use crate::results::{Estimate, Matrix, Metric, Run};
 
@@ -26,6 +27,12 @@ pub fn for_terminal(review: &Review) -> String {
         "Measures",
         &["Measure", "Lowest", "Highest"],
         (0..scenario.measures.len()).map(|index| measure_row(run, index)),
+        30,
+    );
+    rest.table(
+        "Options of side a",
+        &["Option", "Taken", "Points lost without"],
+        options_summary(run).into_iter().map(|line| line.map(Into::into).into()),
         30,
     );
     rest.list("Targets", review.targets.iter().map(|target| target_item(target, scenario)), 30);

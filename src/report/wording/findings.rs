@@ -75,6 +75,26 @@ pub fn detail(finding: &Finding, review: &Review) -> String {
             let mirror = finding.pairing.map(|pairing| scenario.pairing(pairing)[0].label()).unwrap_or_default();
             format!("When {mirror} meets itself, whoever acts {place} scores {score}.")
         }
+        Fact::NeverWorth { .. } => {
+            "Best play passes it over in every pairing, and loses nothing if it is banned.".to_owned()
+        }
+        Fact::AlwaysRight { loss, .. } => format!(
+            "Best play takes it whenever it is allowed, in every pairing. A side without it loses {:.1} points on average.",
+            100.0 * loss
+        ),
+        Fact::WinsOnlyBy { worst, scores: [with, without], .. } => {
+            format!("{worst} scores {with} against the others, and {without} if it alone may not take it.")
+        }
+        Fact::Skill { habit, random, .. } => format!(
+            "Against best play, a side loses {:.1} points on average by playing on habit, and {:.1} by choosing at random.",
+            100.0 * habit,
+            100.0 * random
+        ),
+        Fact::SizeUnderChoice { best, habit, .. } => format!(
+            "The mean pairing is {:.1} points from even under best play, and {:.1} when both sides play on habit.",
+            100.0 * best,
+            100.0 * habit
+        ),
         Fact::IdleRule { .. } if run.is_exact() => "No pairing can meet the condition.".to_owned(),
         Fact::IdleRule { .. } => "None of the duels fought, in any pairing, met the condition.".to_owned(),
     });

@@ -1,7 +1,11 @@
 //! Verdicts in words. Each is worded here once, for the terminal, the page and the JSON alike.
 
+mod advice;
+mod fighters;
 mod findings;
 mod targets;
 
+pub use advice::{feature_name, rule_of_thumb};
+pub use fighters::fighter_names;
 pub use findings::{detail, headline};
 pub use targets::{summary, verdict};

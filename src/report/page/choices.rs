@@ -1,0 +1,77 @@
+//! What a report shows of options: their table, and for one pairing, when to take which.
+
+use serde_json::{Value, json};
+
+use crate::engine::{Advice, OptionUse, Tactics};
+use crate::report::charts::palette::SERIES;
+use crate::report::wording::{feature_name, rule_of_thumb};
+use crate::results::Run;
+use crate::scenario::Scenario;
+
+const MOST_OPTIONS: usize = 24;
+
+/// The colour of each option's class.
+pub fn colours() -> Vec<String> {
+    SERIES.iter().map(|colour| format!("#{:02x}{:02x}{:02x}", colour.0, colour.1, colour.2)).collect()
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
+/// For each option: its name, how often it is taken, and the points lost without it. Each is a range over the pairings.
+pub fn summary(run: &Run) -> Vec<[String; 3]> {
+    let range = |values: Vec<f64>, told: &dyn Fn(f64) -> String| {
+        let [least, most] = [f64::min, f64::max].map(|pick| values.iter().copied().reduce(pick).map(told));
+        match least.zip(most) {
+            Some((least, most)) if least != most => format!("{least} to {most}"),
+            same => same.map_or("never allowed".to_owned(), |(only, _)| only),
+        }
+    };
+    let line = |(at, option): (usize, (usize, usize))| {
+        let taken = run.tactics().filter_map(|(_, tactics)| tactics.options[at].taken).collect();
+        let lost = run.tactics().map(|(_, tactics)| tactics.score - tactics.options[at].score_without).collect();
+        [
+            run.scenario().option_name(option),
+            range(taken, &percent),
+            range(lost, &|lost| format!("{:.1}", (1000.0 * lost).round() / 10.0 + 0.0)),
+        ]
+    };
+    run.options().into_iter().enumerate().map(line).collect()
+}
+
+pub fn of_pairing(tactics: &Tactics, scenario: &Scenario, fighters: &[String]) -> Value {
+    let line = |(option, OptionUse { taken, score_without, .. }): ((usize, usize), &OptionUse)| {
+        taken.map(|taken| [scenario.option_name(option), percent(taken), format!("{:.1}%", 100.0 * score_without)])
+    };
+    let options: Vec<[String; 3]> =
+        scenario.options().into_iter().zip(&tactics.options).filter_map(line).take(MOST_OPTIONS).collect();
+    let advice = tactics.advice.iter().map(|advice| {
+        json!({ "rule": &*scenario.rules[advice.rule].name.value, "thumb": rule_of_thumb(advice, scenario, fighters), "map": map(advice, scenario, fighters) })
+    });
+    json!({ "options": options, "advice": advice.collect::<Value>() })
+}
+
+/// One path for each option, made of its runs of cells. A map of one colour says nothing, and is left out.
+fn map(advice: &Advice, scenario: &Scenario, fighters: &[String]) -> Option<Value> {
+    let (map, options) = (advice.map.as_ref()?, &scenario.rules[advice.rule].options);
+    let mut paths = vec![String::new(); options.len()];
+    for (y, row) in map.cells.chunks(map.axes[0].bins).rev().enumerate() {
+        let mut x = 0;
+        for run in row.chunk_by(|one, other| one == other) {
+            run[0].inspect(|&option| paths[option] += &format!("M{x} {y}h{0}v1h-{0}z", run.len()));
+            x += run.len();
+        }
+    }
+    let areas = paths.iter().zip(options).enumerate().filter(|(_, (path, _))| !path.is_empty());
+    let areas: Vec<Value> = areas
+        .map(|(at, (path, option))| json!({ "class": at % SERIES.len(), "name": &*option.name.value, "path": path }))
+        .collect();
+    let axes = map.axes.iter().map(|axis| {
+        let feature = &advice.features[axis.feature];
+        let [from, to] =
+            [axis.least, axis.most].map(|end| if feature.is_truth { (end != 0).to_string() } else { end.to_string() });
+        json!({ "name": feature_name(feature, fighters), "from": from, "to": to, "bins": axis.bins })
+    });
+    (areas.len() > 1).then(|| json!({ "axes": axes.collect::<Value>(), "areas": areas }))
+}

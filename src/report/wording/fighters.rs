@@ -1,0 +1,23 @@
+//! What each fighter of a pairing is called.
+
+use crate::balance::findings::capitalised;
+use crate::program::LineUps;
+use crate::scenario::Scenario;
+
+/// By fighter: "Goblin 3" where a side has several, with the side in brackets where both have the row.
+pub fn fighter_names(line_ups: &LineUps, scenario: &Scenario) -> Vec<String> {
+    let rows = line_ups.sides.map(|side| {
+        let fighters = line_ups.squads(side).flat_map(|squad| squad.fighters.all().map(move |_| squad.row));
+        fighters.map(|row| capitalised(&scenario.row(row).label())).collect::<Vec<String>>()
+    });
+    let name = |side: usize, at: usize| {
+        let (row, mut name) = (&rows[side][at], rows[side][at].clone());
+        let alike = |others: &[String]| others.iter().filter(|other| *other == row).count();
+        if alike(&rows[side]) > 1 {
+            let mark = if row.ends_with(|c: char| c.is_ascii_digit()) { "#" } else { "" };
+            name += &format!(" {mark}{}", alike(&rows[side][..=at]));
+        }
+        if alike(&rows[1 - side]) > 0 { format!("{name} ({})", ["a", "b"][side]) } else { name }
+    };
+    (0..2).flat_map(|side| (0..rows[side].len()).map(move |at| name(side, at))).collect()
+}
