@@ -3,6 +3,7 @@
 //! `cargo bench --bench speed` runs all the sections, and `-- NAME` only that one.
 
 mod by_hand;
+mod choices;
 mod peer;
 mod teams;
 mod timing;
@@ -17,25 +18,17 @@ use timing::{peak_megabytes, program, report, seconds};
 const KEEP_DICE: &str = "tests/cases/keep-dice.toml";
 const GAMES: [&str; 5] = ["the-fade", "yin-yang", "shade-bag", "dragon-ball-universe", "secret-wars"];
 
-const NO_PLAIN_DUEL: [&str; 6] = [
-    "secret-wars.toml",
-    "dragon-ball-universe-bands.toml",
-    "party-of-four.toml",
-    "the-fade-swarm.toml",
-    "party.toml",
-    "skirmish.toml",
-];
-
 type Section = fn(&Path);
 
 fn main() {
-    let sections: [(&str, Section); 10] = [
+    let sections: [(&str, Section); 11] = [
         ("loop", against_the_loop),
         ("engines", engines),
         ("threads", threads),
         ("exact", exact),
         ("scaling", scaling),
         ("teams", teams::teams),
+        ("choices", choices::choices),
         ("memory", memory),
         ("report", reports),
         ("studies", studies),
@@ -90,15 +83,18 @@ fn against_the_loop(out: &Path) {
     report("dice against the loop", dice / by_hand, AtLeast(0.5));
 }
 
+fn is_plain_duel(path: &Path) -> bool {
+    let text = fs::read_to_string(path).expect("a scenario");
+    !path.ends_with("secret-wars.toml")
+        && !["[rivals]", "\nnumber = ", "[[rule.option]]"].iter().any(|mark| text.contains(mark))
+}
+
 fn scenarios_with_duels() -> Vec<PathBuf> {
     let files = ["scenarios", "tests/cases"]
         .into_iter()
         .flat_map(|folder| fs::read_dir(folder).expect("a folder of scenarios"));
     let mut paths: Vec<PathBuf> = files.map(|file| file.expect("a file").path()).collect();
-    paths.retain(|path| {
-        path.extension().is_some_and(|extension| extension == "toml")
-            && !NO_PLAIN_DUEL.iter().any(|name| path.ends_with(name))
-    });
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml") && is_plain_duel(path));
     paths.sort();
     paths
 }

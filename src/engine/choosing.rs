@@ -33,6 +33,8 @@ pub fn best_outcome(
     sampling: Sampling<'_>,
     extras: Extras,
 ) -> Result<Outcome, Unsolved> {
+    // Solving has a budget, so it must not look to the forecast like work that never moves.
+    sampling.progress.advance(sampling.duels.div_ceil(4));
     Solved::prepare(program)?;
     let (mut solved, detail) = (Solved::new(program, scenario.play, extras.has_tactics)?, extras.has_detail);
     let is_exact = matches!(settings.method, Method::Exact | Method::ExactWherePossible);
@@ -48,11 +50,11 @@ pub fn best_outcome(
     let tactics = flow.filter(|_| extras.has_tactics).map(|flow| {
         // Equal programs share their outcome, so the duel must not depend on who asked first.
         let nameless = Sampling::new(1, settings.seed, [""; 2], sampling.progress);
-        let advice = || if detail && scenario.play[0] == Way::Best { solved.advice(&flow) } else { Ok(Vec::new()) };
+        let advice = || if detail && scenario.play[0] == Way::Best { solved.advice(&flow) } else { Vec::new() };
         let (advice, (options, skill)) =
             rayon::join(advice, || rayon::join(|| solved.options(&scenario.options(), &flow), || solved.skill()));
         let replay = Replay::scored(program, &solved, nameless, None, Allowance::PANEL)?.ok();
-        Ok::<_, Unsolved>(Tactics { score: solved.score, options: options?, skill: skill?, advice: advice?, replay })
+        Ok::<_, Unsolved>(Tactics { score: solved.score, options: options?, skill, advice, replay })
     });
     let (tactics, setup) = (tactics.transpose()?, solved.setup());
     drop(solved);

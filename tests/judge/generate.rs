@@ -4,13 +4,14 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::forms::{Flow, Form, deed, form, highest_first};
-use crate::naive::{Game, Rule};
+use crate::naive::{Game, Rule, RuleOption};
 
 pub struct Generator {
     rng: Pcg64Mcg,
     /// Whether the turn's locals are in sight.
     pub is_in_turn: bool,
     pub has_groups: bool,
+    has_choices: bool,
 }
 
 const FIXED: &str = "
@@ -56,7 +57,12 @@ dazed = false
 
 impl Generator {
     pub fn new(seed: u64) -> Self {
-        Self { rng: Pcg64Mcg::seed_from_u64(seed), is_in_turn: false, has_groups: seed % 5 < 2 }
+        Self {
+            rng: Pcg64Mcg::seed_from_u64(seed),
+            is_in_turn: false,
+            has_groups: seed % 5 < 2,
+            has_choices: seed.is_multiple_of(3),
+        }
     }
 
     pub fn below(&mut self, bound: u32) -> usize {
@@ -113,29 +119,45 @@ impl Generator {
         }
     }
 
+    fn with_options(&mut self, rule: Rule) -> Rule {
+        let count = if self.has_choices { [0, 2, 2, 3][self.below(4)] } else { 0 };
+        let options = (0..count).map(|_| {
+            let [when, habit] =
+                [self.state(), self.state()].map(|state| form(format!("{state} > 0"), move |play| state.of(play) > 0));
+            RuleOption {
+                when: if self.below(2) == 0 { when } else { form("true", |_| true) },
+                habit: if self.below(4) == 0 { form("d2 == 1", |play| play.throws.die(2) == 1) } else { habit },
+                script: self.statement(0),
+            }
+        });
+        Rule { options: options.collect(), foe_chooses: self.below(3) == 0, ..rule }
+    }
+
     fn rules(&mut self) -> Vec<Rule> {
         let mut rules = Vec::new();
         if self.below(3) == 0 {
-            rules.push(Rule { name: "Setup", on: "setup", when: None, script: self.statement(0) });
+            let script = self.statement(0);
+            rules.push(self.with_options(rule("Setup", "setup", script)));
         }
         for name in &["Dawn", "Dusk"][..self.below(4).saturating_sub(1)] {
-            rules.push(Rule { name, on: "round", when: None, script: self.round_script() });
+            rules.push(rule(name, "round", self.round_script()));
         }
         let roll = self.roll();
         let script = deed(format!("let roll = {roll}; let extra = 0"), move |play| {
             (play.roll, play.extra) = (highest_first(roll.of(play)), 0);
         });
-        rules.push(Rule { name: "Roll", on: "turn", when: None, script });
+        rules.push(rule("Roll", "turn", script));
         self.is_in_turn = true;
         for name in &["One", "Two", "Three"][..1 + self.below(3)] {
             let when = (self.below(3) == 0).then(|| self.condition());
-            rules.push(Rule { name, on: "turn", when, script: self.statement(1) });
+            let script = self.statement(u32::from(!self.has_choices));
+            rules.push(self.with_options(Rule { when, ..rule(name, "turn", script) }));
         }
         self.is_in_turn = false;
         let script = deed("foe.hp -= min(roll, 2) + extra", |play| {
             play.foe().hp -= play.roll.iter().sum::<i64>().min(2) + play.extra;
         });
-        rules.push(Rule { name: "Hit", on: "turn", when: None, script });
+        rules.push(rule("Hit", "turn", script));
         rules
     }
 
@@ -157,12 +179,13 @@ impl Generator {
             text: String::new(),
             line_ups: if self.has_groups { self.line_ups() } else { [vec![1], vec![2]] },
             focus: self.focus(),
+            play: [(); 2].map(|()| ["best", "best", "habit", "random"][self.below(4)]),
             hp: self.health(),
             out: self.out(),
             initiative: self.initiative(),
             rerolls: self.below(3) == 0,
             simultaneous: self.below(4) == 0,
-            max_rounds: 1 + self.below(if self.has_groups { 2 } else { 4 }) as i64,
+            max_rounds: 1 + self.below(if self.has_groups || self.has_choices { 2 } else { 4 }) as i64,
             rules: self.rules(),
             measures: self.measures(),
             at_timeout: (self.below(3) == 0).then(|| self.state()),
@@ -176,6 +199,10 @@ impl Generator {
     }
 }
 
+fn rule(name: &'static str, on: &'static str, script: Form<Flow>) -> Rule {
+    Rule { name, on, when: None, script, options: Vec::new(), foe_chooses: false }
+}
+
 fn text_of(game: &Game) -> String {
     let Game { hp, out, initiative, rerolls, simultaneous, max_rounds, .. } = game;
     let mut text = format!("{FIXED}hp = '{hp}'\n[duel]\nout = '{out}'\ninitiative = '{initiative}'\n");
@@ -185,6 +212,7 @@ fn text_of(game: &Game) -> String {
     text += &format!("test_out = '{}'\n", if game.tests_each_rule { "rule" } else { "turn" });
     text.extend(game.at_timeout.as_ref().map(|points| format!("at_timeout = '{points}'\n")));
     text += &format!("focus = '{}'\n", game.focus.as_ref().map_or("random".to_owned(), Form::to_string));
+    text += &format!("play = {:?}\n", game.play);
     if game.line_ups != [[1], [2]] {
         let [a, b] = game
             .line_ups
@@ -192,9 +220,13 @@ fn text_of(game: &Game) -> String {
             .map(|sizes| sizes.iter().map(|&size| ["A", "B"][size as usize - 1]).collect::<Vec<_>>());
         text += &format!("[teams]\nOurs = {a:?}\n[rivals]\nTheirs = {b:?}\n");
     }
-    for Rule { name, on, when, script } in &game.rules {
+    for Rule { name, on, when, script, options, foe_chooses } in &game.rules {
         text += &format!("[[rule]]\nname = '{name}'\non = '{on}'\ndo = '{script}'\n");
         text.extend(when.as_ref().map(|when| format!("when = '{when}'\n")));
+        text.extend((*foe_chooses && !options.is_empty()).then_some("chooser = 'foe'\n"));
+        for (at, RuleOption { when, habit, script }) in options.iter().enumerate() {
+            text += &format!("[[rule.option]]\nname = 'O{at}'\nwhen = '{when}'\nhabit = '{habit}'\ndo = '{script}'\n");
+        }
     }
     for (at, (measure, at_end)) in game.measures.iter().enumerate() {
         let on = if *at_end { "end" } else { "setup" };

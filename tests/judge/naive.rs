@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use crate::best::{Lookahead, Policy};
 use crate::forms::{Flow, Form};
 use crate::throws::Throws;
 
 /// A game with more ways to go than this is not judged.
-const MOST_WAYS: u32 = 400_000;
+const MOST_WAYS: u32 = 200_000;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fighter {
@@ -46,7 +47,7 @@ impl State {
         self.those(|fighter| fighter.side == side)[0]
     }
 
-    fn is_over(&self) -> bool {
+    pub fn is_over(&self) -> bool {
         !self.fighters.is_empty() && (0..2).any(|side| self.standing(side).is_empty())
     }
 }
@@ -61,9 +62,23 @@ pub struct Play<'t> {
     pub roll: Vec<i64>,
     pub extra: i64,
     pub fired: Vec<&'static str>,
+    /// Once best play is known: it, and the place of this piece and the state before it.
+    guide: Option<(&'t Policy, usize, &'t State)>,
 }
 
-impl Play<'_> {
+impl<'t> Play<'t> {
+    pub fn new(state: &'t State, throws: &'t mut Throws, guide: Option<(&'t Policy, usize)>) -> Self {
+        let cast = if state.fighters.is_empty() { [0; 2] } else { [0, state.first(1)] };
+        let guide = guide.map(|(policy, piece)| (policy, piece, state));
+        Self { state: state.clone(), throws, cast, roll: Vec::new(), extra: 0, fired: Vec::new(), guide }
+    }
+
+    /// The place of best play's option, or while that is being worked out, of each in turn.
+    fn best(&mut self, options: usize, side: usize) -> usize {
+        let known = self.guide.map(|(policy, piece, before)| policy[&(piece, before.clone(), self.throws.so_far())]);
+        self.throws.fork(known.map_or([0, options as i64 - 1], |place| [place; 2]), Some(side)) as usize
+    }
+
     pub fn me(&mut self) -> &mut Fighter {
         &mut self.state.fighters[self.cast[0]]
     }
@@ -105,7 +120,18 @@ pub struct Rule {
     pub on: &'static str,
     pub when: Option<Form<bool>>,
     pub script: Form<Flow>,
+    pub options: Vec<RuleOption>,
+    pub foe_chooses: bool,
 }
+
+pub struct RuleOption {
+    pub when: Form<bool>,
+    pub habit: Form<bool>,
+    pub script: Form<Flow>,
+}
+
+/// One step of a fight that is not yet over.
+pub type Piece<'g> = Box<dyn Fn(&mut Play) + 'g>;
 
 pub struct Game {
     pub text: String,
@@ -113,6 +139,7 @@ pub struct Game {
     pub line_ups: [Vec<i64>; 2],
     /// `None` is at random.
     pub focus: Option<Form<i64>>,
+    pub play: [&'static str; 2],
     pub hp: Form<i64>,
     pub out: Form<bool>,
     pub initiative: Form<i64>,
@@ -131,7 +158,7 @@ impl Game {
         for rule in self.rules.iter().filter(|rule| rule.on == on) {
             if rule.when.as_ref().is_none_or(|when| when.of(play)) {
                 play.fired.push(rule.name);
-                if rule.script.of(play) == Flow::Stop {
+                if rule.script.of(play) == Flow::Stop || self.choose(rule, play) == Flow::Stop {
                     return;
                 }
                 if self.tests_each_rule && on != "setup" {
@@ -141,6 +168,54 @@ impl Game {
                     return;
                 }
             }
+        }
+    }
+
+    fn choose(&self, rule: &Rule, play: &mut Play) -> Flow {
+        let allowed: Vec<&RuleOption> = rule.options.iter().filter(|option| option.when.of(play)).collect();
+        let Some(last) = allowed.len().checked_sub(1) else { return Flow::Next };
+        let side = if rule.foe_chooses { play.foe().side } else { play.me().side };
+        let taken = match self.play[side] {
+            "habit" => allowed.iter().position(|option| option.habit.of(play)).unwrap_or(last),
+            "random" => play.throws.die(allowed.len() as i64) as usize - 1,
+            _ => play.best(allowed.len(), side),
+        };
+        allowed[taken].script.of(play)
+    }
+
+    fn pieces(&self) -> Vec<Piece<'_>> {
+        let mut pieces: Vec<Piece> = vec![Box::new(|play| self.set_up(play)), Box::new(|play| self.test_out(play))];
+        let test_if = |is_due: bool| is_due.then(|| Box::new(|play: &mut Play| self.test_out(play)) as Piece);
+        if !self.rerolls {
+            pieces.push(Box::new(|play| self.settle_order(play)));
+        }
+        for round in 1..=self.max_rounds {
+            pieces.push(Box::new(move |play| {
+                play.state.round = round;
+                if self.rerolls {
+                    self.settle_order(play);
+                }
+            }));
+            pieces.push(Box::new(|play| self.phase("round", play)));
+            pieces.extend(test_if(!self.simultaneous));
+            pieces.extend(
+                (0..self.line_ups.concat().len())
+                    .map(|place| Box::new(move |play: &mut Play| self.turn(place, play)) as Piece),
+            );
+            pieces.extend(test_if(self.simultaneous));
+        }
+        pieces
+    }
+
+    pub fn ending(&self, play: &mut Play) -> &'static str {
+        match [0, 1].map(|side| play.state.standing(side).is_empty()) {
+            [false, true] => "win",
+            [true, false] => "loss",
+            [true, true] => "draw",
+            [false, false] => self.at_timeout.as_ref().map_or("timeout", |points| {
+                let [a, b] = [0, 1].map(|side| play.as_fighter(play.state.first(side), |play| points.of(play)));
+                ["loss", "draw", "win"][(1 + (a - b).signum()) as usize]
+            }),
         }
     }
 
@@ -224,6 +299,9 @@ type Worlds = BTreeMap<State, f64>;
 struct Solver {
     ways: u32,
     answer: Answer,
+    policy: Policy,
+    /// The place of the piece in hand.
+    piece: usize,
 }
 
 impl Solver {
@@ -232,9 +310,7 @@ impl Solver {
         let mut fired: BTreeMap<&str, f64> = BTreeMap::new();
         for (state, before) in worlds {
             Throws::each(|throws| {
-                let cast = if state.fighters.is_empty() { [0; 2] } else { [0, state.first(1)] };
-                let mut play =
-                    Play { state: state.clone(), throws, cast, roll: Vec::new(), extra: 0, fired: Vec::new() };
+                let mut play = Play::new(state, throws, Some((&self.policy, self.piece)));
                 let value = piece(&mut play);
                 let chance = before * play.throws.chance;
                 play.fired.sort_unstable();
@@ -262,44 +338,35 @@ impl Solver {
 pub fn solve(game: &Game) -> Option<Answer> {
     let mut solver = Solver::default();
     solver.answer.fired = game.rules.iter().map(|rule| (rule.name, 0.0)).collect();
-    let fresh = solver.advance(&Worlds::from([(State::default(), 1.0)]), |play| game.set_up(play));
-    let mut worlds = solver.advance(&fresh, |play| game.test_out(play));
-    if !game.rerolls {
-        worlds = solver.advance(&worlds, |play| game.settle_order(play));
-    }
-    for round in 1..=game.max_rounds {
-        worlds = solver.advance(&worlds, |play| {
-            play.state.round = round;
-            if game.rerolls {
-                game.settle_order(play);
-            }
-        });
-        let tested = |solver: &mut Solver, worlds: Worlds, is_due: bool| {
-            if is_due { solver.advance(&worlds, |play| game.test_out(play)) } else { worlds }
+    let (pieces, mut worlds) = (game.pieces(), Worlds::from([(State::default(), 1.0)]));
+    if game.play.contains(&"best") && game.rules.iter().any(|rule| !rule.options.is_empty()) {
+        let mut lookahead = Lookahead {
+            game,
+            pieces: &pieces,
+            policy: Policy::new(),
+            scores: BTreeMap::new(),
+            ways_left: MOST_WAYS.into(),
         };
-        worlds = solver.advance(&worlds, |play| game.phase("round", play));
-        worlds = tested(&mut solver, worlds, !game.simultaneous);
-        for place in 0..game.line_ups.concat().len() {
-            worlds = solver.advance(&worlds, |play| game.turn(place, play));
-        }
-        worlds = tested(&mut solver, worlds, game.simultaneous);
+        lookahead.score(0, &State::default());
+        solver.policy = Some(lookahead.policy).filter(|_| lookahead.ways_left > 0)?;
     }
-    let mut results: BTreeMap<&str, Moments> = BTreeMap::new();
-    let ending = |play: &mut Play| match [0, 1].map(|side| play.state.standing(side).is_empty()) {
-        [false, true] => "win",
-        [true, false] => "loss",
-        [true, true] => "draw",
-        [false, false] => game.at_timeout.as_ref().map_or("timeout", |points| {
-            let [a, b] = [0, 1].map(|side| play.as_fighter(play.state.first(side), |play| points.of(play)));
-            ["loss", "draw", "win"][(1 + (a - b).signum()) as usize]
-        }),
-    };
-    solver.each_way(&worlds, ending, |state, ending, chance| {
-        for column in ["win", "loss", "draw", "timeout"] {
-            results.entry(column).or_default().add(f64::from(column == ending), chance);
-        }
-        results.entry("mean_rounds").or_default().add(state.round as f64, chance);
-    });
+    let mut fresh = None;
+    for (place, piece) in pieces.iter().enumerate() {
+        solver.piece = place;
+        worlds = solver.advance(&worlds, piece);
+        fresh.get_or_insert_with(|| worlds.clone());
+    }
+    let (fresh, mut results) = (fresh?, BTreeMap::<&str, Moments>::new());
+    solver.each_way(
+        &worlds,
+        |play| game.ending(play),
+        |state, ending, chance| {
+            for column in ["win", "loss", "draw", "timeout"] {
+                results.entry(column).or_default().add(f64::from(column == ending), chance);
+            }
+            results.entry("mean_rounds").or_default().add(state.round as f64, chance);
+        },
+    );
     solver.answer.results = results;
     for (measure, at_end) in &game.measures {
         let (mut moments, asked_of) = (Moments::default(), if *at_end { &worlds } else { &fresh });

@@ -1,13 +1,21 @@
-//! Every way that the dice of a piece of play can fall, one after another, as an odometer turns.
+//! Every way that the dice and the choices of a piece of play can go, one after another, as an odometer turns.
 
 /// An endless roll is followed until its chance is this small.
 const FAINT: f64 = 1e-14;
 
+#[derive(Clone, Copy)]
+pub struct Fork {
+    /// From 0.
+    pub way: i64,
+    last: i64,
+    /// The side that picks, if it is no die.
+    pub chooser: Option<usize>,
+}
+
 #[derive(Default)]
 pub struct Throws {
-    /// Each die of this way so far: its face from 0, and how many it has.
-    dice: Vec<(i64, i64)>,
-    thrown: usize,
+    pub forks: Vec<Fork>,
+    passed: usize,
     pub chance: f64,
 }
 
@@ -16,23 +24,32 @@ impl Throws {
     pub fn each(mut play: impl FnMut(&mut Self) -> bool) {
         let mut throws = Self::default();
         loop {
-            (throws.thrown, throws.chance) = (0, 1.0);
+            (throws.passed, throws.chance) = (0, 1.0);
             if !play(&mut throws) {
                 return;
             }
-            while throws.dice.pop_if(|(face, faces)| *face + 1 == *faces).is_some() {}
-            let Some((face, _)) = throws.dice.last_mut() else { return };
-            *face += 1;
+            while throws.forks.pop_if(|fork| fork.way == fork.last).is_some() {}
+            let Some(fork) = throws.forks.last_mut() else { return };
+            fork.way += 1;
         }
     }
 
-    pub fn die(&mut self, faces: i64) -> i64 {
-        if self.thrown == self.dice.len() {
-            self.dice.push((0, faces));
+    /// Goes each of these ways in turn.
+    pub fn fork(&mut self, [way, last]: [i64; 2], chooser: Option<usize>) -> i64 {
+        if self.passed == self.forks.len() {
+            self.forks.push(Fork { way, last, chooser });
         }
-        self.thrown += 1;
+        self.passed += 1;
+        self.forks[self.passed - 1].way
+    }
+
+    pub fn so_far(&self) -> Vec<i64> {
+        self.forks[..self.passed].iter().map(|fork| fork.way).collect()
+    }
+
+    pub fn die(&mut self, faces: i64) -> i64 {
         self.chance /= faces as f64;
-        self.dice[self.thrown - 1].0 + 1
+        self.fork([0, faces - 1], None) + 1
     }
 
     pub fn dice(&mut self, count: i64, faces: i64) -> Vec<i64> {

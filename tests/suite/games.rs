@@ -259,10 +259,13 @@ fn secret_wars_counts_bulk() {
 }
 
 #[test]
-fn every_shipped_duel_runs_on_tables_and_agrees_with_its_exact_baseline() {
-    let (folder, teams) = (Folder::new(), ["dragon-ball-universe-bands", "party-of-four", "the-fade-swarm"]);
-    let teams = teams.map(|name| format!("--exclude {name}.toml")).join(" ");
-    let checked = folder.run(&format!("check {} {teams} --engine auto --duels 10k", shipped("scenarios"))).exits(0).out;
+fn every_plain_shipped_duel_runs_on_tables_and_agrees_with_its_exact_baseline() {
+    let is_plain = |file: &std::path::PathBuf| !std::fs::read_to_string(file).unwrap().contains("\nduels = ");
+    let files = std::fs::read_dir(repository("scenarios")).unwrap().map(|file| file.unwrap().path());
+    let files =
+        files.filter(|file| file.extension().unwrap() == "toml" && is_plain(file)).map(|file| format!("{file:?} "));
+    let checked =
+        Folder::new().run(&format!("check {} --engine auto --duels 10k", files.collect::<String>())).exits(0).out;
     assert_eq!(checked.matches("duels on tables,").count(), 10, "{checked}");
 }
 
@@ -281,40 +284,35 @@ fn the_mended_games_pass_strictly_and_the_originals_do_not() {
 }
 
 /// Each figure of a run, with its standard error.
-fn figures_of(folder: &Folder, name: &str, flags: &str) -> Vec<(f64, f64)> {
-    let path = shipped(&format!("scenarios/{name}.toml"));
-    folder.write("game.toml", format!("extends = {:?}", shlex::split(&path).unwrap()[0]));
+fn figures_of(folder: &Folder, flags: &str) -> Vec<(f64, f64)> {
     folder.run(&format!("baseline game.toml {flags}")).exits(0);
     let kinds = ["score", "draw", "timeout", "length", "measure"];
     let figures = rows(&folder.read("game.baseline.csv")).into_iter().filter(|row| kinds.contains(&&*row["kind"]));
     figures.map(|row| (number(&row, "value"), row["noise"].parse().unwrap_or(0.0))).collect()
 }
 
-/// Under these flags, turning off each rule moves some figure by over five standard errors, or is refused
-/// because other rules use what it declares.
-fn every_rule_matters(name: &str, flags: &str) {
+/// In these pairings, turning off each of the file's own rules moves some figure by over five standard errors,
+/// or is refused because other rules use what it declares.
+fn every_rule_matters(name: &str, pairs: &str, flags: &str) {
+    let path = repository(&format!("scenarios/{name}.toml"));
     let (folder, text) =
-        (Folder::new(), std::fs::read_to_string(repository(&format!("scenarios/{name}.toml"))).unwrap());
-    let own = figures_of(&folder, name, flags);
-    let rules = text.split("[[rule]]\nname = \"").skip(1).map(|rest| &rest[..rest.find('"').unwrap()]);
-    let mut moved = 0;
-    for rule in rules {
-        if folder.run(&format!("baseline game.toml --engine dice --duels 1 --off {rule:?}")).err.contains("declares it")
-        {
+        (Folder::with(&format!("extends = {path:?}\npairs = '{pairs}'")), std::fs::read_to_string(&path).unwrap());
+    let own = figures_of(&folder, flags);
+    let rules = text.split("[[rule]]\nname = \"").skip(1).filter_map(|rest| rest.split_once('"'));
+    for (rule, _) in rules.filter(|(_, rest)| !rest.starts_with("\noff = true")) {
+        let without = format!("{flags} --off {rule:?}");
+        if folder.run(&format!("replay game.toml nobody nobody --off {rule:?}")).err.contains("declares it") {
             continue;
         }
-        let without = figures_of(&folder, name, &format!("{flags} --off {rule:?}"));
         let differs = |(one, other): (&(f64, f64), (f64, f64))| (one.0 - other.0).abs() > 5.0 * one.1.hypot(other.1);
-        assert!(own.iter().zip(without).any(differs), "“{rule}” moves nothing in {name}");
-        moved += 1;
+        assert!(own.iter().zip(figures_of(&folder, &without)).any(differs), "“{rule}” moves nothing in {name}");
     }
-    assert!(moved > 0 || !text.contains("[[rule]]"));
 }
 
 macro_rules! every_rule_matters {
-    ($($test:ident $name:literal $flags:literal),* $(,)?) => {
+    ($($test:ident $name:literal $pairs:literal $flags:literal),* $(,)?) => {
         mod every_rule_matters_in {
-            $(#[test] fn $test() { super::every_rule_matters($name, $flags) })*
+            $(#[test] fn $test() { super::every_rule_matters($name, $pairs, $flags) })*
 
             #[test]
             fn no_game_is_left_out() {
@@ -328,14 +326,19 @@ macro_rules! every_rule_matters {
 }
 
 every_rule_matters!(
-    dragon_ball "dragon-ball-universe" "",
-    dragon_ball_bands "dragon-ball-universe-bands" "--set band=2 --duels 1500",
-    dragon_ball_grappling "dragon-ball-universe-grappling" "",
-    party "party-of-four" "--duels 2k",
-    secret_wars "secret-wars" "",
-    shade_bag "shade-bag" "",
-    the_fade "the-fade" "",
-    the_fade_swarm "the-fade-swarm" "--duels 1k",
-    three_weapons "three-weapons" "",
-    yin_yang "yin-yang" "",
+    dragon_ball "dragon-ball-universe" "a.size == 1 and b.size in [2, 8]" "",
+    dragon_ball_bands "dragon-ball-universe-bands" "a.size in [6, 8] and b.row in [4, 8, 9]" "--set band=3 --duels 1500",
+    dragon_ball_grappling "dragon-ball-universe-grappling" "a.size == 7 and b.size in [4, 6]" "",
+    dragon_ball_maneuvers "dragon-ball-universe-maneuvers" "a.size == 4 and b.size == 7" "",
+    party "party-of-four" "true" "--duels 2k",
+    pig "pig" "true" "--set goal=10",
+    // As shipped, nothing is taken to be unwieldy.
+    secret_wars "secret-wars" "true" "--set unwieldy=1",
+    shade_bag "shade-bag" "b.row == 4" "",
+    the_fade "the-fade" "a.size in [1, 9] and b.size == 4" "",
+    the_fade_maneuvers "the-fade-maneuvers" "a.size == 8 and b.size == 4" "",
+    the_fade_swarm "the-fade-swarm" "a.size in [4, 7]" "--duels 1k",
+    three_weapons "three-weapons" "true" "--set level=1",
+    yin_yang "yin-yang" "a.size == 0 and b.size in [-3, 4]" "",
+    yin_yang_called_shots "yin-yang-called-shots" "a.size == 0 and b.size == 4" "",
 );

@@ -2,6 +2,7 @@
 
 mod across;
 mod cases;
+mod choices;
 mod doubts;
 mod errors;
 mod figures;

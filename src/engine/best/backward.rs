@@ -2,14 +2,11 @@
 //!
 //! A round's values follow from the next one's by means and extremes, neither of which can widen a gap.
 //! So once a round moves no value by more than ε, each earlier round moves none by more, and the sweep stops
-//! when ε times the rounds left is within its tolerance. A limit of 2,000 rounds then costs what 200 would.
+//! when ε times the rounds left is within its tolerance. A limit of 2,000 rounds then costs what 400 would.
 
-use std::ops::Range;
-
+use super::strategy::{Blend, Step};
 use crate::limits;
-use crate::model::{Kind, Positions, Unsolved};
-use crate::program::Options;
-use crate::scenario::Way;
+use crate::model::{Positions, Unsolved};
 
 /// Options whose scores are this near are equal, and the earliest is taken.
 const TIE: f64 = 1e-9;
@@ -17,116 +14,73 @@ pub const EXACT: f64 = 1e-10;
 /// For a figure that is only ever shown rounded.
 pub const ROUGH: f64 = 2e-3;
 
+/// A position in one round, as the sweep meets it.
 #[derive(Clone, Copy)]
-pub struct Strategy<'a> {
-    pub ways: [Way; 2],
-    /// A rule and one of its options, which side `a` may not take.
-    pub banned: Option<(usize, usize)>,
-    /// By position: an option that is taken whatever the way of playing.
-    pub forced: &'a [Option<u8>],
-}
-
-impl Strategy<'_> {
-    pub fn of(ways: [Way; 2]) -> Self {
-        Self { ways, banned: None, forced: &[] }
-    }
-}
-
-pub struct Sweep<'a, 'p> {
-    pub positions: &'a Positions<'p>,
-    pub order: &'a [u32],
-    /// By position: its value if the fight ends there.
-    pub ends: &'a [f64],
-}
-
-/// A choice in one round, as the sweep meets it.
 pub struct Weighed<'a> {
-    pub position: usize,
+    pub step: &'a Step,
     pub round: u32,
-    pub moves: Range<u32>,
-    /// Side `a`'s score after each of the moves.
+    /// Side `a`'s score after each of the step's moves.
     pub scores: &'a [f64],
-    /// The place among them of the earliest that is best for the chooser.
-    pub best: usize,
+    pub value: f64,
 }
 
-impl Sweep<'_, '_> {
-    pub fn score(&self, strategy: Strategy<'_>, tolerance: f64) -> Result<f64, Unsolved> {
-        self.noting(strategy, tolerance, |_| ()).map(|(score, _)| score)
+impl Weighed<'_> {
+    /// The place of the earliest move that keeps the position's value.
+    #[inline]
+    pub fn best(&self) -> usize {
+        self.scores.iter().position(|score| (score - self.value).abs() <= TIE).unwrap_or(0)
     }
+}
 
-    /// Also gives the last round that was swept. Every earlier one is the same.
-    pub fn noting(
-        &self,
-        strategy: Strategy<'_>,
-        tolerance: f64,
-        mut note: impl FnMut(Weighed<'_>),
-    ) -> Result<(f64, u32), Unsolved> {
-        let Self { positions, order, ends } = *self;
-        let decisions = &positions.model.program.decisions;
-        // Each position has two cells, for even rounds and for odd, so a target's low bit picks this round or the next.
-        let mut values: Vec<f64> = ends.iter().flat_map(|&end| [end; 2]).collect();
-        let (mut round, mut work, mut scores) = (positions.model.fight.max_rounds, 0, [0.0; limits::OPTIONS + 1]);
-        loop {
-            let (parity, mut moved) = (round as usize % 2, 0.0_f64);
-            for &at in order {
-                let (at, position) = (at as usize, &positions.all[at as usize]);
-                if position.round > round || position.moves.is_empty() {
-                    continue;
-                }
-                let scores = &mut scores[..position.moves.len()];
-                for (score, of) in scores.iter_mut().zip(position.moves.clone()) {
-                    *score = positions.outcomes(of).map(|(target, chance)| chance * values[target ^ parity]).sum();
-                }
-                let value = match position.kind {
-                    Kind::Choice { decision, allowed, habits } => {
-                        let decision = &decisions[decision as usize];
-                        let (extreme, best) = best_of(&scores[..allowed.count()], decision.side);
-                        note(Weighed { position: at, round, moves: position.moves.clone(), scores, best });
-                        let banned = strategy.banned.filter(|&(rule, option)| {
-                            decision.side == 0 && rule == decision.rule && allowed.has(option)
-                        });
-                        match (strategy.forced.get(at), banned, strategy.ways[decision.side]) {
-                            (Some(&Some(option)), ..) => scores[allowed.place_of(option.into())],
-                            (_, None, Way::Best) => extreme,
-                            (_, banned, way) => {
-                                let left = banned.map_or(allowed, |(_, option)| allowed.without(option));
-                                played(way, [allowed, left, habits], scores)
-                            }
-                        }
-                    }
-                    _ => scores[0],
-                };
-                values[2 * at + parity] = value;
-                moved = moved.max((value - values[2 * at + 1 - parity]).abs());
+pub struct Swept {
+    pub score: f64,
+    /// The last round that was swept. Every earlier one is the same.
+    pub settled: u32,
+}
+
+/// `ends` has each position's value if the fight ends there.
+pub fn sweep(
+    positions: &Positions<'_>,
+    steps: &[Step],
+    ends: &[f64],
+    tolerance: f64,
+    mut note: impl FnMut(Weighed<'_>),
+) -> Result<Swept, Unsolved> {
+    // Each position has two cells, for even rounds and for odd, so a target's low bit picks this round or the next.
+    let mut values: Vec<f64> = ends.iter().flat_map(|&end| [end; 2]).collect();
+    let size: usize = steps.iter().flat_map(Step::moves).map(|of| 1 + positions.outcomes(of).count()).sum();
+    let (mut round, mut work, mut scores) = (positions.model.fight.max_rounds, 0, [0.0; limits::OPTIONS + 1]);
+    loop {
+        let (parity, mut moved) = (round as usize % 2, 0.0_f64);
+        for step in steps.iter().filter(|step| step.round <= round) {
+            let scores = &mut scores[..step.moves().len()];
+            for (score, of) in scores.iter_mut().zip(step.moves()) {
+                *score =
+                    positions.outcomes(of).fold(0.0, |sum, (target, chance)| sum + chance * values[target ^ parity]);
             }
-            if moved * f64::from(round) <= tolerance {
-                return Ok((values[parity], round));
-            }
-            work += (positions.targets.len() + positions.all.len()) as u64;
-            if work > limits::SWEEP_WORK {
-                return Err(positions.too_large());
-            }
-            round -= 1;
+            let (value, cell) = (blended(step, scores), 2 * step.position as usize);
+            note(Weighed { step, round, scores, value });
+            values[cell + parity] = value;
+            let change = (value - values[cell + 1 - parity]).abs();
+            moved = if change > moved { change } else { moved };
+        }
+        if moved * f64::from(round) <= tolerance {
+            return Ok(Swept { score: values[2 * positions.start + parity], settled: round });
+        }
+        (round, work) = (round - 1, work + size as u64);
+        if work > limits::SWEEP_WORK {
+            return Err(positions.too_large());
         }
     }
 }
 
 #[inline]
-fn best_of(scores: &[f64], side: usize) -> (f64, usize) {
-    let sign = if side == 0 { 1.0 } else { -1.0 };
-    let extreme =
-        scores.iter().fold(f64::MIN, |extreme, score| if sign * score > extreme { sign * score } else { extreme });
-    (sign * extreme, scores.iter().take_while(|&score| sign * score < extreme - TIE).count())
-}
-
-/// The score of a chooser who has only `left` of the allowed options. If it plays best, it is side `a`.
-fn played(way: Way, [allowed, left, habits]: [Options; 3], scores: &[f64]) -> f64 {
-    let score = |option: usize| scores[allowed.place_of(option)];
-    match (way, left.by_habit(habits)) {
-        (_, None) => scores[scores.len() - 1],
-        (Way::Best, _) => left.each().map(score).fold(0.0, f64::max),
-        (Way::Habit, Some(option)) => score(option),
-        (Way::Random, _) => left.each().map(score).sum::<f64>() / left.count() as f64,
+fn blended(step: &Step, scores: &[f64]) -> f64 {
+    let open = || scores.iter().enumerate().filter(|(place, _)| step.is_open(*place)).map(|(_, &score)| score);
+    match step.blend {
+        Blend::Only(place) => scores[usize::from(place)],
+        Blend::Highest => open().fold(0.0, |highest, score| if score > highest { score } else { highest }),
+        Blend::Lowest => open().fold(1.0, |lowest, score| if score < lowest { score } else { lowest }),
+        Blend::Mean => open().sum::<f64>() / open().count() as f64,
     }
 }

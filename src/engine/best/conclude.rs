@@ -44,7 +44,7 @@ impl Solved<'_> {
         for &(at, round, weight) in ends {
             lengths.resize(lengths.len().max(round as usize + 1), 0.0);
             lengths[round as usize] += weight;
-            let first = self.positions.states.values(at).find(|(slot, _)| *slot == FIRST && fight.keeps_order);
+            let first = self.positions.state(at).find(|(slot, _)| *slot == FIRST && fight.keeps_order);
             let endings = &mut endings[first.map_or(0, |(_, side)| side as usize)];
             match (self.positions.all[at].kind, &fight.tiebreak) {
                 (Kind::Over(out), _) => endings[Ending::of(out) as usize] += weight,

@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::backward::{EXACT, ROUGH, Strategy};
+use super::backward::{EXACT, ROUGH};
 use super::forward::Flow;
 use super::solved::Solved;
+use super::strategy::Strategy;
 use crate::engine::tactics::{OptionUse, Skill, Uses};
 use crate::model::{Kind, Unsolved};
 use crate::scenario::Way;
@@ -22,21 +23,21 @@ impl Solved<'_> {
             }
         }
         let without = |(&banned, is_offered): (&(usize, usize), bool)| match is_offered {
-            true => self.sweep().score(Strategy { banned: Some(banned), ..Strategy::of(self.ways) }, EXACT),
+            true => self.score_under(Strategy { banned: Some(banned), ..Strategy::of(self.ways) }, EXACT),
             false => Ok(self.score),
         };
         let scores: Vec<f64> = options.par_iter().zip(is_offered).map(without).collect::<Result<_, _>>()?;
         Ok(uses.with_scores(scores))
     }
 
-    /// `None` unless both sides play best.
-    pub fn skill(&self) -> Result<Option<Skill>, Unsolved> {
+    /// `None` unless both sides play best, and the other ways of playing fit the budget too.
+    pub fn skill(&self) -> Option<Skill> {
         if self.ways != [Way::Best; 2] {
-            return Ok(None);
+            return None;
         }
         let ways = [[Way::Best, Way::Habit], [Way::Best, Way::Random], [Way::Habit; 2]];
         let scores: Vec<f64> =
-            ways.par_iter().map(|&ways| self.sweep().score(Strategy::of(ways), ROUGH)).collect::<Result<_, _>>()?;
-        Ok(Some(Skill { against_habit: scores[0], against_random: scores[1], both_by_habit: scores[2] }))
+            ways.par_iter().map(|&ways| self.score_under(Strategy::of(ways), ROUGH).ok()).collect::<Option<_>>()?;
+        Some(Skill { against_habit: scores[0], against_random: scores[1], both_by_habit: scores[2] })
     }
 }

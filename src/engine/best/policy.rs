@@ -32,13 +32,18 @@ impl Policy {
 
     /// Rounds are noted from the last to the first.
     #[inline]
-    pub fn note(&mut self, Weighed { position, round, moves, scores, best }: Weighed<'_>) {
+    pub fn note(&mut self, weighed: &Weighed<'_>) {
+        let (Weighed { step, round, scores, .. }, best) = (*weighed, weighed.best());
+        let position = step.position as usize;
         let earliest = &mut self.earliest[position];
         if let Some(later) = earliest.best.replace(best as u8).filter(|&later| later != best as u8) {
             earliest.until = round + 1;
             self.changes.push((position as u32, round + 1, later));
         }
-        self.scores[moves.start as usize..].iter_mut().zip(scores).for_each(|(kept, &score)| *kept = score as f32);
+        self.scores[step.moves().start as usize..]
+            .iter_mut()
+            .zip(scores)
+            .for_each(|(kept, &score)| *kept = score as f32);
     }
 
     pub fn finish(&mut self) {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::backward::{EXACT, Strategy, Sweep};
+use super::backward::{EXACT, Swept, sweep};
 use super::policy::Policy;
+use super::strategy::Strategy;
 use crate::dice::{Budget, Comparison};
 use crate::limits;
 use crate::model::{Kind, Positions, Unsolved};
@@ -15,10 +16,8 @@ const STEPS: u64 = 40_000_000;
 
 pub struct Solved<'p> {
     pub(super) positions: Positions<'p>,
-    /// Each position after those that it leads to within its round.
-    pub(super) order: Vec<u32>,
     /// By position: side `a`'s score if the fight ends there.
-    ends: Vec<f64>,
+    pub(super) ends: Vec<f64>,
     pub(super) policy: Policy,
     /// Up to this round, all rounds have the same scores.
     settled: u32,
@@ -43,16 +42,21 @@ impl<'p> Solved<'p> {
     pub fn new(program: &'p Program, ways: [Way; 2], has_bans: bool) -> Result<Self, Unsolved> {
         let fight = program.fight.as_ref().expect("only a fight is solved");
         let mut positions = Positions::explore(program, fight, Budget::new(STEPS).enlarged(), has_bans)?;
-        let (order, ends) = (positions.last_first(), ends(&mut positions)?);
+        let (ends, steps) = (ends(&mut positions)?, Strategy::of(ways).all_steps(&positions));
         let mut policy = Policy::new(positions.all.len(), positions.moves.len());
-        let sweep = Sweep { positions: &positions, order: &order, ends: &ends };
-        let (score, settled) = sweep.noting(Strategy::of(ways), EXACT, |weighed| policy.note(weighed))?;
+        let Swept { score, settled } = sweep(&positions, &steps, &ends, EXACT, |weighed| {
+            if weighed.scores.len() > 1 {
+                policy.note(&weighed)
+            }
+        })?;
         policy.finish();
-        Ok(Self { positions, order, ends, policy, settled, ways, score })
+        Ok(Self { positions, ends, policy, settled, ways, score })
     }
 
-    pub(super) fn sweep(&self) -> Sweep<'_, 'p> {
-        Sweep { positions: &self.positions, order: &self.order, ends: &self.ends }
+    /// What side `a` would score under another strategy.
+    pub(super) fn score_under(&self, strategy: Strategy, tolerance: f64) -> Result<f64, Unsolved> {
+        sweep(&self.positions, &strategy.needed_steps(&self.positions), &self.ends, tolerance, |_| ())
+            .map(|swept| swept.score)
     }
 
     /// The moves among which a position's is drawn evenly. There are none if the fight is over.
@@ -76,13 +80,19 @@ impl<'p> Solved<'p> {
         if asked.iter().any(|&(at, round)| round > self.settled.max(self.positions.all[at].round)) {
             let mut is_asked = vec![false; self.positions.all.len()];
             asked.iter().for_each(|&(at, _)| is_asked[at] = true);
-            self.sweep().noting(Strategy::of(self.ways), EXACT, |weighed| {
-                let wanted =
-                    asked.iter().take(if is_asked[weighed.position] { asked.len() } else { 0 }).zip(&mut scores);
-                wanted
-                    .filter(|(asked, _)| **asked == (weighed.position, weighed.round))
-                    .for_each(|(_, kept)| *kept = weighed.scores.to_vec());
-            })?;
+            sweep(
+                &self.positions,
+                &Strategy::of(self.ways).all_steps(&self.positions),
+                &self.ends,
+                EXACT,
+                |weighed| {
+                    let at = weighed.step.position as usize;
+                    let wanted = asked.iter().take(if is_asked[at] { asked.len() } else { 0 }).zip(&mut scores);
+                    wanted
+                        .filter(|(asked, _)| **asked == (at, weighed.round))
+                        .for_each(|(_, kept)| *kept = weighed.scores.to_vec());
+                },
+            )?;
         }
         Ok(scores)
     }
@@ -112,7 +122,7 @@ impl<'p> Solved<'p> {
         let into = self.positions.model.program.decisions[decision].into;
         let is_own = |at: &usize| matches!(self.positions.all[*at].kind, Kind::Choice { decision: own, .. } if own as usize == decision);
         let arm = |at: usize| {
-            let state = self.positions.states.values(at).filter(|(slot, _)| *slot != into);
+            let state = self.positions.state(at).filter(|(slot, _)| *slot != into);
             let differs = |(slot, value)| {
                 [Expr::Compare(Comparison::Unequal, Box::new([Expr::Slot(slot), Expr::Number(value)])), Expr::Number(0)]
             };

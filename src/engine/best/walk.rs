@@ -31,7 +31,7 @@ impl Solved<'_> {
     /// Where it ends, and in which round.
     fn duel(&self, rng: &mut Pcg64Mcg, is_fired: &mut [bool]) -> (usize, u32) {
         let (positions, max_rounds) = (&self.positions, self.positions.model.fight.max_rounds);
-        let (mut at, mut round) = (0, 0);
+        let (mut at, mut round) = (positions.start, 0);
         while round <= max_rounds {
             let moves = self.moves(at, round);
             let of = match moves.len() {

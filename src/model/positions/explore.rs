@@ -1,61 +1,24 @@
-//! A fight with decisions, as every position that it can reach and the moves between them.
+//! Finding every position, round by round.
 //!
 //! Where nothing is left to chance or choice, the fight is followed straight on, so such places take no room.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::explore::last_distinct_round;
-use super::fight_model::FightModel;
-use super::state::States;
-use super::transitions::Spread;
-use super::unsolved::Unsolved;
-use crate::dice::Budget;
+use super::graph::{Kind, Move, Position, Positions};
+use crate::dice::{Budget, Values};
 use crate::limits;
-use crate::program::{BlockId, Fight, Memory, NO_OPTION, Onward, Options, Program, Question, ROUND, RuleSet};
+use crate::model::explore::last_distinct_round;
+use crate::model::state::States;
+use crate::model::{FightModel, Spread, Unsolved};
+use crate::program::{BlockId, Fight, Memory, NO_OPTION, Onward, Program, ROUND, RuleSet};
 
-#[derive(Clone, Copy)]
-pub enum Kind {
-    /// It has one move.
-    Chance,
-    /// It has a move for each option that is allowed, in order. If side `a` has just one, a last move takes none.
-    Choice { decision: u32, allowed: Options, habits: Options },
-    /// With who is out.
-    Over([bool; 2]),
-}
-
-pub struct Position {
-    pub kind: Kind,
-    /// The earliest in which it is reached.
-    pub round: u32,
-    /// Empty if it is over, or if time always runs out first.
-    pub moves: Range<u32>,
-}
-
-pub struct Move {
-    pub outcomes: Range<u32>,
-    /// Its place among the sets of rules that fire.
-    pub fired: u32,
-}
-
-/// Position 0 is the start.
-pub struct Positions<'p> {
-    pub model: FightModel<'p>,
-    pub all: Vec<Position>,
-    pub moves: Vec<Move>,
-    /// By outcome: twice the position that it leads to, and one more if that is in the next round.
-    pub targets: Vec<u32>,
-    pub chances: Vec<f64>,
-    pub fired: IndexSet<RuleSet, FxBuildHasher>,
-    pub states: States,
-    /// By block.
-    decisions: Vec<Option<usize>>,
-    last_round: i64,
-}
+/// Past this many positions, it is the state that is too large, whichever roll broke the budget.
+const FEW_POSITIONS: usize = 1_000;
 
 /// What exploring needs, and the finished positions do not.
 struct Search {
@@ -65,6 +28,8 @@ struct Search {
     /// Those of the round in hand come first.
     waiting: VecDeque<u32>,
     fired: RuleSet,
+    /// Where each list of chances starts, by their bits.
+    chances: FxHashMap<Values, u32>,
     /// Whether nothing asks about the end, so that the state between two rounds is of no interest.
     skips_round_ends: bool,
 }
@@ -75,6 +40,9 @@ impl<'p> Positions<'p> {
         let model = FightModel::new(program, fight, budget)?;
         let mut this = Self {
             all: vec![Position { kind: Kind::Chance, round: 0, moves: 0..0 }],
+            start: 0,
+            state_numbers: Vec::new(),
+            places: Vec::new(),
             moves: Vec::new(),
             targets: Vec::new(),
             chances: Vec::new(),
@@ -89,12 +57,13 @@ impl<'p> Positions<'p> {
             saved: Default::default(),
             waiting: VecDeque::from([0]),
             fired: RuleSet::default(),
+            chances: FxHashMap::default(),
             skips_round_ends: program.end_questions().next().is_none() && this.last_round == 1,
         };
         while let Some(at) = search.waiting.pop_front().map(|at| at as usize) {
             if this.all[at].moves.is_empty() && this.all[at].round <= fight.max_rounds {
                 this.expand(at, has_bans, &mut search).map_err(|unsolved| match unsolved {
-                    Unsolved::TooLarge(_) if this.all.len() > 1_000 => this.too_large(),
+                    Unsolved::TooLarge(_) if this.all.len() > FEW_POSITIONS => this.too_large(),
                     other => other,
                 })?;
             }
@@ -102,11 +71,8 @@ impl<'p> Positions<'p> {
                 return Err(this.too_large());
             }
         }
+        this.arrange();
         Ok(this)
-    }
-
-    pub fn too_large(&self) -> Unsolved {
-        Unsolved::TooLarge(self.states.largest(self.model.program, std::iter::empty()))
     }
 
     fn expand(&mut self, at: usize, has_bans: bool, search: &mut Search) -> Result<(), Unsolved> {
@@ -117,7 +83,7 @@ impl<'p> Positions<'p> {
                 let none = (has_bans && decision.side == 0 && allowed.count() == 1).then_some(NO_OPTION);
                 (Some(decision.into), allowed.each().map(|option| option as i64).chain(none).collect())
             }
-            _ => (None, smallvec::SmallVec::<[i64; 8]>::from_slice(&[NO_OPTION])),
+            _ => (None, SmallVec::<[i64; 8]>::from_slice(&[NO_OPTION])),
         };
         for option in options {
             // Where nothing reads the round, any will do.
@@ -154,17 +120,27 @@ impl<'p> Positions<'p> {
         let (spread, first) = (self.spread(block, &search.memory.slots)?, self.targets.len() as u32);
         search.saved[0].clone_from(&search.memory.slots);
         search.fired.clone_from(&spread.fired);
-        for (outcome, chance) in &spread.rows {
+        for (outcome, _) in &spread.rows {
             search.memory.slots.copy_from_slice(&search.saved[0]);
             let stepped = self.step(block, outcome, &mut search.memory)?;
             let (onward, has_crossed) = self.follow(stepped, round, search)?;
             let target = self.reach(onward, round + u32::from(has_crossed), has_crossed, search);
             self.targets.push(2 * target + u32::from(has_crossed));
-            self.chances.push(*chance);
         }
         let fired =
             self.fired.get_index_of(&search.fired).unwrap_or_else(|| self.fired.insert_full(search.fired.clone()).0);
-        self.moves.push(Move { outcomes: first..self.targets.len() as u32, fired: fired as u32 });
+        let chances = || spread.rows.iter().map(|(_, chance)| *chance);
+        let first_chance =
+            *search.chances.entry(chances().map(|chance| chance.to_bits() as i64).collect()).or_insert_with(|| {
+                self.chances.extend(chances());
+                (self.chances.len() - spread.rows.len()) as u32
+            });
+        self.moves.push(Move {
+            first_target: first,
+            first_chance,
+            outcomes: spread.rows.len() as u32,
+            fired: fired as u32,
+        });
         Ok(())
     }
 
@@ -221,54 +197,5 @@ impl<'p> Positions<'p> {
             }
         }
         at as u32
-    }
-
-    /// Where a move leads, each with its chance.
-    #[inline]
-    pub fn outcomes(&self, of: u32) -> impl Iterator<Item = (usize, f64)> {
-        let Range { start, end } = self.moves[of as usize].outcomes;
-        let range = start as usize..end as usize;
-        self.targets[range.clone()].iter().map(|&target| target as usize).zip(self.chances[range].iter().copied())
-    }
-
-    /// Every position, each after all those that it leads to within its round.
-    pub fn last_first(&self) -> Vec<u32> {
-        fn height(positions: &Positions<'_>, at: usize, heights: &mut [Option<u32>]) -> u32 {
-            if heights[at].is_none() {
-                let targets = positions.all[at].moves.clone().flat_map(|of| positions.outcomes(of));
-                let within = targets.filter(|(target, _)| target % 2 == 0);
-                heights[at] = within.map(|(target, _)| 1 + height(positions, target / 2, heights)).max().or(Some(0));
-            }
-            heights[at].unwrap_or(0)
-        }
-        let (mut heights, mut order) = (vec![None; self.all.len()], Vec::from_iter(0..self.all.len() as u32));
-        order.sort_by_cached_key(|&at| height(self, at as usize, &mut heights));
-        order
-    }
-
-    /// The position of a fight that the interpreter is playing, if a decision opens this block.
-    pub fn find(&self, block: BlockId, memory: &Memory) -> Option<usize> {
-        self.decisions[block.0]?;
-        let mut slots = memory.slots.clone();
-        slots[ROUND] = slots[ROUND].min(self.last_round);
-        self.model.fight.rota.iter().for_each(|rota| rota.tidy(&mut slots));
-        for &holder in self.model.program.rolls.iter().flat_map(|roll| &roll.holders) {
-            slots[holder] = self.model.transitions.held(&memory.held[memory.slots[holder] as usize]).unwrap_or(0);
-        }
-        self.states.find(Onward::To(block), &slots)
-    }
-
-    /// A question's answers, of a fight that ended here. `slots` is room to work in.
-    pub fn answers(
-        &mut self,
-        question: &Question,
-        at: usize,
-        round: u32,
-        slots: &mut [i64],
-    ) -> Result<Arc<Spread>, Unsolved> {
-        self.states.load(at, slots);
-        slots[ROUND] = round.into();
-        let key = self.model.transitions.footprint(question.routine).key_of(slots);
-        self.model.transitions.spread(question.routine, key)
     }
 }

@@ -1,0 +1,100 @@
+//! Positions and moves, once they are all known.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::model::state::States;
+use crate::model::{FightModel, Spread, Unsolved};
+use crate::program::{BlockId, Memory, Onward, Options, Question, ROUND, RuleSet, Slot};
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    /// It has one move.
+    Chance,
+    /// It has a move for each option that is allowed, in order. If side `a` has just one, a last move takes none.
+    Choice { decision: u32, allowed: Options, habits: Options },
+    /// With who is out.
+    Over([bool; 2]),
+}
+
+pub struct Position {
+    pub kind: Kind,
+    /// The earliest in which it is reached.
+    pub round: u32,
+    /// Empty if it is over, or if time always runs out first.
+    pub moves: Range<u32>,
+}
+
+pub struct Move {
+    pub(super) first_target: u32,
+    /// Moves with the same chances share them.
+    pub(super) first_chance: u32,
+    pub(super) outcomes: u32,
+    /// Its place among the sets of rules that fire.
+    pub fired: u32,
+}
+
+pub struct Positions<'p> {
+    pub model: FightModel<'p>,
+    pub start: usize,
+    pub all: Vec<Position>,
+    pub moves: Vec<Move>,
+    /// By outcome: twice the position that it leads to, and one more if that is in the next round.
+    pub targets: Vec<u32>,
+    pub(super) chances: Vec<f64>,
+    pub fired: IndexSet<RuleSet, FxBuildHasher>,
+    pub(super) states: States,
+    /// Each position's state, and each state's position.
+    pub(super) state_numbers: Vec<u32>,
+    pub(super) places: Vec<u32>,
+    /// By block.
+    pub(super) decisions: Vec<Option<usize>>,
+    pub(super) last_round: i64,
+}
+
+impl Positions<'_> {
+    pub fn too_large(&self) -> Unsolved {
+        Unsolved::TooLarge(self.states.largest(self.model.program, std::iter::empty()))
+    }
+
+    /// Where a move leads, each with its chance.
+    #[inline]
+    pub fn outcomes(&self, of: u32) -> impl Iterator<Item = (usize, f64)> {
+        let Move { first_target, first_chance, outcomes, .. } = self.moves[of as usize];
+        let targets = self.targets[first_target as usize..][..outcomes as usize].iter().map(|&target| target as usize);
+        targets.zip(self.chances[first_chance as usize..][..outcomes as usize].iter().copied())
+    }
+
+    pub fn state(&self, at: usize) -> impl Iterator<Item = (Slot, i64)> {
+        self.states.values(self.state_numbers[at] as usize)
+    }
+
+    /// The position of a fight that the interpreter is playing, if a decision opens this block.
+    pub fn find(&self, block: BlockId, memory: &Memory) -> Option<usize> {
+        self.decisions[block.0]?;
+        let mut slots = memory.slots.clone();
+        slots[ROUND] = slots[ROUND].min(self.last_round);
+        self.model.fight.rota.iter().for_each(|rota| rota.tidy(&mut slots));
+        for &holder in self.model.program.rolls.iter().flat_map(|roll| &roll.holders) {
+            slots[holder] = self.model.transitions.held(&memory.held[memory.slots[holder] as usize]).unwrap_or(0);
+        }
+        self.states.find(Onward::To(block), &slots).map(|state| self.places[state] as usize)
+    }
+
+    /// A question's answers, of a fight that ended here. `slots` is room to work in.
+    pub fn answers(
+        &mut self,
+        question: &Question,
+        at: usize,
+        round: u32,
+        slots: &mut [i64],
+    ) -> Result<Arc<Spread>, Unsolved> {
+        self.state(at).for_each(|(slot, value)| slots[slot] = value);
+        slots[ROUND] = round.into();
+        let key = self.model.transitions.footprint(question.routine).key_of(slots);
+        self.model.transitions.spread(question.routine, key)
+    }
+}
