@@ -80,7 +80,7 @@ fn taken_counts_the_times_that_an_option_was_allowed() {
         }
     }
     folder.run("run game.toml --duels 100").exits(0);
-    assert!(folder.read("reports/game/index.html").contains("“Safe” when omen is 2 or less; otherwise “Bold”"));
+    assert!(folder.read("reports/game/index.html").contains("“Bold” when omen is 3 or more; otherwise “Safe”"));
 }
 
 #[test]

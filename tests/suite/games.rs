@@ -327,10 +327,10 @@ macro_rules! every_rule_matters {
 
 every_rule_matters!(
     dragon_ball "dragon-ball-universe" "a.size == 1 and b.size in [2, 8]" "",
-    dragon_ball_bands "dragon-ball-universe-bands" "a.size in [6, 8] and b.row in [4, 8, 9]" "--set band=3 --duels 1500",
+    dragon_ball_bands "dragon-ball-universe-bands" "10 * a.size + b.row in [66, 69, 81]" "--set band=3 --engine dice --duels 5k",
     dragon_ball_grappling "dragon-ball-universe-grappling" "a.size == 7 and b.size in [4, 6]" "",
     dragon_ball_maneuvers "dragon-ball-universe-maneuvers" "a.size == 4 and b.size == 7" "",
-    party "party-of-four" "true" "--duels 2k",
+    party "party-of-four" "true" "--engine dice --duels 2k",
     pig "pig" "true" "--set goal=10",
     // As shipped, nothing is taken to be unwieldy.
     secret_wars "secret-wars" "true" "--set unwieldy=1",

@@ -6,8 +6,8 @@ use rand_pcg::Pcg64Mcg;
 use crate::dice::{self, Mark, Pool};
 use crate::limits;
 use crate::program::{
-    BlockId, Cause, Decision, Draw, Fault, Guide, Memory, Player, Program, Question, ROUND, RoutineId, RuleSet, Site,
-    Slot, Stmt,
+    BlockId, Cause, Decision, Draw, Fault, Fight, Guide, Memory, Player, Program, Question, ROUND, RoutineId, RuleSet,
+    Site, Slot, Stmt,
 };
 use crate::scenario::Way;
 
@@ -218,7 +218,12 @@ impl<O: Observer> Player for Interpreter<'_, O> {
 
     #[inline]
     fn enter(&mut self, block: BlockId) {
-        self.position = self.guide.and_then(|guide| guide.position(block, &self.memory));
+        let Some(guide) = self.guide else { return };
+        if block == Fight::START {
+            // A slot may count as state before it is first set, and the last duel's value would then hide the position.
+            self.memory.slots.fill(0);
+        }
+        self.position = guide.position(block, &self.memory);
     }
 
     fn answer(&mut self, question: &Question) -> Result<i64, Fault> {
