@@ -14,15 +14,15 @@ const GOAL: usize = 100;
 const FIRST_PLAYER: f64 = 0.530_592_725;
 const GAMES: [&str; 3] = ["yin-yang-called-shots", "dragon-ball-universe-maneuvers", "the-fade-maneuvers"];
 
-/// The mover's chance for each two scores and pot, swept in place until none moves by 10⁻⁹.
-fn pig_by_hand() -> f64 {
+/// The mover's chance for each two scores and pot, swept in place, in the order given, until none moves by 10⁻⁹.
+fn pig_by_hand(order: fn(usize, usize) -> usize) -> f64 {
     let mut wins = vec![0.0_f64; GOAL * GOAL * GOAL];
     let at = |own: usize, other: usize, pot: usize| (own * GOAL + other) * GOAL + pot;
     loop {
         let mut moved = 0.0_f64;
-        for own in 0..GOAL {
-            for other in 0..GOAL {
-                for pot in 0..GOAL - own {
+        for own in (0..GOAL).map(|own| order(own, GOAL)) {
+            for other in (0..GOAL).map(|other| order(other, GOAL)) {
+                for pot in (0..GOAL - own).map(|pot| order(pot, GOAL - own)) {
                     let rolled =
                         |die: usize| if own + pot + die >= GOAL { 1.0 } else { wins[at(own, other, pot + die)] };
                     let roll = (1.0 - wins[at(other, own, 0)] + (2..=6).map(rolled).sum::<f64>()) / 6.0;
@@ -38,18 +38,26 @@ fn pig_by_hand() -> f64 {
 }
 
 pub fn choices(out: &Path) {
-    let (pig, mut scores) = (load(PIG), [0.0; 2]);
-    let by_hand = seconds(2, || scores[0] = pig_by_hand());
-    let solved = seconds(2, || {
+    let (pig, mut scores) = (load(PIG), [0.0; 3]);
+    let by_hand = seconds(2, || scores[0] = pig_by_hand(|at, _| at));
+    let from_the_goal = seconds(2, || scores[2] = pig_by_hand(|at, count| count - 1 - at));
+    let solved = seconds(1, || {
         let results = pig.run(&one_thread().engine(Engine::Exact)).and_then(|results| results.pairings());
         scores[1] = column(&results.expect("an exact answer"), "score")[0];
     });
     assert!(scores.iter().all(|score| (score - FIRST_PLAYER).abs() < 1e-6), "{scores:?} is not Pig's score");
     let run = format!("run {PIG} --engine exact");
     let reported = program(1, &run, out);
-    println!("  seconds for Pig: by hand {by_hand:.2}, solved {solved:.2}, with its report {reported:.2}");
+    println!(
+        "  seconds for Pig: by hand {by_hand:.2}, or {from_the_goal:.2} swept from the goal down; solved {solved:.2}, with its report {reported:.2}"
+    );
     report("Pig's exact figures against the loop, on one thread", solved / by_hand, AtMost(10.0));
-    report("the same with its report, which solves it several times more", reported / by_hand, AtMost(10.0));
+    report("the same against the loop that is swept from the goal down", solved / from_the_goal, AtMost(10.0));
+    report(
+        "a whole run, whose report solves it several times more, against the first loop",
+        reported / by_hand,
+        AtMost(10.0),
+    );
     peak_megabytes(&run, out).inspect(|&peak| report("peak MB for Pig", peak, AtMost(1_000.0)));
     for game in GAMES {
         let [best, habit] =

@@ -1,22 +1,15 @@
-//! A pairing in which fighters choose: solving it first if either side plays best, and weighing the options.
+//! A pairing in which either side plays best: solving it, playing it, and weighing its options.
 
 use super::best::Solved;
 use super::chunks::Sampling;
 use super::interpret::{self, Allowance, Replay};
 use super::outcome::{EngineUsed, Outcome};
 use super::plan;
-use super::progress::Progress;
 use super::settings::{Method, Settings};
-use super::solver::{Solver, explained};
 use super::tactics::Tactics;
-use crate::diagnostic::Result;
 use crate::model::Unsolved;
 use crate::program::Program;
-use crate::rules::{Game, Twist};
-use crate::scenario::{Pairing, Scenario, Way};
-
-/// For how often options are taken, where that must be sampled.
-const COUNTED_DUELS: u64 = 20_000;
+use crate::scenario::{Scenario, Way};
 
 /// What is wanted of a pairing besides its figures.
 #[derive(Clone, Copy)]
@@ -63,35 +56,4 @@ pub fn best_outcome(
         tactics: tactics.map(Into::into),
         ..plan::with_measures(program, Some(solution), settings, sampling, detail)?
     })
-}
-
-impl Solver {
-    /// Where nobody plays best. It is solved if `exact` was asked for and it fits, and otherwise each ban is fought.
-    pub(super) fn tactics(&self, game: &Game, pairing: Pairing, own: &Outcome, settings: &Settings) -> Result<Tactics> {
-        let (scenario, options) = (&game.scenario, game.scenario.options());
-        if settings.method == Method::Exact {
-            let mut program = game.replay_program(pairing)?;
-            let solved = Solved::prepare(&mut program).and_then(|()| Solved::new(&program, scenario.play, true));
-            if let Ok((score, options)) =
-                solved.and_then(|solved| Ok((solved.score, solved.options(&options, &solved.flow())?)))
-            {
-                return Ok(Tactics { score, options, ..Tactics::default() });
-            }
-        }
-        let (program, progress) = (game.program(pairing, Twist::default())?, Progress::default());
-        let names = scenario.pairing(pairing).map(|row| &*row.name);
-        let sampling = Sampling::new(settings.duels.min(COUNTED_DUELS), settings.seed, names, &progress);
-        let uses =
-            interpret::uses(&program, program.fight.as_ref().expect("a scenario with a duel"), &options, sampling);
-        let uses = uses.map_err(|fault| game.in_pairing(explained(fault.into(), game, &program), pairing))?;
-        let score = |outcome: &Outcome| outcome.duel.as_ref().map_or(0.5, |duel| duel.score());
-        let without = |&option: &(usize, usize)| {
-            let outcome = self.trial(game, pairing, Twist { banned: Some(option), copies: None }, settings);
-            outcome
-                .map(|outcome| score(&outcome))
-                .map_err(|error| error.note(format!("with “{}” banned for side a", scenario.option_name(option))))
-        };
-        let options = uses.with_scores(options.iter().map(without).collect::<Result<_>>()?);
-        Ok(Tactics { score: score(own), options, ..Tactics::default() })
-    }
 }

@@ -5,6 +5,7 @@
 //! engine that gives each its [`Outcome`]. `worth` searches over the numbers on each side, by `crossing`.
 //! Where fighters choose, `choosing` has `best` solve the fight first, and gathers its `tactics`.
 
+mod bans;
 mod best;
 mod choosing;
 mod chunks;
@@ -15,6 +16,7 @@ mod odds;
 mod outcome;
 mod plan;
 mod progress;
+mod refusal;
 mod sample;
 mod settings;
 mod solver;
@@ -22,17 +24,18 @@ mod summary;
 mod tactics;
 mod tally;
 mod telling;
+mod uses;
 mod worth;
 
 pub use best::{Advice, Clause, Feature};
 pub use crossing::{Crossing, Ladder, Reading};
 pub use interpret::{Allowance, Decided, Event, Need, Replay};
 pub use odds::Odds;
-pub use outcome::{EngineUsed, Losses, Outcome};
+pub use outcome::{EngineUsed, Losses, Outcome, Worth};
 pub use progress::Progress;
 pub use settings::{Method, Settings};
 pub use solver::{Solver, thread_pool};
 pub use summary::Summary;
-pub use tactics::{OptionUse, Tactics};
+pub use tactics::Tactics;
 pub use telling::Wanted;
-pub use worth::Worth;
+pub use uses::OptionUse;

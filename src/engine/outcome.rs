@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::summary::Summary;
 use super::tactics::Tactics;
-use super::worth::Worth;
 use crate::program::{Ending, LineUps, RuleSet, Unit};
 
 /// The engine that did the work.
@@ -111,4 +110,14 @@ impl DuelOutcome {
     pub fn share(&self, ending: Ending) -> f64 {
         self.shares[ending as usize]
     }
+}
+
+/// How many of `b` one `a` is worth.
+#[derive(Clone, Copy, Debug)]
+pub struct Worth {
+    /// Where the crossing lies beyond the limit of a side, this is the limit.
+    pub value: f64,
+    /// An end that lies beyond the limit is 0 or infinity.
+    pub interval: [f64; 2],
+    pub is_within_limit: bool,
 }

@@ -10,12 +10,11 @@ use super::choosing::{self, Extras};
 use super::chunks::Sampling;
 use super::outcome::Outcome;
 use super::progress::Progress;
+use super::refusal::explained;
 use super::settings::Settings;
 use super::{interpret, plan};
-use crate::diagnostic::{Error, Result, grouped};
-use crate::limits;
+use crate::diagnostic::{Error, Result};
 use crate::model::Unsolved;
-use crate::program::Program;
 use crate::rules::{Game, Twist};
 use crate::scenario::Pairing;
 
@@ -128,27 +127,6 @@ impl Solver {
             solved.insert(if is_exact { (key, None) } else { sampled_key() }, Arc::clone(&outcome));
         }
         Ok(outcome)
-    }
-}
-
-pub(super) fn explained(unsolved: Unsolved, game: &Game, program: &Program) -> Error {
-    match unsolved {
-        Unsolved::Fault(fault) => program.error(&fault),
-        Unsolved::TooLarge(what) if game.scenario.plays_best() => {
-            Error::new(format!("{} is too large to solve for best play", game.scenario.path.display()))
-                .note(format!("past the budget: {what}"))
-                .hint("use `--play habit`, which needs no solving, or make that state take fewer values")
-        }
-        Unsolved::TooLarge(what) => {
-            Error::new(format!("{} is too large to solve exactly", game.scenario.path.display()))
-                .note(format!("past the budget: {what}"))
-                .hint("use `--engine auto`, which samples, or make those numbers smaller")
-        }
-        Unsolved::TooManyValues(measure) => {
-            let message =
-                format!("this measure takes more values than the limit of {}", grouped(limits::MEASURE_VALUES as u64));
-            game.scenario.measures[measure].name.span.error(message).hint("divide it, to count in a larger unit")
-        }
     }
 }
 

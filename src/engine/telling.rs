@@ -4,7 +4,7 @@ use super::best::Solved;
 use super::chunks::Sampling;
 use super::interpret::{Allowance, Event, Replay};
 use super::progress::Progress;
-use super::solver::explained;
+use super::refusal::explained;
 use crate::diagnostic::Result;
 use crate::model::Unsolved;
 use crate::program::{Ending, Program};

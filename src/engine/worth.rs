@@ -3,7 +3,7 @@
 //! On the ladder, rung 0 is one against one. Each rung up adds a `b`, and each rung down an `a`.
 
 use super::crossing::{Crossing, Ladder, Reading};
-use super::outcome::DuelOutcome;
+use super::outcome::{DuelOutcome, Worth};
 use super::settings::Settings;
 use super::solver::Solver;
 use crate::diagnostic::Result;
@@ -14,15 +14,6 @@ use crate::scenario::Pairing;
 
 /// However large the fight, the crossing gets this many duels if they were asked for.
 const FEWEST_DUELS: u64 = 2_000;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Worth {
-    /// Where the crossing lies beyond the limit of a side, this is the limit.
-    pub value: f64,
-    /// An end that lies beyond the limit is 0 or infinity.
-    pub interval: [f64; 2],
-    pub is_within_limit: bool,
-}
 
 fn copies(rung: i64) -> [usize; 2] {
     [(-rung).max(0) as usize + 1, rung.max(0) as usize + 1]

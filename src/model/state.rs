@@ -102,10 +102,6 @@ impl States {
                 if largest > 1 { format!("`{name}` ({} values or more)", grouped(*size)) } else { format!("`{name}`") }
             })
             .collect();
-        let state = format!("the state {}", listed(&words, 4));
-        match program.line_ups.everyone().count() {
-            fighters @ 3.. => format!("{fighters} fighters, in every order that they can act in, with {state}"),
-            _ => state,
-        }
+        format!("the state {}", listed(&words, 4))
     }
 }

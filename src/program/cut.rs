@@ -4,10 +4,11 @@
 //! decision that it meets, notes which that is, and stops; its block then switches to that decision's tail.
 
 use super::decision::NO_OPTION;
-use super::expression::{Expr, Slot};
+use super::expression::Expr;
 use super::fight::{Block, BlockId, Exit, Fight, RoutineId};
 use super::liveness::{Live, Liveness, Walk};
 use super::pairing::{Program, Routine};
+use super::slot::Slot;
 use super::statement::{Arm, Stmt};
 use crate::dice::{Budget, Comparison, OverBudget};
 

@@ -1,9 +1,9 @@
 //! A point at which a fighter takes one of a rule's options.
 
-use super::expression::Slot;
 use super::fight::BlockId;
 use super::fighters::Somebody;
 use super::meaning::Memory;
+use super::slot::Slot;
 use crate::scenario::Way;
 
 /// In a decision's `into`, when no option is taken.

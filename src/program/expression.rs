@@ -3,15 +3,9 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::fighters::{Group, PerFighter};
+use super::fighters::{Group, PerFighter, Somebody};
+use super::slot::Slot;
 use crate::dice::{Comparison, Reading};
-
-pub type Slot = usize;
-
-/// The number of the round.
-pub const ROUND: Slot = 0;
-/// The side that acts first: 0 for `a`, 1 for `b`.
-pub const FIRST: Slot = 1;
 
 /// A place where a fault can happen, as an index into the program's `sites`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +54,15 @@ pub enum Expr {
     Tokens(Box<Expr>, Site),
     /// A mistake that counts only if a duel gets here. The program keeps its message.
     Refusal(Site),
+}
+
+impl Somebody {
+    pub fn number(self) -> Expr {
+        match self {
+            Self::Known(fighter) => Expr::Number(fighter as i64),
+            Self::In(slot) => Expr::Slot(slot),
+        }
+    }
 }
 
 impl Expr {

@@ -2,10 +2,11 @@
 //!
 //! The graph is the only record of a fight's order: `rules` lays it out, and every engine walks it.
 
-use super::expression::{Expr, FIRST, ROUND, Slot};
+use super::expression::Expr;
 use super::fault::Fault;
 use super::meaning::Memory;
 use super::muster::Rota;
+use super::slot::{FIRST, ROUND, Slot};
 
 /// How a duel ends, from side `a`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

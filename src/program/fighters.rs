@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::expression::{Expr, Slot};
+use super::slot::Slot;
 
 /// In a slot that holds a fighter's number.
 pub const NOBODY: i64 = -1;
@@ -97,13 +97,6 @@ pub enum Somebody {
 }
 
 impl Somebody {
-    pub fn number(self) -> Expr {
-        match self {
-            Self::Known(fighter) => Expr::Number(fighter as i64),
-            Self::In(slot) => Expr::Slot(slot),
-        }
-    }
-
     pub fn now(self, slots: &[i64]) -> usize {
         match self {
             Self::Known(fighter) => fighter,

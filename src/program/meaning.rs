@@ -1,8 +1,9 @@
 //! What each operator means. Constant folding and every engine come here.
 
-use super::expression::{Arithmetic, Expr, Slot};
+use super::expression::{Arithmetic, Expr};
 use super::fault::{Cause, Fault};
 use super::fighters::PerFighter;
+use super::slot::Slot;
 use super::statement::{Draw, Put, Roll};
 use crate::dice::bag::Wanted;
 use crate::dice::{BadDice, Pool, Reading};

@@ -3,8 +3,8 @@
 
 use smallvec::SmallVec;
 
-use super::expression::Slot;
 use super::fighters::{Group, NOBODY, PerFighter, Somebody};
+use super::slot::Slot;
 
 /// What each fighter is ranked by, highest first.
 #[derive(Clone, Copy, Debug, Hash)]

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::decision::Decision;
-use super::expression::{Expr, Slot};
+use super::expression::Expr;
 use super::fault::Fault;
 use super::fight::{Fight, Question, RoutineId};
 use super::fighters::LineUps;
+use super::slot::Slot;
 use super::statement::{Draw, Roll, Stmt};
 use crate::diagnostic::{Error, Span};
 

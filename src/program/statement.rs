@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::expression::{Arithmetic, Expr, Site, Slot};
+use super::expression::{Arithmetic, Expr, Site};
 use super::fighters::{PerFighter, Somebody};
 use super::muster::Muster;
+use super::slot::Slot;
 use crate::dice::{Pool, Reading};
 
 #[derive(Clone, Debug, Hash)]

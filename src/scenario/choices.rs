@@ -2,30 +2,12 @@
 
 use std::fmt;
 
+use super::fields::{name, notes, one_of};
 use super::keys::{self, Section};
-use super::model::{Notes, Scenario};
-use super::read::{name, notes, one_of};
+use super::model::{RuleOption, Scenario, Way};
 use super::tree::{Content, Item};
 use crate::diagnostic::{Result, Text, suggest};
 use crate::limits;
-
-#[derive(Clone, Debug)]
-pub struct RuleOption {
-    pub name: Text,
-    pub when: Option<Text>,
-    pub habit: Option<Text>,
-    pub script: Text,
-    pub off: bool,
-    pub notes: Notes,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Way {
-    #[default]
-    Best,
-    Habit,
-    Random,
-}
 
 impl Way {
     /// In the order of [`keys::WAYS`].

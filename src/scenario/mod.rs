@@ -8,6 +8,7 @@ mod choices;
 mod draft;
 mod examples;
 mod extends;
+mod fields;
 mod json_list;
 mod keys;
 mod knob;
@@ -22,12 +23,12 @@ mod tree;
 mod value;
 mod variant;
 
-pub use choices::{RuleOption, Way};
 pub use draft::draft;
 pub use examples::{EXAMPLES, STARTER, example_files};
 pub use knob::Knob;
 pub use model::{
-    Axis, Bag, Duel, Entry, Measure, Notes, Param, Phase, Row, Rule, Scenario, Table, Target, TestOut, size_of,
+    Axis, Bag, Duel, Entry, Measure, Notes, Param, Phase, Row, Rule, RuleOption, Scenario, Table, Target, TestOut, Way,
+    size_of,
 };
 pub use pairing::Pairing;
 pub use read::bad_rounds;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::choices::{RuleOption, Way};
 use super::value::Value;
 use crate::diagnostic::{Error, Result, Span, Text};
 use crate::fraction::Fraction;
@@ -255,6 +254,24 @@ pub struct Rule {
     pub foe_chooses: bool,
     pub off: bool,
     pub notes: Notes,
+}
+
+#[derive(Clone, Debug)]
+pub struct RuleOption {
+    pub name: Text,
+    pub when: Option<Text>,
+    pub habit: Option<Text>,
+    pub script: Text,
+    pub off: bool,
+    pub notes: Notes,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Way {
+    #[default]
+    Best,
+    Habit,
+    Random,
 }
 
 #[derive(Clone, Debug)]

@@ -7,13 +7,14 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::extends::{self, Sources};
+use super::fields::{name, notes, one_of};
 use super::keys::{self, Section};
-use super::model::{Bag, Duel, Entry, Measure, Move, Notes, Param, Phase, Rule, Scenario, Table, Target, TestOut};
+use super::model::{Bag, Duel, Entry, Measure, Move, Param, Phase, Rule, Scenario, Table, Target, TestOut};
 use super::roster::{self, Layout};
 use super::tree::{Content, Item};
 use super::value::Value;
 use super::{across, choices, teams};
-use crate::diagnostic::{Error, Result, Span, Text, grouped, one_line, suggest};
+use crate::diagnostic::{Error, Result, Span, Text, grouped, one_line};
 use crate::limits;
 
 const DEFAULT_ROUNDS: &str = "100";
@@ -125,29 +126,6 @@ fn unless_off<T>(top: &Section<'_>, key: &str, read: fn(&Item) -> Result<T>) -> 
         Ok(Some(read(item)?).filter(|_| !is_off))
     })?;
     Ok(all.into_iter().flatten().collect())
-}
-
-pub(super) fn notes(section: &Section<'_>) -> Result<Notes> {
-    let note = |key: &str| section.optional(key, |item| Ok(one_line(&item.text()?.value).into()));
-    Ok(Notes { about: note("about")?, assumed: note("assumed")? })
-}
-
-pub(super) fn name(item: &Item) -> Result<Text> {
-    let text = item.text()?;
-    match one_line(&text.value) {
-        name if name.is_empty() => {
-            Err(item.span.error("this name is empty").hint("give it a name that a report can show"))
-        }
-        name => Ok(Text { value: name.into(), span: text.span }),
-    }
-}
-
-pub(super) fn one_of(item: &Item, words: &[&str]) -> Result<usize> {
-    let text = item.text()?;
-    let at = words.iter().position(|word| word.eq_ignore_ascii_case(text.value.trim()));
-    at.ok_or_else(|| {
-        text.span.error(format!("`{}` cannot be `{}`", item.key.text(), text.value)).hint(suggest(&text.value, words))
-    })
 }
 
 fn param(name: &str, item: &Item) -> Result<Param> {

@@ -119,7 +119,8 @@ fn a_panel_tells_who_survives_and_who_falls_first() {
     folder.run("run game.toml --engine exact").exits(0);
     let page = folder.read("reports/game/index.html");
     assert!(
-        page.contains("Survivors of Party: 2 of 3 on average") && page.contains("First to fall in Party<dd>Mage 100%")
+        page.contains("Survivors of Party: 2 of 3 on average")
+            && page.contains("First to fall in Party:</b> Mage 100%.")
     );
 }
 

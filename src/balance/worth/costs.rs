@@ -4,6 +4,7 @@
 
 use indexmap::IndexMap;
 
+use super::distinct::distinct;
 use crate::diagnostic::{Error, Result, suggest};
 use crate::engine::Worth;
 use crate::results::{Frame, numbers, texts, with_settings};
@@ -77,12 +78,13 @@ impl Costs {
             fair: logs[at].map_or(1.0, f64::exp),
             price: prices.and_then(|column| side_price(game, rows[at].0, rows[at].1, column)),
         };
-        let misfit = |(&[a, b], &(pairing, worth)): (&[usize; 2], &(Pairing, Worth))| {
-            let by_costs = (logs[a]? - logs[b]?).exp();
+        let misfit = |(pairing, worth): (Pairing, Worth)| {
+            let [a, b] = game.scenario.pairing(pairing).map(|row| rows.get_index_of(&*row.name));
+            let by_costs = (logs[a?]? - logs[b?]?).exp();
             let times = (worth.interval[0] / by_costs).max(by_costs / worth.interval[1]);
             (times > MISFIT).then_some(Misfit { pairing, worth, by_costs, times })
         };
-        let mut misfits: Vec<Misfit> = places.iter().zip(worths).filter_map(misfit).collect();
+        let mut misfits: Vec<Misfit> = distinct(&game.scenario, worths).into_iter().filter_map(misfit).collect();
         misfits.sort_by(|one, other| other.times.total_cmp(&one.times));
         Some(Self {
             setting: worths[0].0.setting,

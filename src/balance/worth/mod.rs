@@ -3,8 +3,10 @@
 
 mod appraisal;
 mod costs;
+mod distinct;
 mod until;
 
 pub use appraisal::{Appraisal, frame};
 pub use costs::{Costs, MISFIT};
+pub use distinct::distinct;
 pub use until::{Goal, Reached, Search};

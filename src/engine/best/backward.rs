@@ -14,6 +14,9 @@ pub const EXACT: f64 = 1e-10;
 /// For a figure that is only ever shown rounded.
 pub const ROUGH: f64 = 2e-3;
 
+/// Over this many rounds, the sweep takes the pace at which it is settling.
+const PACE_ROUNDS: u32 = 32;
+
 /// A position in one round, as the sweep meets it.
 #[derive(Clone, Copy)]
 pub struct Weighed<'a> {
@@ -22,6 +25,8 @@ pub struct Weighed<'a> {
     /// Side `a`'s score after each of the step's moves.
     pub scores: &'a [f64],
     pub value: f64,
+    /// Whether the sweep will not come to the position again.
+    pub is_last: bool,
 }
 
 impl Weighed<'_> {
@@ -50,6 +55,7 @@ pub fn sweep(
     let mut values: Vec<f64> = ends.iter().flat_map(|&end| [end; 2]).collect();
     let size: usize = steps.iter().flat_map(Step::moves).map(|of| 1 + positions.outcomes(of).count()).sum();
     let (mut round, mut work, mut scores) = (positions.model.fight.max_rounds, 0, [0.0; limits::OPTIONS + 1]);
+    let (mut has_settled, mut earlier_move) = (false, f64::MAX);
     loop {
         let (parity, mut moved) = (round as usize % 2, 0.0_f64);
         for step in steps.iter().filter(|step| step.round <= round) {
@@ -59,17 +65,24 @@ pub fn sweep(
                     positions.outcomes(of).fold(0.0, |sum, (target, chance)| sum + chance * values[target ^ parity]);
             }
             let (value, cell) = (blended(step, scores), 2 * step.position as usize);
-            note(Weighed { step, round, scores, value });
+            note(Weighed { step, round, scores, value, is_last: has_settled || round == step.round });
             values[cell + parity] = value;
             let change = (value - values[cell + 1 - parity]).abs();
             moved = if change > moved { change } else { moved };
         }
-        if moved * f64::from(round) <= tolerance {
+        if has_settled || round == 0 {
             return Ok(Swept { score: values[2 * positions.start + parity], settled: round });
         }
+        has_settled = moved * f64::from(round) <= tolerance;
         (round, work) = (round - 1, work + size as u64);
-        if work > limits::SWEEP_WORK {
-            return Err(positions.too_large());
+        if round % PACE_ROUNDS == 0 {
+            let shrinking =
+                (std::mem::replace(&mut earlier_move, moved) / moved).ln().max(0.0) / f64::from(PACE_ROUNDS);
+            let rounds_left = ((moved * f64::from(round) / tolerance).ln() / shrinking).min(round.into());
+            // A fight's first rounds say little of its pace, so only a sweep that is well under way is given up.
+            if work > limits::SWEEP_WORK / 4 && work as f64 + rounds_left * size as f64 > limits::SWEEP_WORK as f64 {
+                return Err(positions.too_large());
+            }
         }
     }
 }

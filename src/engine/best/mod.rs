@@ -17,5 +17,6 @@ mod study;
 mod walk;
 
 pub use advice::{Advice, Clause};
+pub use options::Skill;
 pub use solved::Solved;
 pub use study::Feature;

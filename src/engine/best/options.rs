@@ -6,9 +6,16 @@ use super::backward::{EXACT, ROUGH};
 use super::forward::Flow;
 use super::solved::Solved;
 use super::strategy::Strategy;
-use crate::engine::tactics::{OptionUse, Skill, Uses};
+use crate::engine::uses::{OptionUse, Uses};
 use crate::model::{Kind, Unsolved};
 use crate::scenario::Way;
+
+/// Side `a`'s score, playing best against each other way, and with both sides on their habits.
+pub struct Skill {
+    pub against_habit: f64,
+    pub against_random: f64,
+    pub both_by_habit: f64,
+}
 
 impl Solved<'_> {
     /// `options` are each a rule and one of its options.

@@ -40,10 +40,12 @@ impl Policy {
             earliest.until = round + 1;
             self.changes.push((position as u32, round + 1, later));
         }
-        self.scores[step.moves().start as usize..]
-            .iter_mut()
-            .zip(scores)
-            .for_each(|(kept, &score)| *kept = score as f32);
+        if weighed.is_last {
+            self.scores[step.moves().start as usize..]
+                .iter_mut()
+                .zip(scores)
+                .for_each(|(kept, &score)| *kept = score as f32);
+        }
     }
 
     pub fn finish(&mut self) {

@@ -28,14 +28,12 @@ pub struct Solved<'p> {
 impl<'p> Solved<'p> {
     /// Makes a program fit to be solved.
     pub fn prepare(program: &mut Program) -> Result<(), Unsolved> {
-        match program.line_ups.everyone().count() {
-            fighters if fighters > limits::CHOOSING_FIGHTERS => Err(Unsolved::TooLarge(format!(
-                "the state of {fighters} fighters, in every order that they can act in"
-            ))),
-            _ => program
-                .cut_at_decisions(&mut Budget::new(STEPS))
-                .map_err(|_| Unsolved::TooLarge("the script itself".to_owned())),
+        if program.line_ups.everyone().count() > limits::CHOOSING_FIGHTERS {
+            return Err(Unsolved::TooLarge("the state of so many fighters".to_owned()));
         }
+        program
+            .cut_at_decisions(&mut Budget::new(STEPS))
+            .map_err(|_| Unsolved::TooLarge("the script itself".to_owned()))
     }
 
     /// With `has_bans`, it can also say what side `a` scores without an option.

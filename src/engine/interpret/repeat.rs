@@ -2,8 +2,8 @@
 
 use super::interpreter::{Capped, Interpreter, Observer};
 use crate::engine::chunks::Sampling;
-use crate::engine::tactics::Uses;
 use crate::engine::tally::Tally;
+use crate::engine::uses::Uses;
 use crate::model::Unsolved;
 use crate::program::{Cause, Decision, Fault, Fight, Guide, Memory, Player, Program};
 

@@ -1,11 +1,10 @@
-//! What a report shows of options: their table, and for one pairing, when to take which.
+//! What a pairing's panel shows of options: their worth, and when to take which.
 
 use serde_json::{Value, json};
 
 use crate::engine::{Advice, OptionUse, Tactics};
 use crate::report::charts::palette::SERIES;
-use crate::report::wording::{feature_name, rule_of_thumb};
-use crate::results::Run;
+use crate::report::wording::{feature_name, percent, rule_of_thumb};
 use crate::scenario::Scenario;
 
 const MOST_OPTIONS: usize = 24;
@@ -13,31 +12,6 @@ const MOST_OPTIONS: usize = 24;
 /// The colour of each option's class.
 pub fn colours() -> Vec<String> {
     SERIES.iter().map(|colour| format!("#{:02x}{:02x}{:02x}", colour.0, colour.1, colour.2)).collect()
-}
-
-fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
-}
-
-/// For each option: its name, how often it is taken, and the points lost without it. Each is a range over the pairings.
-pub fn summary(run: &Run) -> Vec<[String; 3]> {
-    let range = |values: Vec<f64>, told: &dyn Fn(f64) -> String| {
-        let [least, most] = [f64::min, f64::max].map(|pick| values.iter().copied().reduce(pick).map(told));
-        match least.zip(most) {
-            Some((least, most)) if least != most => format!("{least} to {most}"),
-            same => same.map_or("never allowed".to_owned(), |(only, _)| only),
-        }
-    };
-    let line = |(at, option): (usize, (usize, usize))| {
-        let taken = run.tactics().filter_map(|(_, tactics)| tactics.options[at].taken).collect();
-        let lost = run.tactics().map(|(_, tactics)| tactics.score - tactics.options[at].score_without).collect();
-        [
-            run.scenario().option_name(option),
-            range(taken, &percent),
-            range(lost, &|lost| format!("{:.1}", (1000.0 * lost).round() / 10.0 + 0.0)),
-        ]
-    };
-    run.options().into_iter().enumerate().map(line).collect()
 }
 
 pub fn of_pairing(tactics: &Tactics, scenario: &Scenario, fighters: &[String]) -> Value {

@@ -9,7 +9,6 @@ mod render;
 mod report;
 mod rules;
 
-pub use choices::summary as options_summary;
 pub use gallery::{Card, gallery};
 pub use render::{Drawn, study};
 pub use report::{RunCharts, report};

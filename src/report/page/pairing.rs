@@ -65,7 +65,7 @@ fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, replay_room: usize)
         histogram(&format!("Rounds: {} on average", Metric::MeanRounds.of(outcome)), &duel.rounds)
             .into_iter()
             .collect();
-    let (mut figures, line_ups) = (Vec::new(), run.game.line_ups(pairing, None)?);
+    let (mut figures, mut first_losses, line_ups) = (Vec::new(), Vec::new(), run.game.line_ups(pairing, None)?);
     for ((side, team), losses) in
         [&a, &b].into_iter().enumerate().zip(outcome.losses.iter().flat_map(|losses| &losses[..]))
     {
@@ -75,9 +75,9 @@ fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, replay_room: usize)
             histogram(&format!("Survivors of {name}: {mean} of {fighters} on average"), &losses.survivors)
                 .filter(|_| fighters > 1),
         );
-        figures.extend(
+        first_losses.extend(
             first_to_fall(losses, line_ups.rows(side).into_iter().map(|row| scenario.row(row).label()))
-                .map(|told| json!([format!("First to fall in {name}"), told])),
+                .map(|told| [name, told]),
         );
     }
     for (index, measure) in scenario.measures.iter().enumerate().take(MOST_MEASURES) {
@@ -104,6 +104,7 @@ fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, replay_room: usize)
         "shares": shares.collect::<Value>(),
         "histograms": histograms,
         "figures": figures,
+        "first_losses": first_losses,
         "replay": told,
         "choices": choices,
         "a": a,

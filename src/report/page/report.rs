@@ -78,7 +78,7 @@ pub fn report(
         "ladder": charts.duels.iter().skip(1).map(Drawn::for_page).collect::<Value>(),
         "picks": picks.collect::<Value>(),
     "picks_chart": charts.picks.as_ref().map(Drawn::for_page),
-    "options": choices::summary(run),
+    "options": wording::options_summary(run),
         "option_colours": choices::colours(),
         "option_charts": charts.options.iter().map(Drawn::for_page).collect::<Value>(),
         "play": play(scenario.play),

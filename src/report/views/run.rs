@@ -9,7 +9,6 @@ use crate::balance::findings::{Fact, Finding};
 use crate::diagnostic::{one_line, plural};
 use crate::report::Document;
 use crate::report::document::{fitted, padded};
-use crate::report::page::options_summary;
 use crate::report::wording;
 use crate::results::{Estimate, Matrix, Metric, Run};
 
@@ -32,7 +31,7 @@ pub fn for_terminal(review: &Review) -> String {
     rest.table(
         "Options of side a",
         &["Option", "Taken", "Points lost without"],
-        options_summary(run).into_iter().map(|line| line.map(Into::into).into()),
+        wording::options_summary(run).into_iter().map(|line| line.map(Into::into).into()),
         30,
     );
     rest.list("Targets", review.targets.iter().map(|target| target_item(target, scenario)), 30);

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::words::{amount, interval};
 use crate::balance::findings::capitalised;
-use crate::balance::worth::{Appraisal, Costs, MISFIT};
+use crate::balance::worth::{Appraisal, Costs, MISFIT, distinct};
 use crate::diagnostic::{grouped, listed};
 use crate::engine::{Settings, Worth};
 use crate::report::Document;
@@ -43,7 +43,8 @@ pub fn document(appraisal: &Appraisal, settings: &Settings) -> Document {
         if worths.len() > MOST_SENTENCES && grid.sides[1].len() <= MOST_COLUMNS {
             grid.tabulate(&title("How many of the column one of the row is worth"), scenario, &mut document);
         } else if appraisal.worths.len() > 1 {
-            let sentences = worths.iter().map(|worth| format!("One {}.", sentence(scenario, worth)));
+            let sentences =
+                distinct(scenario, worths).into_iter().map(|worth| format!("One {}.", sentence(scenario, &worth)));
             document.sentences(&title("Each pairing"), sentences, MOST_ROWS);
         }
         document.charts.push((stem("worth"), grid.chart(&title("What each is worth"), scenario)));

@@ -3,9 +3,11 @@
 mod advice;
 mod fighters;
 mod findings;
+mod options;
 mod targets;
 
 pub use advice::{feature_name, rule_of_thumb};
 pub use fighters::fighter_names;
 pub use findings::{detail, headline};
+pub use options::{options_summary, percent};
 pub use targets::{summary, verdict};

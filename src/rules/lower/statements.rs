@@ -4,6 +4,7 @@ use super::lists::Pick;
 use super::lowering::{Binding, Lowering, Purpose, Stored};
 use super::value::{ONE, Val};
 use crate::diagnostic::{Result, Span};
+use crate::dice::Reading;
 use crate::program::{Arithmetic, Cue, Expr, Owner, Slot, SlotName, Stmt};
 use crate::rules::resolve::{Act, Body, Cast, Kind, LocalId, MoveId, Place, Term, Type, Who};
 
@@ -70,7 +71,15 @@ impl<'g> Lowering<'g> {
         let is_told =
             self.purpose == Purpose::Replay && !of_type.may_be(Kind::Text) && !(local.is_given && value.is_constant());
         let value = match value {
-            Val::Roll { rolls, .. } if !local.is_reassigned => Val::Roll { rolls, fresh: false },
+            Val::Roll { rolls, .. } if !local.is_reassigned => {
+                // Advice on a later choice may go by its total.
+                if let Some(Expr::Slot(total)) =
+                    (is_told && self.scenario.has_choices()).then(|| self.read(&rolls, Reading::Total))
+                {
+                    self.label(total, Owner::Rule, &local.name, false);
+                }
+                Val::Roll { rolls, fresh: false }
+            }
             Val::Hand { draws, .. } if !local.is_reassigned => Val::Hand { draws, fresh: false },
             whole @ (Val::List { .. } | Val::Bag { .. }) if !local.is_reassigned => whole,
             constant if constant.is_constant() && !local.is_reassigned && !is_told => constant,

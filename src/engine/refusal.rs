@@ -1,0 +1,35 @@
+//! Why a pairing has no answer, in words.
+
+use crate::diagnostic::{Error, grouped};
+use crate::limits;
+use crate::model::Unsolved;
+use crate::program::Program;
+use crate::rules::Game;
+
+pub fn explained(unsolved: Unsolved, game: &Game, program: &Program) -> Error {
+    match unsolved {
+        Unsolved::Fault(fault) => program.error(&fault),
+        Unsolved::TooLarge(what) => {
+            let (how, hint) = match game.scenario.plays_best() {
+                true => (
+                    "for best play",
+                    "use `--play habit`, which needs no solving, or make that state take fewer values",
+                ),
+                false => ("exactly", "use `--engine auto`, which samples, or make those numbers smaller"),
+            };
+            let error = Error::new(format!("{} is too large to solve {how}", game.scenario.path.display()));
+            let error = error.note(format!("past the budget: {what}")).hint(hint);
+            match program.line_ups.everyone().count() {
+                fighters @ 3.. => {
+                    error.note(format!("{fighters} fighters must be followed in every order that they can act in"))
+                }
+                _ => error,
+            }
+        }
+        Unsolved::TooManyValues(measure) => {
+            let message =
+                format!("this measure takes more values than the limit of {}", grouped(limits::MEASURE_VALUES as u64));
+            game.scenario.measures[measure].name.span.error(message).hint("divide it, to count in a larger unit")
+        }
+    }
+}
