@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use sizeup::Engine;
+use sizeup::{Engine, Options};
 
 use crate::timing::Aim::AtMost;
 use crate::timing::{peak_megabytes, program, report, seconds};
-use crate::{column, load, one_thread};
+use crate::{column, load};
 
 const PIG: &str = "tests/cases/pig.toml";
 const GOAL: usize = 100;
@@ -42,7 +42,8 @@ pub fn choices(out: &Path) {
     let by_hand = seconds(2, || scores[0] = pig_by_hand(|at, _| at));
     let from_the_goal = seconds(2, || scores[2] = pig_by_hand(|at, count| count - 1 - at));
     let solved = seconds(1, || {
-        let results = pig.run(&one_thread().engine(Engine::Exact)).and_then(|results| results.pairings());
+        let results =
+            pig.run(&Options::default().threads(2).engine(Engine::Exact)).and_then(|results| results.pairings());
         scores[1] = column(&results.expect("an exact answer"), "score")[0];
     });
     assert!(scores.iter().all(|score| (score - FIRST_PLAYER).abs() < 1e-6), "{scores:?} is not Pig's score");
@@ -51,7 +52,7 @@ pub fn choices(out: &Path) {
     println!(
         "  seconds for Pig: by hand {by_hand:.2}, or {from_the_goal:.2} swept from the goal down; solved {solved:.2}, with its report {reported:.2}"
     );
-    report("Pig's exact figures against the loop, on one thread", solved / by_hand, AtMost(10.0));
+    report("Pig's exact figures, on two threads, against the loop", solved / by_hand, AtMost(10.0));
     report("the same against the loop that is swept from the goal down", solved / from_the_goal, AtMost(10.0));
     report(
         "a whole run, whose report solves it several times more, against the first loop",

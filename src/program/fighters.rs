@@ -156,7 +156,8 @@ impl Group {
 
     #[inline]
     pub fn count(self, slots: &[i64]) -> usize {
-        self.slots().map(|slot| (slots[slot] as u64 & self.mask(slot)).count_ones() as usize).sum()
+        let words = self.slots().filter(|&slot| slots[slot] != 0);
+        words.map(|slot| (slots[slot] as u64 & self.mask(slot)).count_ones() as usize).sum()
     }
 
     #[inline]

@@ -18,7 +18,7 @@ const MOST_CLAUSES: usize = 3;
 /// A clause must save this share of what is given up, to be worth remembering.
 const WORTHWHILE: f64 = 0.2;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Clause {
     pub option: usize,
     /// Its place among the advice's features.
@@ -56,6 +56,7 @@ impl Study<'_, '_> {
         let (needed, mut kept) = (1 + fallbacks.max().unwrap_or(0), Vec::new());
         loop {
             let cost = self.play_out(&advice);
+            let cost = if advice.clauses.len() == 1 { self.refit(&mut advice, cost) } else { cost };
             // A longer rule must earn its length.
             if cost < (1.0 - WORTHWHILE) * advice.cost {
                 (advice.cost, kept) = (cost, advice.clauses.clone());
@@ -68,6 +69,17 @@ impl Study<'_, '_> {
         }
         advice.otherwise.truncate(needed);
         Advice { clauses: kept, ..advice }
+    }
+
+    /// The first clause was fitted to how a rule with none plays, which is far from how it plays itself.
+    fn refit(&mut self, advice: &mut Advice, cost: f64) -> f64 {
+        let first = std::mem::take(&mut advice.clauses);
+        advice.clauses.extend(self.next_clause(advice).map(|(_, clause)| clause));
+        let refitted = if advice.clauses == first { cost } else { self.play_out(advice) };
+        if refitted >= cost {
+            advice.clauses = first;
+        }
+        refitted.min(cost)
     }
 
     /// Gives the score that the advice gives up, and weights each choice anew.

@@ -2,7 +2,12 @@
 //!
 //! A round's values follow from the next one's by means and extremes, neither of which can widen a gap.
 //! So once a round moves no value by more than ε, each earlier round moves none by more, and the sweep stops
-//! when ε times the rounds left is within its tolerance. A limit of 2,000 rounds then costs what 400 would.
+//! when ε times the rounds left is within its tolerance. A limit of 2,000 rounds then costs what a few hundred would.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
 
 use super::strategy::{Blend, Step};
 use crate::limits;
@@ -14,6 +19,7 @@ pub const EXACT: f64 = 1e-10;
 /// For a figure that is only ever shown rounded.
 pub const ROUGH: f64 = 2e-3;
 
+const STEPS_PER_TASK: usize = 20_000;
 /// Over this many rounds, the sweep takes the pace at which it is settling.
 const PACE_ROUNDS: u32 = 32;
 
@@ -49,29 +55,23 @@ pub fn sweep(
     steps: &[Step],
     ends: &[f64],
     tolerance: f64,
-    mut note: impl FnMut(Weighed<'_>),
+    note: impl Fn(Weighed<'_>) + Sync,
 ) -> Result<Swept, Unsolved> {
-    // Each position has two cells, for even rounds and for odd, so a target's low bit picks this round or the next.
-    let mut values: Vec<f64> = ends.iter().flat_map(|&end| [end; 2]).collect();
+    let values: Vec<AtomicU64> = ends.iter().flat_map(|&end| [end; 2]).map(|value| value.to_bits().into()).collect();
     let size: usize = steps.iter().flat_map(Step::moves).map(|of| 1 + positions.outcomes(of).count()).sum();
-    let (mut round, mut work, mut scores) = (positions.model.fight.max_rounds, 0, [0.0; limits::OPTIONS + 1]);
+    let layers: Vec<&[Step]> =
+        steps.chunk_by(|one, other| positions.is_same_layer(one.position, other.position)).collect();
+    let (mut round, mut work) = (positions.model.fight.max_rounds, 0);
     let (mut has_settled, mut earlier_move) = (false, f64::MAX);
     loop {
-        let (parity, mut moved) = (round as usize % 2, 0.0_f64);
-        for step in steps.iter().filter(|step| step.round <= round) {
-            let scores = &mut scores[..step.moves().len()];
-            for (score, of) in scores.iter_mut().zip(step.moves()) {
-                *score =
-                    positions.outcomes(of).fold(0.0, |sum, (target, chance)| sum + chance * values[target ^ parity]);
-            }
-            let (value, cell) = (blended(step, scores), 2 * step.position as usize);
-            note(Weighed { step, round, scores, value, is_last: has_settled || round == step.round });
-            values[cell + parity] = value;
-            let change = (value - values[cell + 1 - parity]).abs();
-            moved = if change > moved { change } else { moved };
-        }
+        let pass = Pass { positions, values: &values, round, has_settled, note: &note };
+        let moved_in = |layer: &&[Step]| match layer.len() {
+            ..=STEPS_PER_TASK => pass.over(layer),
+            _ => layer.par_chunks(STEPS_PER_TASK).map(|steps| pass.over(steps)).reduce(|| 0.0, f64::max),
+        };
+        let moved = layers.iter().map(moved_in).fold(0.0, f64::max);
         if has_settled || round == 0 {
-            return Ok(Swept { score: values[2 * positions.start + parity], settled: round });
+            return Ok(Swept { score: pass.value(2 * positions.start), settled: round });
         }
         has_settled = moved * f64::from(round) <= tolerance;
         (round, work) = (round - 1, work + size as u64);
@@ -84,6 +84,41 @@ pub fn sweep(
                 return Err(positions.too_large());
             }
         }
+    }
+}
+
+/// One round of the sweep.
+struct Pass<'a, 'p, N> {
+    positions: &'a Positions<'p>,
+    /// Each position has two cells, for even rounds and for odd, so a target's low bit picks this round or the next.
+    values: &'a [AtomicU64],
+    round: u32,
+    has_settled: bool,
+    note: &'a N,
+}
+
+impl<N: Fn(Weighed<'_>)> Pass<'_, '_, N> {
+    #[inline]
+    fn value(&self, target: usize) -> f64 {
+        f64::from_bits(self.values[target ^ (self.round as usize % 2)].load(Relaxed))
+    }
+
+    /// The steps are of one layer, so none reads what another writes. Gives the most that a value moved.
+    fn over(&self, steps: &[Step]) -> f64 {
+        let (round, mut moved, mut scores) = (self.round, 0.0, [0.0; limits::OPTIONS + 1]);
+        for step in steps.iter().filter(|step| step.round <= round) {
+            let scores = &mut scores[..step.moves().len()];
+            for (score, of) in scores.iter_mut().zip(step.moves()) {
+                *score =
+                    self.positions.outcomes(of).fold(0.0, |sum, (target, chance)| sum + chance * self.value(target));
+            }
+            let (value, cell) = (blended(step, scores), 2 * step.position as usize);
+            (self.note)(Weighed { step, round, scores, value, is_last: self.has_settled || round == step.round });
+            self.values[cell + round as usize % 2].store(value.to_bits(), Relaxed);
+            let change = (value - self.value(cell + 1)).abs();
+            moved = if change > moved { change } else { moved };
+        }
+        moved
     }
 }
 

@@ -1,9 +1,10 @@
 //! A fight whose every position has its best move.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::backward::{EXACT, Swept, sweep};
-use super::policy::Policy;
+use super::policy::{Draft, Policy};
 use super::strategy::Strategy;
 use crate::dice::{Budget, Comparison};
 use crate::limits;
@@ -41,14 +42,9 @@ impl<'p> Solved<'p> {
         let fight = program.fight.as_ref().expect("only a fight is solved");
         let mut positions = Positions::explore(program, fight, Budget::new(STEPS).enlarged(), has_bans)?;
         let (ends, steps) = (ends(&mut positions)?, Strategy::of(ways).all_steps(&positions));
-        let mut policy = Policy::new(positions.all.len(), positions.moves.len());
-        let Swept { score, settled } = sweep(&positions, &steps, &ends, EXACT, |weighed| {
-            if weighed.scores.len() > 1 {
-                policy.note(&weighed)
-            }
-        })?;
-        policy.finish();
-        Ok(Self { positions, ends, policy, settled, ways, score })
+        let draft = Draft::new(positions.all.len(), positions.moves.len());
+        let Swept { score, settled } = sweep(&positions, &steps, &ends, EXACT, |weighed| draft.note(weighed))?;
+        Ok(Self { positions, ends, policy: draft.finish(), settled, ways, score })
     }
 
     /// What side `a` would score under another strategy.
@@ -72,9 +68,7 @@ impl<'p> Solved<'p> {
 
     /// For each position and round, side `a`'s score after each allowed option.
     pub fn scores(&self, asked: &[(usize, u32)]) -> Result<Vec<Vec<f64>>, Unsolved> {
-        let earliest =
-            |at: usize| self.positions.all[at].moves.clone().map(|of| self.policy.scores[of as usize].into()).collect();
-        let mut scores: Vec<Vec<f64>> = asked.iter().map(|&(at, _)| earliest(at)).collect();
+        let found: Vec<OnceLock<Vec<f64>>> = vec![OnceLock::new(); asked.len()];
         if asked.iter().any(|&(at, round)| round > self.settled.max(self.positions.all[at].round)) {
             let mut is_asked = vec![false; self.positions.all.len()];
             asked.iter().for_each(|&(at, _)| is_asked[at] = true);
@@ -85,14 +79,20 @@ impl<'p> Solved<'p> {
                 EXACT,
                 |weighed| {
                     let at = weighed.step.position as usize;
-                    let wanted = asked.iter().take(if is_asked[at] { asked.len() } else { 0 }).zip(&mut scores);
-                    wanted
-                        .filter(|(asked, _)| **asked == (at, weighed.round))
-                        .for_each(|(_, kept)| *kept = weighed.scores.to_vec());
+                    if is_asked[at] {
+                        let wanted = asked.iter().zip(&found).filter(|(asked, _)| **asked == (at, weighed.round));
+                        wanted.for_each(|(_, kept)| _ = kept.set(weighed.scores.to_vec()));
+                    }
                 },
             )?;
         }
-        Ok(scores)
+        let earliest =
+            |at: usize| self.positions.all[at].moves.clone().map(|of| self.policy.scores[of as usize].into()).collect();
+        Ok(found
+            .into_iter()
+            .zip(asked)
+            .map(|(found, &(at, _))| found.into_inner().unwrap_or_else(|| earliest(at)))
+            .collect())
     }
 
     /// The setup of fresh measures is never cut, so best play's choices are written into it.

@@ -7,6 +7,7 @@ impl Positions<'_> {
     pub(super) fn arrange(&mut self) {
         let (mut order, mut heights) = (self.depth_first(), vec![None; self.all.len()]);
         order.sort_by_cached_key(|&at| self.height(at as usize, &mut heights));
+        self.heights = order.iter().map(|&at| heights[at as usize].unwrap_or(0)).collect();
         self.places = vec![0; order.len()];
         order.iter().zip(0..).for_each(|(&old, new)| self.places[old as usize] = new);
         let (mut moves, mut targets) = (Vec::with_capacity(self.moves.len()), Vec::with_capacity(self.targets.len()));

@@ -43,6 +43,7 @@ impl<'p> Positions<'p> {
             start: 0,
             state_numbers: Vec::new(),
             places: Vec::new(),
+            heights: Vec::new(),
             moves: Vec::new(),
             targets: Vec::new(),
             chances: Vec::new(),

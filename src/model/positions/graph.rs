@@ -50,6 +50,8 @@ pub struct Positions<'p> {
     /// Each position's state, and each state's position.
     pub(super) state_numbers: Vec<u32>,
     pub(super) places: Vec<u32>,
+    /// By position: the most moves that can follow within its round.
+    pub(super) heights: Vec<u32>,
     /// By block.
     pub(super) decisions: Vec<Option<usize>>,
     pub(super) last_round: i64,
@@ -66,6 +68,11 @@ impl Positions<'_> {
         let Move { first_target, first_chance, outcomes, .. } = self.moves[of as usize];
         let targets = self.targets[first_target as usize..][..outcomes as usize].iter().map(|&target| target as usize);
         targets.zip(self.chances[first_chance as usize..][..outcomes as usize].iter().copied())
+    }
+
+    /// Within a round, no position leads to another of its own layer.
+    pub fn is_same_layer(&self, one: u32, other: u32) -> bool {
+        self.heights[one as usize] == self.heights[other as usize]
     }
 
     pub fn state(&self, at: usize) -> impl Iterator<Item = (Slot, i64)> {

@@ -7,7 +7,7 @@ use super::value::{Fighter, ONE, Val};
 use crate::diagnostic::{Result, Span};
 use crate::dice::Comparison;
 use crate::program::{Cue, Expr, Fight, Muster, NOBODY, Preference, Rota, Slot, Somebody, Stmt};
-use crate::rules::resolve::{Focus, ResolvedDuel, ResolvedRule, Term};
+use crate::rules::resolve::{Focus, Form, ResolvedDuel, ResolvedRule, Term};
 use crate::scenario::{Duel, TestOut};
 
 impl<'g> Lowering<'g> {
@@ -125,6 +125,7 @@ impl<'g> Lowering<'g> {
         self.holder = "`focus`".into();
         let by = match focus {
             Focus::Earliest => Preference::Earliest,
+            Focus::Highest(formulas) if matches!(formulas[side].form, Form::Number(_)) => Preference::Earliest,
             Focus::Random => Preference::Random,
             Focus::Highest(formulas) => {
                 let (formula, unranked) = (&formulas[side], self.copy_of(enemies));
