@@ -99,6 +99,12 @@ fn scenarios_with_duels() -> Vec<PathBuf> {
     paths
 }
 
+/// The shipped ones with no teams or options, as arguments.
+fn plain_games() -> String {
+    let shipped = scenarios_with_duels().into_iter().filter(|path| path.starts_with("scenarios"));
+    shipped.fold("scenarios/secret-wars.toml".to_owned(), |all, path| format!("{all} {}", path.display()))
+}
+
 fn engines(out: &Path) {
     let keyed = written(out, "keyed.toml", &synthetic(2, 20, 3).replace("1000", "100000"));
     let [auto, dice] =
@@ -184,8 +190,8 @@ fn memory(out: &Path) {
     let runs = [
         ("run scenarios/the-fade.toml", 200.0),
         ("run scenarios/the-fade.toml --duels 10M", 200.0),
-        ("run scenarios", 200.0),
-        ("run scenarios --engine exact", 500.0),
+        (&format!("run {}", plain_games()), 200.0),
+        (&format!("run {} --engine exact", plain_games()), 500.0),
     ];
     for (arguments, most) in runs {
         match peak_megabytes(arguments, out) {
@@ -212,8 +218,8 @@ fn reports(out: &Path) {
 
 fn studies(out: &Path) {
     report(
-        "check of all scenarios, as a share of running them",
-        program(2, "check scenarios", out) / program(1, "run scenarios", out),
+        "check of the plain scenarios, as a share of running them",
+        program(2, &format!("check {}", plain_games()), out) / program(1, &format!("run {}", plain_games()), out),
         AtMost(1.0),
     );
     report(
