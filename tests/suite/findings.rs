@@ -64,6 +64,15 @@ fn a_cycle_and_its_even_mix() {
 }
 
 #[test]
+fn a_lone_row_is_no_pick() {
+    for (strengths, has_section) in [(&[5][..], false), (&[0, 5], true)] {
+        let folder = Folder::with(&with_strengths(strengths));
+        folder.exact();
+        assert_eq!(folder.read("reports/game/index.html").contains("What players would pick"), has_section);
+    }
+}
+
+#[test]
 fn identical_sizes_share_their_weight() {
     let folder = Folder::with(&with_strengths(&[0, 9, 9]));
     folder.run("run game.toml --duels 2k").exits(0);

@@ -60,7 +60,7 @@ pub fn table(review: &Review, all: &Matrix, with_panels: &FxHashSet<Pairing>) ->
         "columns": columns.iter().map(|column| column.name.as_str()).collect::<Value>(),
         "rows": body.collect::<Value>(),
         "turned": turned,
-    "stacked": !run.scenario().across.is_empty(),
+        "stacked": !run.scenario().across.is_empty(),
     }))
 }
 

@@ -57,7 +57,9 @@ pub fn report(
     let downloads = downloads
         .iter()
         .map(|(name, bytes)| json!({ "name": name, "url": bytes.as_ref().map(|bytes| data_url("text/csv", bytes)) }));
-    let picks = review.standings.iter().zip(&dossier.picks).map(|(standings, picks)| {
+    let choosable =
+        review.standings.iter().zip(&dossier.picks).filter(|(standings, _)| standings.rows.sides[0].len() > 1);
+    let picks = choosable.map(|(standings, picks)| {
         json!({ "setting": scenario.setting_name(standings.setting), "text": picks.as_ref().map(|picks| picks_text(&standings.rows, picks)) })
     });
     let is_summed_up = dossier.scores.as_ref().is_some_and(|scores| scores.is_by_size || !scores.each.is_empty());
@@ -77,8 +79,8 @@ pub fn report(
         "panel_cap": (panels.len() < run.outcomes.len()).then_some([pairing::MOST_BYTES / 1000, panels.len()]),
         "ladder": charts.duels.iter().skip(1).map(Drawn::for_page).collect::<Value>(),
         "picks": picks.collect::<Value>(),
-    "picks_chart": charts.picks.as_ref().map(Drawn::for_page),
-    "options": wording::options_summary(run),
+        "picks_chart": charts.picks.as_ref().map(Drawn::for_page),
+        "options": wording::options_summary(run),
         "option_colours": choices::colours(),
         "option_charts": charts.options.iter().map(Drawn::for_page).collect::<Value>(),
         "play": play(scenario.play),
