@@ -63,7 +63,7 @@ fn one_thread() -> Options {
 fn against_the_loop(out: &Path) {
     const BY_HAND: u64 = 30_000;
     let mut rates = Vec::new();
-    let by_hand = 100.0 * BY_HAND as f64 / seconds(3, || rates = by_hand::win_rates(BY_HAND));
+    let by_hand = 100.0 * BY_HAND as f64 / seconds(3, || rates = by_hand::keep_dice::win_rates(BY_HAND));
     let exact = load(KEEP_DICE)
         .run(&one_thread().engine(Engine::Exact))
         .and_then(|results| results.pairings())

@@ -1,8 +1,9 @@
-//! The plain loop that a Rust programmer would write for `tests/cases/keep-dice.toml`: one call to
-//! the generator for each die, and a sort to keep the best.
+//! `tests/cases/keep-dice.toml`, with a sort to keep the best dice.
 
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
+
+use super::{die, rates};
 
 struct Fighter {
     size: i32,
@@ -22,7 +23,7 @@ impl Fighter {
 fn roll_and_keep(rolled: usize, kept: usize, rng: &mut Pcg64Mcg) -> i32 {
     let mut dice = [0; 6];
     let dice = &mut dice[..rolled];
-    dice.fill_with(|| rng.random_range(1..=10));
+    dice.fill_with(|| die(10, rng));
     dice.sort_unstable();
     dice.iter().rev().take(kept).sum()
 }
@@ -43,11 +44,7 @@ fn first_side_wins(fighters: &[Fighter; 2], rng: &mut Pcg64Mcg) -> bool {
     false
 }
 
-/// The share of wins in each pairing, row by row.
 pub fn win_rates(duels: u64) -> Vec<f64> {
-    let mut rng = Pcg64Mcg::seed_from_u64(0);
     let pairings = (1..=10).flat_map(|a| (1..=10).map(move |b| [Fighter::new(a), Fighter::new(b)]));
-    pairings
-        .map(|fighters| (0..duels).filter(|_| first_side_wins(&fighters, &mut rng)).count() as f64 / duels as f64)
-        .collect()
+    rates(pairings, duels, first_side_wins)
 }
