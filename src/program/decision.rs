@@ -71,11 +71,14 @@ impl Decision {
     /// The options among which the chooser picks evenly. Best play that has no [`Guide`] finds them all
     /// equal, and takes the earliest.
     pub fn candidates(&self, slots: &[i64]) -> Options {
-        let allowed = self.allowed(slots);
+        self.among(self.allowed(slots), self.habits(slots))
+    }
+
+    pub fn among(&self, allowed: Options, habits: Options) -> Options {
         let only = |option: Option<usize>| Options(option.map_or(0, |option| 1 << option));
         match self.way {
             Way::Best => only(allowed.first()),
-            Way::Habit => only(allowed.by_habit(self.habits(slots))),
+            Way::Habit => only(allowed.by_habit(habits)),
             Way::Random => allowed,
         }
     }

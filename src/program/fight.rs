@@ -80,10 +80,12 @@ pub enum Exit {
     TestOut(BlockId),
     /// Ends the fight as a timeout if that was the last round.
     NextRound(BlockId),
-    /// Moves the rota on, from its top if this is the round's first turn.
+    /// Moves the rota on, from its top if this is the round's first turn. A round's turns are all alike,
+    /// so an engine that need not keep in step may go `past_turns` once nobody is left to act.
     NextTurn {
         is_first: bool,
         next: BlockId,
+        past_turns: BlockId,
     },
 }
 
@@ -161,7 +163,7 @@ impl Fight {
                     [false, false] => *next,
                     out => return Ok(Onward::Over(out)),
                 },
-                Exit::NextTurn { is_first, next } => {
+                Exit::NextTurn { is_first, next, .. } => {
                     self.rota.iter().for_each(|rota| rota.advance(&mut memory.slots, *is_first));
                     *next
                 }

@@ -141,6 +141,10 @@ impl Group {
         Self { among, ..self }
     }
 
+    pub fn only(self, fighter: usize) -> Self {
+        self.narrowed(Fighters::one(fighter))
+    }
+
     #[inline]
     pub fn slots(self) -> Range<Slot> {
         self.first + self.among.start / BITS..self.first + self.among.end.div_ceil(BITS)

@@ -27,7 +27,7 @@ pub use fault::{Cause, Fault};
 pub use fight::{Block, BlockId, Ending, Exit, Fight, Onward, Player, Question, RoutineId, Unit};
 pub use fighters::{Fighters, Group, LineUps, NOBODY, PerFighter, Somebody};
 pub use meaning::Memory;
-pub use muster::{Muster, Preference, Ranks, Rota};
+pub use muster::{Filling, Muster, Preference, Ranks, Rota};
 pub use pairing::{Owner, Program, Routine, SlotName};
 pub use rule_set::RuleSet;
 pub use slot::{FIRST, ROUND, Slot};

@@ -32,7 +32,16 @@ pub enum Preference {
 }
 
 #[derive(Clone, Copy, Debug, Hash)]
+pub enum Filling {
+    Nobody,
+    /// Every fighter that the group sees.
+    All,
+    MembersOf(Group),
+}
+
+#[derive(Clone, Copy, Debug, Hash)]
 pub enum Muster {
+    Fill(Group, Filling),
     Mark {
         group: Group,
         who: Somebody,
@@ -60,6 +69,15 @@ impl Muster {
     #[inline]
     pub fn apply(&self, slots: &mut [i64], mut draw: impl FnMut(usize) -> usize) {
         match *self {
+            Self::Fill(group, with) => {
+                for slot in group.slots() {
+                    slots[slot] = match with {
+                        Filling::Nobody => 0,
+                        Filling::All => group.mask(slot) as i64,
+                        Filling::MembersOf(other) => slots[other.first + slot - group.first],
+                    };
+                }
+            }
             Self::Mark { group, who, is_in } => group.mark(slots, who.now(slots), is_in),
             Self::Pick { into, from, by, removes } => {
                 let picked = match by {
@@ -81,14 +99,16 @@ impl Muster {
             Self::Mark { group, who: Somebody::In(slot), .. } => group.slots().chain([slot]).collect(),
             Self::Pick { from: group, by: Preference::Highest(ranks), .. }
             | Self::Order { of: group, by: ranks, .. } => group.slots().chain(ranks.values.slots()).collect(),
-            Self::Mark { group, .. } | Self::Pick { from: group, .. } => group.slots().collect(),
-            Self::Forget(_) => Vec::new(),
+            Self::Mark { group, .. } | Self::Pick { from: group, .. } | Self::Fill(_, Filling::MembersOf(group)) => {
+                group.slots().collect()
+            }
+            Self::Fill(..) | Self::Forget(_) => Vec::new(),
         }
     }
 
     pub fn writes(&self) -> Vec<Slot> {
         match *self {
-            Self::Mark { group, .. } => group.slots().collect(),
+            Self::Fill(group, _) | Self::Mark { group, .. } => group.slots().collect(),
             Self::Pick { into, from, removes, .. } => from.slots().filter(|_| removes).chain([into]).collect(),
             Self::Order { into: values, .. } | Self::Forget(values) => values.slots().collect(),
         }

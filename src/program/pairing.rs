@@ -102,26 +102,30 @@ impl Program {
         }
     }
 
+    /// The slots of state that the routine may write.
+    pub fn state_written_by(&self, routine: RoutineId) -> Vec<Slot> {
+        let mut written = Vec::new();
+        Stmt::each(&self.routines[routine.0].body, &mut |statement| match statement {
+            Stmt::Set(slot, _) | Stmt::Change(slot, ..) => written.push(*slot),
+            Stmt::Put(put) => written.extend(put.values.slots()),
+            Stmt::Draw(draw) => written.extend(self.draws[*draw].kinds.clone()),
+            _ => {}
+        });
+        written.retain(|slot| self.labels.get(slot).is_some_and(|label| label.owner != Owner::Rule));
+        written
+    }
+
     /// Calls `visit` on every expression that the statements hold.
     pub fn visit(&self, body: &[Stmt], visit: &mut impl FnMut(&Expr)) {
-        for statement in body {
-            match statement {
-                Stmt::Set(_, value) | Stmt::Change(_, _, value, _) => visit(value),
-                Stmt::Put(put) => visit(&put.value),
-                Stmt::Roll(roll) => self.rolls[*roll].inputs().for_each(&mut *visit),
-                Stmt::Draw(draw) => visit(&self.draws[*draw].wanted),
-                Stmt::Choose(arms) => {
-                    for arm in arms {
-                        self.visit(&arm.prelude, visit);
-                        visit(&arm.condition);
-                        self.visit(&arm.body, visit);
-                    }
-                }
-                Stmt::Repeat { body, .. } | Stmt::Run(body) => self.visit(body, visit),
-                Stmt::Chance(_, odds) => odds.iter().for_each(&mut *visit),
-                Stmt::Decide(_) | Stmt::Resume(_) | Stmt::Keep(_) => {}
-                Stmt::Stop | Stmt::Break | Stmt::Fired(_) | Stmt::Muster(_) | Stmt::Cue(..) | Stmt::Comparing(_) => {}
-            }
-        }
+        Stmt::each(body, &mut |statement| match statement {
+            Stmt::Set(_, value) | Stmt::Change(_, _, value, _) => visit(value),
+            Stmt::Put(put) => visit(&put.value),
+            Stmt::Roll(roll) => self.rolls[*roll].inputs().for_each(&mut *visit),
+            Stmt::Draw(draw) => visit(&self.draws[*draw].wanted),
+            Stmt::Choose(arms) => arms.iter().for_each(|arm| visit(&arm.condition)),
+            Stmt::Chance(_, odds) => odds.iter().for_each(&mut *visit),
+            Stmt::Repeat { .. } | Stmt::Run(_) | Stmt::Decide(_) | Stmt::Resume(_) | Stmt::Keep(_) => {}
+            Stmt::Stop | Stmt::Break | Stmt::Fired(_) | Stmt::Muster(_) | Stmt::Cue(..) | Stmt::Comparing(_) => {}
+        });
     }
 }

@@ -107,6 +107,20 @@ impl Stmt {
         Self::Choose(vec![Arm { prelude: Vec::new(), condition, body }])
     }
 
+    /// Visits the statements, and all those within them.
+    pub fn each(body: &[Self], visit: &mut impl FnMut(&Self)) {
+        for statement in body {
+            visit(statement);
+            match statement {
+                Self::Choose(arms) => {
+                    arms.iter().flat_map(|arm| [&arm.prelude, &arm.body]).for_each(|part| Self::each(part, visit))
+                }
+                Self::Repeat { body, .. } | Self::Run(body) => Self::each(body, visit),
+                _ => {}
+            }
+        }
+    }
+
     /// Whether it, or any statement within it, passes the test.
     pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self)
@@ -127,6 +141,11 @@ impl From<Muster> for Stmt {
 }
 
 impl Roll {
+    /// Whether its dice must be sorted.
+    pub fn needs_order(&self) -> bool {
+        !self.holders.is_empty() || self.readings.iter().any(|(_, reading)| reading.needs_order())
+    }
+
     pub fn inputs(&self) -> impl Iterator<Item = &Expr> {
         self.pool.numbers().into_iter().chain(self.readings.iter().filter_map(|(_, reading)| reading.number()))
     }

@@ -7,7 +7,7 @@ use super::lowering::{Lowering, Melee, compared};
 use super::value::{Fighter, ONE, Val};
 use crate::diagnostic::Result;
 use crate::dice::Comparison;
-use crate::program::{Cue, Expr, Group, Muster, Question, Slot, Stmt, Unit};
+use crate::program::{Cue, Expr, Filling, Group, Muster, Question, Slot, Stmt, Unit};
 use crate::rules::resolve::Term;
 
 pub struct FallTest {
@@ -19,8 +19,8 @@ pub struct FallTest {
 impl<'g> Lowering<'g> {
     pub fn begin_melee(&mut self) {
         let (standing, touched) = (self.group(), self.group());
-        self.fill_group(standing, None);
-        self.fill_group(touched, None);
+        self.fill_group(standing, Filling::All);
+        self.fill_group(touched, Filling::All);
         let first_losses =
             [0, 1].map(|side| (self.program.line_ups.rows(side).len() > 1).then(|| self.store(Expr::Number(0))));
         let (watched, remembered) = Default::default();
@@ -48,9 +48,9 @@ impl<'g> Lowering<'g> {
         let (statements, ()) = self.captured(|this| {
             this.cue(Cue::TestingOut, None);
             if is_restless {
-                this.fill_group(touched, Some(standing));
+                this.fill_group(touched, Filling::MembersOf(standing));
             }
-            let cleared = falling.slots().map(|slot| Stmt::Set(slot, Expr::Number(0)));
+            let cleared = std::iter::once(Muster::Fill(falling, Filling::Nobody).into());
             let (felling, ()) = this.captured(|this| this.drain(falling, Self::fell))?;
             this.out.push(Stmt::only_if(Expr::Count(touched), cleared.chain(judging).chain(felling).collect()));
             Ok(())

@@ -46,7 +46,8 @@ impl Rounds {
         add(None, &Exit::NextRound);
         self.opening.inspect(|&opening| add(Some(opening), &midway));
         for turn in 0..self.turns {
-            add(None, &|next| Exit::NextTurn { is_first: turn == 0, next });
+            let past_turns = |next: BlockId| BlockId(next.0 + 2 * (self.turns - turn) - 1);
+            add(None, &|next| Exit::NextTurn { is_first: turn == 0, next, past_turns: past_turns(next) });
             add(Some(self.turn), &midway);
         }
         self.closing.inspect(|&closing| add(Some(closing), &Exit::TestOut));

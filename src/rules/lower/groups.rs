@@ -6,7 +6,7 @@
 use super::lowering::{Lowering, negated};
 use super::value::{Amount, Fighter, ONE, Val};
 use crate::diagnostic::{Result, Span};
-use crate::program::{Arithmetic, Expr, Fighters, Group, Muster, Preference, Ranks, Somebody, Stmt};
+use crate::program::{Arithmetic, Expr, Fighters, Filling, Group, Muster, Preference, Ranks, Somebody};
 use crate::rules::resolve::{GroupLoop, GroupName, Pass, Term};
 
 impl<'g> Lowering<'g> {
@@ -37,17 +37,13 @@ impl<'g> Lowering<'g> {
         self.arithmetic(Arithmetic::Subtract, fighter.who.number(), Expr::Number(first - 1), span)
     }
 
-    /// Gives a group the members of another, or with none every fighter that it sees.
-    pub fn fill_group(&mut self, group: Group, from: Option<Group>) {
-        let word = |slot| {
-            from.map_or(Expr::Number(group.mask(slot) as i64), |from| Expr::Slot(from.first + slot - group.first))
-        };
-        self.out.extend(group.slots().map(|slot| Stmt::Set(slot, word(slot))));
+    pub fn fill_group(&mut self, group: Group, with: Filling) {
+        self.out.push(Muster::Fill(group, with).into());
     }
 
     pub fn copy_of(&mut self, group: Group) -> Group {
         let copy = self.group().narrowed(group.among);
-        self.fill_group(copy, Some(group));
+        self.fill_group(copy, Filling::MembersOf(group));
         copy
     }
 
@@ -79,7 +75,10 @@ impl<'g> Lowering<'g> {
     pub fn group_loop(&mut self, over: &'g GroupLoop) -> Result<()> {
         let (among, span) = (self.fighters_of(&over.group), &over.span);
         let members = self.group().narrowed(among);
-        self.fill_group(members, (!over.group.has_fallen).then(|| self.standing(among)));
+        self.fill_group(
+            members,
+            if over.group.has_fallen { Filling::All } else { Filling::MembersOf(self.standing(among)) },
+        );
         let first = &over.passes[0];
         let ranks = first.rank.as_ref().map(|_| self.new_ranks(among, over.passes.iter().flat_map(|pass| &pass.rank)));
         if ranks.is_some() || first.condition.is_some() {

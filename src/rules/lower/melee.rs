@@ -36,7 +36,8 @@ impl<'g> Lowering<'g> {
         let (turn, ()) = self.captured(|this| {
             let me = Fighter { who: Somebody::In(acting), among: everyone, may_have_fallen: false };
             this.tested_phase(duel, &test, |this, halt| {
-                this.by_row(me, span, |this, _, me| this.turn(me, resolved, halt).map(|()| Val::Nothing)).map(drop)
+                let sides = this.program.line_ups.sides;
+                this.by_cases(me, &sides, span, |this, side, me| this.turn(me, side, resolved, halt, span)).map(drop)
             })
         })?;
         let is_acting = compared(Comparison::Unequal, Expr::Slot(acting), Expr::Number(NOBODY));
@@ -110,11 +111,20 @@ impl<'g> Lowering<'g> {
         Ok(())
     }
 
-    fn turn(&mut self, me: Fighter, resolved: &'g ResolvedDuel, halt: Option<Halt<'_>>) -> Result<()> {
-        let side = self.program.line_ups.side_of(me.among.start);
+    /// The rows of a side share the picking of a foe.
+    fn turn(
+        &mut self,
+        me: Fighter,
+        side: usize,
+        resolved: &'g ResolvedDuel,
+        halt: Option<Halt<'_>>,
+        span: &Span,
+    ) -> Result<Val> {
         self.cue(Cue::Turn, Some(me));
         let foe = Fighter { may_have_fallen: halt.is_some(), ..self.focus(me, side, &resolved.focus)? };
-        self.as_cast([me, foe], |this| this.run_of(&resolved.turns[side], Some(me), halt))
+        self.by_row(me, span, |this, _, me| {
+            this.as_cast([me, foe], |this| this.run_of(&resolved.turns[side], Some(me), halt)).map(|()| Val::Nothing)
+        })
     }
 
     fn focus(&mut self, me: Fighter, side: usize, focus: &'g Focus) -> Result<Fighter> {
