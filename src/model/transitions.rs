@@ -8,18 +8,20 @@ use rustc_hash::FxHashMap;
 use super::enumerate::{Enumerator, Halt, Worlds};
 use super::unsolved::Unsolved;
 use crate::dice::{Budget, OverBudget, Values, Weighted};
-use crate::program::liveness::{Live, LiveStep, Walk};
-use crate::program::{Fault, Program, Question, RoutineId, RuleSet, Slot};
+use crate::program::liveness::{Dependence, Live, LiveStep, Walk, pending, with_stretches};
+use crate::program::{Program, Question, RoutineId, RuleSet, Slot};
 
 /// How a routine depends on the state and acts on it.
 pub struct Footprint<'p> {
     steps: Vec<LiveStep<'p>>,
     entry: Live,
+    pending: Live,
+    dependence: Dependence<'p>,
     /// The slots on which its outcome depends.
     pub key: Live,
     /// The slots of an outcome's row.
     pub written: Live,
-    /// Those of them that it only adds to. The row holds the change, so one table serves any value.
+    /// Those of them that it only adds to. The row holds the change, so one table serves many values.
     pub added: Live,
 }
 
@@ -62,7 +64,9 @@ pub struct Transitions<'p> {
     pub program: &'p Program,
     enumerator: Enumerator,
     footprints: FxHashMap<RoutineId, Arc<Footprint<'p>>>,
-    spreads: FxHashMap<(RoutineId, Values), Result<Arc<Spread>, Fault>>,
+    /// By the likeness of the state.
+    spreads: FxHashMap<(RoutineId, Values), Arc<Spread>>,
+    stretches: usize,
 }
 
 impl<'p> Transitions<'p> {
@@ -72,6 +76,7 @@ impl<'p> Transitions<'p> {
             enumerator: Enumerator::new(program.slots, budget),
             footprints: FxHashMap::default(),
             spreads: FxHashMap::default(),
+            stretches: 0,
         }
     }
 
@@ -85,29 +90,26 @@ impl<'p> Transitions<'p> {
 
     /// Works out how the routine acts, given what matters after it.
     pub fn prepare(&mut self, id: RoutineId, after: &Live) -> Result<Arc<Footprint<'p>>, Unsolved> {
-        let program = self.program;
-        let mut walked = |live: &mut Live| -> Result<_, OverBudget> {
-            let mut walk = Walk::new(program, self.budget());
-            let steps = walk.routine(id, live)?;
-            let sets = [walk.read, walk.assigned, walk.changed].map(|mut slots| {
-                slots.sort_unstable();
-                slots
-            });
-            Ok((steps, sets))
-        };
-        let has = |slots: &[Slot], slot: Slot| slots.binary_search(&slot).is_ok();
-        let footprint = walked(&mut after.clone()).and_then(|(_, [_, assigned, changed])| {
-            // What the routine leaves alone need not be carried through it.
-            let written = after.only(|slot| has(&assigned, slot) || has(&changed, slot));
-            let mut entry = written.clone();
-            let (steps, [read, assigned, _]) = walked(&mut entry)?;
-            let added = written.only(|slot| !has(&read, slot) && !has(&assigned, slot));
-            let key = entry.only(|slot| !added.has(slot) && (written.has(slot) || has(&read, slot)));
-            Ok(Footprint { steps, entry, key, written, added })
-        });
-        let footprint = Arc::new(footprint.map_err(|_| Unsolved::TooLarge("the script itself".to_owned()))?);
+        let footprint =
+            self.find_footprint(id, after).map_err(|_| Unsolved::TooLarge("the script itself".to_owned()))?;
+        let footprint = Arc::new(footprint);
         self.footprints.insert(id, Arc::clone(&footprint));
         Ok(footprint)
+    }
+
+    fn find_footprint(&mut self, id: RoutineId, after: &Live) -> Result<Footprint<'p>, OverBudget> {
+        let (mut entry, none) = (after.clone(), Live::default());
+        let steps = Walk::new(self.program, self.budget()).routine(id, &mut entry)?;
+        // What the routine leaves alone need not be carried through it.
+        let touched = Dependence::of(&steps, &none, &none).written;
+        let written = after.only(|slot| touched.has(slot));
+        entry.clone_from(&written);
+        let steps = Walk::new(self.program, self.budget()).routine(id, &mut entry)?;
+        let pending = pending(&steps, &entry.iter().chain(&*written).copied().collect());
+        let dependence = Dependence::of(&steps, &entry, &pending);
+        let (key, added) = (dependence.key.clone(), written.only(|slot| dependence.added.has(slot)));
+        let steps = with_stretches(steps, &entry, &pending, &mut self.stretches);
+        Ok(Footprint { steps, entry, pending, dependence, key, written, added })
     }
 
     pub fn prepare_question(&mut self, question: &Question) -> Result<Arc<Footprint<'p>>, Unsolved> {
@@ -127,24 +129,27 @@ impl<'p> Transitions<'p> {
     }
 
     pub fn spread(&mut self, id: RoutineId, key: Values) -> Result<Arc<Spread>, Unsolved> {
-        let key = (id, key);
-        if let Some(spread) = self.spreads.get(&key) {
-            return Ok(spread.clone()?);
-        }
-        let spread = match self.enumerate(id, &key.1) {
-            Ok(spread) => Ok(Arc::new(spread)),
-            Err(Halt::Fault(fault)) => Err(fault),
-            Err(Halt::OverBudget) => return Err(Unsolved::TooLarge(self.blame())),
+        let footprint = &self.footprints[&id];
+        let likeness = match footprint.dependence.has_views() {
+            true => (id, footprint.dependence.likeness(self.enumerator.load(&footprint.key, &key))),
+            false => (id, key.clone()),
         };
-        self.spreads.insert(key, spread.clone());
-        Ok(spread?)
+        if let Some(spread) = self.spreads.get(&likeness) {
+            return Ok(Arc::clone(spread));
+        }
+        let spread = self.enumerate(id, &key).map_err(|halt| match halt {
+            Halt::Fault(fault) => Unsolved::Fault(fault),
+            Halt::OverBudget => Unsolved::TooLarge(self.blame()),
+        })?;
+        Ok(Arc::clone(self.spreads.entry(likeness).or_insert(Arc::new(spread))))
     }
 
     fn enumerate(&mut self, id: RoutineId, key: &[i64]) -> Result<Spread, Halt> {
         let (footprint, enumerator) = (&self.footprints[&id], &mut self.enumerator);
         (enumerator.cut, enumerator.steps, enumerator.latest) = (0.0, 0, None);
-        let start =
-            footprint.entry.iter().map(|slot| footprint.key.binary_search(slot).map_or(0, |at| key[at])).collect();
+        enumerator.pending.clone_from(&footprint.pending);
+        let at_start = |slot: &Slot| footprint.key.binary_search(slot).map_or(0, |at| key[at]);
+        let start = footprint.entry.iter().map(at_start).collect();
         let worlds = enumerator.run(
             &footprint.steps,
             Worlds { slots: &footprint.entry, rows: Weighted::certain(start) },
@@ -153,7 +158,12 @@ impl<'p> Transitions<'p> {
         let fired = std::mem::take(&mut enumerator.fired);
         let worlds = worlds?.rows;
         let total = worlds.total();
-        let rows: Vec<(Values, f64)> = worlds.into_iter().map(|(row, chance)| (row, chance / total)).collect();
+        let mut rows: Vec<(Values, f64)> = worlds.into_iter().map(|(row, chance)| (row, chance / total)).collect();
+        for (at, slot) in footprint.written.iter().enumerate().filter(|(_, slot)| footprint.added.has(**slot)) {
+            for (row, _) in &mut rows {
+                row[at] = row[at].checked_sub(at_start(slot)).ok_or(OverBudget)?;
+            }
+        }
         enumerator.budget.keep(rows.len() * (8 + footprint.written.len().saturating_sub(4)) + 30)?;
         let mut below = 0.0;
         let cumulative = rows.iter().map(|(_, chance)| {

@@ -100,8 +100,13 @@ impl Expr {
     }
 
     pub fn reads(&self, slot: Slot) -> bool {
+        self.reads_any(&[slot])
+    }
+
+    /// The slots are in order.
+    pub fn reads_any(&self, slots: &[Slot]) -> bool {
         let mut found = false;
-        self.each_slot(&mut |read| found |= read == slot);
+        self.each_slot(&mut |read| found |= slots.binary_search(&read).is_ok());
         found
     }
 

@@ -175,7 +175,7 @@ impl Generator {
 
     pub fn number(&mut self, depth: u32) -> Form<i64> {
         let inner = depth.saturating_sub(1);
-        match self.below(if depth == 0 { 8 } else { 17 }) {
+        match self.below(if depth == 0 { 8 } else { 19 }) {
             0 => {
                 let number = self.below(3) as i64;
                 form(number.to_string(), move |_| number)
@@ -209,6 +209,13 @@ impl Generator {
                 form(text, move |play| {
                     let (left, right) = (left.of(play), right.of(play));
                     [left + right, left - right, left * right][at]
+                })
+            }
+            17 | 18 => {
+                let (left, at) = (self.number(0), self.below(4));
+                form(format!("({left} + 2 * d2 {} d3 + 1)", ["<", ">=", "==", "-"][at]), move |play| {
+                    let (left, die) = (left.of(play) + 2 * play.throws.die(2), play.throws.die(3));
+                    [(left <= die).into(), (left > die).into(), (left == die + 1).into(), left - die + 1][at]
                 })
             }
             9 => {

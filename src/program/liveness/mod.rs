@@ -1,12 +1,21 @@
-//! Which slots still matter at each point of a program.
+//! Which slots still matter at each point of a program, and how much of each.
 //!
 //! `routine` walks statements backward and drops those that nothing needs, and `fight` carries
-//! that around the graph until it settles.
+//! that around the graph until it settles. Of the steps that are left, `touches` lists what they do to
+//! slots, and `dependence` what they can tell of them. `pending` and `stretches` find the work that can be saved.
 
+mod dependence;
 mod fight;
+mod pending;
 mod routine;
 mod slots;
+mod stretches;
+mod touches;
 
+pub use dependence::Dependence;
 pub use fight::Liveness;
+pub use pending::pending;
 pub use routine::{Action, Branch, LiveStep, Walk, may_fault};
 pub use slots::Live;
+pub use stretches::{Stretch, with_stretches};
+pub use touches::{Touch, touches};

@@ -1,6 +1,7 @@
 //! Which slots still matter after each statement, found by walking backward.
 
 use super::slots::Live;
+use super::stretches::Stretch;
 use crate::dice::{Budget, OverBudget, Reading};
 use crate::program::{Arithmetic, Decision, Draw, Expr, Muster, Program, Put, Roll, RoutineId, Site, Slot, Stmt};
 
@@ -31,6 +32,7 @@ pub enum Action<'p> {
         at_head: Live,
     },
     Run(Vec<LiveStep<'p>>),
+    Stretch(Box<Stretch<'p>>),
     Stop,
     Break,
     Fired(usize),
@@ -72,29 +74,18 @@ impl<'a> Exits<'a> {
     }
 }
 
-/// A backward walk, and what it saw of the statements that it kept.
+/// A backward walk.
 pub struct Walk<'p, 'b> {
     program: &'p Program,
     budget: &'b mut Budget,
     keeps_all: bool,
-    pub read: Vec<Slot>,
-    pub assigned: Vec<Slot>,
-    pub changed: Vec<Slot>,
     /// Each decision, with what matters just before it.
     pub decisions: Vec<(usize, Live)>,
 }
 
 impl<'p, 'b> Walk<'p, 'b> {
     pub fn new(program: &'p Program, budget: &'b mut Budget) -> Self {
-        Self {
-            program,
-            budget,
-            keeps_all: false,
-            read: Vec::new(),
-            assigned: Vec::new(),
-            changed: Vec::new(),
-            decisions: Vec::new(),
-        }
+        Self { program, budget, keeps_all: false, decisions: Vec::new() }
     }
 
     /// Turns `live` from what matters after the routine into what matters before it.
@@ -117,17 +108,8 @@ impl<'p, 'b> Walk<'p, 'b> {
         Ok(steps)
     }
 
-    fn uses(&mut self, expr: &Expr, live: &mut Live) {
-        expr.each_slot(&mut |slot| {
-            live.insert(slot);
-            self.read.push(slot);
-        });
-    }
-
     fn defines(&mut self, slot: Slot, live: &mut Live) -> bool {
-        let needed = live.remove(slot) || self.keeps_all;
-        self.assigned.extend(needed.then_some(slot));
-        needed
+        live.remove(slot) || self.keeps_all
     }
 
     fn statement(
@@ -138,12 +120,11 @@ impl<'p, 'b> Walk<'p, 'b> {
     ) -> Result<Option<Action<'p>>, OverBudget> {
         Ok(match statement {
             Stmt::Set(slot, value) if self.defines(*slot, live) => {
-                self.uses(value, live);
+                live.read(value);
                 Some(Action::Set(*slot, value))
             }
             Stmt::Change(slot, operator, amount, site) if live.has(*slot) || self.keeps_all || may_fault(amount) => {
-                self.uses(amount, live);
-                self.changed.push(*slot);
+                live.read(amount);
                 Some(if live.has(*slot) {
                     Action::Change(*slot, *operator, amount, *site)
                 } else {
@@ -151,14 +132,14 @@ impl<'p, 'b> Walk<'p, 'b> {
                 })
             }
             Stmt::Set(_, value) if may_fault(value) => {
-                self.uses(value, live);
+                live.read(value);
                 Some(Action::Check(value))
             }
             Stmt::Set(..) | Stmt::Change(..) | Stmt::Cue(..) | Stmt::Comparing(_) => None,
             Stmt::Decide(at) => {
                 let decision = &self.program.decisions[*at];
                 self.defines(decision.into, live);
-                [decision.allowed, decision.habits].into_iter().for_each(|slot| self.uses(&Expr::Slot(slot), live));
+                [decision.allowed, decision.habits].into_iter().for_each(|slot| live.insert(slot));
                 self.decisions.push((*at, live.clone()));
                 Some(Action::Decide(decision))
             }
@@ -176,7 +157,7 @@ impl<'p, 'b> Walk<'p, 'b> {
             Stmt::Muster(muster) => {
                 let needed = muster.writes().into_iter().filter(|&slot| self.defines(slot, live)).count();
                 (needed > 0).then(|| {
-                    muster.reads().into_iter().for_each(|slot| self.uses(&Expr::Slot(slot), live));
+                    muster.reads().into_iter().for_each(|slot| live.insert(slot));
                     Action::Muster(muster)
                 })
             }
@@ -195,7 +176,7 @@ impl<'p, 'b> Walk<'p, 'b> {
                     }
                     let decides = !body.is_empty() || !branches.is_empty() || may_fault(&arm.condition);
                     if decides {
-                        self.uses(&arm.condition, live);
+                        live.read(&arm.condition);
                     }
                     let prelude = self.block(&arm.prelude, live, exits)?;
                     if decides || !prelude.is_empty() {
@@ -229,7 +210,7 @@ impl<'p, 'b> Walk<'p, 'b> {
                 Some(Action::Break)
             }
             Stmt::Chance(slot, odds) => (self.defines(*slot, live) || odds.iter().any(may_fault)).then(|| {
-                odds.iter().for_each(|part| self.uses(part, live));
+                odds.iter().for_each(|part| live.read(part));
                 Action::Chance(*slot, odds)
             }),
             Stmt::Fired(rule) => Some(Action::Fired(*rule)),
@@ -240,17 +221,12 @@ impl<'p, 'b> Walk<'p, 'b> {
     fn put(&mut self, put: &'p Put, live: &mut Live) -> Option<Action<'p>> {
         if !self.keeps_all && !put.values.slots().any(|slot| live.has(slot)) {
             return may_fault(&put.value).then(|| {
-                self.uses(&put.value, live);
+                live.read(&put.value);
                 Action::Check(&put.value)
             });
         }
-        if put.change.is_some() {
-            self.changed.extend(put.values.slots())
-        } else {
-            self.assigned.extend(put.values.slots())
-        }
-        self.uses(&put.value, live);
-        self.uses(&Expr::Slot(put.who), live);
+        live.read(&put.value);
+        live.insert(put.who);
         Some(Action::Put(put))
     }
 
@@ -267,7 +243,7 @@ impl<'p, 'b> Walk<'p, 'b> {
         }
         let numbers =
             roll.pool.numbers().into_iter().chain(readings.iter().filter_map(|(_, reading)| reading.number()));
-        numbers.for_each(|number| self.uses(number, live));
+        numbers.for_each(|number| live.read(number));
         Some(Action::Roll(roll, readings))
     }
 
@@ -276,8 +252,8 @@ impl<'p, 'b> Walk<'p, 'b> {
         if slots.filter(|&slot| self.defines(slot, live)).count() == 0 && !may_fault(&draw.wanted) {
             return None;
         }
-        draw.kinds.clone().for_each(|slot| self.uses(&Expr::Slot(slot), live));
-        self.uses(&draw.wanted, live);
+        draw.kinds.clone().for_each(|slot| live.insert(slot));
+        live.read(&draw.wanted);
         Some(Action::Draw(draw))
     }
 }

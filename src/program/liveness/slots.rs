@@ -37,6 +37,15 @@ impl Live {
     }
 }
 
+impl FromIterator<Slot> for Live {
+    fn from_iter<I: IntoIterator<Item = Slot>>(slots: I) -> Self {
+        let mut slots = SmallVec::from_iter(slots);
+        slots.sort_unstable();
+        slots.dedup();
+        Self(slots)
+    }
+}
+
 impl std::ops::Deref for Live {
     type Target = [Slot];
 
