@@ -35,6 +35,7 @@ mod report;
 mod results;
 mod rules;
 mod scenario;
+mod vectors;
 
 pub use api::{Engine, Options, Results, Scenario, odds};
 pub use diagnostic::{Error, Result};

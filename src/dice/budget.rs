@@ -34,6 +34,10 @@ impl Budget {
         Self { steps: 2 * self.steps, most_words: 5 * self.most_words / 2, ..self }
     }
 
+    pub fn covers(&self, steps: usize) -> bool {
+        steps as u64 <= self.steps
+    }
+
     pub fn spend(&mut self, steps: usize) -> Result<(), OverBudget> {
         self.steps = self.steps.checked_sub(steps as u64).ok_or(OverBudget)?;
         Ok(())

@@ -103,7 +103,7 @@ fn walk(die: &Die, count: usize, kept: Range<usize>, budget: &mut Budget) -> Res
 }
 
 /// `into[i] += from[i] * scale`, as far as both reach.
-#[inline]
+#[inline(always)]
 pub fn add_scaled(into: &mut [f64], from: &[f64], scale: f64) {
     for (sum, term) in into.iter_mut().zip(from) {
         *sum += term * scale;

@@ -106,7 +106,7 @@ pub fn sampled(program: &Program, engine: EngineUsed, tally: Tally, detail: bool
 fn from_tables(program: &Program, fight: &Fight, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
     let steps = table_steps(sampling.duels);
     let in_lanes = |mut model: FightModel<'_>| {
-        let chain = explore(&mut model, Meters::Sought, MOST_NODES)?;
+        let chain = explore(&mut model, Meters::Sought, Some(MOST_NODES))?;
         if chain.nodes.iter().any(|node| node.fault.is_some()) {
             // The chain does not know when meters run out. Solving it shows whether a fight gets that far.
             exact::push(&chain, &mut model)?;

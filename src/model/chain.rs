@@ -59,9 +59,18 @@ pub struct Chain {
 }
 
 impl Chain {
+    /// In order of the node that they lead to, and then of their changes.
     pub fn edges(&self, node: usize) -> &[Edge] {
         let Range { start, end } = self.nodes[node].edges;
         &self.edges[start as usize..end as usize]
+    }
+
+    /// Puts the last edges in order of where they lead, and makes one of those that do the same.
+    pub(super) fn merge_edges_from(&mut self, first: usize) {
+        let mut edges = self.edges.split_off(first);
+        edges.sort_by_key(|edge| (edge.to, edge.change));
+        let alike = edges.chunk_by(|one, other| (one.to, one.change) == (other.to, other.change));
+        self.edges.extend(alike.map(|alike| Edge { chance: alike.iter().map(|edge| edge.chance).sum(), ..alike[0] }));
     }
 
     /// Of a node's edges, for each side.

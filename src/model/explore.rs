@@ -34,7 +34,8 @@ impl From<OverBudget> for Obstacle {
     }
 }
 
-pub fn explore(model: &mut FightModel<'_>, meters: Meters, most_nodes: usize) -> Result<Chain, Unsolved> {
+/// `most_nodes` says that there is another way, so that the search should give up in haste.
+pub fn explore(model: &mut FightModel<'_>, meters: Meters, most_nodes: Option<usize>) -> Result<Chain, Unsolved> {
     let outs = Outs::new(model, meters == Meters::Sought);
 
     let chain = Chain {
@@ -46,13 +47,15 @@ pub fn explore(model: &mut FightModel<'_>, meters: Meters, most_nodes: usize) ->
     };
     let (program, longest) = (model.program, chain.beats.count());
     let last_round = last_distinct_round(model);
-    let mut explorer = Explorer { model, outs, memory: Memory::new(program.slots), last_round, chain };
+    let mut explorer =
+        Explorer { model, outs, memory: Memory::new(program.slots), last_round, chain, steps: 0, waiting: 1 };
     let mut at = 0;
     while let Some(node) = explorer.chain.nodes.get(at) {
-        if explorer.chain.nodes.len() > most_nodes {
+        if most_nodes.is_some_and(|most| explorer.chain.nodes.len() > most) {
             return Err(explorer.chain.too_large(program));
         }
         if !node.is_final() && u64::from(node.depth) < longest {
+            explorer.waiting -= 1;
             match explorer.expand(at) {
                 Ok(()) => {}
                 Err(Obstacle::Fault(fault)) => explorer.chain.nodes[at].fault = Some(fault),
@@ -61,6 +64,9 @@ pub fn explore(model: &mut FightModel<'_>, meters: Meters, most_nodes: usize) ->
             }
         }
         at += 1;
+        if at > FEW_NODES / 10 && !explorer.can_finish(at, most_nodes.is_some()) {
+            return Err(explorer.chain.too_large(program));
+        }
     }
     Ok(explorer.chain)
 }
@@ -71,9 +77,20 @@ struct Explorer<'a, 'p> {
     memory: Memory,
     last_round: i64,
     chain: Chain,
+    /// Spent on the edges of all nodes but the start.
+    steps: usize,
+    /// The nodes that have been found, and will need edges.
+    waiting: usize,
 }
 
 impl Explorer<'_, '_> {
+    /// Whether the budget would cover the nodes already found, if each cost half as much as those before it.
+    /// While they are still multiplying, a hasty search counts on several times as many.
+    fn can_finish(&mut self, expanded: usize, is_hasty: bool) -> bool {
+        let coming = if is_hasty && 2 * self.waiting > expanded { 8 * self.waiting } else { self.waiting };
+        self.model.transitions.budget().covers(self.steps / expanded / 2 * coming)
+    }
+
     /// Gives a node its edges. Each outcome starts from the node's own state, and its meters from 0.
     fn expand(&mut self, node: usize) -> Result<(), Obstacle> {
         let block = BlockId(self.chain.states.block(node));
@@ -86,7 +103,9 @@ impl Explorer<'_, '_> {
             other => Obstacle::TooLarge(Some(other)),
         })?;
         let budget = self.model.transitions.budget();
-        budget.spend(spread.rows.len() * (2 + self.chain.states.words(node)))?;
+        let steps = spread.rows.len() * (2 + self.chain.states.words(node));
+        self.steps += if node > 0 { steps } else { 0 };
+        budget.spend(steps)?;
         budget.keep(spread.rows.len())?;
 
         self.outs.meters.iter().flatten().for_each(|meter| self.memory.slots[meter.slot] = 0);
@@ -102,6 +121,7 @@ impl Explorer<'_, '_> {
             let to = self.node_after(block, depth)?;
             self.chain.edges.push(Edge { chance: *chance, to, change });
         }
+        self.chain.merge_edges_from(first_edge as usize);
         self.chain.nodes[node].edges = first_edge..self.chain.edges.len() as u32;
         self.chain.nodes[node].spread = Some(spread);
         Ok(())
@@ -131,6 +151,7 @@ impl Explorer<'_, '_> {
         let (node, is_new) = self.chain.states.add(onward, &self.memory.slots);
         if is_new {
             let first = if fight.keeps_order { self.memory.slots[FIRST] as usize } else { 0 };
+            self.waiting += usize::from(out == [false; 2] && u64::from(depth) < self.chain.beats.count());
             self.chain.nodes.push(Node { out, first, depth, ..Node::default() });
             self.model.transitions.budget().keep(self.chain.states.words(node) + 14)?;
         }

@@ -1,15 +1,22 @@
-//! Any duel: for each node in play, the joint chances of the two distances.
+//! Any duel with a meter: for each node in play, the joint chances of the two distances.
 
 use std::ops::Range;
 
+use super::blur::{Blur, Shape};
 use super::ledger::{Interruption, Ledger, NEGLIGIBLE, Patch, QUARTERS, part};
 use crate::dice::{Budget, OverBudget, add_scaled};
 use crate::model::{Chain, Reach};
 use crate::program::{Beat, Beats};
+use crate::vectors;
 
 const NOWHERE: usize = usize::MAX;
+/// A node with no greater chance in its grid is left out.
+const FAINT: f64 = 1e-24;
 
-/// One rectangle of distances for each node, all of one size. With no meters, each is one number.
+/// A blur's products are this much cheaper than others, as its sums stay in wide registers.
+const WIDER: usize = 4;
+
+/// One rectangle of distances for each node, all of one size.
 #[derive(Default)]
 struct Grids {
     nodes: Vec<usize>,
@@ -19,13 +26,12 @@ struct Grids {
 }
 
 pub fn push(chain: &Chain, beats: &Beats, ledger: &mut Ledger, budget: &mut Budget) -> Result<(), Interruption> {
-    let reach: Vec<_> = (0..chain.nodes.len()).map(|node| chain.reach(node)).collect();
-    let mut places = vec![NOWHERE; chain.nodes.len()];
+    let mut mover = Mover::new(chain);
     let mut grids = Grids { nodes: vec![0], lowest: [0; 2], size: [1; 2], chances: vec![1.0] };
     let mut spare = Grids::default();
     for Beat { round, tests_out } in beats.all() {
         grids.nodes.iter().try_for_each(|&node| ledger.play(chain, node))?;
-        grids.spread(chain, &reach, &mut places, &mut spare, budget)?;
+        mover.play_beat(&grids, &mut spare, budget)?;
         if !tests_out {
             std::mem::swap(&mut grids, &mut spare);
             continue;
@@ -49,6 +55,64 @@ pub fn push(chain: &Chain, beats: &Beats, ledger: &mut Ledger, budget: &mut Budg
     Ok(())
 }
 
+struct Mover {
+    reach: Vec<[Reach; 2]>,
+    shapes: Vec<Vec<Shape>>,
+    /// Of each node, among the next beat's grids.
+    places: Vec<usize>,
+    blur: Blur,
+}
+
+impl Mover {
+    fn new(chain: &Chain) -> Self {
+        let nodes = 0..chain.nodes.len();
+        Self {
+            reach: nodes.clone().map(|node| chain.reach(node)).collect(),
+            shapes: nodes.map(|node| Shape::all(chain.edges(node))).collect(),
+            places: vec![NOWHERE; chain.nodes.len()],
+            blur: Blur::default(),
+        }
+    }
+
+    fn play_beat(&mut self, grids: &Grids, next: &mut Grids, budget: &mut Budget) -> Result<(), OverBudget> {
+        let reaches = || grids.nodes.iter().map(|&node| self.reach[node]);
+        let least = [0, 1].map(|side| reaches().map(|reach| reach[side].least).min().unwrap_or(0));
+        let most = [0, 1].map(|side| reaches().map(|reach| reach[side].most).max().unwrap_or(0));
+        next.restart(
+            [0, 1].map(|side| grids.lowest[side] + least[side]),
+            [0, 1].map(|side| grids.size[side] + (most[side] - least[side]) as usize),
+        );
+        let (area, shapes) = (next.area(), || grids.nodes.iter().flat_map(|&node| &self.shapes[node]));
+        for &(node, _) in shapes().flat_map(|shape| &shape.targets) {
+            if self.places[node] == NOWHERE {
+                self.places[node] = next.nodes.len();
+                next.nodes.push(node);
+            }
+        }
+        budget.hold((2 * next.nodes.len() + 6).saturating_mul(area))?;
+        let passes = shapes().map(Shape::cost).sum::<usize>() + 16 * next.nodes.len();
+        budget.spend_products(passes * (area + 64) / WIDER)?;
+        next.chances.resize(next.nodes.len() * area, 0.0);
+        self.blur.prepare(grids.size, next.size);
+        vectors::widened(
+            #[inline(always)]
+            || {
+                for (&node, grid) in grids.nodes.iter().zip(grids.chances.chunks_exact(grids.area())) {
+                    self.blur.load(grid.chunks_exact(grids.size[1]));
+                    for shape in &self.shapes[node] {
+                        let (start, blurred) = self.blur.blurred(shape, least);
+                        for &(to, chance) in &shape.targets {
+                            add_scaled(&mut next.chances[self.places[to] * area + start..], blurred, chance);
+                        }
+                    }
+                }
+            },
+        );
+        next.nodes.iter().for_each(|&node| self.places[node] = NOWHERE);
+        Ok(())
+    }
+}
+
 impl Grids {
     fn area(&self) -> usize {
         self.size[0] * self.size[1]
@@ -58,49 +122,6 @@ impl Grids {
         self.nodes.clear();
         self.chances.clear();
         (self.lowest, self.size) = (lowest, size);
-    }
-
-    /// Plays one beat.
-    fn spread(
-        &self,
-        chain: &Chain,
-        reach: &[[Reach; 2]],
-        places: &mut [usize],
-        next: &mut Self,
-        budget: &mut Budget,
-    ) -> Result<(), OverBudget> {
-        let least = [0, 1].map(|side| self.nodes.iter().map(|&node| reach[node][side].least).min().unwrap_or(0));
-        let most = [0, 1].map(|side| self.nodes.iter().map(|&node| reach[node][side].most).max().unwrap_or(0));
-        next.restart(
-            [0, 1].map(|side| self.lowest[side] + least[side]),
-            [0, 1].map(|side| self.size[side] + (most[side] - least[side]) as usize),
-        );
-        let edges: usize = self.nodes.iter().map(|&node| chain.edges(node).len()).sum();
-        budget.spend_products(edges * self.size[0] * (self.size[1] + 12) + 64)?;
-        let area = next.area();
-        for (&node, grid) in self.nodes.iter().zip(self.chances.chunks_exact(self.area())) {
-            for edge in chain.edges(node) {
-                let place = &mut places[edge.to as usize];
-                if *place == NOWHERE {
-                    *place = next.nodes.len();
-                    next.nodes.push(edge.to as usize);
-                    budget.hold(2 * next.nodes.len().saturating_mul(area))?;
-                    next.chances.resize(next.nodes.len() * area, 0.0);
-                }
-                let [down, across] = [0, 1].map(|side| (i64::from(edge.change[side]) - least[side]) as usize);
-                let mut at = *place * area + down * next.size[1] + across;
-                if let [only] = grid {
-                    next.chances[at] += only * edge.chance;
-                    continue;
-                }
-                for row in grid.chunks_exact(self.size[1]) {
-                    add_scaled(&mut next.chances[at..], row, edge.chance);
-                    at += next.size[1];
-                }
-            }
-        }
-        next.nodes.iter().for_each(|&node| places[node] = NOWHERE);
-        budget.spend_products(next.nodes.len() * (4 * area + 32))
     }
 
     fn window(&self, place: usize, spent: [bool; 2]) -> Window<'_> {
@@ -116,7 +137,7 @@ impl Grids {
         );
         for (place, &node) in self.nodes.iter().enumerate().filter(|(_, node)| !chain.nodes[**node].is_final()) {
             let window = self.window(place, [false; 2]);
-            if window.rows().any(|row| row.iter().any(|&chance| chance > 0.0)) {
+            if window.rows().any(|row| row.iter().any(|&chance| chance > FAINT)) {
                 standing.nodes.push(node);
                 window.rows().for_each(|row| standing.chances.extend_from_slice(row));
             }

@@ -5,19 +5,10 @@
 //! product.
 
 use super::ledger::{Interruption, Ledger, NEGLIGIBLE, Patch, QUARTERS, part};
+use super::leg::{Changes, Leg, leg};
 use crate::dice::{Budget, OverBudget, add_scaled};
-use crate::model::{Chain, Edge};
+use crate::model::Chain;
 use crate::program::{Beat, Beats};
-
-/// For one meter, each change with its chance, lowest first.
-type Changes = Vec<(i64, f64)>;
-
-/// Edges that lead to one node and change the meters independently.
-struct Leg {
-    to: usize,
-    chance: f64,
-    changes: [Changes; 2],
-}
 
 pub struct Race {
     starts: Vec<Leg>,
@@ -31,9 +22,7 @@ impl Race {
             let edges = chain.edges(node);
             legs.push(if edges.is_empty() { None } else { Some(leg(edges)?) });
         }
-        let mut starts = chain.edges(0).to_vec();
-        starts.sort_by_key(|edge| edge.to);
-        let starts = starts.chunk_by(|a, b| a.to == b.to).map(leg).collect::<Option<_>>()?;
+        let starts = chain.edges(0).chunk_by(|a, b| a.to == b.to).map(leg).collect::<Option<_>>()?;
         Some(Self { starts, legs })
     }
 
@@ -82,31 +71,6 @@ impl Race {
         }
         Ok(ledger.record(chain, node, beats.max_rounds, [false; 2], &Product::of(&lines, [false; 2]), budget)?)
     }
-}
-
-fn leg(edges: &[Edge]) -> Option<Leg> {
-    if edges.iter().any(|edge| edge.to != edges[0].to) {
-        return None;
-    }
-    let chance: f64 = edges.iter().map(|edge| edge.chance).sum();
-    let changes = [0, 1]
-        .map(|side| merged(edges.iter().map(|edge| (i64::from(edge.change[side]), edge.chance / chance)).collect()));
-    if changes.iter().all(|changes| changes.len() > 1) {
-        let joint = merged(edges.iter().map(|edge| (edge.change, edge.chance / chance)).collect());
-        let alone =
-            |side: usize, change: i32| changes[side][changes[side].partition_point(|entry| entry.0 < change.into())].1;
-        // Both sum to 1, so a pair that is missing shows as a surplus in the others.
-        let apart: f64 = joint.iter().map(|([a, b], together)| (together - alone(0, *a) * alone(1, *b)).abs()).sum();
-        if apart > 1e-14 {
-            return None;
-        }
-    }
-    Some(Leg { to: edges[0].to as usize, chance, changes })
-}
-
-fn merged<K: Ord + Copy>(mut entries: Vec<(K, f64)>) -> Vec<(K, f64)> {
-    entries.sort_by_key(|entry| entry.0);
-    entries.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|entry| entry.1).sum())).collect()
 }
 
 /// The chance of each distance from `lowest` up.

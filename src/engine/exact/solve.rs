@@ -1,8 +1,8 @@
 //! Solving one fight, and the measures of its end.
 
-use super::grid;
 use super::ledger::{Interruption, Ledger};
 use super::race::Race;
+use super::{grid, points};
 use crate::dice::{Budget, Values, Weighted};
 use crate::engine::outcome::{DuelOutcome, EngineUsed, Solution};
 use crate::engine::summary::Summary;
@@ -12,7 +12,7 @@ use crate::program::{Ending, Fight, Program};
 pub fn solve(program: &Program, fight: &Fight, budget: Budget, detail: bool) -> Result<Solution, Unsolved> {
     let attempt = |meters: Meters, budget: Budget| {
         let mut model = FightModel::new(program, fight, budget)?;
-        solution(&explore(&mut model, meters, usize::MAX)?, &mut model, detail)
+        solution(&explore(&mut model, meters, None)?, &mut model, detail)
     };
     let smaller = budget.part(8);
     let solved = attempt(Meters::Sought, budget);
@@ -31,6 +31,7 @@ pub fn push(chain: &Chain, model: &mut FightModel<'_>) -> Result<Ledger, Unsolve
     let (beats, budget) = (&chain.beats, model.transitions.budget());
     let pushed = match Race::of(chain) {
         Some(race) => race.push(chain, beats, &mut ledger, budget),
+        None if chain.meters.iter().all(Option::is_none) => points::push(chain, &mut ledger, budget),
         None => grid::push(chain, beats, &mut ledger, budget),
     };
     match pushed {
