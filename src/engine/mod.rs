@@ -7,6 +7,8 @@
 
 mod bans;
 mod best;
+mod bins;
+mod cells;
 mod choosing;
 mod chunks;
 mod crossing;
@@ -20,6 +22,7 @@ mod refusal;
 mod sample;
 mod settings;
 mod solver;
+mod streams;
 mod summary;
 mod tactics;
 mod tally;

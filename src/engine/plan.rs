@@ -111,7 +111,7 @@ fn from_tables(program: &Program, fight: &Fight, sampling: Sampling<'_>) -> Resu
             // The chain does not know when meters run out. Solving it shows whether a fight gets that far.
             exact::push(&chain, &mut model)?;
         }
-        sample::in_lanes(&chain, &mut model, sampling)
+        sample::in_lanes(&chain, &mut model, sampling, u64::from(u32::MAX))
     };
     match in_lanes(FightModel::new(program, fight, Budget::new(steps / 4))?) {
         Err(Unsolved::TooLarge(_)) if fight.rota.is_none() => {

@@ -9,10 +9,15 @@ use crate::engine::tally::Tally;
 use crate::model::{Chain, FightModel, Unsolved};
 use crate::program::Ending;
 
-/// No fight may reach a node of the chain that has a fault.
-pub fn in_lanes(chain: &Chain, model: &mut FightModel<'_>, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
+/// No fight may reach a node of the chain that has a fault. `draws` is about how many beats will be played.
+pub fn in_lanes(
+    chain: &Chain,
+    model: &mut FightModel<'_>,
+    sampling: Sampling<'_>,
+    draws: u64,
+) -> Result<Tally, Unsolved> {
     let program = model.program;
-    let packed = Packed::new(chain, &chain.beats).ok_or_else(|| Unsolved::TooLarge("the meters".to_owned()))?;
+    let packed = Packed::new(chain, draws).ok_or_else(|| Unsolved::TooLarge("the meters".to_owned()))?;
     let (reads, lookout) = (chain.end_reads(model), Lookout::new(chain));
     let lanes = Lanes { packed: &packed, beats: &chain.beats, reads: &reads, lookout: &lookout };
     let questions = program.measures.len() + 1;

@@ -1,13 +1,12 @@
-//! One beat for many duels: the inner loop.
+//! The two inner loops: one beat for many duels, and sorting those that are over from the rest.
 //!
-//! Each group of eight duels takes two random words, 16 bits a duel, adds a table cell to each
-//! duel's word, and sorts them without a branch into those that go on and those that stopped.
-//! The AVX2 version is chosen at run time, and the portable one gives the same bits.
+//! Each duel takes 16 random bits and adds a table cell to its word. Neither loop branches on a duel.
+//! The AVX2 versions are chosen at run time, and the portable ones give the same bits.
 
-use rand::Rng;
-use rand_pcg::Pcg64Mcg;
-
-pub const LANES: usize = 8;
+use super::words::Words;
+use crate::engine::streams::Bits;
+#[cfg(target_arch = "x86_64")]
+use crate::vectors::x86;
 
 /// A table of `2^cell_bits` cells for every number that `node_bits` can hold.
 pub struct Cells {
@@ -27,76 +26,59 @@ impl Cells {
     }
 
     #[inline]
+    pub fn cell_mask(&self) -> u32 {
+        (1 << self.cell_bits) - 1
+    }
+
+    #[inline]
     pub fn node_mask(&self) -> u32 {
         (1 << self.node_bits) - 1
     }
 }
 
-/// Words of duels, with room to write a whole group past the last.
-#[derive(Clone)]
-pub struct Words {
-    words: Vec<u32>,
-    pub count: usize,
+/// The bits of a word that a beat looks at.
+#[derive(Clone, Copy)]
+pub struct Flags {
+    /// A duel with any of these is left as it is.
+    pub frozen: u32,
+    pub escape: u32,
 }
 
-impl Words {
-    pub fn new(capacity: usize) -> Self {
-        Self { words: vec![0; capacity + 2 * LANES], count: 0 }
-    }
-
-    pub fn restart(&mut self, word: u32, count: usize) {
-        self.words[..count].fill(word);
-        self.count = count;
-    }
-
-    /// Writes in either case, so that the choice is no branch.
-    #[inline]
-    pub fn push_if(&mut self, word: u32, wanted: bool) {
-        self.words[self.count] = word;
-        self.count += usize::from(wanted);
-    }
-
-    pub fn as_slice(&self) -> &[u32] {
-        &self.words[..self.count]
-    }
-}
-
-/// Plays a beat of each duel in `playing`, and sorts it into `going_on` or, if it then has any
-/// bit of `stop`, into `stopped`. What `playing` holds afterwards means nothing.
-pub fn advance(
-    cells: &Cells,
-    stop: u32,
-    rng: &mut Pcg64Mcg,
-    playing: &mut Words,
-    going_on: &mut Words,
-    stopped: &mut Words,
-) {
+/// Plays a beat of each duel, and lists the places of those that drew an escape.
+pub fn advance(cells: &Cells, flags: Flags, random: &[Bits], playing: &mut Words, escaped: &mut Words) {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt") {
+    if x86::has_avx2() {
         // SAFETY: the processor has the features that the function is compiled for.
-        return unsafe { avx2::advance(cells, stop, rng, playing, going_on, stopped) };
+        return unsafe { avx2::advance(cells, flags, random, playing, escaped) };
     }
-    advance_portably(cells, stop, rng, playing, going_on, stopped);
+    advance_portably(cells, flags, random, playing, escaped);
 }
 
-fn advance_portably(
-    cells: &Cells,
-    stop: u32,
-    rng: &mut Pcg64Mcg,
-    playing: &mut Words,
-    going_on: &mut Words,
-    stopped: &mut Words,
-) {
-    (going_on.count, stopped.count) = (0, 0);
-    for group in playing.as_slice().chunks(LANES) {
-        let mut random = u128::from(rng.next_u64()) | u128::from(rng.next_u64()) << 64;
-        for word in group {
-            let cell = (word & cells.node_mask()) << cells.cell_bits | random as u32 & ((1 << cells.cell_bits) - 1);
-            let word = word.wrapping_add(cells.cells[cell as usize]);
-            going_on.push_if(word, word & stop == 0);
-            stopped.push_if(word, word & stop != 0);
-            random >>= 16;
-        }
+fn advance_portably(cells: &Cells, flags: Flags, random: &[Bits], playing: &mut Words, escaped: &mut Words) {
+    escaped.count = 0;
+    for ((place, word), bits) in (0..).zip(playing.as_mut_slice()).zip(random) {
+        let cell = u32::from(u16::from_le_bytes(*bits)) & cells.cell_mask();
+        let change = cells.cells[((*word & cells.node_mask()) << cells.cell_bits | cell) as usize];
+        *word = word.wrapping_add(if *word & flags.frozen == 0 { change } else { 0 });
+        escaped.push_if(place, *word & flags.escape != 0);
+    }
+}
+
+/// Into the duels that have no bit of `out`, and those that have.
+pub fn sort(out: u32, played: &Words, lists: [&mut Words; 2]) {
+    #[cfg(target_arch = "x86_64")]
+    if x86::has_avx2() {
+        // SAFETY: the processor has the features that the function is compiled for.
+        return unsafe { avx2::sort(out, played, lists) };
+    }
+    sort_portably(out, played, lists);
+}
+
+fn sort_portably(out: u32, played: &Words, [going_on, over]: [&mut Words; 2]) {
+    (going_on.count, over.count) = (0, 0);
+    for &word in played.as_slice() {
+        going_on.push_if(word, word & out == 0);
+        over.push_if(word, word & out != 0);
     }
 }
 
@@ -104,7 +86,10 @@ fn advance_portably(
 mod avx2 {
     use std::arch::x86_64::*;
 
-    use super::{Cells, LANES, Pcg64Mcg, Rng, Words};
+    use super::{Bits, Cells, Flags, Words};
+    use crate::engine::sample::words::BATCH;
+
+    const LANES: usize = 8;
 
     /// For each set of lanes, the shuffle that moves them to the front in order.
     static FRONT: Aligned = {
@@ -125,43 +110,36 @@ mod avx2 {
     #[repr(align(32))]
     struct Aligned([[u32; LANES]; 1 << LANES]);
 
-    /// Looking up and sorting are two passes: each alone has short chains that the processor overlaps.
     #[target_feature(enable = "avx2,bmi2,popcnt")]
-    pub fn advance(
-        cells: &Cells,
-        stop: u32,
-        rng: &mut Pcg64Mcg,
-        playing: &mut Words,
-        going_on: &mut Words,
-        stopped: &mut Words,
-    ) {
-        look_up(cells, rng, playing);
-        sort(stop, playing, [going_on, stopped]);
-    }
-
-    #[target_feature(enable = "avx2,bmi2,popcnt")]
-    fn look_up(cells: &Cells, rng: &mut Pcg64Mcg, playing: &mut Words) {
-        let node_mask = _mm256_set1_epi32(cells.node_mask() as i32);
-        let cell_mask = _mm256_set1_epi32((1 << cells.cell_bits) - 1);
-        let (cell_bits, table) = (_mm256_set1_epi32(cells.cell_bits as i32), cells.cells.as_ptr());
-        let mut generator = rng.clone();
-        for group in playing.words[..playing.count.next_multiple_of(LANES)].as_chunks_mut::<LANES>().0 {
-            let (low, high) = (generator.next_u64(), generator.next_u64());
-            let random = _mm256_and_si256(_mm256_cvtepu16_epi32(_mm_set_epi64x(high as i64, low as i64)), cell_mask);
-            // SAFETY: a group is eight words. The two masks keep every place below
+    pub fn advance(cells: &Cells, flags: Flags, random: &[Bits], playing: &mut Words, escaped: &mut Words) {
+        let everywhere = |bits: u32| _mm256_set1_epi32(bits as i32);
+        let (node_mask, cell_mask) = (everywhere(cells.node_mask()), everywhere(cells.cell_mask()));
+        let (cell_bits, frozen) = (everywhere(cells.cell_bits), everywhere(flags.frozen));
+        let to_sign = everywhere(flags.escape.leading_zeros());
+        let (mut marks, mut marked) = ([0; BATCH / LANES], 0);
+        for ((at, group), random) in (0..).zip(playing.groups::<LANES>()).zip(random.as_chunks::<LANES>().0) {
+            // SAFETY: a group is eight words, with eight draws. The two masks keep every place below
             // 2^(node_bits + cell_bits), which is the table's length.
-            unsafe {
+            let words = unsafe {
+                let random =
+                    _mm256_and_si256(_mm256_cvtepu16_epi32(_mm_loadu_si128(random.as_ptr().cast())), cell_mask);
                 let words = _mm256_loadu_si256(group.as_ptr().cast());
                 let places = _mm256_or_si256(_mm256_sllv_epi32(_mm256_and_si256(words, node_mask), cell_bits), random);
-                let changes = _mm256_i32gather_epi32::<4>(table.cast(), places);
-                _mm256_storeu_si256(group.as_mut_ptr().cast(), _mm256_add_epi32(words, changes));
-            }
+                let changes = _mm256_i32gather_epi32::<4>(cells.cells.as_ptr().cast(), places);
+                let plays = _mm256_cmpeq_epi32(_mm256_and_si256(words, frozen), _mm256_setzero_si256());
+                let words = _mm256_add_epi32(words, _mm256_and_si256(changes, plays));
+                _mm256_storeu_si256(group.as_mut_ptr().cast(), words);
+                words
+            };
+            let lanes = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_sllv_epi32(words, to_sign))) as u32;
+            marks[marked % marks.len()] = (at * LANES as u32) << 16 | lanes;
+            marked += usize::from(lanes != 0);
         }
-        *rng = generator;
+        escaped.list(&marks[..marked], playing.count);
     }
 
     #[target_feature(enable = "avx2,bmi2,popcnt")]
-    fn sort(stop: u32, played: &Words, lists: [&mut Words; 2]) {
+    pub fn sort(stop: u32, played: &Words, lists: [&mut Words; 2]) {
         assert!(lists.iter().all(|list| list.words.len() >= played.count + LANES));
         let (stop, ends) = (_mm256_set1_epi32(stop as i32), [lists[0].words.as_mut_ptr(), lists[1].words.as_mut_ptr()]);
         let mut counts = [0; 2];
@@ -195,6 +173,8 @@ mod avx2 {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use rand::{Rng, RngExt};
+    use rand_pcg::Pcg64Mcg;
 
     use super::*;
 
@@ -213,14 +193,22 @@ mod tests {
             let mut rng = Pcg64Mcg::new(seed);
             let mut cells = Cells::new(node_bits, cell_bits);
             cells.cells.fill_with(|| rng.next_u32());
-            let mut playing = Words::new(count);
+            let mut playing = Words::new();
             (0..count).for_each(|_| playing.push_if(rng.next_u32(), true));
-            let [chosen, portable] = [advance, advance_portably].map(|kernel| {
-                let (mut rng, mut going_on, mut stopped) = (rng.clone(), Words::new(count), Words::new(count));
-                kernel(&cells, 1 << stop_bit, &mut rng, &mut playing.clone(), &mut going_on, &mut stopped);
-                (going_on.as_slice().to_vec(), stopped.as_slice().to_vec(), rng.next_u64())
+            let random: Vec<Bits> = (0..128).map(|_| rng.random()).collect();
+            let flags = Flags { frozen: 1 << stop_bit, escape: 1 << rng.random_range(0..32) };
+            let advanced = [advance, advance_portably].map(|kernel| {
+                let (mut playing, mut escaped) = (playing.clone(), Words::new());
+                kernel(&cells, flags, &random, &mut playing, &mut escaped);
+                [playing.as_slice().to_vec(), escaped.as_slice().to_vec()]
             });
-            prop_assert_eq!(chosen, portable);
+            prop_assert_eq!(&advanced[0], &advanced[1]);
+            let sorted = [sort, sort_portably].map(|kernel| {
+                let mut lists = [Words::new(), Words::new()];
+                kernel(1 << stop_bit, &playing, lists.each_mut());
+                lists.map(|list| list.as_slice().to_vec())
+            });
+            prop_assert_eq!(&sorted[0], &sorted[1]);
         }
     }
 }

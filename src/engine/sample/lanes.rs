@@ -3,15 +3,16 @@
 use rand_pcg::Pcg64Mcg;
 
 use super::end_counts::EndCounts;
-use super::kernel::{self, Words};
+use super::kernel::{self, Flags};
 use super::lookout::Lookout;
 use super::packed::Packed;
+use super::registers::{self, Nodes};
+use super::words::{BATCH, Words};
+use crate::engine::streams::{self, Streams};
 use crate::engine::tally::Tally;
 use crate::model::EndReads;
 use crate::program::{Beat, Beats, Ending};
-
-/// Large enough to spread the cost of the last few duels, small enough to stay in cache.
-const BATCH: usize = 1_024;
+use crate::vectors;
 
 pub struct Lanes<'a> {
     pub packed: &'a Packed,
@@ -29,42 +30,53 @@ impl Lanes<'_> {
             reads.iter().map(|&reads| EndCounts::new(reads, packed.mask(reads), beats.max_rounds)).collect();
         let mut finish = |words: &[u32], round: u32, is_timeout: bool| {
             if !words.is_empty() {
-                count_endings(packed, words, &mut tally.endings);
+                vectors::widened(
+                    #[inline(always)]
+                    || count_endings(packed, words, &mut tally.endings),
+                );
                 tally.count_length(round as usize, words.len() as u64);
                 ends.iter_mut().for_each(|ends| ends.count(words, round, is_timeout));
             }
         };
-        let [mut playing, mut going_on, mut stopped, mut escaped, mut over] =
-            std::array::from_fn(|_| Words::new(BATCH));
+        let [mut playing, mut going_on, mut escaped, mut over] = std::array::from_fn(|_| Words::new());
+        let (mut streams, mut random) = (Streams::new(&mut rng), [[0; 2]; BATCH]);
+        let out = packed.out[0] | packed.out[1];
         for start in (0..duels).step_by(BATCH) {
             playing.restart(packed.start, BATCH.min((duels - start) as usize));
-            for Beat { round, tests_out } in beats.all() {
+            let (mut coming, mut frozen, mut nodes) = (beats.all().peekable(), 0, Nodes::START);
+            while playing.count > 0
+                && let Some(Beat { round, tests_out }) = coming.next()
+            {
                 if let Some(marks) = &mut is_played {
-                    playing.as_slice().iter().for_each(|word| marks[(word & packed.cells.node_mask()) as usize] = true);
+                    let words = playing.as_slice().iter().filter(|word| *word & frozen == 0);
+                    words.for_each(|word| marks[(word & packed.cells.node_mask()) as usize] = true);
                 }
-                let out = if tests_out { packed.out[0] | packed.out[1] } else { 0 };
-                kernel::advance(
-                    &packed.cells,
-                    out | packed.escape,
-                    &mut rng,
-                    &mut playing,
-                    &mut going_on,
-                    &mut stopped,
+                let flags = Flags { frozen, escape: packed.escape };
+                let random = &mut random[..playing.count.next_multiple_of(streams::PER_STEP)];
+                vectors::widened(
+                    #[inline(always)]
+                    || streams.fill(random),
                 );
-                (escaped.count, over.count) = (0, 0);
-                for &word in stopped.as_slice() {
-                    escaped.push_if(word, word & packed.escape != 0);
-                    over.push_if(word, word & packed.escape == 0);
+                registers::advance(
+                    (&packed.registers, nodes),
+                    &packed.cells,
+                    flags,
+                    random,
+                    &mut playing,
+                    &mut escaped,
+                );
+                nodes = nodes.next(&packed.registers);
+                for &place in escaped.as_slice() {
+                    let word = &mut playing.as_mut_slice()[place as usize];
+                    *word = packed.settle(*word, &mut rng);
                 }
-                for &word in escaped.as_slice() {
-                    let word = packed.settle(word, &mut rng);
-                    going_on.push_if(word, word & out == 0);
-                    over.push_if(word, word & out != 0);
-                }
-                finish(over.as_slice(), round, false);
-                std::mem::swap(&mut playing, &mut going_on);
-                if playing.count == 0 {
-                    break;
+                // Duels that are over can wait where they are, until the round ends or a beat goes untested.
+                let can_wait = coming.peek().is_some_and(|next| next.round == round && next.tests_out);
+                frozen = if tests_out && can_wait { out } else { 0 };
+                if tests_out && !can_wait {
+                    kernel::sort(out, &playing, [&mut going_on, &mut over]);
+                    finish(over.as_slice(), round, false);
+                    std::mem::swap(&mut playing, &mut going_on);
                 }
             }
             finish(playing.as_slice(), beats.max_rounds, true);
@@ -79,6 +91,7 @@ impl Lanes<'_> {
 }
 
 /// Sums of flags, which the compiler vectorises, where a counter for each ending would not be.
+#[inline(always)]
 fn count_endings(packed: &Packed, words: &[u32], endings: &mut [[u64; 4]; 2]) {
     let (mut all, mut second) = ([0u32; 4], [0u32; 4]);
     for word in words {

@@ -11,6 +11,8 @@ mod keyed;
 mod lanes;
 mod lookout;
 mod packed;
+mod registers;
+mod words;
 
 pub use in_lanes::in_lanes;
 pub use keyed::by_key;

@@ -2,15 +2,13 @@
 //!
 //! From the lowest bit, a word holds the node, some flags and the two meters. A meter is stored as
 //! `2^width - distance`, so its top bit turns on exactly when it runs out.
-//!
-//! A node's table has `2^cell_bits` cells, and an outcome of chance `p` fills `⌊p · cells⌋` of them.
-//! The few cells left over are *escapes*: one that is drawn is settled by a second random number,
-//! among the fractions that were rounded away. So each outcome keeps its chance to 53 bits, and
-//! nearly every turn costs 16 random bits and one load, where an alias table takes 32 and two.
 
-use rand::{Rng, RngExt};
+use rand::Rng;
 
 use super::kernel::Cells;
+use super::registers::{self, Nodes, Registers};
+use crate::engine::bins::{self, Bins};
+use crate::engine::cells::Remainders;
 use crate::model::{Chain, End, EndReads};
 use crate::program::Beats;
 
@@ -38,6 +36,8 @@ impl MeterBits {
 
 pub struct Packed {
     pub cells: Cells,
+    /// For each node in play, if the fight is plain enough.
+    pub registers: Vec<Registers>,
     pub start: u32,
     pub escape: u32,
     pub second_first: u32,
@@ -48,8 +48,8 @@ pub struct Packed {
     finals: Vec<usize>,
     is_final: u32,
     meters: [MeterBits; 2],
-    /// For each node in play, the running total of the fractions rounded away, with their changes.
-    remainders: Vec<Vec<(f64, u32)>>,
+    /// For each node in play.
+    remainders: Vec<Remainders<u32>>,
 }
 
 fn bits_for(values: u64) -> u32 {
@@ -57,8 +57,8 @@ fn bits_for(values: u64) -> u32 {
 }
 
 impl Packed {
-    /// `None` if the state does not fit in a word.
-    pub fn new(chain: &Chain, beats: &Beats) -> Option<Self> {
+    /// `None` if the state does not fit in a word. `draws` is about how many beats will be played in all.
+    pub fn new(chain: &Chain, draws: u64) -> Option<Self> {
         let (finals, in_play): (Vec<usize>, Vec<usize>) =
             (0..chain.nodes.len()).partition(|&node| chain.nodes[node].is_final());
         let node_bits = bits_for(in_play.len().max(finals.len()) as u64);
@@ -66,7 +66,7 @@ impl Packed {
         let flags = if finals.is_empty() { 2 } else { 4 };
         let [second_first, escape, out_a, out_b] =
             [0, 1, 2, 3].map(|flag| u32::from(flag < flags) << (node_bits + flag));
-        let meters = place_meters(chain, beats, node_bits + flags)?;
+        let meters = place_meters(chain, &chain.beats, node_bits + flags)?;
 
         // A node's code is its word without the meters.
         let mut codes = vec![0; chain.nodes.len()];
@@ -75,17 +75,33 @@ impl Packed {
             let out = u32::from(node.out[0]) * out_a + u32::from(node.out[1]) * out_b;
             codes[at] = number as u32 + out + node.first as u32 * second_first;
         }
-        let mut cells = Cells::new(node_bits, cell_bits(chain, &in_play, node_bits)?);
-        let mut remainders = Vec::new();
-        for (number, &node) in in_play.iter().enumerate() {
-            let changes = chain.edges(node).iter().map(|edge| {
+        let mut cells = Cells::new(node_bits, cell_bits(chain, &in_play, node_bits, draws)?);
+        let changes = |node: usize| {
+            let (codes, edges) = (&codes, chain.edges(node).iter());
+            edges.map(move |edge| {
                 let distances = (edge.change[0] << meters[0].shift).wrapping_add(edge.change[1] << meters[1].shift);
                 (edge.chance, codes[edge.to as usize].wrapping_sub(codes[node]).wrapping_sub(distances as u32))
-            });
-            remainders.push(fill(cells.of_node(number), changes, escape));
+            })
+        };
+        let few = in_play.iter().take(registers::MOST_NODES).map(|&node| bins::likeliest_first(changes(node)));
+        let binned: Vec<_> = few.take_while(|changes| Bins::needed(changes, bins::IN_REGISTERS).is_some()).collect();
+        let is_plain = binned.len() == in_play.len() && cells.cell_mask() as usize >= bins::IN_REGISTERS;
+        let (mut remainders, mut registers) = (Vec::new(), Vec::new());
+        for (number, &node) in in_play.iter().enumerate() {
+            let cells = cells.of_node(number);
+            if !is_plain {
+                remainders.push(Remainders::after_filling(cells, changes(node), escape));
+                continue;
+            }
+            let bins = Bins::new(&binned[number], cells.len(), bins::IN_REGISTERS, escape);
+            (0..).zip(cells).for_each(|(cell, change)| *change = bins.outcome(cell));
+            let next = chain.edges(node).iter().filter_map(|edge| in_play.binary_search(&(edge.to as usize)).ok());
+            registers.push(Registers::new(&bins, Nodes(next.fold(0, |nodes, next| nodes | 1 << next))));
+            remainders.push(bins.remainders);
         }
         Some(Self {
             cells,
+            registers,
             start: meters[0].spent() | meters[1].spent(),
             escape,
             second_first,
@@ -102,9 +118,7 @@ impl Packed {
     #[inline]
     pub fn settle(&self, word: u32, rng: &mut impl Rng) -> u32 {
         let remainders = &self.remainders[(word & self.cells.node_mask()) as usize];
-        let (last, earlier) = remainders.split_last().expect("a node with escapes has outcomes");
-        let point = rng.random::<f64>() * last.0;
-        (word ^ self.escape).wrapping_add(remainders[earlier.partition_point(|(below, _)| *below <= point)].1)
+        (word ^ self.escape).wrapping_add(remainders.draw(rng))
     }
 
     /// The bits of a word that a measure depends on.
@@ -120,11 +134,14 @@ impl Packed {
     }
 }
 
-/// Enough cells for escapes to be rare, and few enough to stay in cache.
-fn cell_bits(chain: &Chain, in_play: &[usize], node_bits: u32) -> Option<u32> {
-    let outcomes = in_play.iter().map(|&node| chain.edges(node).len()).sum::<usize>().div_ceil(in_play.len());
-    let cached = CACHED_BITS.saturating_sub(bits_for(in_play.len() as u64));
-    Some(cached.max(bits_for(outcomes as u64) + 5).min(MOST_CELL_BITS).min(MOST_BITS.checked_sub(node_bits)?))
+/// Enough cells for escapes to be rare, and few enough to stay in cache and to be worth filling.
+fn cell_bits(chain: &Chain, in_play: &[usize], node_bits: u32, draws: u64) -> Option<u32> {
+    const RARE: f64 = 1.0 / 512.0;
+    let common = in_play.iter().flat_map(|&node| chain.edges(node)).map(|edge| (edge.chance / RARE).min(1.0));
+    let outcomes = bits_for((common.sum::<f64>() as u64).div_ceil(in_play.len() as u64));
+    let per_node = |bits: u32| bits.saturating_sub(bits_for(in_play.len() as u64));
+    let wanted = per_node(CACHED_BITS).max(outcomes + 5).min(per_node(bits_for(draws)).max(outcomes + 2));
+    Some(wanted.min(MOST_CELL_BITS).min(MOST_BITS.checked_sub(node_bits)?))
 }
 
 /// Each is wide enough for the longest distance that it can have, and for the most that it can overshoot.
@@ -139,20 +156,4 @@ fn place_meters(chain: &Chain, beats: &Beats, shift: u32) -> Option<[MeterBits; 
     });
     let meters = [MeterBits { shift, width: a }, MeterBits { shift: shift + a + 1, width: b }];
     (meters[1].shift + b < u32::BITS).then_some(meters)
-}
-
-/// Shares out a node's cells, and returns the running total of what was rounded away.
-fn fill(mut cells: &mut [u32], changes: impl Iterator<Item = (f64, u32)>, escape: u32) -> Vec<(f64, u32)> {
-    // So that a chance of 1/2, worked out a hair too low, still fills its last cell.
-    const ROUNDING: f64 = 1e-11;
-    let (all, mut left_over) = (cells.len() as f64, 0.0);
-    let remainders = changes.map(|(chance, change)| {
-        let whole = ((chance * all + ROUNDING) as usize).min(cells.len());
-        cells.split_off_mut(..whole).expect("no more than are left").fill(change);
-        left_over += (chance * all - whole as f64).max(0.0);
-        (left_over, change)
-    });
-    let remainders: Vec<_> = remainders.collect();
-    cells.fill(if remainders.is_empty() { 0 } else { escape });
-    remainders
 }

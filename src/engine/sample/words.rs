@@ -1,0 +1,60 @@
+//! Lists of duels, each as its word.
+
+/// Enough duels to spread the cost of the last few, and few enough to stay in cache.
+pub const BATCH: usize = 1_024;
+/// Of the widest register.
+const MOST_LANES: usize = 16;
+
+/// Words of duels, with room to write a whole group past the last.
+#[derive(Clone)]
+pub struct Words {
+    pub words: Vec<u32>,
+    pub count: usize,
+}
+
+impl Words {
+    pub fn new() -> Self {
+        Self { words: vec![0; BATCH + MOST_LANES], count: 0 }
+    }
+
+    pub fn restart(&mut self, word: u32, count: usize) {
+        self.words[..count].fill(word);
+        self.count = count;
+    }
+
+    /// Writes in either case, so that the choice is no branch.
+    #[inline]
+    pub fn push_if(&mut self, word: u32, wanted: bool) {
+        self.words[self.count] = word;
+        self.count += usize::from(wanted);
+    }
+
+    /// Lists the places below `end`. A mark holds a group's first place, above a bit for each of its 16 lanes at most.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn list(&mut self, marks: &[u32], end: usize) {
+        self.count = 0;
+        for mark in marks {
+            let mut lanes = *mark as u16;
+            while lanes != 0 {
+                let place = (mark >> 16) + lanes.trailing_zeros();
+                self.push_if(place, (place as usize) < end);
+                lanes &= lanes - 1;
+            }
+        }
+    }
+
+    /// With the words that round the last group up.
+    #[cfg(target_arch = "x86_64")]
+    pub fn groups<const LANES: usize>(&mut self) -> &mut [[u32; LANES]] {
+        self.words[..self.count.next_multiple_of(LANES)].as_chunks_mut().0
+    }
+
+    pub fn as_slice(&self) -> &[u32] {
+        &self.words[..self.count]
+    }
+
+    pub fn as_mut_slice(&mut self) -> &mut [u32] {
+        &mut self.words[..self.count]
+    }
+}
