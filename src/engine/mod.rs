@@ -11,6 +11,7 @@ mod bins;
 mod cells;
 mod choosing;
 mod chunks;
+mod columns;
 mod crossing;
 mod exact;
 mod interpret;

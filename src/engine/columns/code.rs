@@ -1,0 +1,243 @@
+//! Operations on whole columns. A mask is a column of 1 for the lanes that take part, and 0 for the rest.
+
+use crate::dice::Reading;
+use crate::program::{Arithmetic, Cause, Decision, Fighters, PerFighter, Roll, Site};
+
+/// A column. The first are the program's slots, by their own numbers.
+pub type Col = usize;
+
+/// The fighters that one column of a group stands for: as many as the narrowest lane has bits, less its sign.
+pub const PER_WORD: usize = 15;
+
+/// A set of fighters, with a bit for each in the columns from `first`. It sees only those of `among`.
+#[derive(Clone, Copy)]
+pub struct Words {
+    pub first: Col,
+    pub among: Fighters,
+}
+
+#[derive(Clone, Copy)]
+pub enum Test {
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Equal,
+    Unequal,
+    /// Whether the two have a bit in common.
+    Overlap,
+}
+
+#[derive(Clone, Copy)]
+pub enum Bitwise {
+    And,
+    Or,
+    Xor,
+    Without,
+    /// The second, plus how many bits the first has.
+    Ones,
+    /// The second, plus the place of the first's lowest bit.
+    Lowest,
+}
+
+pub struct RollOp<'p> {
+    pub roll: &'p Roll,
+    pub index: usize,
+    /// They hold the numbers of [`Roll::inputs`].
+    pub inputs: Box<[Col]>,
+    /// Those of them that are no constants.
+    pub varying: Box<[Col]>,
+    /// Whether it throws the same dice wherever it stands.
+    pub is_constant: bool,
+    pub mask: Col,
+    /// To be written over.
+    pub room: [Col; 2],
+}
+
+/// A plain tag is the quickest to dispatch on.
+#[repr(u8)]
+pub enum Op<'p> {
+    /// Lanes outside the mask get the first part as it is.
+    Arithmetic {
+        operator: Arithmetic,
+        into: Col,
+        parts: [Col; 2],
+        mask: Col,
+        site: Site,
+    },
+    /// A quotient or a remainder, by a constant above 0.
+    Divide {
+        operator: Arithmetic,
+        into: Col,
+        number: Col,
+        by: i64,
+    },
+    /// Narrows a mask.
+    Test {
+        test: Test,
+        into: Col,
+        parts: [Col; 2],
+        mask: Col,
+    },
+    /// The first part where `when` is not 0, and the second elsewhere.
+    Select {
+        into: Col,
+        when: Col,
+        parts: [Col; 2],
+    },
+    Bitwise {
+        how: Bitwise,
+        into: Col,
+        parts: [Col; 2],
+    },
+    /// Sets or clears some bits.
+    Mark {
+        into: Col,
+        bits: Col,
+        is_in: bool,
+        mask: Col,
+    },
+    /// The bit that stands for `who` in a group's word, or 0 if it is in another word or outside the mask.
+    Bit {
+        into: Col,
+        who: Col,
+        word: usize,
+        mask: Col,
+    },
+    /// An item of a list of constants, counted from 1.
+    Item {
+        into: Col,
+        list: Box<[i64]>,
+        index: Col,
+        mask: Col,
+    },
+    Gather {
+        into: Col,
+        values: PerFighter,
+        who: Col,
+    },
+    Scatter {
+        values: PerFighter,
+        who: Col,
+        value: Col,
+        mask: Col,
+    },
+    /// The earliest wins a tie.
+    Highest {
+        into: Col,
+        of: Words,
+        ranks: PerFighter,
+    },
+    /// The member that has this many before it.
+    Member {
+        into: Col,
+        of: Words,
+        before: Col,
+    },
+    /// Gives each fighter a different precedence, which follows the ranks and shuffles ties. It writes over `room`.
+    Order {
+        into: PerFighter,
+        ranks: PerFighter,
+        mask: Col,
+        room: [Col; 2],
+    },
+    /// A fair number from 0 up to, and short of, the bound; and then `plus`, which is 0 or 1.
+    Below {
+        into: Col,
+        bound: Col,
+        plus: i16,
+        mask: Col,
+    },
+    Roll(Box<RollOp<'p>>),
+    /// Of the dice that a slot holds.
+    Read {
+        into: Col,
+        holder: Col,
+        reading: Reading<Col>,
+        mask: Col,
+    },
+    Decide {
+        decision: &'p Decision,
+        mask: Col,
+    },
+    /// A fault, if any lane is in the mask.
+    Fail {
+        mask: Col,
+        cause: fn(i64, i64) -> Cause,
+        parts: [Col; 2],
+        site: Site,
+    },
+    Fired {
+        rule: usize,
+        mask: Col,
+    },
+    /// Passes over so many operations if the mask is empty.
+    Skip {
+        over: usize,
+        mask: Col,
+    },
+    /// Goes back so many operations, to the head of a loop.
+    Again {
+        back: usize,
+        steps: u64,
+    },
+}
+
+impl Op<'_> {
+    /// The column that it fills afresh, if it is one of the common operations that do.
+    pub fn result(&mut self) -> Option<&mut Col> {
+        match self {
+            Self::Arithmetic { into, .. }
+            | Self::Divide { into, .. }
+            | Self::Select { into, .. }
+            | Self::Gather { into, .. }
+            | Self::Below { into, .. } => Some(into),
+            _ => None,
+        }
+    }
+
+    /// Roughly, in passes over a column.
+    pub fn cost(&self) -> usize {
+        match self {
+            Self::Gather { values, .. } | Self::Scatter { values, .. } => values.fighters.count().min(FEW_FIGHTERS),
+            Self::Highest { of, .. } | Self::Member { of, .. } => 2 * of.among.count(),
+            Self::Order { into, .. } => 2 * into.fighters.count().pow(2),
+            Self::Below { .. } => 4,
+            Self::Roll(roll) if roll.is_constant && roll.roll.readings.len() == 1 && roll.roll.holders.is_empty() => 6,
+            Self::Item { .. } | Self::Roll(_) => 40,
+            Self::Read { .. } | Self::Decide { .. } => 100,
+            _ => 1,
+        }
+    }
+}
+
+/// Up to this many fighters, a pass over the column of each is quicker than finding one in each lane.
+pub const FEW_FIGHTERS: usize = 32;
+
+/// In the column of stages: a fight that has ended and is not yet counted, and a lane with no fight.
+pub const OVER: i16 = -1;
+pub const IDLE: i16 = -2;
+
+/// A compiled fight.
+pub struct Code<'p> {
+    pub(super) columns: usize,
+    pub(super) constants: Vec<(Col, i64)>,
+    /// Each plays one routine, and its exits, for the lanes that wait for it. The first starts a fight.
+    pub(super) stages: Vec<Vec<Op<'p>>>,
+    /// The stage that each lane waits for.
+    pub(super) stage: Col,
+    /// For the fights that are over, it fills the columns below.
+    pub(super) finish: Vec<Op<'p>>,
+    pub(super) finished: Col,
+    /// Places in [`crate::program::Ending::ALL`].
+    pub(super) ending: Col,
+    /// Each end measure's place, and its answers.
+    pub(super) answers: Vec<(usize, Col)>,
+}
+
+impl Code<'_> {
+    /// Of a stage after the first, on average. It counts each loop as one pass, and no branch as skipped.
+    pub fn cost_of_a_beat(&self) -> usize {
+        self.stages[1..].iter().flatten().map(Op::cost).sum::<usize>() / (self.stages.len() - 1).max(1)
+    }
+}

@@ -1,0 +1,174 @@
+//! Expressions. Each is worked out under a mask, so that only a fight that reaches it can fault.
+
+use super::builder::Builder;
+use crate::dice::Comparison;
+use crate::engine::columns::code::{Col, Op, Test};
+use crate::limits;
+use crate::program::{Arithmetic, Cause, Expr, Site};
+
+/// A longer list of constants is looked up lane by lane.
+const SHORT_LIST: usize = 12;
+
+impl Builder<'_> {
+    /// Lanes outside the mask may get any value.
+    pub fn value(&mut self, expr: &Expr, mask: Col) -> Col {
+        match expr {
+            Expr::Number(number) => self.constant(*number),
+            Expr::Slot(slot) => self.slot(*slot),
+            Expr::Of(values, who) => self.of_fighter(*values, *who),
+            Expr::Count(group) => self.count(*group),
+            Expr::Has(..) | Expr::Compare(..) => self.holds(expr, mask),
+            Expr::Arithmetic(operator, parts, site) => {
+                let parts = parts.each_ref().map(|part| self.value(part, mask));
+                self.arithmetic(*operator, parts, mask, *site)
+            }
+            Expr::Choose(arms) => {
+                let mut chosen = None;
+                self.each_arm(arms, mask, |this, value, when| {
+                    let value = this.value(value, when);
+                    let select = |other: Col| this.fresh(|into| Op::Select { into, when, parts: [value, other] });
+                    chosen = Some(chosen.map_or(value, select));
+                });
+                chosen.unwrap_or(mask)
+            }
+            Expr::Clamp(parts, site) => {
+                let [value, low, high] = parts.each_ref().map(|part| self.value(part, mask));
+                let is_backward = self.compare(Comparison::Greater, [low, high], mask);
+                self.fail(is_backward, Cause::BackwardClamp, [low, high], *site);
+                let raised = self.arithmetic(Arithmetic::Max, [value, low], mask, *site);
+                self.arithmetic(Arithmetic::Min, [raised, high], mask, *site)
+            }
+            Expr::Index(list, index, site) => self.item(list, index, mask, *site),
+            Expr::Read(holder, reading) => {
+                let Ok(reading) = reading.try_map(|number| Ok::<_, std::convert::Infallible>(self.value(number, mask)));
+                self.fresh(|into| Op::Read { into, holder: *holder, reading, mask })
+            }
+            Expr::Tokens(count, site) => {
+                let count = self.value(count, mask);
+                let is_bad = self.outside(count, [0, limits::TOKENS], mask);
+                self.fail(is_bad, |count, _| Cause::Tokens(count), [count; 2], *site);
+                count
+            }
+            Expr::Refusal(site) => {
+                self.fail(mask, |_, _| Cause::Refused, [mask; 2], *site);
+                mask
+            }
+        }
+    }
+
+    /// The lanes of the mask in which it is not 0.
+    pub fn holds(&mut self, condition: &Expr, mask: Col) -> Col {
+        match condition {
+            Expr::Compare(comparison, parts) => {
+                let parts = parts.each_ref().map(|part| self.value(part, mask));
+                self.compare(*comparison, parts, mask)
+            }
+            Expr::Has(group, who) => self.has(*group, *who, mask),
+            Expr::Count(group) => self.has_anyone(*group, mask),
+            Expr::Choose(arms) => {
+                let mut lanes = self.constant(0);
+                self.each_arm(arms, mask, |this, value, when| {
+                    let more = this.holds(value, when);
+                    lanes = this.either(lanes, more);
+                });
+                lanes
+            }
+            _ => {
+                let parts = [self.value(condition, mask), self.constant(0)];
+                self.compare(Comparison::Unequal, parts, mask)
+            }
+        }
+    }
+
+    /// The lanes of the mask in which it is 0.
+    pub fn fails(&mut self, condition: &Expr, mask: Col) -> Col {
+        let Expr::Compare(comparison, parts) = condition else {
+            let holding = self.holds(condition, mask);
+            return self.rest(mask, holding);
+        };
+        let parts = parts.each_ref().map(|part| self.value(part, mask));
+        self.compare(comparison.negated(), parts, mask)
+    }
+
+    /// Visits the value of each arm that some lane may take, with the lanes that do.
+    fn each_arm(&mut self, arms: &[[Expr; 2]], mut untried: Col, mut visit: impl FnMut(&mut Self, &Expr, Col)) {
+        for [condition, value] in arms {
+            if self.is_empty(untried) {
+                return;
+            }
+            let taken = self.holds(condition, untried);
+            if !self.is_empty(taken) {
+                visit(self, value, taken);
+            }
+            untried = self.rest(untried, taken);
+        }
+    }
+
+    pub fn compare(&mut self, comparison: Comparison, [left, right]: [Col; 2], mask: Col) -> Col {
+        if let Some((left, right)) = self.number(left).zip(self.number(right)) {
+            return if comparison.holds(left, right) { mask } else { self.constant(0) };
+        }
+        if self.number(left).is_some() {
+            return self.compare(comparison.flipped(), [right, left], mask);
+        }
+        let test = match comparison {
+            Comparison::Less => Test::Less,
+            Comparison::AtMost => Test::AtMost,
+            Comparison::Greater => Test::Greater,
+            Comparison::AtLeast => Test::AtLeast,
+            Comparison::Equal => Test::Equal,
+            Comparison::Unequal => Test::Unequal,
+        };
+        self.test(test, [left, right], mask)
+    }
+
+    pub fn compare_with(&mut self, value: Col, comparison: Comparison, number: i64, mask: Col) -> Col {
+        let number = self.constant(number);
+        self.compare(comparison, [value, number], mask)
+    }
+
+    pub fn outside(&mut self, value: Col, [least, most]: [i64; 2], mask: Col) -> Col {
+        let is_below = self.compare_with(value, Comparison::Less, least, mask);
+        let is_above = self.compare_with(value, Comparison::Greater, most, mask);
+        self.either(is_below, is_above)
+    }
+
+    pub fn arithmetic(&mut self, operator: Arithmetic, parts: [Col; 2], mask: Col, site: Site) -> Col {
+        let divides = matches!(operator, Arithmetic::Divide | Arithmetic::DivideUp | Arithmetic::Remainder);
+        let commutes = matches!(operator, Arithmetic::Add | Arithmetic::Multiply | Arithmetic::Min | Arithmetic::Max);
+        match parts.map(|part| self.number(part)) {
+            [Some(left), Some(right)] if let Ok(result) = operator.apply(left, right) => self.constant(result),
+            [Some(_), None] if commutes => self.arithmetic(operator, [parts[1], parts[0]], mask, site),
+            [_, Some(by @ 1..)] if divides => self.fresh(|into| Op::Divide { operator, into, number: parts[0], by }),
+            _ => self.fresh(|into| Op::Arithmetic { operator, into, parts, mask, site }),
+        }
+    }
+
+    pub fn fail(&mut self, mask: Col, cause: fn(i64, i64) -> Cause, parts: [Col; 2], site: Site) {
+        if !self.is_empty(mask) {
+            self.ops.push(Op::Fail { mask, cause, parts, site });
+        }
+    }
+
+    fn item(&mut self, list: &[Expr], index: &Expr, mask: Col, site: Site) -> Col {
+        let (index, length) = (self.value(index, mask), self.constant(list.len() as i64));
+        let is_outside = self.outside(index, [1, list.len() as i64], mask);
+        self.fail(is_outside, |index, length| Cause::OutsideList(index, length as usize), [index, length], site);
+        if list.len() > SHORT_LIST
+            && let Some(list) = list.iter().map(Expr::number).collect()
+        {
+            return self.fresh(|into| Op::Item { into, list, index, mask });
+        }
+        let chosen = self.scratch();
+        for (place, item) in (1..).zip(list) {
+            self.scoped(|this| {
+                let taken = this.compare_with(index, Comparison::Equal, place, mask);
+                this.unless_empty(taken, |this| {
+                    let value = this.value(item, taken);
+                    this.assign(chosen, value, taken);
+                });
+            });
+        }
+        chosen
+    }
+}

@@ -1,0 +1,208 @@
+//! The graph of a fight, as stages: one for each routine, whichever blocks share it.
+//!
+//! Lanes do not keep in step. Each has its own round and block, so that a lane whose fight is over
+//! can start another, and a melee passes over the turns of the fallen.
+
+use indexmap::IndexMap;
+
+use super::builder::Builder;
+use super::locals::locals;
+use crate::dice::Comparison;
+use crate::engine::columns::code::{Bitwise, Code, Col, OVER, Op};
+use crate::program::liveness::may_fault;
+use crate::program::{
+    Arithmetic, BlockId, Ending, Exit, FIRST, Fight, Filling, Group, Muster, Preference, Program, Question, ROUND,
+    Ranks, RoutineId, Site,
+};
+
+/// Past this the columns take tens of megabytes for each thread, and no longer beat the dice.
+const MOST_COLUMNS: usize = 20_000;
+
+/// `None` if the program is too large.
+pub fn compile<'p>(program: &'p Program, fight: &'p Fight) -> Option<Code<'p>> {
+    if program.slots.max(fight.blocks.len()) > MOST_COLUMNS {
+        return None;
+    }
+    let mut builder = Builder::new(program, locals(program, fight).unwrap_or_default());
+    let [stage, block, finished, ending] = std::array::from_fn(|_| builder.lasting(1));
+    let first_turn = fight.blocks.iter().find_map(|block| match block.exit {
+        Exit::NextTurn { next, .. } => Some(next),
+        _ => None,
+    });
+    let mut graph = Graph { builder, fight, first_turn, stages: IndexMap::new(), stage, block };
+    graph.find_stages();
+    let stages = (0..graph.stages.len()).map(|stage| graph.stage(stage)).collect();
+    let answers = graph.finish(finished, ending);
+    let Builder { ops: finish, columns, constants, .. } = graph.builder;
+    let constants = constants.into_iter().map(|(number, column)| (column, number)).collect();
+    (columns <= MOST_COLUMNS).then_some(Code { columns, constants, stages, stage, finish, finished, ending, answers })
+}
+
+struct Graph<'p> {
+    builder: Builder<'p>,
+    fight: &'p Fight,
+    /// Of a melee. It stands for every turn.
+    first_turn: Option<BlockId>,
+    /// In the order that a fight meets them.
+    stages: IndexMap<RoutineId, Vec<BlockId>>,
+    stage: Col,
+    /// Kept up only for the stages that have several.
+    block: Col,
+}
+
+impl<'p> Graph<'p> {
+    fn find_stages(&mut self) {
+        let mut reached = indexmap::IndexSet::from([Fight::START]);
+        let mut at = 0;
+        while let Some(&id) = reached.get_index(at) {
+            let block = &self.fight.blocks[id.0];
+            block.routine.into_iter().for_each(|routine| self.stages.entry(routine).or_default().push(id));
+            match block.exit {
+                Exit::NextTurn { past_turns, .. } => reached.extend(self.first_turn.into_iter().chain([past_turns])),
+                _ => reached.extend(block.exit.successors()),
+            }
+            at += 1;
+        }
+    }
+
+    fn waiting_for(&mut self, stage: i64) -> Col {
+        let all = self.builder.constant(1);
+        self.builder.compare_with(self.stage, Comparison::Equal, stage, all)
+    }
+
+    fn stage(&mut self, stage: usize) -> Vec<Op<'p>> {
+        let (routine, blocks) =
+            self.stages.get_index(stage).map(|(&routine, blocks)| (routine, blocks.clone())).expect("a stage");
+        let mask = self.waiting_for(stage as i64);
+        if blocks[0] == Fight::START {
+            [ROUND, FIRST].into_iter().for_each(|slot| self.builder.assign_number(slot, 0, mask));
+        }
+        if Some(blocks[0]) == self.first_turn {
+            self.pick_who_acts(mask);
+        }
+        self.builder.routine(routine, mask);
+        // A lane that goes on gets another stage.
+        self.builder.assign_number(self.stage, OVER.into(), mask);
+        let tested: Option<Vec<BlockId>> = (blocks.iter())
+            .map(|block| if let Exit::TestOut(next) = self.fight.blocks[block.0].exit { Some(next) } else { None })
+            .collect();
+        // Where all the blocks end with the test of who is out, it is made once.
+        let mut untried = if tested.is_some() { self.test_out(mask) } else { mask };
+        let mut masks = Vec::new();
+        for block in &blocks[1..] {
+            masks.push(self.builder.compare_with(self.block, Comparison::Equal, block.0 as i64, untried));
+            untried = self.builder.rest(untried, masks[masks.len() - 1]);
+        }
+        for (at, mask) in [untried].into_iter().chain(masks).enumerate() {
+            match &tested {
+                Some(next) => self.enter(next[at], mask),
+                None => self.leave(blocks[at], mask),
+            }
+        }
+        self.builder.take_ops()
+    }
+
+    /// Those who have yet to act in this round. The rota's `done` has no other use here, so it names them.
+    fn pending(&self) -> Group {
+        let rota = self.fight.rota.as_ref().expect("turns come from a rota");
+        Group { first: rota.done, ..rota.standing }
+    }
+
+    /// The slots of the rota's order hold each fighter's precedence.
+    fn pick_who_acts(&mut self, mask: Col) {
+        let rota = self.fight.rota.as_ref().expect("turns come from a rota");
+        let by = Preference::Highest(Ranks { values: rota.order, are_fractions: false });
+        self.builder.muster(&Muster::Pick { into: rota.acting, from: self.pending(), by, removes: true }, mask);
+    }
+
+    fn leave(&mut self, block: BlockId, mask: Col) {
+        let fight = self.fight;
+        match &fight.blocks[block.0].exit {
+            Exit::GoTo(next) => self.enter(*next, mask),
+            Exit::Switch(slot, arms) => {
+                for (place, &arm) in (0..).zip(arms) {
+                    let taken = self.builder.compare_with(*slot, Comparison::Equal, place, mask);
+                    self.enter(arm, taken);
+                }
+            }
+            Exit::TestOut(next) => {
+                let going_on = self.test_out(mask);
+                self.enter(*next, going_on);
+            }
+            Exit::NextRound(next) => {
+                let going_on = self.builder.compare_with(ROUND, Comparison::Less, fight.max_rounds.into(), mask);
+                // A mask is 1 in just its lanes, and a round's number cannot overflow.
+                self.builder.change(ROUND, Arithmetic::Add, going_on, going_on, Site(0));
+                self.enter(*next, going_on);
+            }
+            &Exit::NextTurn { is_first, past_turns, .. } => {
+                let standing = fight.rota.as_ref().expect("turns come from a rota").standing;
+                let (pending, turn) = (self.pending(), self.first_turn.expect("a melee has turns"));
+                if is_first {
+                    self.builder.muster(&Muster::Fill(pending, Filling::MembersOf(standing)), mask);
+                    return self.enter(turn, mask);
+                }
+                self.builder.keep_only(pending, standing);
+                let has_more = self.builder.has_anyone(pending, mask);
+                self.enter(turn, has_more);
+                let is_done = self.builder.rest(mask, has_more);
+                self.enter(past_turns, is_done);
+            }
+        }
+    }
+
+    /// Returns the lanes of the mask that go on.
+    fn test_out(&mut self, mask: Col) -> Col {
+        let [a, b] = self.fight.out.each_ref();
+        if may_fault(b) {
+            let [a, b] = [a, b].map(|out| self.builder.holds(out, mask));
+            let is_over = self.builder.either(a, b);
+            return self.builder.rest(mask, is_over);
+        }
+        let a_stands = self.builder.fails(a, mask);
+        self.builder.fails(b, a_stands)
+    }
+
+    fn enter(&mut self, block: BlockId, mask: Col) {
+        let Some(routine) = self.fight.blocks[block.0].routine else { return self.leave(block, mask) };
+        let (stage, _, blocks) = self.stages.get_full(&routine).expect("every routine in reach has a stage");
+        self.builder.assign_number(self.stage, stage as i64, mask);
+        if blocks.len() > 1 {
+            self.builder.assign_number(self.block, block.0 as i64, mask);
+        }
+    }
+
+    /// Returns each end measure's place and column.
+    fn finish(&mut self, finished: Col, ending: Col) -> Vec<(usize, Col)> {
+        let (fight, program, mask) = (self.fight, self.builder.program, self.waiting_for(OVER.into()));
+        self.builder.ops.push(Op::Bitwise { how: Bitwise::Or, into: finished, parts: [mask; 2] });
+        let [a_is_out, b_is_out] = fight.out.each_ref().map(|out| self.builder.holds(out, mask));
+        let both = self.builder.bitwise(Bitwise::And, [a_is_out, b_is_out]);
+        for (how, lanes) in
+            [(Ending::Timeout, mask), (Ending::Win, b_is_out), (Ending::Loss, a_is_out), (Ending::Draw, both)]
+        {
+            self.builder.assign_number(ending, how as i64, lanes);
+        }
+        if let Some(tiebreak) = &fight.tiebreak {
+            let timed_out = self.builder.compare_with(ending, Comparison::Equal, Ending::Timeout as i64, mask);
+            self.answer(tiebreak, ending, timed_out);
+        }
+        let answered = |measure: usize| {
+            let answers = self.builder.lasting(1);
+            self.answer(&program.measures[measure], answers, mask);
+            (measure, answers)
+        };
+        program.end_measures().map(answered).collect()
+    }
+
+    /// Whatever else the question changes, such as a bag that it draws from, is put back.
+    fn answer(&mut self, question: &Question, into: Col, mask: Col) {
+        let state = self.builder.program.state_written_by(question.routine);
+        self.builder.unless_empty(mask, |builder| {
+            let saved: Vec<Col> = state.iter().map(|&slot| builder.copy(slot)).collect();
+            builder.routine(question.routine, mask);
+            builder.assign(into, question.answer, mask);
+            state.iter().zip(saved).for_each(|(&slot, saved)| builder.assign(slot, saved, mask));
+        });
+    }
+}

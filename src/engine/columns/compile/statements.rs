@@ -1,0 +1,109 @@
+//! Statements. `stop` and `break` take their lanes out of the masks that enclose them.
+
+use super::builder::Builder;
+use crate::dice::Comparison;
+use crate::engine::columns::code::{Bitwise, Col, Op, Test};
+use crate::program::{Arithmetic, Arm, RoutineId, Site, Slot, Stmt};
+
+impl<'p> Builder<'p> {
+    pub fn routine(&mut self, routine: RoutineId, mask: Col) {
+        self.program.statements(routine).into_iter().for_each(|body| self.leavable(body, mask));
+    }
+
+    /// Statements that a `stop` leaves.
+    fn leavable(&mut self, body: &'p [Stmt], mask: Col) {
+        let can_stop = body.iter().any(|statement| statement.any(&|inner| matches!(inner, Stmt::Stop)));
+        let running = if can_stop { self.copy(mask) } else { mask };
+        let outer = std::mem::replace(&mut self.run, self.masks.len());
+        self.block(body, running);
+        self.run = outer;
+    }
+
+    /// The mask must not be needed afterwards as it is now, unless the enclosing one is the same.
+    pub fn block(&mut self, mut body: &'p [Stmt], mask: Col) {
+        self.masks.push(mask);
+        while !body.is_empty() {
+            self.scoped(|this| {
+                let compiled = this.written_out(body, mask).unwrap_or_else(|| {
+                    this.statement(&body[0], mask);
+                    1
+                });
+                body = &body[compiled..];
+            });
+        }
+        self.masks.pop();
+    }
+
+    fn statement(&mut self, statement: &'p Stmt, mask: Col) {
+        match statement {
+            Stmt::Set(slot, value) => {
+                let value = self.value(value, mask);
+                self.set(*slot, value, mask);
+            }
+            Stmt::Change(slot, operator, amount, site) => {
+                let amount = self.value(amount, mask);
+                self.change(*slot, *operator, amount, mask, *site);
+            }
+            Stmt::Put(put) => self.put(put, mask),
+            Stmt::Muster(muster) => self.muster(muster, mask),
+            Stmt::Roll(roll) => self.roll(*roll, mask),
+            Stmt::Draw(draw) => self.draw(&self.program.draws[*draw], mask),
+            Stmt::Chance(slot, odds) => self.chance(*slot, odds, mask),
+            Stmt::Choose(arms) => self.choose(arms, mask),
+            Stmt::Repeat { counter, body, steps, site } => {
+                self.repeat(counter.map(|counter| (counter, *site)), *steps, mask, |this, running| {
+                    this.block(body, running)
+                });
+            }
+            Stmt::Run(body) => self.leavable(body, mask),
+            Stmt::Stop => self.leave(self.run, mask),
+            Stmt::Break => self.leave(self.innermost_loop, mask),
+            Stmt::Fired(rule) => self.ops.push(Op::Fired { rule: *rule, mask }),
+            Stmt::Decide(at) | Stmt::Resume(at) => {
+                self.ops.push(Op::Decide { decision: &self.program.decisions[*at], mask })
+            }
+            Stmt::Keep(_) | Stmt::Cue(..) | Stmt::Comparing(_) => {}
+        }
+    }
+
+    fn leave(&mut self, outermost: usize, leaving: Col) {
+        let mut masks = self.masks[outermost..].to_vec();
+        masks.dedup();
+        masks.into_iter().for_each(|mask| self.update(mask, Bitwise::Without, leaving));
+    }
+
+    fn choose(&mut self, arms: &'p [Arm], mask: Col) {
+        let mut untried = mask;
+        for (at, arm) in arms.iter().enumerate() {
+            if self.is_empty(untried) {
+                return;
+            }
+            self.unless_empty(untried, |this| this.block(&arm.prelude, untried));
+            let taken = self.holds(&arm.condition, untried);
+            if at + 1 < arms.len() {
+                untried = self.rest(untried, taken);
+            }
+            self.unless_empty(taken, |this| this.block(&arm.body, taken));
+        }
+    }
+
+    /// Goes round until no lane is left. `pass` is given those that are, and may take some out.
+    pub fn repeat(&mut self, counter: Option<(Slot, Site)>, steps: u64, mask: Col, pass: impl FnOnce(&mut Self, Col)) {
+        let (running, zero, one) = (self.copy(mask), self.constant(0), self.constant(1));
+        let head = self.ops.len();
+        if let Some((counter, _)) = counter {
+            self.ops.push(Op::Test { test: Test::Greater, into: running, parts: [counter, zero], mask: running });
+        }
+        let body = self.ops.len();
+        counter.into_iter().for_each(|(counter, site)| self.change(counter, Arithmetic::Subtract, one, running, site));
+        let outer = std::mem::replace(&mut self.innermost_loop, self.masks.len());
+        pass(self, running);
+        self.innermost_loop = outer;
+        self.ops.insert(body, Op::Skip { over: self.ops.len() - body + 1, mask: running });
+        self.ops.push(Op::Again { back: self.ops.len() - head, steps });
+    }
+
+    pub fn is_positive(&mut self, value: Col, mask: Col) -> Col {
+        self.compare_with(value, Comparison::Greater, 0, mask)
+    }
+}
