@@ -6,3 +6,10 @@
 
 mod code;
 mod compile;
+mod machine;
+mod play;
+
+pub use code::Code;
+pub use compile::compile;
+pub use machine::LANES;
+pub use play::duels;
