@@ -16,13 +16,17 @@ use crate::rules::Game;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
-    /// The fastest Monte Carlo path: tables where they fit, and dice elsewhere.
+    /// Samples each pairing in the way that should be quickest: from tables, in columns or by dice.
     #[default]
     Auto,
     /// Rolls every die.
     Dice,
     /// Solves with no sampling, or fails if that is too much work.
     Exact,
+    /// Samples whole turns from tables, wherever they can be built.
+    Tables,
+    /// Plays hundreds of fights at once, and builds no tables of turns.
+    Columns,
 }
 
 /// How to run a scenario. The default is its own `duels`, or a million, from seed 0 and on every core.
@@ -48,6 +52,8 @@ impl Options {
             Engine::Auto => Method::Sample,
             Engine::Dice => Method::Dice,
             Engine::Exact => Method::Exact,
+            Engine::Tables => Method::Tables,
+            Engine::Columns => Method::Columns,
         };
         self
     }

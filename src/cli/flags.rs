@@ -15,13 +15,16 @@ use crate::scenario::{Scenario, Way};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Engine {
-    /// The fastest Monte Carlo path
-    #[value(alias = "tables")]
+    /// Sample in whichever way should be quickest
     Auto,
     /// Roll every die
     Dice,
     /// Solve with no sampling
     Exact,
+    /// Sample whole turns from tables, wherever they can be built
+    Tables,
+    /// Play hundreds of fights at once, with no tables of turns
+    Columns,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -91,6 +94,8 @@ impl Solving {
             Engine::Auto => Method::Sample,
             Engine::Dice => Method::Dice,
             Engine::Exact => Method::Exact,
+            Engine::Tables => Method::Tables,
+            Engine::Columns => Method::Columns,
         });
         let duels = self.duels.or(game.scenario.duels).unwrap_or(Settings::DEFAULT_DUELS);
         Solver::new(Settings { method, duels, seed: self.seed }, Arc::clone(progress))

@@ -30,7 +30,7 @@ pub fn best_outcome(
     sampling.progress.advance(sampling.duels.div_ceil(4));
     Solved::prepare(program)?;
     let (mut solved, detail) = (Solved::new(program, scenario.play, extras.has_tactics)?, extras.has_detail);
-    let is_exact = matches!(settings.method, Method::Exact | Method::ExactWherePossible);
+    let is_exact = settings.method == Method::Exact || settings.method.may_sample_or_solve();
     let flow = (is_exact || extras.has_tactics).then(|| solved.flow());
     let solution = match (settings.method, &flow) {
         (Method::Dice, _) => {

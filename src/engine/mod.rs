@@ -1,8 +1,9 @@
-//! Three engines that walk one graph, and know nothing of each other.
+//! Four engines that walk one graph, and know nothing of each other.
 //!
-//! `interpret` rolls every die, `sample` draws whole turns from the model's tables, and `exact`
-//! pushes probability through them. A [`Solver`] works out many pairings, and `plan` picks the
-//! engine that gives each its [`Outcome`]. `worth` searches over the numbers on each side, by `crossing`.
+//! `interpret` rolls every die, `columns` plays hundreds of fights at once, `sample` draws whole turns from the
+//! model's tables, and `exact` pushes probability through them. A [`Solver`] works out many pairings, and `plan`
+//! gives each its [`Outcome`]. The `sampler` picks among the first three by their `costs`.
+//! `worth` searches over the numbers on each side, by `crossing`.
 //! Where fighters choose, `choosing` has `best` solve the fight first, and gathers its `tactics`.
 
 mod bans;
@@ -12,6 +13,7 @@ mod cells;
 mod choosing;
 mod chunks;
 mod columns;
+mod costs;
 mod crossing;
 mod exact;
 mod interpret;
@@ -21,6 +23,7 @@ mod plan;
 mod progress;
 mod refusal;
 mod sample;
+mod sampler;
 mod settings;
 mod solver;
 mod streams;

@@ -10,6 +10,7 @@ use crate::program::{Ending, LineUps, RuleSet, Unit};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum EngineUsed {
     Tables,
+    Columns,
     Dice,
     Exact,
 }
@@ -18,6 +19,7 @@ impl EngineUsed {
     pub fn name(self) -> &'static str {
         match self {
             Self::Tables => "tables",
+            Self::Columns => "columns",
             Self::Dice => "dice",
             Self::Exact => "exact",
         }
@@ -76,6 +78,8 @@ pub struct DuelOutcome {
     /// The shares won and lost by whoever acted first.
     pub first: [f64; 2],
     pub rounds: Summary,
+    /// What was too much for tables, if they were wanted.
+    pub obstacle: Option<Arc<str>>,
 }
 
 impl DuelOutcome {
@@ -95,6 +99,7 @@ impl DuelOutcome {
             shares: std::array::from_fn(|ending| (a_first[ending] + b_first[ending]) / total),
             first: [(a_first[win] + b_first[loss]) / total, (a_first[loss] + b_first[win]) / total],
             rounds: Summary::new((0..).zip(lengths), Unit::Whole, duels, detail),
+            obstacle: None,
         }
     }
 

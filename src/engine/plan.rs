@@ -1,13 +1,14 @@
-//! One pairing, by the first engine that the method allows and the budget holds.
+//! One pairing: solved where the method asks for that and the budget holds, and otherwise sampled.
 
 use super::chunks::Sampling;
 use super::outcome::{EngineUsed, Losses, Outcome, Solution};
+use super::sampler::{self, Sampled};
 use super::settings::{Method, Settings};
 use super::summary::Summary;
 use super::tally::Tally;
-use super::{exact, interpret, sample};
+use super::{exact, interpret};
 use crate::dice::Budget;
-use crate::model::{FightModel, Meters, Transitions, Unsolved, explore};
+use crate::model::{Transitions, Unsolved};
 use crate::program::{Fight, Program, RuleSet};
 
 /// About a second's work.
@@ -15,18 +16,8 @@ pub const EXACT_STEPS: u64 = 40_000_000;
 /// Where sampling can take over, solving is not worth as much.
 const PREFERRED_EXACT_STEPS: u64 = 8_000_000;
 
-/// Past this the tables leave the caches, and listing the nodes costs more than it saves.
-const MOST_NODES: usize = 50_000;
-
 /// The orders of turn alone make any larger melee too much to list, so that is not tried unasked.
-const FEW_FIGHTERS: usize = 5;
-/// With fewer duels, a melee is over before its tables would be built.
-const MELEE_TABLE_DUELS: u64 = 20_000;
-
-/// Tables may cost about what rolling the dice would, within these bounds.
-fn table_steps(duels: u64) -> u64 {
-    duels.saturating_mul(20).clamp(4_000_000, EXACT_STEPS)
-}
+const MOST_SOLVED: usize = 5;
 
 pub fn outcome(
     program: &Program,
@@ -68,27 +59,21 @@ fn settle(
     sampling: Sampling<'_>,
     detail: bool,
 ) -> Result<Solution, Unsolved> {
-    let (is_melee, is_small) = (fight.rota.is_some(), program.line_ups.everyone().count() <= FEW_FIGHTERS);
-    match method {
-        // A melee's order of turns is state, so even a small one needs more room.
-        Method::Exact if is_melee => return exact::solve(program, fight, Budget::new(EXACT_STEPS).enlarged(), detail),
-        Method::Exact => return exact::solve(program, fight, Budget::new(EXACT_STEPS), detail),
-        Method::ExactWherePossible if is_small => {
-            match exact::solve(program, fight, Budget::new(PREFERRED_EXACT_STEPS), detail) {
-                Err(Unsolved::TooLarge(_)) => {}
-                solved => return solved,
-            }
-        }
-        _ => {}
-    }
-    let tries_tables = method != Method::Dice && is_small && (!is_melee || sampling.duels >= MELEE_TABLE_DUELS);
-    let (engine, tally) = match tries_tables.then(|| from_tables(program, fight, sampling)) {
-        None | Some(Err(Unsolved::TooLarge(_))) => {
-            (EngineUsed::Dice, interpret::duels(program, fight, None, sampling)?)
-        }
-        Some(tally) => (EngineUsed::Tables, tally?),
+    let steps = match method {
+        Method::Exact => return exact::solve(program, fight, Budget::new(EXACT_STEPS).enlarged(), detail),
+        Method::ExactWherePossible => Some(PREFERRED_EXACT_STEPS),
+        Method::ExactWithin(steps) => Some(steps.min(PREFERRED_EXACT_STEPS)),
+        Method::Sample | Method::Tables | Method::Columns | Method::Dice => None,
     };
-    Ok(sampled(program, engine, tally, detail))
+    let steps = steps.filter(|_| program.line_ups.everyone().count() <= MOST_SOLVED);
+    match steps.map(|steps| exact::solve(program, fight, Budget::new(steps), detail)) {
+        None | Some(Err(Unsolved::TooLarge(_))) => {}
+        Some(solved) => return solved,
+    }
+    let Sampled { engine, tally, obstacle } = sampler::duels(program, fight, method, sampling)?;
+    let mut solution = sampled(program, engine, tally, detail);
+    solution.duel.obstacle = obstacle.map(Into::into);
+    Ok(solution)
 }
 
 pub fn sampled(program: &Program, engine: EngineUsed, tally: Tally, detail: bool) -> Solution {
@@ -102,25 +87,6 @@ pub fn sampled(program: &Program, engine: EngineUsed, tally: Tally, detail: bool
     }
 }
 
-/// In lanes if the fight's states can be listed, and a duel by key if not.
-fn from_tables(program: &Program, fight: &Fight, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
-    let steps = table_steps(sampling.duels);
-    let in_lanes = |mut model: FightModel<'_>| {
-        let chain = explore(&mut model, Meters::Sought, Some(MOST_NODES))?;
-        if chain.nodes.iter().any(|node| node.fault.is_some()) {
-            // The chain does not know when meters run out. Solving it shows whether a fight gets that far.
-            exact::push(&chain, &mut model)?;
-        }
-        sample::in_lanes(&chain, &mut model, sampling, u64::from(u32::MAX))
-    };
-    match in_lanes(FightModel::new(program, fight, Budget::new(steps / 4))?) {
-        Err(Unsolved::TooLarge(_)) if fight.rota.is_none() => {
-            sample::by_key(FightModel::new(program, fight, Budget::new(steps))?, sampling)
-        }
-        result => result,
-    }
-}
-
 /// A measure of fresh fighters is one table, so wherever that fits it is read and not sampled.
 fn ask(
     program: &Program,
@@ -130,7 +96,9 @@ fn ask(
     detail: bool,
     fired: &mut RuleSet,
 ) -> Result<Summary, Unsolved> {
-    let steps = if method == Method::Exact { EXACT_STEPS } else { table_steps(sampling.duels) };
+    // The table may cost about what rolling the dice would.
+    let affordable = sampling.duels.saturating_mul(20).clamp(EXACT_STEPS / 10, EXACT_STEPS);
+    let steps = if method == Method::Exact { EXACT_STEPS } else { affordable };
     match (method != Method::Dice)
         .then(|| Transitions::new(program, Budget::new(steps)).fresh_answers(&program.measures[measure]))
     {

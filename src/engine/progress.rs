@@ -1,13 +1,14 @@
 //! Counting work as it is done.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 /// How far the work has come, for another thread to show.
 #[derive(Default)]
 pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
+    may_end_early: AtomicBool,
     /// A pairing's own count also reports to that of the whole run, up to its share.
     whole: Option<Arc<Progress>>,
 }
@@ -19,6 +20,16 @@ impl Progress {
 
     pub fn expect(&self, more: u64) {
         let _ = self.total.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |total| Some(total.saturating_add(more)));
+    }
+
+    /// For a search, which stops when it has its answers.
+    pub fn expect_at_most(&self, more: u64) {
+        self.may_end_early.store(true, Ordering::Relaxed);
+        self.expect(more);
+    }
+
+    pub fn may_end_early(&self) -> bool {
+        self.may_end_early.load(Ordering::Relaxed)
     }
 
     pub fn advance(&self, by: u64) {

@@ -2,11 +2,16 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
-    /// Tables where they fit the budget, and dice elsewhere.
+    /// By tables, columns or dice, whichever costs least.
     Sample,
+    /// These two give way only where they cannot do the work at all.
+    Tables,
+    Columns,
     Dice,
     Exact,
     ExactWherePossible,
+    /// Exact where so many steps are enough.
+    ExactWithin(u64),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -21,8 +26,21 @@ impl Settings {
 
     /// With other duels. What had to be sampled before is not tried exactly again.
     pub fn again(&self, duels: u64, was_sampled: bool) -> Self {
-        let method =
-            if was_sampled && self.method == Method::ExactWherePossible { Method::Sample } else { self.method };
+        let method = if was_sampled && self.method.may_sample_or_solve() { Method::Sample } else { self.method };
         Self { method, duels, ..*self }
+    }
+
+    /// For work that is repeated many times, and can spare only these steps for solving a pairing.
+    pub fn sparing(&self, steps: u64) -> Self {
+        Self {
+            method: if self.method.may_sample_or_solve() { Method::ExactWithin(steps) } else { self.method },
+            ..*self
+        }
+    }
+}
+
+impl Method {
+    pub fn may_sample_or_solve(self) -> bool {
+        matches!(self, Self::ExactWherePossible | Self::ExactWithin(_))
     }
 }

@@ -33,18 +33,24 @@ struct Bout<'g> {
     extras: Extras,
 }
 
+#[derive(Clone)]
 pub struct Solver {
     pub settings: Settings,
     pub progress: Arc<Progress>,
     /// Pairings with one program have one answer, whichever variant of a scenario they come from.
-    solved: Mutex<FxHashMap<Key, Arc<Outcome>>>,
+    solved: Arc<Mutex<FxHashMap<Key, Arc<Outcome>>>>,
     /// A report wants histograms, and asks for each pairing only once.
     is_for_report: bool,
 }
 
 impl Solver {
     pub fn new(settings: Settings, progress: Arc<Progress>) -> Self {
-        Self { settings, progress, solved: Mutex::default(), is_for_report: false }
+        Self { settings, progress, solved: Arc::default(), is_for_report: false }
+    }
+
+    /// The two share what they have solved.
+    pub fn with(&self, settings: Settings) -> Self {
+        Self { settings, ..self.clone() }
     }
 
     pub fn for_report(self) -> Self {

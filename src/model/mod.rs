@@ -21,5 +21,5 @@ pub use ends::{End, EndReads};
 pub use explore::{Meters, explore};
 pub use fight_model::FightModel;
 pub use positions::{Kind, Positions};
-pub use transitions::{Footprint, Spread, Transitions};
+pub use transitions::{Spread, Transitions};
 pub use unsolved::Unsolved;

@@ -83,7 +83,7 @@ impl Run {
         let is_used = |engine: &EngineUsed| {
             self.outcomes.values().any(|outcome| outcome.duel.as_ref().is_some_and(|duel| duel.engine == *engine))
         };
-        [EngineUsed::Tables, EngineUsed::Dice, EngineUsed::Exact]
+        [EngineUsed::Tables, EngineUsed::Columns, EngineUsed::Dice, EngineUsed::Exact]
             .into_iter()
             .filter(is_used)
             .map(EngineUsed::name)

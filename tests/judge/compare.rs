@@ -8,8 +8,12 @@ use sizeup::{DataFrame, Engine, Options, Scenario};
 
 use crate::naive::{Answer, Moments};
 
-const ENGINES: [(Engine, &str, u32); 3] =
-    [(Engine::Exact, "exact", 0), (Engine::Auto, "auto", 40_000), (Engine::Dice, "dice", 4_000)];
+const ENGINES: [(Engine, &str, u32); 4] = [
+    (Engine::Exact, "exact", 0),
+    (Engine::Tables, "tables", 40_000),
+    (Engine::Columns, "columns", 40_000),
+    (Engine::Dice, "dice", 4_000),
+];
 
 /// Bernstein's inequality, at a risk of 2 in 10⁹ for each figure.
 fn noise(moments: &Moments, duels: u32) -> f64 {

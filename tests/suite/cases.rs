@@ -46,7 +46,8 @@ macro_rules! suite {
 }
 
 suite!(dice, "dice", 6_000);
-suite!(tables, "auto", 200_000);
+suite!(columns, "columns", 50_000);
+suite!(tables, "tables", 200_000);
 suite!(exact, "exact", 1);
 
 /// A roll may be a short script, whose value is its last part.
@@ -115,19 +116,4 @@ fn a_new_row_changes_no_other_figure() {
     folder.edit("game.toml", "[sizes]\n", "[sizes]\nTiny = { size = 0, dodge = 3, fist = '1' }\n");
     let after = folder.table("run game.toml --duels 5k");
     assert!(before.iter().all(|row| after.contains(row)));
-}
-
-/// Each side reads its own 3,000 healths, which makes too many nodes to list.
-#[test]
-fn many_states_still_run_on_tables_and_past_the_budget_on_dice() {
-    let folder =
-        Folder::with(&duel("foe.hp -= d100 + (me.hp < 500)").replace("hp = 6", "hp = 3000").replace("1..2", "1..1"));
-    let [tables, dice] =
-        ["auto", "dice"].map(|engine| folder.table(&format!("run game.toml --duels 20k --engine {engine}")).remove(0));
-    assert_eq!(tables["engine"], "tables");
-    assert!((number(&tables, "mean_rounds") - number(&dice, "mean_rounds")).abs() < 0.2);
-    folder.run("run game.toml --engine exact").refuses(&["too large", "`a.hp`"]);
-
-    folder.write("game.toml", duel("foe.hp -= 300d1000kh150 % 3").replace("1..2", "1..1"));
-    assert_eq!(folder.table("run game.toml --duels 100")[0]["engine"], "dice");
 }

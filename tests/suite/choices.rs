@@ -18,7 +18,12 @@ fn option<'r>(rows: &'r [Row], [a, b, option]: [&str; 3]) -> &'r Row {
 fn every_way_of_playing_meets_its_answers_on_every_engine() {
     let (folder, expected) = (tactics(), rows(&case("tactics.scores.csv")));
     for expected in expected.chunk_by(|one, other| one["play"] == other["play"]) {
-        for (engine, noise) in [("exact", 1e-9), ("auto --duels 10k", 2.5 / 100.0), ("dice --duels 2500", 2.5 / 50.0)] {
+        for (engine, noise) in [
+            ("exact", 1e-9),
+            ("tables --duels 10k", 2.5 / 100.0),
+            ("columns --duels 10k", 2.5 / 100.0),
+            ("dice --duels 2500", 2.5 / 50.0),
+        ] {
             let found = folder.table(&format!("run game.toml --play {} --engine {engine}", expected[0]["play"]));
             for expected in expected {
                 let found = pairing(&found, &expected["a"], &expected["b"]);

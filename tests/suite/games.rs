@@ -265,7 +265,7 @@ fn every_plain_shipped_duel_runs_on_tables_and_agrees_with_its_exact_baseline() 
     let files =
         files.filter(|file| file.extension().unwrap() == "toml" && is_plain(file)).map(|file| format!("{file:?} "));
     let checked =
-        Folder::new().run(&format!("check {} --engine auto --duels 10k", files.collect::<String>())).exits(0).out;
+        Folder::new().run(&format!("check {} --engine tables --duels 10k", files.collect::<String>())).exits(0).out;
     assert_eq!(checked.matches("duels on tables,").count(), 10, "{checked}");
 }
 

@@ -189,7 +189,7 @@ pub fn engines_agree(text: &str) -> bool {
         [(0, 0), (1, 2), (2, 1), (3, 3)].iter().all(|&(one, other)| (wins[one] - losses[other]).abs() < 1e-9),
         "no mirror in\n{text}"
     );
-    for engine in [Engine::Auto, Engine::Dice] {
+    for engine in [Engine::Tables, Engine::Columns, Engine::Dice] {
         let sampled = run(engine).unwrap();
         let (found, found_measures) = (sampled.pairings().unwrap(), sampled.measures().unwrap());
         for name in ["win", "loss", "draw", "timeout", "mean_rounds"] {

@@ -4,6 +4,7 @@ mod across;
 mod cases;
 mod choices;
 mod doubts;
+mod engines;
 mod errors;
 mod figures;
 mod files;

@@ -108,7 +108,7 @@ proptest! {
 }
 
 #[test]
-fn the_three_engines_agree_and_swapping_sides_mirrors() {
+fn the_engines_agree_and_swapping_sides_mirrors() {
     let solved = Cell::new(0);
     let outcome = TestRunner::new(seeded(24)).run(&prop::collection::vec(any::<u8>(), 150), |choices| {
         solved.set(solved.get() + u32::from(engines_agree(&Generator(choices.iter()).scenario())));

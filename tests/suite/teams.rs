@@ -23,7 +23,7 @@ fn meets(name: &str, engine: &str, duels: u32) {
 
 #[test]
 fn the_skirmish_meets_its_answers() {
-    [("exact", 1), ("auto", 100_000), ("dice", 10_000)]
+    [("exact", 1), ("tables", 100_000), ("columns", 100_000), ("dice", 10_000)]
         .into_iter()
         .for_each(|(engine, duels)| meets("skirmish", engine, duels));
 }

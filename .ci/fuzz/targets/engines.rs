@@ -1,4 +1,4 @@
-//! The three engines agree on any generated scenario.
+//! The engines agree on any generated scenario.
 #![no_main]
 
 #[path = "../../../tests/suite/generate.rs"]

@@ -10,6 +10,6 @@ mod replay;
 mod trail;
 
 pub use recorder::{Decided, Event};
-pub use repeat::{duels, fresh_measure, scout, uses};
+pub use repeat::{Effort, duels, effort, fresh_measure, scout, uses};
 pub use replay::{Allowance, Replay};
 pub use trail::Need;

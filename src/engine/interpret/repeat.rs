@@ -1,11 +1,12 @@
 //! Many duels, or many askings of a measure, by the interpreter.
 
 use super::interpreter::{Capped, Interpreter, Observer};
+use crate::dice::Pool;
 use crate::engine::chunks::Sampling;
 use crate::engine::tally::Tally;
 use crate::engine::uses::Uses;
 use crate::model::Unsolved;
-use crate::program::{Cause, Decision, Fault, Fight, Guide, Memory, Player, Program};
+use crate::program::{Cause, Decision, Fault, Fight, Guide, Memory, Player, Program, Stmt};
 
 /// Progress is reported after this much work, which takes about a millisecond.
 const WORK_PER_REPORT: u64 = 200_000;
@@ -93,4 +94,35 @@ pub fn scout(program: &Program, sampling: Sampling<'_>) -> Result<(), Fault> {
         Err(Some(fault)) if matches!(fault.cause(), Cause::TooManySteps) => Err(fault),
         _ => Ok(()),
     }
+}
+
+/// What a few duels took, on average.
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    pub beats: u64,
+    pub statements: u64,
+    pub dice: u64,
+}
+
+impl Observer for Effort {
+    fn routine(&mut self, _: &Memory) {
+        self.beats += 1;
+    }
+
+    fn statement(&mut self, _: &Stmt, _: &Memory) {
+        self.statements += 1;
+    }
+
+    fn rolled(&mut self, pool: &Pool<i64>, kept: &[i64]) {
+        self.dice += pool.count.max(kept.len() as i64) as u64;
+    }
+}
+
+/// Plays up to so many duels, for about a millisecond at most. A fault is left for the engines to meet.
+pub fn effort(program: &Program, fight: &Fight, duels: u64, sampling: Sampling<'_>) -> Effort {
+    let interpreter = Interpreter::new(program, sampling.apart("effort").generator(0), Effort::default());
+    let mut scout = Capped(interpreter, WORK_PER_REPORT);
+    let finished = (0..duels).take_while(|_| fight.play(&mut scout).is_ok()).count().max(1) as u64;
+    let Effort { beats, statements, dice } = scout.0.observer;
+    Effort { beats: beats.div_ceil(finished), statements: statements / finished, dice: dice / finished }
 }

@@ -1,13 +1,11 @@
-//! The fast engine: samples what a whole routine does, with one look-up a turn.
+//! The fastest engine: samples what a whole routine does, with one look-up a turn.
 //!
 //! `packed` fits a fight's whole state in 32 bits and each routine in a table of changes to them.
-//! `lanes` plays thousands of such fights side by side, through the `kernel`. A fight too large for
-//! that is played by `keyed`, which builds each table when it is first met.
+//! `lanes` plays thousands of such fights side by side, as `words`, through the `kernel` or in `registers`.
 
 mod end_counts;
 mod in_lanes;
 mod kernel;
-mod keyed;
 mod lanes;
 mod lookout;
 mod packed;
@@ -15,4 +13,3 @@ mod registers;
 mod words;
 
 pub use in_lanes::in_lanes;
-pub use keyed::by_key;

@@ -1,0 +1,57 @@
+//! What each way of sampling a pairing would cost, judged from a few duels.
+//!
+//! Costs are counted, never timed, so every machine makes the same choice. Their unit is about a nanosecond.
+
+use super::columns::{Code, LANES};
+use super::interpret::Effort;
+
+const STATEMENT: u64 = 7;
+const BEAT: u64 = 10;
+const DIE: u64 = 3;
+/// One pass over a column, with the lanes that stand idle in it.
+const PASS: u64 = 20;
+/// Of the budget that tables are built under.
+const STEP: u64 = 25;
+
+pub struct Costs {
+    /// Of all the duels together.
+    pub beats: u64,
+    dice: u64,
+    columns: Option<u64>,
+}
+
+impl Costs {
+    pub fn new(effort: Effort, code: Option<&Code<'_>>, duels: u64) -> Self {
+        let dice = effort.statements * STATEMENT + effort.beats * BEAT + effort.dice * DIE;
+        // The lanes empty slowly, as the last and longest fights end.
+        let batches = duels / LANES as u64 + 3;
+        Self {
+            beats: effort.beats.saturating_mul(duels),
+            dice: dice.saturating_mul(duels),
+            columns: code.map(|code| (code.cost_of_a_beat() as u64 * PASS * effort.beats).saturating_mul(batches)),
+        }
+    }
+
+    pub fn prefers_columns(&self) -> bool {
+        self.columns.is_some_and(|columns| columns < self.dice)
+    }
+
+    /// Nothing tells what tables will cost but building them. They may take a third of the time of the best
+    /// other way, which is then the most that a failure can waste.
+    pub fn table_steps(&self) -> u64 {
+        self.without_tables() / 3 / STEP
+    }
+
+    /// The more nodes, the slower the memory that their tables lie in, until a look-up costs more than the beat.
+    pub fn most_nodes(&self) -> usize {
+        match self.without_tables() / self.beats.max(1) {
+            ..=3 => 1_000,
+            4..=5 => 10_000,
+            _ => 50_000,
+        }
+    }
+
+    fn without_tables(&self) -> u64 {
+        self.dice.min(self.columns.unwrap_or(u64::MAX))
+    }
+}

@@ -1,0 +1,74 @@
+//! Sampling a pairing's duels: from tables if they can be built in time, and otherwise in columns or by dice.
+
+use super::chunks::Sampling;
+use super::costs::Costs;
+use super::outcome::EngineUsed;
+use super::plan::EXACT_STEPS;
+use super::settings::Method;
+use super::tally::Tally;
+use super::{columns, exact, interpret, sample};
+use crate::dice::Budget;
+use crate::model::{FightModel, Meters, Unsolved, explore};
+use crate::program::{Fight, Program};
+
+/// One duel in this many is played beforehand to judge the costs by, up to a limit.
+const SCOUTED: u64 = 50;
+const MOST_SCOUTS: u64 = 32;
+/// One scout alone says too little. Without more, tables get about a hundredth of a second.
+const UNSCOUTED_STEPS: u64 = 400_000;
+/// A larger melee is over in columns before its tables would be built.
+const MOST_FIGHTERS: usize = 3;
+
+pub struct Sampled {
+    pub engine: EngineUsed,
+    pub tally: Tally,
+    /// What was too much for tables, if they were wanted.
+    pub obstacle: Option<String>,
+}
+
+pub fn duels(program: &Program, fight: &Fight, method: Method, sampling: Sampling<'_>) -> Result<Sampled, Unsolved> {
+    let by_dice = || Ok((EngineUsed::Dice, interpret::duels(program, fight, None, sampling)?));
+    if method == Method::Dice {
+        return by_dice().map(|(engine, tally)| Sampled { engine, tally, obstacle: None });
+    }
+    let (scouts, code) = ((sampling.duels / SCOUTED).clamp(1, MOST_SCOUTS), columns::compile(program, fight));
+    let costs = Costs::new(interpret::effort(program, fight, scouts, sampling), code.as_ref(), sampling.duels);
+    let in_tables = |steps: u64, most_nodes: Option<usize>| {
+        from_tables(program, fight, Budget::new(steps), most_nodes, costs.beats, sampling)
+    };
+    let tabled = match (method, program.line_ups.everyone().count()) {
+        (Method::Columns, _) => None,
+        (Method::Tables, _) => Some(in_tables(EXACT_STEPS, None)),
+        (_, ..=MOST_FIGHTERS) if scouts == 1 => Some(in_tables(UNSCOUTED_STEPS, None)),
+        (_, ..=MOST_FIGHTERS) => Some(in_tables(costs.table_steps().min(EXACT_STEPS), Some(costs.most_nodes()))),
+        (_, fighters) => Some(Err(Unsolved::TooLarge(format!("the turns of {fighters} fighters")))),
+    };
+    let obstacle = match tabled {
+        None => None,
+        Some(Err(Unsolved::TooLarge(obstacle))) => Some(obstacle),
+        Some(tally) => return Ok(Sampled { engine: EngineUsed::Tables, tally: tally?, obstacle: None }),
+    };
+    let code = code.filter(|_| method == Method::Columns || costs.prefers_columns());
+    let (engine, tally) = match code.map(|code| columns::duels(program, &code, sampling)) {
+        None | Some(Err(Unsolved::TooLarge(_))) => by_dice()?,
+        Some(tally) => (EngineUsed::Columns, tally?),
+    };
+    Ok(Sampled { engine, tally, obstacle })
+}
+
+fn from_tables(
+    program: &Program,
+    fight: &Fight,
+    budget: Budget,
+    most_nodes: Option<usize>,
+    beats: u64,
+    sampling: Sampling<'_>,
+) -> Result<Tally, Unsolved> {
+    let mut model = FightModel::new(program, fight, budget)?;
+    let chain = explore(&mut model, Meters::Sought, most_nodes)?;
+    if chain.nodes.iter().any(|node| node.fault.is_some()) {
+        // The chain does not know when meters run out. Solving it shows whether a fight gets that far.
+        exact::push(&chain, &mut model)?;
+    }
+    sample::in_lanes(&chain, &mut model, sampling, beats)
+}

@@ -1,0 +1,89 @@
+//! Which engine plays a game, and that it makes no difference to the answer.
+
+use crate::support::{Folder, duel, number, repository};
+
+fn slow_game(name: &str) -> String {
+    std::fs::read_to_string(repository(&format!("benches/games/{name}.toml"))).unwrap()
+}
+
+fn one_pairing(script: &str) -> String {
+    duel(script).replace("1..2", "1..1")
+}
+
+#[test]
+fn the_engine_column_names_the_engine_that_played() {
+    let engine = |script: &str, flags: &str| {
+        let folder = Folder::with(&one_pairing(script).replace("hp = 6", "hp = 3000"));
+        folder.table(&format!("run game.toml {flags}"))[0]["engine"].clone()
+    };
+    // Each side reads its own 3,000 healths, which makes too many nodes to list.
+    let (plain, stateful) = ("foe.hp -= d100 + 200", "foe.hp -= d100 + me.hp % 7");
+    assert_eq!(engine(plain, "--duels 200k"), "tables");
+    assert_eq!(engine(plain, "--duels 200k --engine columns"), "columns");
+    assert_eq!(engine(stateful, "--duels 20k"), "columns");
+    assert_eq!(engine(stateful, "--duels 20k --engine tables"), "columns");
+    assert_eq!(engine(stateful, "--duels 10"), "dice");
+}
+
+#[test]
+fn too_much_state_to_solve_is_named() {
+    let folder = Folder::with(&one_pairing("foe.hp -= d100 + (me.hp < 500)").replace("hp = 6", "hp = 3000"));
+    folder.run("run game.toml --engine exact").refuses(&["too large", "`a.hp`"]);
+}
+
+/// Osborne, "Markov chains for the RISK board game revisited" (2003), gives the odds of each throw.
+#[test]
+fn armies_are_solved_as_a_chain_of_the_published_odds() {
+    let odds = |attackers: usize, defenders: usize| match (attackers.min(3), defenders.min(2)) {
+        (1, 1) => vec![(0, 1, 15.0 / 36.0), (1, 0, 21.0 / 36.0)],
+        (1, 2) => vec![(0, 1, 55.0 / 216.0), (1, 0, 161.0 / 216.0)],
+        (2, 1) => vec![(0, 1, 125.0 / 216.0), (1, 0, 91.0 / 216.0)],
+        (3, 1) => vec![(0, 1, 855.0 / 1296.0), (1, 0, 441.0 / 1296.0)],
+        (2, 2) => vec![(0, 2, 295.0 / 1296.0), (1, 1, 420.0 / 1296.0), (2, 0, 581.0 / 1296.0)],
+        _ => vec![(0, 2, 2890.0 / 7776.0), (1, 1, 2611.0 / 7776.0), (2, 0, 2275.0 / 7776.0)],
+    };
+    let mut wins = [[0.0; 51]; 51];
+    for a in 1..=50 {
+        wins[a][0] = 1.0;
+        for b in 1..=50 {
+            wins[a][b] = odds(a, b).iter().map(|&(lost, slain, chance)| chance * wins[a - lost][b - slain]).sum();
+        }
+    }
+    let solved = Folder::with(&slow_game("armies")).table("run game.toml --engine exact").remove(0);
+    assert!((number(&solved, "score") - wins[50][50]).abs() < 1e-9, "{solved:?}");
+}
+
+#[test]
+fn games_with_state_are_solved_and_sampled_alike() {
+    for (game, only) in [("wild", "a.size == 4 and b.size == 0"), ("counters", "a.size == 1 and b.size == 2")] {
+        let folder = Folder::with(&format!("pairs = '{only}'\n{}", slow_game(game)));
+        let score = |flags: &str| number(&folder.table(&format!("run game.toml {flags}"))[0], "score");
+        let exact = score("--engine exact");
+        for (flags, noise) in
+            [("tables --duels 400k", 0.004), ("columns --duels 400k", 0.004), ("dice --duels 25k", 0.016)]
+        {
+            assert!((score(&format!("--engine {flags}")) - exact).abs() < noise, "{game} by {flags}");
+        }
+    }
+}
+
+/// Two sums of dice tie as often as one sum of twice as many hits its middle, which the normal curve gives closely.
+#[test]
+fn two_large_rolls_can_be_compared() {
+    let deviation = (200.0 * (100.0 * 100.0 - 1.0) / 12.0_f64).sqrt();
+    let tie = 1.0 / (deviation * std::f64::consts::TAU.sqrt());
+    for roll in ["100d100 > 100d100", "100d100 - 100d100 >= 1"] {
+        let rows = Folder::new().table(&format!("odds '{roll}'"));
+        assert!((number(&rows[1], "chance") - (1.0 - tie) / 2.0).abs() < 1e-6, "{rows:?}");
+    }
+}
+
+/// Some chunks outgrow 16 bits, and the threads decide which are started again in wider lanes.
+#[test]
+fn the_width_of_the_lanes_changes_no_figure() {
+    let script = "foe.hp -= d6! + (if d1000 == 1 and d400 == 1 { 30000 + d6 * 1000 } else { 0 })";
+    let folder = Folder::with(&one_pairing(script));
+    let [one, four] =
+        [1, 4].map(|threads| folder.table(&format!("run game.toml --engine columns --duels 600k --threads {threads}")));
+    assert_eq!(one, four);
+}
