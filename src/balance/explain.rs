@@ -19,6 +19,9 @@ use crate::scenario::{Knob, Pairing, Param, Scenario, Value};
 /// An assumed param is tried at this many values across its range.
 const DOUBTS: u64 = 5;
 
+const STEPS_PER_DUEL: u64 = 8;
+const LEAST_STEPS: u64 = 1_000_000;
+
 #[derive(Clone)]
 pub enum Edit {
     /// Or a move.
@@ -101,6 +104,9 @@ pub struct Explanation {
 }
 
 impl Explanation {
+    /// The game is fought again for every edit, and an imbalance is a mean over many pairings.
+    pub const DEFAULT_DUELS: u64 = 100_000;
+
     pub fn new(
         game: &Game,
         asked: Option<&[Pairing]>,
@@ -117,6 +123,10 @@ impl Explanation {
         check_size(&pairings)?;
         let (edits, doubts) = (edits(&game, &pairings), doubts(&game.scenario));
         progress.expect((edits.len() + doubts.len()) as u64);
+        // Solving may cost each edit about what sampling would. If that is too little here, it is not tried again.
+        let sparing = solver.settings.sparing(solver.settings.duels.saturating_mul(STEPS_PER_DUEL).max(LEAST_STEPS));
+        let run = Run::of_some(&game, &pairings, &solver.with(sparing))?;
+        let solver = &solver.with(sparing.again(sparing.duels, run.duels() > 0));
         let attempt = |edit: &Edit| {
             let run = variant(&game, |scenario| edit.apply(scenario)).and_then(|game| {
                 if !pairings.iter().all(|&pairing| game.fights(pairing)) {
@@ -137,7 +147,7 @@ impl Explanation {
                 Review::new(run).map(|review| (review.claims(), review.run))
             }
         };
-        let (claims, run) = claims_of(Run::of_some(&game, &pairings, solver)?)?;
+        let (claims, run) = claims_of(run)?;
         let tried: Vec<Result<Effect, String>> =
             edits.par_iter().map(|edit| cause(edit, &run, attempt(edit))).collect();
         let doubted: Vec<Option<Vec<String>>> =

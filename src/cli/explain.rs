@@ -36,7 +36,8 @@ impl Arguments {
         let game = input::game(&self.scenario, &self.solving.overrides)?;
         let asked = self.a.as_deref().zip(self.b.as_deref()).map(|(a, b)| game.find_pairings([a, b])).transpose()?;
         check_writable(&self.writing.out)?;
-        let solver = self.solving.solver(&game, Method::ExactWherePossible, &Arc::default());
+        let mut solver = self.solving.solver(&game, Method::ExactWherePossible, &Arc::default());
+        solver.settings.duels = self.solving.duels.unwrap_or(solver.settings.duels.min(Explanation::DEFAULT_DUELS));
         let explanation = progress::shown("explaining", |progress| {
             Explanation::new(&game, asked.as_deref(), self.studying.reach(&game), &solver, progress)
         })?;

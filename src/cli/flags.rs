@@ -74,7 +74,7 @@ impl Overrides {
 
 #[derive(Args)]
 pub struct Solving {
-    /// Duels for each pairing: 1000000, 1_000_000, 1e6 or 1M [default: the scenario's `duels`, or 1M]
+    /// Duels for each pairing: 1000000, 1_000_000, 1e6 or 1M [default: the scenario's `duels`, or 1M; for explain, 100k at most]
     #[arg(long, value_name = "N", value_parser = duels, allow_negative_numbers = true)]
     pub duels: Option<u64>,
     /// One seed always gives the same figures

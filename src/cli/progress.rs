@@ -35,8 +35,9 @@ pub fn shown<T>(label: &str, work: impl FnOnce(&Arc<Progress>) -> T) -> T {
                     .unwrap_or(Duration::MAX / 2);
                 if !warned && elapsed > FORECAST_AFTER * if done == 0 { 3 } else { 1 } && forecast > LONG {
                     warned = true;
+                    let about = if progress.may_end_early() { "up to" } else { "about" };
                     let time =
-                        if done == 0 { "hours".to_owned() } else { format!("about {}", HumanDuration(forecast)) };
+                        if done == 0 { "hours".to_owned() } else { format!("{about} {}", HumanDuration(forecast)) };
                     let advice = "Ctrl-C stops it, and a smaller `--duels` is quicker.";
                     bar.suspend(|| output::note(&format!("warning: at this pace {label} will take {time}. {advice}")));
                 }

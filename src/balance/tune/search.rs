@@ -36,12 +36,32 @@ impl Search<'_> {
     /// Returns whether every candidate nearer than the answers was tried.
     pub fn run(&mut self, answers: usize, seed: u64) -> bool {
         let is_small = self.space.size() <= self.budget as f64;
-        self.progress.expect(self.space.size().min(self.budget as f64) as u64);
+        self.progress.expect_at_most(self.space.size().min(self.budget as f64) as u64);
         let is_complete = self.outward(answers, if is_small { self.budget } else { self.budget / OUTWARD_SHARE });
         if !is_complete {
             self.descents(Pcg64Mcg::seed_from_u64(seed));
         }
         is_complete
+    }
+
+    /// Those with which the rules work, best first. The first `leaders` have been judged in full.
+    pub fn ranked(&mut self, leaders: usize) -> Vec<(&Candidate, &Trial)> {
+        let mut order: Vec<usize> = (0..self.tried.len()).filter(|&at| self.tried[at].is_ok()).collect();
+        self.sort(&mut order);
+        let leaders = leaders.min(order.len());
+        for &at in &order[..leaders] {
+            let (candidate, trial) = self.tried.get_index_mut(at).expect("a place among them");
+            // Where more duels meet a fault, the fresh test will tell of it.
+            self.trials.judge_fully(candidate).into_iter().for_each(|full| *trial = Ok(full));
+        }
+        self.sort(&mut order[..leaders]);
+        let entries = order.into_iter().filter_map(|at| self.tried.get_index(at));
+        entries.filter_map(|(candidate, trial)| Some((candidate, trial.as_ref().ok()?))).collect()
+    }
+
+    fn sort(&self, places: &mut [usize]) {
+        let candidate = |at: usize| self.tried.get_index(at).expect("a place among them").0;
+        places.sort_by(|&one, &other| self.compare(candidate(one), candidate(other), 0.0));
     }
 
     fn try_all(&mut self, candidates: impl IntoIterator<Item = Candidate>) {

@@ -1,4 +1,6 @@
 //! Judging one candidate. A pairing is worked out once for each setting of the knobs that touch it.
+//!
+//! A sampled game is fought in stages of more and more duels, and a candidate is dropped at the first that it clearly fails.
 
 use std::sync::{Arc, PoisonError, RwLock};
 
@@ -11,6 +13,7 @@ use crate::balance::ResolvedTarget;
 use crate::balance::vary::variant;
 use crate::diagnostic::Result;
 use crate::engine::{Outcome, Solver};
+use crate::results::Confidence;
 use crate::rules::Game;
 use crate::scenario::{Knob, Pairing};
 
@@ -23,6 +26,8 @@ pub struct Trial {
     /// For each target.
     pub met: Vec<bool>,
     pub is_exact: bool,
+    /// Whether noise could not account for its miss.
+    has_failed: bool,
 }
 
 /// Which targets pick a pairing, and its outcome if any does.
@@ -31,12 +36,13 @@ struct Known {
     outcome: Option<Arc<Outcome>>,
 }
 
-type Key = (Pairing, SmallVec<[u16; 8]>);
+/// With the stage.
+type Key = (usize, Pairing, SmallVec<[u16; 8]>);
 
 pub struct Trials<'a> {
     game: &'a Game,
     space: &'a Space,
-    solver: &'a Solver,
+    stages: Vec<Solver>,
     resolved_targets: Vec<ResolvedTarget>,
     /// Each pairing, with the dials that bear on it.
     touching: IndexMap<Pairing, Vec<usize>, FxBuildHasher>,
@@ -48,7 +54,7 @@ impl<'a> Trials<'a> {
         game: &'a Game,
         pairings: &[Pairing],
         space: &'a Space,
-        solver: &'a Solver,
+        stages: Vec<Solver>,
         resolved_targets: Vec<ResolvedTarget>,
     ) -> Self {
         let touches = |knob: &Knob, pairing: Pairing| match knob {
@@ -61,13 +67,28 @@ impl<'a> Trials<'a> {
             (0..space.dials.len()).filter(|&dial| touches(&space.dials[dial].knob, pairing)).collect()
         };
         let touching = pairings.iter().map(|&pairing| (pairing, dials(pairing))).collect();
-        Self { game, space, solver, resolved_targets, touching, known: RwLock::default() }
+        Self { game, space, stages, resolved_targets, touching, known: RwLock::default() }
     }
 
     pub fn judge(&self, candidate: &[u16]) -> Result<Trial> {
-        let pairings = self.pairings(candidate)?;
+        for stage in 0..self.stages.len() - 1 {
+            let trial = self.at_stage(candidate, stage)?;
+            if trial.has_failed {
+                return Ok(trial);
+            }
+        }
+        self.judge_fully(candidate)
+    }
+
+    pub fn judge_fully(&self, candidate: &[u16]) -> Result<Trial> {
+        self.at_stage(candidate, self.stages.len() - 1)
+    }
+
+    fn at_stage(&self, candidate: &[u16], stage: usize) -> Result<Trial> {
+        let pairings = self.pairings(candidate, stage)?;
         let outcome = |pairing: Pairing| pairings[&pairing].outcome.as_deref().expect("a picked pairing is worked out");
-        let mut trial = Trial { miss: 0.0, met: Vec::new(), is_exact: true };
+        let mut trial = Trial { miss: 0.0, met: Vec::new(), is_exact: true, has_failed: false };
+        let confidence = Confidence::verdict(self.touching.len() * self.resolved_targets.len());
         for (target, resolved) in self.resolved_targets.iter().enumerate() {
             // A knob can change which pairings a target picks, and must not meet it by picking none.
             let resolved = ResolvedTarget {
@@ -84,13 +105,15 @@ impl<'a> Trials<'a> {
             };
             trial.miss += miss;
             trial.met.push(miss == 0.0);
+            trial.has_failed |= cases.iter().any(|case| resolved.miss_bounds(&case.figure, confidence)[0] > 0.0);
             trial.is_exact &= cases.iter().all(|case| case.figure.is_exact());
         }
         Ok(trial)
     }
 
-    fn pairings(&self, candidate: &[u16]) -> Result<FxHashMap<Pairing, Arc<Known>>> {
-        let key = |pairing: Pairing| (pairing, self.touching[&pairing].iter().map(|&dial| candidate[dial]).collect());
+    fn pairings(&self, candidate: &[u16], stage: usize) -> Result<FxHashMap<Pairing, Arc<Known>>> {
+        let key =
+            |pairing: Pairing| (stage, pairing, self.touching[&pairing].iter().map(|&dial| candidate[dial]).collect());
         let known = self.known.read().unwrap_or_else(PoisonError::into_inner);
         let mut pairings: FxHashMap<Pairing, Arc<Known>> = self
             .touching
@@ -101,7 +124,7 @@ impl<'a> Trials<'a> {
         let missing: Vec<Pairing> =
             self.touching.keys().copied().filter(|pairing| !pairings.contains_key(pairing)).collect();
         if !missing.is_empty() {
-            let found = self.work_out(candidate, &missing)?;
+            let found = self.work_out(candidate, &missing, &self.stages[stage])?;
             let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
             for (pairing, found) in missing.into_iter().zip(found.into_iter().map(Arc::new)) {
                 if known.len() < MOST_REMEMBERED {
@@ -113,7 +136,7 @@ impl<'a> Trials<'a> {
         Ok(pairings)
     }
 
-    fn work_out(&self, candidate: &[u16], pairings: &[Pairing]) -> Result<Vec<Known>> {
+    fn work_out(&self, candidate: &[u16], pairings: &[Pairing], solver: &Solver) -> Result<Vec<Known>> {
         let game = variant(self.game, |scenario| self.space.apply(candidate, scenario))?;
         let picks = |pairing: Pairing| {
             (0..self.resolved_targets.len())
@@ -127,7 +150,7 @@ impl<'a> Trials<'a> {
             .filter(|(_, picked)| picked.contains(&true))
             .map(|(&pairing, _)| pairing)
             .collect();
-        let mut outcomes = self.solver.pairings(&game, &wanted, &self.solver.settings)?.into_iter();
+        let mut outcomes = solver.pairings(&game, &wanted, &solver.settings)?.into_iter();
         let known =
             |picked: Vec<bool>| Known { outcome: picked.contains(&true).then(|| outcomes.next()).flatten(), picked };
         Ok(picked.into_iter().map(known).collect())

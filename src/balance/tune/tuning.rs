@@ -13,11 +13,14 @@ use crate::diagnostic::{Error, Result, listed};
 use crate::engine::{Progress, Settings, Solver};
 use crate::results::{Frame, Run, numbers, value_column};
 use crate::rules::Game;
-use crate::scenario::{Knob, Scenario, Value};
+use crate::scenario::{Knob, Pairing, Scenario, Value};
 
 const ANSWERS: usize = 5;
 /// Sampled winners can be lucky, so this many are put to a fresh test.
 const SAMPLED_ANSWERS: usize = 15;
+/// A game that takes more to solve a pairing is searched by sampling, with these numbers of duels.
+const QUICK_STEPS: u64 = 200_000;
+const STAGES: [u64; 3] = [500, 5_000, 100_000];
 
 pub struct SearchOptions {
     pub keeps_order: bool,
@@ -47,6 +50,8 @@ pub struct Tuning {
     pub space: f64,
     /// Whether no nearer answer can exist.
     pub is_complete: bool,
+    /// Whether the search judged its candidates exactly.
+    pub is_solved: bool,
     /// Why no candidate meets every target, if none does.
     pub conflicts: Vec<String>,
     /// The candidates with which the rules fail.
@@ -75,16 +80,18 @@ impl Tuning {
         check_size(&watched)?;
         let judged = |game: &Arc<Game>, solver: &Solver| Run::of_some(game, &Reach::Targets.pairings(game)?, solver);
         let space = Space::new(varied, &game.scenario, options.keeps_order)?;
+        let before = judged(game, solver)?;
+        let stages = stages(game, &before, solver)?;
+        let is_solved = before.is_exact() && stages[0].settings.method == solver.settings.method;
         // A param touches every pairing, so its candidates cost far more than a cell's.
         let turns_params = space.dials.iter().any(|dial| !matches!(dial.knob, Knob::Cell { .. }));
-        let budget = options.budget.unwrap_or(if turns_params {
-            (200_000 / watched.len()).clamp(2_000, 20_000)
-        } else {
-            20_000
+        let budget = options.budget.unwrap_or(match (turns_params, stages.len()) {
+            (false, _) => 20_000,
+            (true, 1) => (200_000 / watched.len()).clamp(2_000, 20_000),
+            (true, _) => 2_000,
         });
-        let before = judged(game, solver)?;
-        let wanted = if before.is_exact() { ANSWERS } else { SAMPLED_ANSWERS };
-        let trials = Trials::new(game, &watched, &space, solver, resolved_targets.clone());
+        let wanted = if is_solved { ANSWERS } else { SAMPLED_ANSWERS };
+        let trials = Trials::new(game, &watched, &space, stages, resolved_targets.clone());
         let mut search = Search { space: &space, trials: &trials, progress, budget, tried: Default::default() };
         let is_complete = search.run(wanted, solver.settings.seed);
 
@@ -101,14 +108,21 @@ impl Tuning {
             .iter()
             .filter_map(|(candidate, trial)| Some((listed(&edits(candidate), 6), trial.as_ref().err()?.clone())))
             .collect();
-        let mut ranked: Vec<(&Candidate, &Trial)> =
-            search.tried.iter().filter_map(|(candidate, trial)| Some((candidate, trial.as_ref().ok()?))).collect();
-        ranked.sort_by(|one, other| {
-            one.1.miss.total_cmp(&other.1.miss).then(space.distance(one.0).cmp(&space.distance(other.0)))
+        let tried = search.tried.len();
+        let ranked = search.ranked(wanted);
+        let fresh = solver.with(Settings {
+            seed: !solver.settings.seed,
+            ..solver.settings.again(solver.settings.duels, before.duels() > 0)
         });
-        let fresh = Solver::new(Settings { seed: !solver.settings.seed, ..solver.settings }, Default::default());
         let mut answers: Vec<Answer> = Vec::new();
-        for (candidate, trial) in ranked.iter().take(wanted) {
+        for (at, (candidate, trial)) in ranked.iter().enumerate().take(wanted) {
+            // Only a winner that fails its fresh test makes room for another.
+            if at >= ANSWERS
+                && (trial.miss > 0.0 || answers.iter().filter(|answer| answer.met).count() == ANSWERS)
+                && !answers.is_empty()
+            {
+                break;
+            }
             let run = variant(game, |scenario| space.apply(candidate, scenario))
                 .and_then(|game| judged(&game, if trial.is_exact { solver } else { &fresh }));
             match run.and_then(|run| Ok((Judged::all(&run)?, run))) {
@@ -145,10 +159,11 @@ impl Tuning {
             knobs,
             before,
             answers,
-            tried: search.tried.len(),
+            tried,
             budget,
             space: space.size(),
             is_complete,
+            is_solved,
             conflicts,
             skipped,
         })
@@ -170,6 +185,19 @@ impl Tuning {
         });
         Frame::new(knobs.chain(verdicts.clone()).collect())
     }
+}
+
+/// What judges the candidates: the solver itself if the game is quick to solve, and otherwise ever more duels.
+fn stages(game: &Arc<Game>, before: &Run, solver: &Solver) -> Result<Vec<Solver>> {
+    let settings = solver.settings;
+    let pairings: Vec<Pairing> = before.outcomes.keys().copied().collect();
+    let sparing = Solver::new(Settings { duels: 1, ..settings.sparing(QUICK_STEPS) }, Default::default());
+    if before.duels() == 0 && (game.scenario.plays_best() || Run::of_some(game, &pairings, &sparing)?.duels() == 0) {
+        return Ok(vec![solver.clone()]);
+    }
+    let mut duels = STAGES.map(|duels| duels.min(settings.duels)).to_vec();
+    duels.dedup();
+    Ok(duels.into_iter().map(|duels| solver.with(settings.again(duels, true))).collect())
 }
 
 fn conflicts(resolved_targets: &[ResolvedTarget], tried: &[(&Candidate, &Trial)]) -> Vec<String> {

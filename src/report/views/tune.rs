@@ -31,8 +31,11 @@ pub fn document(tuning: &Tuning) -> Result<Document> {
             format!("by a seeded search with a budget of {}, so a better one may exist", grouped(tuning.budget as u64))
         }
     };
-    let confirmed =
-        if best.run.is_exact() { "Each was solved exactly." } else { "The best were sampled again on fresh seeds." };
+    let confirmed = match (tuning.is_solved, best.run.is_exact()) {
+        (true, true) => "Each was solved exactly.",
+        (false, true) => "They were sampled, and the best were then solved exactly.",
+        (_, false) => "The best were sampled again on fresh seeds.",
+    };
     document.paragraph(format!("Tried {} of {space}, {how}. {confirmed}", plural(tuning.tried, "candidate")));
     let item = |answer: &Answer| match answer.met {
         true => (Tone::Good.of("meets:"), format!("{} (a change of {})", edits(answer), answer.distance)),
