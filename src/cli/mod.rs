@@ -20,6 +20,7 @@ mod replay;
 mod run;
 mod search;
 mod signals;
+mod slowness;
 mod sweep;
 mod tune;
 mod watch;

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::commands::BROKEN;
 use super::flags::{Format, Printing, Solving, Writing};
 use super::folders::{Namer, way_to};
 use super::search::Scenarios;
-use super::{input, output, progress};
+use super::{input, output, progress, slowness};
 use crate::balance::{Dossier, Review};
 use crate::diagnostic::Result;
 use crate::engine::Method;
@@ -94,9 +95,11 @@ pub fn report(game: Arc<Game>, solving: &Solving, out: &Path, namer: &mut Namer)
         command: solving.command("run", path),
         source: format!("../{}", way_to(path, out)?),
     };
+    let started = Instant::now();
     let run = progress::shown(&game.scenario.name, |progress| {
         Run::new(Arc::clone(&game), &solving.solver(&game, Method::Sample, progress).for_report())
     })?;
+    slowness::remark(&run, started.elapsed()).inspect(|remark| output::note(remark));
     let dossier = Dossier::new(Review::new(run)?)?;
     let (files, card) = bundle::of_run(&dossier, &request)?;
     let folder = namer.write(&files, path, out, bundle::earlier_charts)?;
