@@ -5,6 +5,7 @@
 mod by_hand;
 mod choices;
 mod peer;
+mod state;
 mod teams;
 mod timing;
 
@@ -21,9 +22,12 @@ const GAMES: [&str; 5] = ["the-fade", "yin-yang", "shade-bag", "dragon-ball-univ
 type Section = fn(&Path);
 
 fn main() {
-    let sections: [(&str, Section); 11] = [
+    let sections: [(&str, Section); 14] = [
         ("loop", against_the_loop),
         ("engines", engines),
+        ("state", state::against_loops_and_dice),
+        ("auto", state::auto_against_each_way),
+        ("solving", state::solving_and_studies),
         ("threads", threads),
         ("exact", exact),
         ("scaling", scaling),
@@ -79,7 +83,7 @@ fn against_the_loop(out: &Path) {
         dice / 1e6,
         auto / 1e6
     );
-    report("auto against the loop, start-up and report included", auto / by_hand, AtLeast(25.0));
+    report("auto against the loop, start-up and report included", auto / by_hand, AtLeast(50.0));
     report("dice against the loop", dice / by_hand, AtLeast(0.5));
 }
 
@@ -105,11 +109,7 @@ fn plain_games() -> String {
     shipped.fold("scenarios/secret-wars.toml".to_owned(), |all, path| format!("{all} {}", path.display()))
 }
 
-fn engines(out: &Path) {
-    let keyed = written(out, "keyed.toml", &synthetic(2, 20, 3).replace("1000", "100000"));
-    let [auto, dice] =
-        [Engine::Auto, Engine::Dice].map(|engine| in_process(2, &keyed, one_thread().engine(engine).duels(50_000)));
-    println!("  auto against dice where a duel does not fit in lanes: {:.1}", dice / auto);
+fn engines(_: &Path) {
     for path in scenarios_with_duels() {
         let scenario = load(&path);
         let (auto, dice) = (
@@ -133,9 +133,11 @@ fn written(out: &Path, name: &str, text: &str) -> Scenario {
 fn threads(out: &Path) {
     let text = fs::read_to_string(KEEP_DICE).expect("the case");
     let one_pairing = written(out, "one.toml", &text.replace("1..10", "4..4"));
-    for (what, scenario, duels) in
-        [("100 pairings", load(KEEP_DICE), 1_000_000), ("one pairing", one_pairing, 100_000_000)]
-    {
+    for (what, scenario, duels) in [
+        ("100 pairings", load(KEEP_DICE), 1_000_000),
+        ("one pairing", one_pairing, 100_000_000),
+        ("teams", load(state::game("horde")), 1_000_000),
+    ] {
         let [one, two] =
             [1, 2].map(|threads| in_process(4, &scenario, Options::default().threads(threads).duels(duels)));
         report(&format!("two threads against one, {what}"), one / two, AtLeast(1.9));

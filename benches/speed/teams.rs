@@ -5,10 +5,8 @@ use std::path::Path;
 use sizeup::Engine;
 
 use crate::timing::Aim::AtMost;
-use crate::timing::{peak_megabytes, program, report};
+use crate::timing::{peak_megabytes, report};
 use crate::{in_process, one_thread, written};
-
-const HORDE: &str = "benches/games/horde.toml";
 
 /// Nobody is ever out, so every fight lasts all its rounds.
 fn armies(fighters: usize, focus: &str, script: &str) -> String {
@@ -43,8 +41,4 @@ pub fn teams(out: &Path) {
         peak_megabytes(&arguments, out)
             .inspect(|&peak| report(&format!("peak MB of `{arguments}`"), peak, AtMost(200.0)));
     }
-    println!(
-        "  thousand fights a second of {HORDE}, on one thread: {:.0}",
-        60.0 / program(2, &format!("run {HORDE} --duels 20k --threads 1"), out)
-    );
 }
