@@ -52,9 +52,15 @@ impl<T: Copy> Bins<T> {
         Self { limits, outcomes, others, remainders }
     }
 
-    pub fn outcome(&self, cell: u16) -> T {
-        let bin = usize::from(cell) & (self.limits.len() - 1);
-        self.outcomes[if cell < self.limits[bin] { bin } else { self.others[bin].into() }]
+    /// Gives each cell its outcome.
+    pub fn fill(&self, cells: &mut [T]) {
+        let others: Vec<T> = self.others.iter().map(|&bin| self.outcomes[usize::from(bin)]).collect();
+        for (first, cells) in (0..).step_by(others.len()).zip(cells.chunks_mut(others.len())) {
+            for (((cell, &limit), &own), &other) in cells.iter_mut().zip(&self.limits).zip(&self.outcomes).zip(&others)
+            {
+                *cell = if first < u32::from(limit) { own } else { other };
+            }
+        }
     }
 }
 

@@ -16,6 +16,8 @@ const SCOUTED: u64 = 50;
 const MOST_SCOUTS: u64 = 32;
 /// One scout alone says too little. Without more, tables get about a hundredth of a second.
 const UNSCOUTED_STEPS: u64 = 400_000;
+/// Even the plainest tables take about this many.
+const FEWEST_STEPS: u64 = 2_500;
 /// A larger melee is over in columns before its tables would be built.
 const MOST_FIGHTERS: usize = 3;
 
@@ -31,7 +33,8 @@ pub fn duels(program: &Program, fight: &Fight, method: Method, sampling: Samplin
     if method == Method::Dice {
         return by_dice().map(|(engine, tally)| Sampled { engine, tally, obstacle: None });
     }
-    let (scouts, code) = ((sampling.duels / SCOUTED).clamp(1, MOST_SCOUTS), columns::compile(program, fight));
+    let (scouts, code) =
+        ((sampling.duels / SCOUTED).clamp(1, MOST_SCOUTS), columns::compile(program, fight, sampling.duels));
     let costs = Costs::new(interpret::effort(program, fight, scouts, sampling), code.as_ref(), sampling.duels);
     let in_tables = |steps: u64, most_nodes: Option<usize>| {
         from_tables(program, fight, Budget::new(steps), most_nodes, costs.beats, sampling)
@@ -40,6 +43,7 @@ pub fn duels(program: &Program, fight: &Fight, method: Method, sampling: Samplin
         (Method::Columns, _) => None,
         (Method::Tables, _) => Some(in_tables(EXACT_STEPS, None)),
         (_, ..=MOST_FIGHTERS) if scouts == 1 => Some(in_tables(UNSCOUTED_STEPS, None)),
+        (_, ..=MOST_FIGHTERS) if costs.table_steps() < FEWEST_STEPS => None,
         (_, ..=MOST_FIGHTERS) => Some(in_tables(costs.table_steps().min(EXACT_STEPS), Some(costs.most_nodes()))),
         (_, fighters) => Some(Err(Unsolved::TooLarge(format!("the turns of {fighters} fighters")))),
     };

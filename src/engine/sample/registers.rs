@@ -144,7 +144,7 @@ mod tests {
                 let chances: Vec<(f64, u32)> =
                     (0..outcomes).map(|_| (1.0 / f64::from(outcomes), rng.random())).collect();
                 let bins = Bins::new(&chances, 1 << cell_bits, IN_REGISTERS, 4);
-                (0..).zip(cells.of_node(node)).for_each(|(cell, change)| *change = bins.outcome(cell));
+                bins.fill(cells.of_node(node));
                 all.push(Registers::new(&bins, Nodes(0)));
             }
             let mut playing = Words::new();

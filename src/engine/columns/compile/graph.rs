@@ -19,11 +19,11 @@ use crate::program::{
 const MOST_COLUMNS: usize = 20_000;
 
 /// `None` if the program is too large.
-pub fn compile<'p>(program: &'p Program, fight: &'p Fight) -> Option<Code<'p>> {
+pub fn compile<'p>(program: &'p Program, fight: &'p Fight, duels: u64) -> Option<Code<'p>> {
     if program.slots.max(fight.blocks.len()) > MOST_COLUMNS {
         return None;
     }
-    let mut builder = Builder::new(program, locals(program, fight).unwrap_or_default());
+    let mut builder = Builder::new(program, locals(program, fight, duels).unwrap_or_default());
     let [stage, block, finished, ending] = std::array::from_fn(|_| builder.lasting(1));
     let first_turn = fight.blocks.iter().find_map(|block| match block.exit {
         Exit::NextTurn { next, .. } => Some(next),

@@ -6,11 +6,14 @@ use crate::dice::{Budget, OverBudget};
 use crate::program::liveness::{Live, Liveness, Touch, Walk, touches};
 use crate::program::{Fight, Program, Slot, Stmt};
 
-/// A large melee would take longer to search than its locals would save.
-const STEPS: u64 = 100_000;
+/// Locals only save a little time in each duel, so the search may take no more than this.
+const DUELS_PER_STEP: u64 = 4;
+const FEWEST_STEPS: u64 = 1_000;
+const MOST_STEPS: u64 = 200_000;
 
-pub fn locals(program: &Program, fight: &Fight) -> Result<Live, OverBudget> {
-    let mut budget = Budget::new(STEPS);
+pub fn locals(program: &Program, fight: &Fight, duels: u64) -> Result<Live, OverBudget> {
+    let steps = (duels / DUELS_PER_STEP).min(MOST_STEPS);
+    let mut budget = Budget::new(if steps < FEWEST_STEPS { 0 } else { steps });
     let (liveness, mut locals) = (Liveness::new(program, fight, &mut budget)?, Vec::new());
     for routine in fight.routines() {
         let mut writes: FxHashMap<Slot, usize> = FxHashMap::default();
