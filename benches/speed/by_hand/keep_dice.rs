@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::{die, rates};
+use super::{MAX_ROUNDS, die, rates};
 
 struct Fighter {
     size: i32,
@@ -31,7 +31,7 @@ fn roll_and_keep(rolled: usize, kept: usize, rng: &mut Pcg64Mcg) -> i32 {
 fn first_side_wins(fighters: &[Fighter; 2], rng: &mut Pcg64Mcg) -> bool {
     let mut health = [fighters[0].health, fighters[1].health];
     let mut me = usize::from(rng.random::<bool>());
-    for _ in 0..200 {
+    for _ in 0..2 * MAX_ROUNDS {
         let foe = 1 - me;
         if roll_and_keep(4, 2, rng) >= 18 - fighters[foe].size {
             health[foe] -= roll_and_keep(fighters[me].rolled, fighters[me].kept, rng);

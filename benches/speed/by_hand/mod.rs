@@ -9,7 +9,7 @@ pub mod wild;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-const MAX_ROUNDS: usize = 200;
+const MAX_ROUNDS: usize = 100;
 
 fn die(sides: i32, rng: &mut Pcg64Mcg) -> i32 {
     rng.random_range(1..=sides)
