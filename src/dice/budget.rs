@@ -6,8 +6,9 @@ pub struct Budget {
     steps: u64,
     /// Of 8 bytes, held until the pairing is done.
     kept_words: usize,
-    /// The most words in any one distribution, and in all that is kept.
-    most_words: usize,
+    /// The most words in all that is kept, and in any one distribution.
+    most_kept: usize,
+    most_held: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -18,10 +19,11 @@ const PRODUCTS_PER_STEP: usize = 64;
 
 /// Each thread may be working on a pairing, so each gets only this much.
 const MOST_WORDS: usize = 8_000_000;
+const CACHED_WORDS: usize = 50_000;
 
 impl Budget {
     pub fn new(steps: u64) -> Self {
-        Self { steps, kept_words: 0, most_words: MOST_WORDS }
+        Self { steps, kept_words: 0, most_kept: MOST_WORDS, most_held: MOST_WORDS }
     }
 
     /// A fresh one, with a part of the steps that this has left.
@@ -31,7 +33,12 @@ impl Budget {
 
     /// For work that is known to need it.
     pub fn enlarged(self) -> Self {
-        Self { steps: 2 * self.steps, most_words: 5 * self.most_words / 2, ..self }
+        Self { steps: 2 * self.steps, most_kept: 5 * self.most_kept / 2, most_held: 5 * self.most_held / 2, ..self }
+    }
+
+    /// For work that must take no longer than its steps say. Those in a distribution too large for the cache are slow.
+    pub fn frugal(self) -> Self {
+        Self { most_held: self.most_held.min(CACHED_WORDS.max(self.steps as usize / 2)), ..self }
     }
 
     pub fn covers(&self, steps: usize) -> bool {
@@ -50,11 +57,11 @@ impl Budget {
     /// Counts memory that stays in use.
     pub fn keep(&mut self, words: usize) -> Result<(), OverBudget> {
         self.kept_words += words;
-        self.hold(self.kept_words)
+        if self.kept_words > self.most_kept { Err(OverBudget) } else { Ok(()) }
     }
 
     /// Refuses a passing structure of this many words.
     pub fn hold(&self, words: usize) -> Result<(), OverBudget> {
-        if words > self.most_words { Err(OverBudget) } else { Ok(()) }
+        if words > self.most_held { Err(OverBudget) } else { Ok(()) }
     }
 }

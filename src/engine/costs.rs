@@ -45,8 +45,8 @@ impl Costs {
     /// The more nodes, the slower the memory that their tables lie in, until a look-up costs more than the beat.
     pub fn most_nodes(&self) -> usize {
         match self.without_tables() / self.beats.max(1) {
-            ..=3 => 1_000,
-            4..=5 => 10_000,
+            ..=2 => 1_000,
+            3..=5 => 20_000,
             _ => 50_000,
         }
     }

@@ -36,15 +36,17 @@ pub fn duels(program: &Program, fight: &Fight, method: Method, sampling: Samplin
     let (scouts, code) =
         ((sampling.duels / SCOUTED).clamp(1, MOST_SCOUTS), columns::compile(program, fight, sampling.duels));
     let costs = Costs::new(interpret::effort(program, fight, scouts, sampling), code.as_ref(), sampling.duels);
-    let in_tables = |steps: u64, most_nodes: Option<usize>| {
-        from_tables(program, fight, Budget::new(steps), most_nodes, costs.beats, sampling)
+    let in_tables = |budget: Budget, most_nodes: Option<usize>| {
+        from_tables(program, fight, budget, most_nodes, costs.beats, sampling)
     };
     let tabled = match (method, program.line_ups.everyone().count()) {
         (Method::Columns, _) => None,
-        (Method::Tables, _) => Some(in_tables(EXACT_STEPS, None)),
-        (_, ..=MOST_FIGHTERS) if scouts == 1 => Some(in_tables(UNSCOUTED_STEPS, None)),
+        (Method::Tables, _) => Some(in_tables(Budget::new(EXACT_STEPS), None)),
+        (_, ..=MOST_FIGHTERS) if scouts == 1 => Some(in_tables(Budget::new(UNSCOUTED_STEPS), None)),
         (_, ..=MOST_FIGHTERS) if costs.table_steps() < FEWEST_STEPS => None,
-        (_, ..=MOST_FIGHTERS) => Some(in_tables(costs.table_steps().min(EXACT_STEPS), Some(costs.most_nodes()))),
+        (_, ..=MOST_FIGHTERS) => {
+            Some(in_tables(Budget::new(costs.table_steps().min(EXACT_STEPS)).frugal(), Some(costs.most_nodes())))
+        }
         (_, fighters) => Some(Err(Unsolved::TooLarge(format!("the turns of {fighters} fighters")))),
     };
     let obstacle = match tabled {

@@ -203,7 +203,7 @@ impl Op<'_> {
             Self::Highest { of, .. } | Self::Member { of, .. } => 2 * of.among.count(),
             Self::Order { into, .. } => 2 * into.fighters.count().pow(2),
             Self::Below { .. } => 4,
-            Self::Roll(roll) if roll.is_constant && roll.roll.readings.len() == 1 && roll.roll.holders.is_empty() => 6,
+            Self::Roll(roll) if roll.is_constant && roll.roll.readings.len() == 1 && roll.roll.holders.is_empty() => 10,
             Self::Item { .. } | Self::Roll(_) => 40,
             Self::Read { .. } | Self::Decide { .. } => 100,
             _ => 1,

@@ -53,6 +53,7 @@ impl Alias {
     fn draw_in_registers(&self, bits: &[Bits; LANES]) -> [i16; LANES] {
         use std::arch::x86_64::*;
 
+        #[inline(always)]
         fn halves<T>(bins: &[T]) -> [*const __m512i; 2] {
             [bins[..32].as_ptr().cast(), bins[32..64].as_ptr().cast()]
         }

@@ -6,7 +6,7 @@ use super::lane::Lane;
 use crate::engine::columns::code::Col;
 use crate::program::Fault;
 
-/// Enough to spread the cost of choosing each operation, and few enough for the columns to stay in cache.
+/// Enough to spread the cost of choosing each operation, and few enough for most columns to stay in cache.
 pub const LANES: usize = 512;
 
 pub enum Halt {
