@@ -29,7 +29,7 @@ pub fn remark(run: &Run, took: Duration) -> Option<String> {
         (_, EngineUsed::Exact) => format!("{pairings} were solved exactly; `--engine auto` samples them"),
         (None, EngineUsed::Dice) => format!("{work}, rolled every die; `--engine auto` is quicker"),
         (Some(obstacle), engine) => {
-            format!("{work}, played on {} since tables would not pay for {obstacle}", engine.name())
+            format!("{work}, played on {} since tables were too costly with {obstacle}", engine.name())
         }
         (None, _) => format!("{work}; a smaller `--duels` is quicker"),
     };

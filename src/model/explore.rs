@@ -52,7 +52,7 @@ pub fn explore(model: &mut FightModel<'_>, meters: Meters, most_nodes: Option<us
     let mut at = 0;
     while let Some(node) = explorer.chain.nodes.get(at) {
         if most_nodes.is_some_and(|most| explorer.chain.nodes.len() > most) {
-            return Err(explorer.chain.too_large(program));
+            return Err(explorer.too_large());
         }
         if !node.is_final() && u64::from(node.depth) < longest {
             explorer.waiting -= 1;
@@ -60,12 +60,12 @@ pub fn explore(model: &mut FightModel<'_>, meters: Meters, most_nodes: Option<us
                 Ok(()) => {}
                 Err(Obstacle::Fault(fault)) => explorer.chain.nodes[at].fault = Some(fault),
                 Err(Obstacle::TooLarge(Some(blamed))) if at < FEW_NODES => return Err(blamed),
-                Err(Obstacle::TooLarge(_)) => return Err(explorer.chain.too_large(program)),
+                Err(Obstacle::TooLarge(_)) => return Err(explorer.too_large()),
             }
         }
         at += 1;
         if at > FEW_NODES / 10 && !explorer.can_finish(at, most_nodes.is_some()) {
-            return Err(explorer.chain.too_large(program));
+            return Err(explorer.too_large());
         }
     }
     Ok(explorer.chain)
@@ -84,6 +84,14 @@ struct Explorer<'a, 'p> {
 }
 
 impl Explorer<'_, '_> {
+    /// Meters add no nodes, so where the nodes are many they are not to blame.
+    fn too_large(&self) -> Unsolved {
+        match self.chain.nodes.len() {
+            ..FEW_NODES => self.chain.too_large(self.model.program),
+            _ => Unsolved::TooLarge(self.chain.states.largest(self.model.program, std::iter::empty())),
+        }
+    }
+
     /// Whether the budget would cover the nodes already found, if each cost half as much as those before it.
     /// While they are still multiplying, a hasty search counts on several times as many.
     fn can_finish(&mut self, expanded: usize, is_hasty: bool) -> bool {
