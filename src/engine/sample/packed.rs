@@ -140,7 +140,7 @@ fn cell_bits(chain: &Chain, in_play: &[usize], node_bits: u32, draws: u64) -> Op
     let common = in_play.iter().flat_map(|&node| chain.edges(node)).map(|edge| (edge.chance / RARE).min(1.0));
     let outcomes = bits_for((common.sum::<f64>() as u64).div_ceil(in_play.len() as u64));
     let per_node = |bits: u32| bits.saturating_sub(bits_for(in_play.len() as u64));
-    let wanted = per_node(CACHED_BITS).max(outcomes + 5).min(per_node(bits_for(draws / 2)).max(outcomes + 2));
+    let wanted = per_node(CACHED_BITS).max(outcomes + 4).min(per_node(bits_for(draws / 2)).max(outcomes + 2));
     Some(wanted.min(MOST_CELL_BITS).min(MOST_BITS.checked_sub(node_bits)?))
 }
 
