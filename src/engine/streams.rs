@@ -32,12 +32,14 @@ impl Streams {
     pub fn fill(&mut self, bits: &mut [Bits]) {
         // A copy stays in registers.
         let Self { mut a, mut b, mut c, mut counter } = *self;
+        // AVX2 cannot rotate, and a compiler that sees a rotation here gives up on vectors, at four times the cost.
+        let back = std::hint::black_box(u64::BITS - 24);
         for step in bits.as_flattened_mut().as_chunks_mut::<8>().0.as_chunks_mut::<STREAMS>().0 {
             for at in 0..STREAMS {
                 let word = a[at].wrapping_add(b[at]).wrapping_add(counter);
                 a[at] = b[at] ^ b[at] >> 11;
                 b[at] = c[at].wrapping_add(c[at] << 3);
-                c[at] = c[at].rotate_left(24).wrapping_add(word);
+                c[at] = (c[at] << 24 | c[at].wrapping_shr(back)).wrapping_add(word);
                 step[at] = word.to_le_bytes();
             }
             counter = counter.wrapping_add(1);
