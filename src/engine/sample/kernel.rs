@@ -116,8 +116,10 @@ mod avx2 {
         let (node_mask, cell_mask) = (everywhere(cells.node_mask()), everywhere(cells.cell_mask()));
         let (cell_bits, frozen) = (everywhere(cells.cell_bits), everywhere(flags.frozen));
         let to_sign = everywhere(flags.escape.leading_zeros());
-        let (mut marks, mut marked) = ([0; BATCH / LANES], 0);
-        for ((at, group), random) in (0..).zip(playing.groups::<LANES>()).zip(random.as_chunks::<LANES>().0) {
+        let mut marks = [0; BATCH / LANES];
+        for ((mark, group), random) in
+            marks.iter_mut().zip(playing.groups::<LANES>()).zip(random.as_chunks::<LANES>().0)
+        {
             // SAFETY: a group is eight words, with eight draws. The two masks keep every place below
             // 2^(node_bits + cell_bits), which is the table's length.
             let words = unsafe {
@@ -131,11 +133,9 @@ mod avx2 {
                 _mm256_storeu_si256(group.as_mut_ptr().cast(), words);
                 words
             };
-            let lanes = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_sllv_epi32(words, to_sign))) as u32;
-            marks[marked % marks.len()] = (at * LANES as u32) << 16 | lanes;
-            marked += usize::from(lanes != 0);
+            *mark = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_sllv_epi32(words, to_sign))) as u8;
         }
-        escaped.list(&marks[..marked], playing.count);
+        escaped.list(&marks, playing.count);
     }
 
     #[target_feature(enable = "avx2,bmi2,popcnt")]

@@ -101,8 +101,10 @@ mod avx512 {
         }
         let (node_and_frozen, escape) = (everywhere(cells.node_mask() | flags.frozen), everywhere(flags.escape));
         let (cell_mask, bin_mask) = (everywhere(cells.cell_mask()), _mm512_set1_epi16(IN_REGISTERS as i16 - 1));
-        let (mut marks, mut marked) = ([0; BATCH / LANES], 0);
-        for ((at, group), random) in (0..).zip(playing.groups::<LANES>()).zip(random.as_chunks::<LANES>().0) {
+        let mut marks = [[0; 2]; BATCH / LANES];
+        for ((mark, group), random) in
+            marks.iter_mut().zip(playing.groups::<LANES>()).zip(random.as_chunks::<LANES>().0)
+        {
             // SAFETY: a group is sixteen words, with sixteen draws.
             let (mut words, random) =
                 unsafe { (_mm512_loadu_si512(group.as_ptr().cast()), _mm256_loadu_si256(random.as_ptr().cast())) };
@@ -120,11 +122,9 @@ mod avx512 {
             }
             // SAFETY: as above.
             unsafe { _mm512_storeu_si512(group.as_mut_ptr().cast(), words) };
-            let lanes = u32::from(_mm512_test_epi32_mask(words, escape));
-            marks[marked % marks.len()] = (at * LANES as u32) << 16 | lanes;
-            marked += usize::from(lanes != 0);
+            *mark = _mm512_test_epi32_mask(words, escape).to_le_bytes();
         }
-        escaped.list(&marks[..marked], playing.count);
+        escaped.list(marks.as_flattened(), playing.count);
     }
 }
 

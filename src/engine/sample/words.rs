@@ -29,16 +29,17 @@ impl Words {
         self.count += usize::from(wanted);
     }
 
-    /// Lists the places below `end`. A mark holds a group's first place, above a bit for each of its 16 lanes at most.
+    /// Lists the places below `end` that have their bit set. A kernel that listed them as it went would
+    /// store to addresses that wait on its look-ups, and so hold up the next ones.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    pub fn list(&mut self, marks: &[u32], end: usize) {
+    pub fn list(&mut self, marks: &[u8], end: usize) {
         self.count = 0;
-        for mark in marks {
-            let mut lanes = *mark as u16;
+        for (first, bytes) in (0..end).step_by(64).zip(marks.as_chunks().0) {
+            let mut lanes = u64::from_le_bytes(*bytes);
             while lanes != 0 {
-                let place = (mark >> 16) + lanes.trailing_zeros();
-                self.push_if(place, (place as usize) < end);
+                let place = first + lanes.trailing_zeros() as usize;
+                self.push_if(place as u32, place < end);
                 lanes &= lanes - 1;
             }
         }
