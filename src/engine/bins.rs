@@ -52,9 +52,14 @@ impl<T: Copy> Bins<T> {
         Self { limits, outcomes, others, remainders }
     }
 
+    /// For each bin, the outcome of its other cells.
+    pub fn other_outcomes(&self) -> Vec<T> {
+        self.others.iter().map(|&bin| self.outcomes[usize::from(bin)]).collect()
+    }
+
     /// Gives each cell its outcome.
     pub fn fill(&self, cells: &mut [T]) {
-        let others: Vec<T> = self.others.iter().map(|&bin| self.outcomes[usize::from(bin)]).collect();
+        let others = self.other_outcomes();
         for (first, cells) in (0..).step_by(others.len()).zip(cells.chunks_mut(others.len())) {
             for (((cell, &limit), &own), &other) in cells.iter_mut().zip(&self.limits).zip(&self.outcomes).zip(&others)
             {

@@ -22,9 +22,9 @@ impl Alias {
     pub fn new(chances: impl Iterator<Item = (f64, i16)>) -> Self {
         let chances = bins::likeliest_first(chances);
         let count = Bins::needed(&chances, MOST_BINS).unwrap_or(MOST_BINS);
-        let Bins { limits, outcomes, others, remainders } = Bins::new(&chances, CELLS, count, ESCAPE);
-        let others = others.into_iter().map(|bin| outcomes[usize::from(bin)]).collect();
-        Self { limits, outcomes: [outcomes, others], remainders }
+        let bins = Bins::new(&chances, CELLS, count, ESCAPE);
+        let others = bins.other_outcomes();
+        Self { limits: bins.limits, outcomes: [bins.outcomes, others], remainders: bins.remainders }
     }
 
     #[inline(always)]
