@@ -84,7 +84,7 @@ mod avx512 {
     /// The upper 16 bits of each word.
     const HIGH_HALVES: u32 = 0xAAAA_AAAA;
 
-    #[target_feature(enable = "avx512bw,bmi2")]
+    #[target_feature(enable = "avx512bw")]
     pub fn advance<const NODES: usize>(
         (all, nodes): (&[Registers], Nodes),
         cells: &Cells,
