@@ -46,6 +46,7 @@ pub struct Trials<'a> {
     resolved_targets: Vec<ResolvedTarget>,
     /// Each pairing, with the dials that bear on it.
     touching: IndexMap<Pairing, Vec<usize>, FxBuildHasher>,
+    confidence: Confidence,
     known: RwLock<FxHashMap<Key, Arc<Known>>>,
 }
 
@@ -67,7 +68,8 @@ impl<'a> Trials<'a> {
             (0..space.dials.len()).filter(|&dial| touches(&space.dials[dial].knob, pairing)).collect()
         };
         let touching = pairings.iter().map(|&pairing| (pairing, dials(pairing))).collect();
-        Self { game, space, stages, resolved_targets, touching, known: RwLock::default() }
+        let confidence = Confidence::verdict(pairings.len() * resolved_targets.len());
+        Self { game, space, stages, resolved_targets, touching, confidence, known: RwLock::default() }
     }
 
     pub fn judge(&self, candidate: &[u16]) -> Result<Trial> {
@@ -88,7 +90,6 @@ impl<'a> Trials<'a> {
         let pairings = self.pairings(candidate, stage)?;
         let outcome = |pairing: Pairing| pairings[&pairing].outcome.as_deref().expect("a picked pairing is worked out");
         let mut trial = Trial { miss: 0.0, met: Vec::new(), is_exact: true, has_failed: false };
-        let confidence = Confidence::verdict(self.touching.len() * self.resolved_targets.len());
         for (target, resolved) in self.resolved_targets.iter().enumerate() {
             // A knob can change which pairings a target picks, and must not meet it by picking none.
             let resolved = ResolvedTarget {
@@ -105,7 +106,7 @@ impl<'a> Trials<'a> {
             };
             trial.miss += miss;
             trial.met.push(miss == 0.0);
-            trial.has_failed |= cases.iter().any(|case| resolved.miss_bounds(&case.figure, confidence)[0] > 0.0);
+            trial.has_failed |= cases.iter().any(|case| resolved.miss_bounds(&case.figure, self.confidence)[0] > 0.0);
             trial.is_exact &= cases.iter().all(|case| case.figure.is_exact());
         }
         Ok(trial)

@@ -192,7 +192,8 @@ fn stages(game: &Arc<Game>, before: &Run, solver: &Solver) -> Result<Vec<Solver>
     let settings = solver.settings;
     let pairings: Vec<Pairing> = before.outcomes.keys().copied().collect();
     let sparing = Solver::new(Settings { duels: 1, ..settings.sparing(QUICK_STEPS) }, Default::default());
-    if before.duels() == 0 && (game.scenario.plays_best() || Run::of_some(game, &pairings, &sparing)?.duels() == 0) {
+    let could_sample = before.has_duel() && settings.method.may_sample_or_solve() && !game.scenario.plays_best();
+    if before.duels() == 0 && (!could_sample || Run::of_some(game, &pairings, &sparing)?.duels() == 0) {
         return Ok(vec![solver.clone()]);
     }
     let mut duels = STAGES.map(|duels| duels.min(settings.duels)).to_vec();
