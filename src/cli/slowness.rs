@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::diagnostic::{grouped, plural};
-use crate::engine::EngineUsed;
+use crate::engine::{EngineUsed, Method};
 use crate::results::Run;
 
 const SLOW: Duration = Duration::from_secs(5);
@@ -27,7 +27,7 @@ pub fn remark(run: &Run, took: Duration) -> Option<String> {
             format!("best play was solved for {pairings}; `--play habit` needs no solving")
         }
         (_, EngineUsed::Exact) => format!("{pairings} were solved exactly; `--engine auto` samples them"),
-        (None, EngineUsed::Dice) => format!("{work}, rolled every die; `--engine auto` is quicker"),
+        _ if run.settings.method == Method::Dice => format!("{work}, rolled every die; `--engine auto` is quicker"),
         (Some(obstacle), engine) => {
             format!("{work}, played on {} since tables were too costly with {obstacle}", engine.name())
         }
