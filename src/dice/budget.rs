@@ -4,6 +4,7 @@
 pub struct Budget {
     /// One step is about one hash-map insertion.
     steps: u64,
+    spent: u64,
     /// Of 8 bytes, held until the pairing is done.
     kept_words: usize,
     /// The most words in all that is kept, and in any one distribution.
@@ -23,12 +24,12 @@ const CACHED_WORDS: usize = 50_000;
 
 impl Budget {
     pub fn new(steps: u64) -> Self {
-        Self { steps, kept_words: 0, most_kept: MOST_WORDS, most_held: MOST_WORDS }
+        Self { steps, spent: 0, kept_words: 0, most_kept: MOST_WORDS, most_held: MOST_WORDS }
     }
 
     /// A fresh one, with a part of the steps that this has left.
     pub fn part(&self, parts: u64) -> Self {
-        Self { steps: self.steps / parts, kept_words: 0, ..*self }
+        Self { steps: self.steps / parts, spent: 0, kept_words: 0, ..*self }
     }
 
     /// For work that is known to need it.
@@ -47,7 +48,12 @@ impl Budget {
 
     pub fn spend(&mut self, steps: usize) -> Result<(), OverBudget> {
         self.steps = self.steps.checked_sub(steps as u64).ok_or(OverBudget)?;
+        self.spent += steps as u64;
         Ok(())
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent
     }
 
     pub fn spend_products(&mut self, products: usize) -> Result<(), OverBudget> {

@@ -35,7 +35,8 @@ pub fn best_outcome(
     let solution = match (settings.method, &flow) {
         (Method::Dice, _) => {
             let fight = program.fight.as_ref().expect("it was solved");
-            plan::sampled(program, EngineUsed::Dice, interpret::duels(program, fight, Some(&solved), sampling)?, detail)
+            let tally = interpret::duels(program, fight, Some(&solved), sampling)?;
+            plan::sampled(program, EngineUsed::Dice, tally, solved.work(), detail)
         }
         (_, Some(flow)) if is_exact => solved.conclude(&flow.ends, sampling, detail)?,
         _ => solved.conclude(&solved.walk(sampling)?, sampling, detail)?,

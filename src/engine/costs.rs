@@ -1,17 +1,17 @@
 //! What each way of sampling a pairing would cost, judged from a few duels.
 //!
-//! Costs are counted, never timed, so every machine makes the same choice. Their unit is about a nanosecond.
+//! Costs are counted, never timed, so every machine makes the same choice. Their unit is that of [`Work`].
 
 use super::columns::{Code, LANES};
 use super::interpret::Effort;
+use super::outcome::EngineUsed;
+use super::work::Work;
 
 const STATEMENT: u64 = 7;
 const BEAT: u64 = 10;
 const DIE: u64 = 3;
 /// One pass over a column, with the lanes that stand idle in it.
 const PASS: u64 = 20;
-/// Of the budget that tables are built under.
-const STEP: u64 = 25;
 
 pub struct Costs {
     /// Of all the duels together.
@@ -32,6 +32,15 @@ impl Costs {
         }
     }
 
+    /// Of playing the duels, once any tables are built.
+    pub fn of(&self, engine: EngineUsed) -> Work {
+        Work(match engine {
+            EngineUsed::Tables => self.beats,
+            EngineUsed::Columns => self.columns.unwrap_or(self.dice),
+            _ => self.dice,
+        })
+    }
+
     pub fn prefers_columns(&self) -> bool {
         self.columns.is_some_and(|columns| columns < self.dice)
     }
@@ -39,7 +48,7 @@ impl Costs {
     /// Nothing tells what tables will cost but building them. They may take a third of the time of the best
     /// other way, which is then the most that a failure can waste.
     pub fn table_steps(&self) -> u64 {
-        self.without_tables() / 3 / STEP
+        Work(self.without_tables() / 3).steps()
     }
 
     /// The more nodes, the slower the memory that their tables lie in, until a look-up costs more than the beat.

@@ -32,6 +32,7 @@ mod tactics;
 mod tally;
 mod telling;
 mod uses;
+mod work;
 mod worth;
 
 pub use best::{Advice, Clause, Feature};
@@ -46,3 +47,4 @@ pub use summary::Summary;
 pub use tactics::Tactics;
 pub use telling::Wanted;
 pub use uses::OptionUse;
+pub use work::Work;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::summary::Summary;
 use super::tactics::Tactics;
+use super::work::Work;
 use crate::program::{Ending, LineUps, RuleSet, Unit};
 
 /// The engine that did the work.
@@ -39,6 +40,24 @@ pub struct Outcome {
     pub worth: Option<Worth>,
     /// For a report, if fighters choose.
     pub tactics: Option<Arc<Tactics>>,
+    pub work: Work,
+}
+
+impl Outcome {
+    /// As if every figure were exact.
+    pub fn at_face_value(&self) -> Self {
+        let mut outcome = self.clone();
+        let lengths = outcome.duel.iter_mut().map(|duel| &mut duel.rounds);
+        lengths.chain(&mut outcome.measures).for_each(|summary| summary.samples = 0);
+        outcome
+    }
+
+    /// With the sides exchanged, in rules that treat them alike. Only who wins and how soon carry over.
+    pub fn reversed(&self) -> Self {
+        let mut outcome = self.clone();
+        outcome.duel.iter_mut().for_each(|duel| duel.shares.swap(Ending::Win as usize, Ending::Loss as usize));
+        outcome
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +87,7 @@ pub struct Solution {
     /// The measures of the finished duel, each with its place among all the measures.
     pub measures: Vec<(usize, Summary)>,
     pub fired: RuleSet,
+    pub work: Work,
 }
 
 #[derive(Clone, Debug)]

@@ -6,6 +6,7 @@ use super::sampler::{self, Sampled};
 use super::settings::{Method, Settings};
 use super::summary::Summary;
 use super::tally::Tally;
+use super::work::Work;
 use super::{exact, interpret};
 use crate::dice::Budget;
 use crate::model::{Transitions, Unsolved};
@@ -15,6 +16,9 @@ use crate::program::{Fight, Program, RuleSet};
 pub const EXACT_STEPS: u64 = 40_000_000;
 /// Where sampling can take over, solving is not worth as much.
 const PREFERRED_EXACT_STEPS: u64 = 8_000_000;
+
+/// About what one answer to a measure of fresh fighters costs with dice.
+const STEPS_PER_ANSWER: u64 = 20;
 
 /// The orders of turn alone make any larger melee too much to list, so that is not tried unasked.
 const MOST_SOLVED: usize = 5;
@@ -38,18 +42,20 @@ pub fn with_measures(
     sampling: Sampling<'_>,
     detail: bool,
 ) -> Result<Outcome, Unsolved> {
-    let (duel, mut measures, mut fired) = match solution {
-        Some(Solution { duel, measures, fired }) => (Some(duel), measures, fired),
-        None => (None, Vec::new(), RuleSet::default()),
+    let (duel, mut measures, mut fired, mut work) = match solution {
+        Some(Solution { duel, measures, fired, work }) => (Some(duel), measures, fired, work),
+        None => (None, Vec::new(), RuleSet::default(), Work::default()),
     };
     for measure in (0..program.measures.len()).filter(|&measure| !program.measures[measure].at_end) {
-        measures.push((measure, ask(program, measure, settings.method, sampling, detail, &mut fired)?));
+        let (summary, cost) = ask(program, measure, settings.method, sampling, detail, &mut fired)?;
+        measures.push((measure, summary));
+        work += cost;
     }
     measures.sort_by_key(|(measure, _)| *measure);
     let mut measures: Vec<Summary> = measures.into_iter().map(|(_, summary)| summary).collect();
     let is_melee = program.fight.as_ref().is_some_and(|fight| fight.rota.is_some());
     let losses = is_melee.then(|| Box::new(Losses::take(&mut measures, &program.line_ups)));
-    Ok(Outcome { duel, measures: measures.into(), fired, fingerprint: 0, losses, worth: None, tactics: None })
+    Ok(Outcome { duel, measures: measures.into(), fired, fingerprint: 0, losses, worth: None, tactics: None, work })
 }
 
 fn settle(
@@ -70,13 +76,13 @@ fn settle(
         None | Some(Err(Unsolved::TooLarge(_))) => {}
         Some(solved) => return solved,
     }
-    let Sampled { engine, tally, obstacle } = sampler::duels(program, fight, method, sampling)?;
-    let mut solution = sampled(program, engine, tally, detail);
+    let Sampled { engine, tally, obstacle, work } = sampler::duels(program, fight, method, sampling)?;
+    let mut solution = sampled(program, engine, tally, work + Work::of_steps(steps.unwrap_or(0)), detail);
     solution.duel.obstacle = obstacle.map(Into::into);
     Ok(solution)
 }
 
-pub fn sampled(program: &Program, engine: EngineUsed, tally: Tally, detail: bool) -> Solution {
+pub fn sampled(program: &Program, engine: EngineUsed, tally: Tally, work: Work, detail: bool) -> Solution {
     Solution {
         duel: tally.duel(engine, detail),
         measures: program
@@ -84,6 +90,7 @@ pub fn sampled(program: &Program, engine: EngineUsed, tally: Tally, detail: bool
             .map(|measure| (measure, tally.summary(measure, program.measures[measure].unit, detail)))
             .collect(),
         fired: tally.fired,
+        work,
     }
 }
 
@@ -95,21 +102,17 @@ fn ask(
     sampling: Sampling<'_>,
     detail: bool,
     fired: &mut RuleSet,
-) -> Result<Summary, Unsolved> {
+) -> Result<(Summary, Work), Unsolved> {
     // The table may cost about what rolling the dice would.
-    let affordable = sampling.duels.saturating_mul(20).clamp(EXACT_STEPS / 10, EXACT_STEPS);
+    let affordable = sampling.duels.saturating_mul(STEPS_PER_ANSWER).clamp(EXACT_STEPS / 10, EXACT_STEPS);
     let steps = if method == Method::Exact { EXACT_STEPS } else { affordable };
-    match (method != Method::Dice)
-        .then(|| Transitions::new(program, Budget::new(steps)).fresh_answers(&program.measures[measure]))
-    {
+    let mut transitions = Transitions::new(program, Budget::new(steps));
+    match (method != Method::Dice).then(|| transitions.fresh_answers(&program.measures[measure])) {
         Some(Ok(table)) => {
             fired.merge(&table.fired);
-            return Ok(Summary::new(
-                table.rows.iter().map(|(row, chance)| (row[0], *chance)),
-                program.measures[measure].unit,
-                0,
-                detail,
-            ));
+            let answers = table.rows.iter().map(|(row, chance)| (row[0], *chance));
+            let summary = Summary::new(answers, program.measures[measure].unit, 0, detail);
+            return Ok((summary, Work::of_steps(transitions.budget().spent())));
         }
         Some(Err(unsolved)) if method == Method::Exact || matches!(unsolved, Unsolved::Fault(_)) => {
             return Err(unsolved);
@@ -120,5 +123,7 @@ fn ask(
         interpret::fresh_measure(program, measure, sampling.apart(&format!("measure {measure}")))?;
     fired.merge(&tally.fired);
     let summary = tally.summary(measure, program.measures[measure].unit, detail);
-    Ok(Summary { samples: if used_chance { summary.samples } else { 0 }, ..summary })
+    let samples = if used_chance { summary.samples } else { 0 };
+    let steps = transitions.budget().spent() + samples.saturating_mul(STEPS_PER_ANSWER);
+    Ok((Summary { samples, ..summary }, Work::of_steps(steps)))
 }

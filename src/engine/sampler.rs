@@ -6,6 +6,7 @@ use super::outcome::EngineUsed;
 use super::plan::EXACT_STEPS;
 use super::settings::Method;
 use super::tally::Tally;
+use super::work::Work;
 use super::{columns, exact, interpret, sample};
 use crate::dice::Budget;
 use crate::model::{FightModel, Meters, Unsolved, explore};
@@ -26,21 +27,22 @@ pub struct Sampled {
     pub tally: Tally,
     /// What was too much for tables, if they were wanted.
     pub obstacle: Option<String>,
+    pub work: Work,
 }
 
 pub fn duels(program: &Program, fight: &Fight, method: Method, sampling: Sampling<'_>) -> Result<Sampled, Unsolved> {
-    let by_dice = || Ok((EngineUsed::Dice, interpret::duels(program, fight, None, sampling)?));
-    if method == Method::Dice {
-        return by_dice().map(|(engine, tally)| Sampled { engine, tally, obstacle: None });
-    }
-    let (scouts, code) =
-        ((sampling.duels / SCOUTED).clamp(1, MOST_SCOUTS), columns::compile(program, fight, sampling.duels));
+    let scouts = (sampling.duels / SCOUTED).clamp(1, MOST_SCOUTS);
+    let code = (method != Method::Dice).then(|| columns::compile(program, fight, sampling.duels)).flatten();
     let costs = Costs::new(interpret::effort(program, fight, scouts, sampling), code.as_ref(), sampling.duels);
-    let in_tables = |budget: Budget, most_nodes: Option<usize>| {
-        from_tables(program, fight, budget, most_nodes, costs.beats, sampling)
+    let mut building = Work::default();
+    let mut in_tables = |budget: Budget, most_nodes: Option<usize>| {
+        let mut model = FightModel::new(program, fight, budget)?;
+        let tally = from_tables(&mut model, most_nodes, costs.beats, sampling);
+        building = Work::of_steps(model.transitions.budget().spent());
+        tally
     };
     let tabled = match (method, program.line_ups.everyone().count()) {
-        (Method::Columns, _) => None,
+        (Method::Columns | Method::Dice, _) => None,
         (Method::Tables, _) => Some(in_tables(Budget::new(EXACT_STEPS), None)),
         (_, ..=MOST_FIGHTERS) if scouts == 1 => Some(in_tables(Budget::new(UNSCOUTED_STEPS), None)),
         (_, ..=MOST_FIGHTERS) if costs.table_steps() < FEWEST_STEPS => None,
@@ -49,32 +51,36 @@ pub fn duels(program: &Program, fight: &Fight, method: Method, sampling: Samplin
         }
         (_, fighters) => Some(Err(Unsolved::TooLarge(format!("the turns of {fighters} fighters")))),
     };
+    let sampled = |engine: EngineUsed, tally: Tally, obstacle: Option<String>| Sampled {
+        engine,
+        tally,
+        obstacle,
+        work: building + costs.of(engine),
+    };
     let obstacle = match tabled {
         None => None,
         Some(Err(Unsolved::TooLarge(obstacle))) => Some(obstacle),
-        Some(tally) => return Ok(Sampled { engine: EngineUsed::Tables, tally: tally?, obstacle: None }),
+        Some(tally) => return Ok(sampled(EngineUsed::Tables, tally?, None)),
     };
     let code = code.filter(|_| method == Method::Columns || costs.prefers_columns());
-    let (engine, tally) = match code.map(|code| columns::duels(program, &code, sampling)) {
-        None | Some(Err(Unsolved::TooLarge(_))) => by_dice()?,
-        Some(tally) => (EngineUsed::Columns, tally?),
-    };
-    Ok(Sampled { engine, tally, obstacle })
+    Ok(match code.map(|code| columns::duels(program, &code, sampling)) {
+        None | Some(Err(Unsolved::TooLarge(_))) => {
+            sampled(EngineUsed::Dice, interpret::duels(program, fight, None, sampling)?, obstacle)
+        }
+        Some(tally) => sampled(EngineUsed::Columns, tally?, obstacle),
+    })
 }
 
 fn from_tables(
-    program: &Program,
-    fight: &Fight,
-    budget: Budget,
+    model: &mut FightModel<'_>,
     most_nodes: Option<usize>,
     beats: u64,
     sampling: Sampling<'_>,
 ) -> Result<Tally, Unsolved> {
-    let mut model = FightModel::new(program, fight, budget)?;
-    let chain = explore(&mut model, Meters::Sought, most_nodes)?;
+    let chain = explore(model, Meters::Sought, most_nodes)?;
     if chain.nodes.iter().any(|node| node.fault.is_some()) {
         // The chain does not know when meters run out. Solving it shows whether a fight gets that far.
-        exact::push(&chain, &mut model)?;
+        exact::push(&chain, model)?;
     }
-    sample::in_lanes(&chain, &mut model, sampling, beats)
+    sample::in_lanes(&chain, model, sampling, beats)
 }

@@ -30,6 +30,13 @@ impl Settings {
         Self { method, duels, ..*self }
     }
 
+    /// For a game that is fought again with each of many edits: solving may cost about what sampling would.
+    pub fn for_variants(&self) -> Self {
+        const STEPS_PER_DUEL: u64 = 8;
+        const LEAST_STEPS: u64 = 1_000_000;
+        self.sparing(self.duels.saturating_mul(STEPS_PER_DUEL).max(LEAST_STEPS))
+    }
+
     /// For work that is repeated many times, and can spare only these steps for solving a pairing.
     pub fn sparing(&self, steps: u64) -> Self {
         Self {

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::estimate::Estimate;
 use super::metric::Metric;
 use crate::diagnostic::{Result, grouped, listed};
-use crate::engine::{EngineUsed, Outcome, Settings, Solver, Tactics};
+use crate::engine::{EngineUsed, Outcome, Settings, Solver, Tactics, Work};
 use crate::rules::Game;
 use crate::scenario::{Pairing, Scenario};
 
@@ -72,6 +72,16 @@ impl Run {
 
     pub fn duels(&self) -> u64 {
         self.outcomes.values().filter_map(|outcome| outcome.duel.as_ref()).map(|duel| duel.duels()).sum()
+    }
+
+    pub fn work(&self) -> Work {
+        self.outcomes.values().map(|outcome| Work::LOWERING + outcome.work).sum()
+    }
+
+    /// As if every figure were exact.
+    pub fn at_face_value(&self) -> Self {
+        let outcomes = self.outcomes.iter().map(|(&pairing, outcome)| (pairing, Arc::new(outcome.at_face_value())));
+        Self { game: Arc::clone(&self.game), settings: self.settings, outcomes: outcomes.collect() }
     }
 
     pub fn is_exact(&self) -> bool {

@@ -16,6 +16,11 @@ impl Pairing {
     pub fn row(self, side: usize) -> usize {
         [self.a, self.b][side]
     }
+
+    /// It means something only where one roster serves both sides.
+    pub fn reversed(self) -> Self {
+        Self { a: self.b, b: self.a, ..self }
+    }
 }
 
 impl Scenario {

@@ -67,6 +67,7 @@ impl Solved<'_> {
             duel: DuelOutcome::new(engine, endings, lengths.into_iter(), *duels, detail),
             measures: measures.collect(),
             fired: fired.clone(),
+            work: self.work(),
         })
     }
 }

@@ -7,6 +7,7 @@ use super::backward::{EXACT, Swept, sweep};
 use super::policy::{Draft, Policy};
 use super::strategy::Strategy;
 use crate::dice::{Budget, Comparison};
+use crate::engine::work::Work;
 use crate::limits;
 use crate::model::{Kind, Positions, Unsolved};
 use crate::program::{Arm, BlockId, Ending, Expr, Guide, Memory, Program, Stmt};
@@ -45,6 +46,15 @@ impl<'p> Solved<'p> {
         let draft = Draft::new(positions.all.len(), positions.moves.len());
         let Swept { score, settled } = sweep(&positions, &steps, &ends, EXACT, |weighed| draft.note(weighed))?;
         Ok(Self { positions, ends, policy: draft.finish(), settled, ways, score })
+    }
+
+    /// Of listing the positions, and of one sweep for each round that differs from the next.
+    pub fn work(&mut self) -> Work {
+        let sweeps =
+            u64::from(self.positions.model.fight.max_rounds - self.settled.min(self.positions.model.fight.max_rounds))
+                + 1;
+        Work::of_steps(self.positions.model.transitions.budget().spent())
+            + Work(sweeps * self.positions.targets.len() as u64)
     }
 
     /// What side `a` would score under another strategy.

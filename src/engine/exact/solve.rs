@@ -6,6 +6,7 @@ use super::{grid, points};
 use crate::dice::{Budget, Values, Weighted};
 use crate::engine::outcome::{DuelOutcome, EngineUsed, Solution};
 use crate::engine::summary::Summary;
+use crate::engine::work::Work;
 use crate::model::{Chain, FightModel, Meters, Unsolved, explore};
 use crate::program::{Ending, Fight, Program};
 
@@ -63,5 +64,5 @@ fn solution(chain: &Chain, model: &mut FightModel<'_>, detail: bool) -> Result<S
         }
     }
     let duel = DuelOutcome::new(EngineUsed::Exact, endings, ledger.lengths.iter().copied(), 0, detail);
-    Ok(Solution { duel, measures, fired: ledger.fired })
+    Ok(Solution { duel, measures, fired: ledger.fired, work: Work::of_steps(model.transitions.budget().spent()) })
 }
