@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::nash::Picks;
 use super::review::Review;
+use super::trust::Trust;
 use crate::diagnostic::Result;
 use crate::engine::{Allowance, Replay, Wanted};
 use crate::results::{Matrix, Metric, Panels};
@@ -20,6 +21,7 @@ const MOST_CHARTED_OPTIONS: usize = 12;
 
 pub struct Dossier {
     pub review: Review,
+    pub trust: Trust,
     /// If there is a duel.
     pub scores: Option<Panels>,
     /// The mean over all settings, by row and by size.
@@ -35,7 +37,7 @@ pub struct Dossier {
 }
 
 impl Dossier {
-    pub fn new(review: Review) -> Result<Self> {
+    pub fn new(review: Review, trust: Trust) -> Result<Self> {
         let run = &review.run;
         let replayed = |pairing: Pairing| {
             let wanted =
@@ -61,6 +63,7 @@ impl Dossier {
                 .collect::<Result<_>>()?,
             shown: chosen.into_par_iter().map(replayed).collect::<Result<_>>()?,
             review,
+            trust,
         })
     }
 }

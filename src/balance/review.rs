@@ -1,6 +1,6 @@
 //! A run with all that can be said about it.
 
-use super::findings::{self, Finding};
+use super::findings::{self, Finding, Statement};
 use super::standings::Standings;
 use super::targets::{Judged, Standing};
 use crate::diagnostic::Result;
@@ -26,6 +26,14 @@ impl Review {
     /// `None` if there is no target to meet.
     pub fn standing(&self) -> Option<Standing> {
         self.targets.iter().map(Judged::standing).max()
+    }
+
+    /// Those of its findings, and of the targets that it meets.
+    pub fn statements_of(run: Run) -> Result<Vec<Statement>> {
+        let review = Self::new(run)?;
+        let met = review.targets.iter().filter(|target| target.standing() == Standing::Met);
+        let met = met.map(|target| Statement::target_is_met(&target.resolved.name));
+        Ok(review.findings.iter().flat_map(Finding::statements).chain(met).collect())
     }
 
     pub fn claims(&self) -> Vec<String> {

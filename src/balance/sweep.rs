@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::imbalance::Imbalance;
 use super::vary::variant;
 use super::{Judged, Reach, Standing, Vary};
 use crate::diagnostic::{Error, Result, grouped};
@@ -102,7 +103,7 @@ impl Sweep {
             at: at.to_vec(),
             targets: Judged::all(&run)?,
             overall: overall.collect(),
-            imbalance: run.has_duel().then(|| imbalance(&run).0),
+            imbalance: run.has_duel().then(|| Imbalance::of(&run).value),
             run,
         })
     }
@@ -140,18 +141,4 @@ impl Sweep {
         });
         Frame::new(knobs.collect::<Vec<_>>().into_iter().chain(figures).collect())
     }
-}
-
-/// How far the mean pairing is from even, and a margin for noise. Mirror matches are left out if there are others.
-pub fn imbalance(run: &Run) -> (f64, f64) {
-    let has_others = run.outcomes.keys().any(|&pairing| !run.scenario().is_mirror(pairing));
-    let counted = run.figures(Metric::Score).filter(|(pairing, _)| !has_others || !run.scenario().is_mirror(*pairing));
-    let others: Vec<Estimate> = counted.map(|(_, score)| score).collect();
-    let scores = || others.iter();
-    // Noise inflates a distance, and does not average out of it, so the errors are summed whole.
-    let mean = |values: &mut dyn Iterator<Item = f64>| values.sum::<f64>() / others.len() as f64;
-    (
-        mean(&mut scores().map(|score| (score.value - 0.5).abs())),
-        mean(&mut scores().map(|score| score.error())) * (1.0 + 3.0 / (others.len() as f64).sqrt()),
-    )
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 
+use crate::balance::trust::Scrutiny;
 use crate::balance::{Reach, TOLERANCE};
 use crate::diagnostic::{Error, Result, grouped};
 use crate::engine::{Method, Progress, Settings, Solver};
@@ -117,6 +118,33 @@ impl Solving {
         self.overrides.off.iter().for_each(|rule| flag("--off", Some(rule.clone())));
         flag("--play", self.overrides.play.map(|[a, b]| format!("{a},{b}")));
         shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default()
+    }
+}
+
+#[derive(Args)]
+pub struct Scrutinising {
+    /// How hard to test the findings against the assumed params, and to seek their cause
+    #[arg(long, value_enum, ignore_case = true, default_value = "quick")]
+    scrutiny: Depth,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Depth {
+    /// Not at all
+    None,
+    /// For about as long again as the run takes
+    Quick,
+    /// However long it takes
+    Full,
+}
+
+impl Scrutinising {
+    pub fn scrutiny(&self) -> Scrutiny {
+        match self.scrutiny {
+            Depth::None => Scrutiny::None,
+            Depth::Quick => Scrutiny::Quick,
+            Depth::Full => Scrutiny::Full,
+        }
     }
 }
 

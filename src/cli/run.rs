@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::commands::BROKEN;
-use super::flags::{Format, Printing, Solving, Writing};
+use super::flags::{Format, Printing, Scrutinising, Solving, Writing};
 use super::folders::{Namer, way_to};
 use super::search::Scenarios;
 use super::{input, output, progress, slowness};
+use crate::balance::trust::{Scrutiny, Trust};
 use crate::balance::{Dossier, Review};
 use crate::diagnostic::Result;
 use crate::engine::Method;
@@ -25,6 +26,8 @@ pub struct Arguments {
     #[command(flatten)]
     solving: Solving,
     #[command(flatten)]
+    scrutinising: Scrutinising,
+    #[command(flatten)]
     writing: Writing,
     #[command(flatten)]
     printing: Printing,
@@ -40,16 +43,13 @@ impl Arguments {
         }
         let mut to_print: Vec<(String, Run)> = Vec::new();
         for path in &paths {
-            let reported = input::game(path, &self.solving.overrides)
-                .and_then(|game| report(game, &self.solving, &self.writing.out, &mut namer));
-            let Ok(Reported { review, card, folder }) = reported.inspect_err(output::error) else { continue };
+            let reported = input::game(path, &self.solving.overrides).and_then(|game| {
+                report(game, &self.solving, self.scrutinising.scrutiny(), &self.writing.out, &mut namer)
+            });
+            let Ok(Reported { review, told, card, folder }) = reported.inspect_err(output::error) else { continue };
             let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
             if format == Format::Table {
-                output::text(&format!(
-                    "{}{}",
-                    if cards.is_empty() { "" } else { "\n" },
-                    views::run::for_terminal(&review)
-                ))?;
+                output::text(&format!("{}{}", if cards.is_empty() { "" } else { "\n" }, told))?;
             } else {
                 to_print.push((name.clone(), review.run));
             }
@@ -79,12 +79,20 @@ impl Arguments {
 
 pub struct Reported {
     pub review: Review,
+    /// For the terminal.
+    pub told: String,
     pub card: Card,
     pub folder: PathBuf,
 }
 
 /// Runs one game and writes its files into a folder of `out`.
-pub fn report(game: Arc<Game>, solving: &Solving, out: &Path, namer: &mut Namer) -> Result<Reported> {
+pub fn report(
+    game: Arc<Game>,
+    solving: &Solving,
+    scrutiny: Scrutiny,
+    out: &Path,
+    namer: &mut Namer,
+) -> Result<Reported> {
     let path = &game.scenario.path;
     let likely = out.join(namer.clone().name(path, Some(out)));
     check_writable(if likely.exists() { &likely } else { out })?;
@@ -100,9 +108,12 @@ pub fn report(game: Arc<Game>, solving: &Solving, out: &Path, namer: &mut Namer)
         Run::new(Arc::clone(&game), &solving.solver(&game, Method::Sample, progress).for_report())
     })?;
     slowness::remark(&run, started.elapsed()).inspect(|remark| output::note(remark));
-    let dossier = Dossier::new(Review::new(run)?)?;
+    let review = Review::new(run)?;
+    let trust = progress::shown("testing the guesses", |progress| Trust::new(&review, scrutiny, progress))?;
+    let told = views::run::for_terminal(&review, &trust, &request.command);
+    let dossier = Dossier::new(review, trust)?;
     let (files, card) = bundle::of_run(&dossier, &request)?;
     let folder = namer.write(&files, path, out, bundle::earlier_charts)?;
     drop(files);
-    Ok(Reported { review: dossier.review, card, folder })
+    Ok(Reported { review: dossier.review, told, card, folder })
 }

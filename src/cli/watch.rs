@@ -6,14 +6,15 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::flags::{Solving, Writing};
+use super::flags::{Scrutinising, Solving, Writing};
 use super::folders::Namer;
-use super::{input, output, run, search};
+use super::run::{self, Reported};
+use super::{input, output, search};
 use crate::balance::gate::{Baseline, Gate};
 use crate::balance::{Review, TOLERANCE};
 use crate::diagnostic::{Result, Source};
 use crate::limits;
-use crate::report::views::{self, gate::Checked};
+use crate::report::views::gate::Checked;
 use crate::scenario::Scenario;
 
 const POLL: Duration = Duration::from_millis(100);
@@ -24,6 +25,8 @@ pub struct Arguments {
     scenario: PathBuf,
     #[command(flatten)]
     solving: Solving,
+    #[command(flatten)]
+    scrutinising: Scrutinising,
     #[command(flatten)]
     writing: Writing,
 }
@@ -45,8 +48,9 @@ impl Arguments {
             let files = Scenario::load_tracking(&path).1;
             let seen = snapshot(&files);
             match self.report(&path, last.is_none()) {
-                Ok(review) => {
-                    output::text(&told(&review, last.as_ref()))?;
+                Ok(Reported { review, told, .. }) => {
+                    let moved = last.as_ref().map(|last| format!("\n{told}\n{}", since(last, &review)));
+                    output::text(&moved.unwrap_or(told))?;
                     last = Some(Baseline::of(&review));
                 }
                 Err(error) => output::error(&error),
@@ -65,19 +69,17 @@ impl Arguments {
         }
     }
 
-    fn report(&self, path: &Path, is_first: bool) -> Result<Review> {
+    fn report(&self, path: &Path, is_first: bool) -> Result<Reported> {
         let game = input::game(path, &self.solving.overrides)?;
         Baseline::can_hold(&game)?;
-        let run::Reported { review, folder, .. } =
-            run::report(game, &self.solving, &self.writing.out, &mut Namer::default())?;
-        output::page(&folder.join("index.html"), self.writing.open && is_first);
-        Ok(review)
+        let reported =
+            run::report(game, &self.solving, self.scrutinising.scrutiny(), &self.writing.out, &mut Namer::default())?;
+        output::page(&reported.folder.join("index.html"), self.writing.open && is_first);
+        Ok(reported)
     }
 }
 
-fn told(review: &Review, last: Option<&Baseline>) -> String {
-    let today = views::run::for_terminal(review);
-    let Some(last) = last else { return today };
+fn since(last: &Baseline, review: &Review) -> String {
     let (verdict, findings) = Gate::compare(last, review, TOLERANCE);
     let moved = Checked {
         name: "Since the last save".to_owned(),
@@ -85,5 +87,5 @@ fn told(review: &Review, last: Option<&Baseline>) -> String {
         accept: String::new(),
         findings: Some(findings),
     };
-    format!("\n{today}\n{}", moved.document(false).for_terminal())
+    moved.document(false).for_terminal()
 }

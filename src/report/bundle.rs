@@ -101,8 +101,8 @@ pub fn of_run<'a>(dossier: &'a Dossier, request: &Request) -> Result<(Files<'a>,
     files.stream("results.parquet", |out| Listing::Results.parts(run).write_parquet(out));
     files.add("index.html", page::report(dossier, &charts, &downloads, request)?);
     add_charts(&mut files, charts.duels.iter().chain(&charts.picks).chain(&charts.measures).chain(&charts.options));
-    files.add(RECORD, format!("{:#}\n", json::run(review, request, &files.names())));
-    Ok((files, Card::new(review, &charts)))
+    files.add(RECORD, format!("{:#}\n", json::run(dossier, request, &files.names())));
+    Ok((files, Card::new(dossier, &charts)))
 }
 
 /// A study's page, its charts and its tables. `name` is the command's.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::views::gate::{Inspection, gap_text};
 use super::wording;
-use crate::balance::Review;
+use crate::balance::Dossier;
 use crate::balance::gate::{Move, Status, Verdict};
 
 /// How a run was asked for, beyond its settings.
@@ -18,7 +18,7 @@ pub struct Request {
 }
 
 /// It holds no time, thread count or name of the output folder, so the same run gives the same bytes.
-pub fn run(review: &Review, request: &Request, files: &[&str]) -> Value {
+pub fn run(Dossier { review, trust, .. }: &Dossier, request: &Request, files: &[&str]) -> Value {
     let (run, scenario) = (&review.run, review.run.scenario());
     let targets = review.targets.iter().map(|target| {
         json!({
@@ -27,8 +27,14 @@ pub fn run(review: &Review, request: &Request, files: &[&str]) -> Value {
             "detail": wording::summary(target, scenario),
         })
     });
-    let findings = review.findings.iter().map(|finding| {
-        json!({ "kind": finding.fact.kind(), "headline": wording::headline(finding), "detail": wording::detail(finding, review) })
+    let findings = trust.findings(review).into_iter().map(|(finding, footing)| {
+        json!({
+            "kind": finding.fact.kind(),
+            "headline": wording::headline(finding),
+            "detail": wording::detail(finding, review),
+            "footing": wording::trust::mark(&footing),
+            "rests_on": wording::trust::reliance(&footing),
+        })
     });
     json!({
         "version": env!("CARGO_PKG_VERSION"),
@@ -45,6 +51,7 @@ pub fn run(review: &Review, request: &Request, files: &[&str]) -> Value {
         "files": files,
         "source": request.source,
         "play": scenario.has_choices().then(|| scenario.play.map(|way| way.to_string())),
+        "cause": trust.cause.as_ref().map(|cause| wording::trust::cause(cause, scenario)),
     })
 }
 

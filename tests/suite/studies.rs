@@ -44,7 +44,9 @@ fn explain_ranks_a_planted_rule_first_and_doubts_the_guess() {
             .says(&["“Roll”: other rules depend on it", "“Wound”: most duels depend on it"]);
         assert_eq!(causes(&folder)[0]["name"], "Planted", "{arguments}");
     }
-    folder.run("explain game.toml").says(&["rests on a guess: Large beats every other size. Not so with bonus = 0."]);
+    folder.run("explain game.toml").says(&[
+        "rests on a guess: Large beats every other size. The guess: “Another.” With bonus at 0, not 2, no size beats",
+    ]);
     let without = folder.table("explain game.toml").into_iter().filter(|row| row["rule"] == "Planted");
     without.for_each(|row| assert_close(number(&row, "score_without"), 0.5));
 }

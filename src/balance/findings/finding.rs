@@ -146,6 +146,18 @@ impl Fact {
         }
     }
 
+    /// Whether it takes the study of options that only a report makes.
+    pub fn is_about_choices(&self) -> bool {
+        matches!(
+            self,
+            Self::NeverWorth { .. }
+                | Self::AlwaysRight { .. }
+                | Self::WinsOnlyBy { .. }
+                | Self::Skill { .. }
+                | Self::SizeUnderChoice { .. }
+        )
+    }
+
     pub fn found(self, severity: f64, pairing: Option<Pairing>) -> Finding {
         Finding { fact: self, severity, pairing, setting: 0, holds: None }
     }

@@ -3,7 +3,7 @@
 //! A [`Finding`] must pass both the tolerance and noise, with the noise corrected for all the
 //! comparisons made. `ladder` looks at sizes in order, `matchups` at who beats whom, and `flow` at how
 //! duels go, and `choices` at options. Like findings are gathered as one, `holding` says in which settings, and `claims` gives
-//! each its lasting identity.
+//! each its lasting identity, by which its `statements` are looked for in variants of the game.
 
 mod choices;
 mod claims;
@@ -13,8 +13,10 @@ mod gather;
 mod holding;
 mod ladder;
 mod matchups;
+mod statements;
 
 pub use claims::{STALEMATE_CLAIM, capitalised};
 pub use finding::{Extreme, Fact, Finding, Outlier, SizeStep};
 pub use flow::STALEMATE;
 pub use gather::find;
+pub use statements::Statement;

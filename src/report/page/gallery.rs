@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::RunCharts;
 use super::render::{Drawn, render};
-use crate::balance::Review;
+use crate::balance::Dossier;
 use crate::balance::findings::Fact;
 use crate::diagnostic::Result;
 use crate::report::views::run::tone;
@@ -13,7 +13,7 @@ use crate::report::wording;
 pub struct Card(Value);
 
 impl Card {
-    pub fn new(review: &Review, charts: &RunCharts) -> Self {
+    pub fn new(Dossier { review, .. }: &Dossier, charts: &RunCharts) -> Self {
         let others = review.findings.iter().filter(|finding| !matches!(finding.fact, Fact::MissedTarget { .. }));
         let thumbnail = charts.duels.first().or(charts.measures.first()).map(Drawn::for_page);
         let headline = others.chain(&review.findings).map(wording::headline).next();

@@ -9,7 +9,7 @@ use crate::balance::findings::{Fact, Finding};
 use crate::balance::{Dossier, Picks, Review, Standing};
 use crate::diagnostic::{Result, grouped, listed, plural};
 use crate::report::json::Request;
-use crate::report::views::run::{target_item, tone};
+use crate::report::views::run::{footing_mark, tested_target_item, tone};
 use crate::report::wording;
 use crate::results::{Matrix, Metric, Run};
 use crate::scenario::Way;
@@ -28,17 +28,20 @@ pub fn report(
     downloads: &[(&str, Option<Vec<u8>>)],
     request: &Request,
 ) -> Result<String> {
-    let review = &dossier.review;
+    let Dossier { review, trust, .. } = dossier;
     let (run, scenario) = (&review.run, review.run.scenario());
     let panels = pairing::panels(dossier)?;
     let with_panels = panels.iter().map(|(pairing, _)| *pairing).collect();
     let table = dossier.ladder.as_ref().and_then(|[rows, _]| matrix::table(review, rows, &with_panels));
-    let findings = review.findings.iter().map(|finding| {
+    let marked = trust.findings(review);
+    let findings = marked.iter().map(|(finding, footing)| {
         let (anchor, link) = chart_of(finding, review, charts.measures.len());
         let pairing = finding.pairing.filter(|pairing| table.is_some() && with_panels.contains(pairing));
         json!({
             "headline": wording::headline(finding),
             "detail": wording::detail(finding, review),
+            "mark": footing_mark(footing),
+            "reliance": wording::trust::reliance(footing),
             "anchor": anchor,
             "link": link,
             "pairing": pairing.and_then(|pairing| matrix::panel_id(run, pairing)),
@@ -48,7 +51,7 @@ pub fn report(
         .targets
         .iter()
         .filter(|target| target.standing() != Standing::Missed)
-        .map(|target| target_item(target, scenario));
+        .map(|target| tested_target_item(target, scenario, trust));
     let measures = scenario
         .measures
         .iter()
@@ -68,7 +71,10 @@ pub fn report(
         "about": scenario.about,
         "verdict": wording::verdict(review),
         "tone": tone(review.standing()),
-        "trust": trust(run),
+        "precision": precision(run),
+        "testing": wording::trust::testing(&trust.trials),
+        "further_test": wording::trust::further_test(trust, marked.iter().map(|(_, footing)| footing), &request.command),
+        "cause": trust.cause.as_ref().map(|cause| wording::trust::cause(cause, scenario)),
         "findings": findings.collect::<Value>(),
         "other_targets": others.take(MOST_LISTED).collect::<Vec<_>>(),
         "has_duel": run.has_duel(),
@@ -108,11 +114,7 @@ fn chart_of(finding: &Finding, review: &Review, charted: usize) -> (String, &'st
         {
             (format!("measure-{}", index + 1), "See the chart")
         }
-        Fact::NeverWorth { .. }
-        | Fact::AlwaysRight { .. }
-        | Fact::WinsOnlyBy { .. }
-        | Fact::Skill { .. }
-        | Fact::SizeUnderChoice { .. } => ("choices".to_owned(), "See the options"),
+        _ if finding.fact.is_about_choices() => ("choices".to_owned(), "See the options"),
         Fact::IdleRule { .. } => ("rules".to_owned(), "See the rules"),
         _ if !review.run.has_duel() => ("measures".to_owned(), "See the measures"),
         Fact::Reversal { .. } | Fact::StandsOut { .. } | Fact::BeatsAll(_) | Fact::LosesToAll(_) => {
@@ -132,7 +134,7 @@ fn play(ways: [Way; 2]) -> String {
     if a == b { format!("Each side {a}.") } else { format!("The row's side {a}, and the column's {b}.") }
 }
 
-fn trust(run: &Run) -> String {
+fn precision(run: &Run) -> String {
     let widest = run
         .outcomes
         .values()

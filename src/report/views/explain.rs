@@ -1,18 +1,23 @@
 //! What `explain` says.
 
-use super::words::{note_reach, points};
-use crate::balance::explain::{Edit, Effect, Explanation};
-use crate::diagnostic::{listed, plural};
+use super::words::{marked_item, note_reach, points};
+use crate::balance::explain::{Claim, Explanation};
+use crate::balance::trust::Footing;
+use crate::balance::{Edit, Effect, Need};
+use crate::diagnostic::listed;
 use crate::report::Document;
-use crate::report::charts::{Bar, Bars};
+use crate::report::charts::{Bar, Bars, Picture};
 use crate::report::document::{Tone, Toned};
-
+use crate::report::wording::{self, trust};
 use crate::results::Metric;
+use crate::scenario::Scenario;
 
 const MOST_CAUSES: usize = 25;
+/// The chart and the table both show it, so that a cure is above 0 in each.
+const RELIEF: &str = "Imbalance removed";
 
 pub fn document(explanation: &Explanation, is_asked: bool) -> Document {
-    let Explanation { run, imbalance, causes, needed, claims, doubts: [doubted, failed] } = explanation;
+    let Explanation { run, imbalance, causes, needed, .. } = explanation;
     let scenario = run.scenario();
     let (pairing, score) = run.figures(Metric::Score).next().expect("a run has pairings");
     let is_one_pairing = is_asked && run.outcomes.len() == 1;
@@ -22,84 +27,78 @@ pub fn document(explanation: &Explanation, is_asked: bool) -> Document {
         _ => "the imbalance".to_owned(),
     };
     let mut document = Document::new(format!("{}: explaining {subject}", scenario.title));
-    let helps = |cause: &&Effect| cause.is_real() && cause.change < 0.0;
-    // That size matters is no news, so a narrower cause is named where there is one.
-    let is_narrow = |cause: &&Effect| !cause.edit.evens_out_size();
-    match causes.iter().filter(is_narrow).find(helps).or_else(|| causes.iter().find(helps)) {
-        Some(best) => {
-            let fall =
-                format!("the imbalance falls from {:.1} to {:.1} points", 100.0 * imbalance, 100.0 * best.imbalance);
-            let edit =
-                if best.edit.leaves_out() { "without it".to_owned() } else { format!("with {}", best.edit.describe()) };
-            document.verdict(
-                Tone::Plain,
-                format!("The main cause is the {} “{}”: {edit}, {fall}.", best.edit.kind(), best.edit.name()),
-            );
-        }
-        None => document
-            .verdict(Tone::Plain, format!("No single edit lessens the imbalance of {:.1} points.", 100.0 * imbalance)),
-    }
+    let headline = match Effect::main_cause(causes, scenario) {
+        Some(main) => trust::main_cause("The main cause", main, *imbalance, scenario),
+        None => trust::no_cause(*imbalance),
+    };
+    document.verdict(Tone::Plain, headline);
     let now =
         if is_one_pairing { format!("the score, now {score}, is") } else { "the mean pairing's score is".to_owned() };
     document.paragraph(format!("Imbalance is how far {now} from 50%, in percentage points ({}).", run.method()));
-
     if !is_asked {
         note_reach(&mut document, run);
     }
 
     let (real, idle): (Vec<&Effect>, Vec<&Effect>) = causes.iter().partition(|cause| cause.is_real());
-    let row = |cause: &&Effect| -> Vec<Toned> {
-        let noise = if cause.margin > 0.0 { format!(" ±{:.1}", 100.0 * cause.margin) } else { String::new() };
-        let change = if cause.change < 0.0 { Tone::Good } else { Tone::Bad }.of(points(cause.change) + &noise);
-        let after = if is_one_pairing {
-            format!("{:.1}%", 100.0 * cause.scores[0].1.clamp(0.001, 0.999))
-        } else {
-            format!("{:.1}", 100.0 * cause.imbalance)
-        };
-        vec![cause.edit.kind().into(), cause.edit.describe().into(), after.into(), change]
-    };
-    document.table(
-        "Causes, the greatest relief first",
-        &["Kind", "Edit", if is_one_pairing { "Score" } else { "Imbalance" }, "Change"],
-        real.iter().map(row),
-        2 * MOST_CAUSES,
-    );
+    document.charts.push(("explain".to_owned(), chart(&real, scenario)));
+    let has_side_effects = real.iter().any(|cause| !trust::side_effects(cause).is_empty());
+    let header = ["Edit", RELIEF, if is_one_pairing { "Score after" } else { "Imbalance after" }, "Side effects"];
+    let columns = 3 + usize::from(has_side_effects);
+    let rows = real.iter().map(|cause| row(cause, scenario, is_one_pairing)[..columns].to_vec());
+    document.table("Causes, the greatest relief first", &header[..columns], rows, 2 * MOST_CAUSES);
     if !idle.is_empty() {
         let names: Vec<String> = idle.iter().map(|cause| cause.edit.describe()).collect();
-        document.paragraph(format!(
-            "No effect{}: {}.",
-            if run.is_exact() { "" } else { " beyond noise" },
-            listed(&names, 12)
-        ));
+        let beyond = if run.is_exact() { "" } else { " beyond noise" };
+        document.paragraph(format!("No effect{beyond}: {}.", listed(&names, 12)));
     }
-    let need = |(edit, why): &(Edit, String)| {
-        format!("{}: {why}.", if edit.leaves_out() { format!("“{}”", edit.name()) } else { edit.describe() })
-    };
-    document.sentences("Cannot be left out or changed", needed.iter().map(need), MOST_CAUSES);
+    document.sentences("Cannot be left out or changed", needed.iter().map(|(edit, why)| need(edit, *why)), MOST_CAUSES);
+    tell_footings(&mut document, explanation);
+    document
+}
 
-    if doubted.is_empty() {
-        document.paragraph("No assumed param could be moved, so no finding rests on one.");
+fn row(cause: &Effect, scenario: &Scenario, is_one_pairing: bool) -> [Toned; 4] {
+    let noise = if cause.margin > 0.0 { format!(" ±{:.1}", 100.0 * cause.margin) } else { String::new() };
+    let after = if is_one_pairing {
+        format!("{:.1}%", 100.0 * cause.scores[0].1.clamp(0.001, 0.999))
     } else {
-        let claim = |(claim, fails): &(String, Vec<String>)| match fails.as_slice() {
-            [] => (Tone::Good.of("survives:"), format!("{claim}.")),
-            _ => (Tone::Unsure.of("rests on a guess:"), format!("{claim}. Not so with {}.", listed(fails, 4))),
-        };
-        document.list(
-            &format!("For the sceptic: each finding at {} of the assumed params", plural(doubted.len(), "other value")),
-            claims.iter().map(claim),
-            2 * MOST_CAUSES,
-        );
-    }
-    if !failed.is_empty() {
-        document.paragraph(format!("The rules fail, so the findings were not tested, with {}.", listed(failed, 6)));
-    }
+        format!("{:.1}", 100.0 * cause.imbalance)
+    };
+    [
+        trust::edit(&cause.edit, scenario).into(),
+        if cause.change < 0.0 { Tone::Good } else { Tone::Bad }.of(points(-cause.change) + &noise),
+        after.into(),
+        if cause.breaks.is_empty() { Tone::Good } else { Tone::Bad }.of(trust::side_effects(cause)),
+    ]
+}
 
-    let mut charted: Vec<&&Effect> = real.iter().collect();
+fn need(edit: &Edit, why: Need) -> String {
+    match (edit.leaves_out(), why) {
+        (true, Need::Rules) => format!("“{}”: other rules depend on it.", edit.name()),
+        (true, Need::Ending) => format!("“{}”: most duels depend on it to end.", edit.name()),
+        (false, Need::Rules) => format!("{}: the game cannot be played so.", edit.describe()),
+        (false, Need::Ending) => format!("{}: most duels would never end.", edit.describe()),
+    }
+}
+
+fn tell_footings(document: &mut Document, Explanation { claims, trials, .. }: &Explanation) {
+    let mut claims: Vec<&(Claim, Footing)> = claims.iter().filter(|_| trials.has_guesses()).collect();
+    claims.sort_by_key(|(_, footing)| !matches!(footing, Footing::Holds));
+    let item = |(claim, footing): &(Claim, Footing)| match claim {
+        Claim::Found(finding) => marked_item(&format!("{}.", wording::headline(finding)), footing),
+        Claim::Winner(winner) => marked_item(&format!("{winner}."), footing),
+    };
+    document.list("For the sceptic", claims.into_iter().map(item), 2 * MOST_CAUSES);
+    document.paragraph(trust::testing(trials));
+}
+
+/// Of the edits that do most, either way.
+fn chart(real: &[&Effect], scenario: &Scenario) -> Picture {
+    let mut charted = real.to_vec();
     charted.sort_by(|one, other| other.change.abs().total_cmp(&one.change.abs()));
     charted.truncate(MOST_CAUSES);
     charted.sort_by(|one, other| one.change.total_cmp(&other.change));
-    let bar = |cause: &&&Effect| Bar {
-        label: cause.edit.describe().into(),
+    let bar = |cause: &Effect| Bar {
+        label: trust::edit(&cause.edit, scenario).into(),
         value: -100.0 * cause.change,
         interval: [-1.0, 1.0].map(|side| 100.0 * (side * cause.margin - cause.change)),
         text: points(-cause.change),
@@ -107,12 +106,11 @@ pub fn document(explanation: &Explanation, is_asked: bool) -> Document {
     let bars = Bars {
         title: "How much each edit evens things out",
         caption: "Blue bars lessen the imbalance, and orange bars add to it.",
-        axis_title: "Points of imbalance removed",
-        bars: charted.iter().map(bar).collect(),
+        axis_title: &format!("{RELIEF}, in points"),
+        bars: charted.into_iter().map(bar).collect(),
         origin: 0.0,
         reach: &[],
         is_share: false,
     };
-    document.charts.push(("explain".to_owned(), bars.picture()));
-    document
+    bars.picture()
 }

@@ -3,9 +3,11 @@
 use anstyle::{Ansi256Color, Style};
 use unicode_width::UnicodeWidthStr;
 
-pub use super::words::{target_item, tone};
+use super::words::marked_item;
+pub use super::words::{footing_mark, tested_target_item, tone};
 use crate::balance::Review;
 use crate::balance::findings::{Fact, Finding};
+use crate::balance::trust::Trust;
 use crate::diagnostic::{one_line, plural};
 use crate::report::Document;
 use crate::report::document::{fitted, padded};
@@ -17,7 +19,8 @@ const MOST_COLUMNS: usize = 32;
 const MOST_SETTINGS: usize = 12;
 const MOST_ROWS: usize = 60;
 
-pub fn for_terminal(review: &Review) -> String {
+/// `command` repeats the run.
+pub fn for_terminal(review: &Review, trust: &Trust, command: &str) -> String {
     let (run, scenario) = (&review.run, review.run.scenario());
     let mut top = Document::new(&scenario.title);
     top.paragraph(format!("{}, {}.", plural(run.outcomes.len(), "pairing"), run.method()));
@@ -34,16 +37,8 @@ pub fn for_terminal(review: &Review) -> String {
         wording::options_summary(run).into_iter().map(|line| line.map(Into::into).into()),
         30,
     );
-    rest.list("Targets", review.targets.iter().map(|target| target_item(target, scenario)), 30);
-    // A missed target has just been told in full.
-    let detail = |finding: &Finding| {
-        if matches!(finding.fact, Fact::MissedTarget { .. }) { String::new() } else { wording::detail(finding, review) }
-    };
-    rest.list(
-        "Findings",
-        review.findings.iter().map(|finding| (format!("{}.", wording::headline(finding)).into(), detail(finding))),
-        60,
-    );
+    rest.list("Targets", review.targets.iter().map(|target| tested_target_item(target, scenario, trust)), 30);
+    tell_findings(&mut rest, review, trust, command);
     let mut end = Document::default();
     end.verdict(tone(review.standing()), wording::verdict(review));
     format!(
@@ -53,6 +48,26 @@ pub fn for_terminal(review: &Review) -> String {
         rest.for_terminal(),
         end.for_terminal()
     )
+}
+
+fn tell_findings(document: &mut Document, review: &Review, trust: &Trust, command: &str) {
+    let findings = trust.findings(review);
+    let said = |finding: &Finding| match finding.fact {
+        // It has just been told in full.
+        Fact::MissedTarget { .. } => format!("{}.", wording::headline(finding)),
+        _ => format!("{}. {}", wording::headline(finding), wording::detail(finding, review)),
+    };
+    document.list("Findings", findings.iter().map(|(finding, footing)| marked_item(&said(finding), footing)), 60);
+    if findings.is_empty() {
+        return;
+    }
+    document.heading("Guesses and causes");
+    document.paragraph(wording::trust::testing(&trust.trials));
+    trust.cause.iter().for_each(|cause| document.paragraph(wording::trust::cause(cause, review.run.scenario())));
+    if let Some(command) = wording::trust::further_test(trust, findings.iter().map(|(_, footing)| footing), command) {
+        document.paragraph("This tests the rest, however long it takes:");
+        document.verbatim(command);
+    }
 }
 
 fn measure_row(run: &Run, index: usize) -> Vec<crate::report::document::Toned> {

@@ -1,5 +1,6 @@
 //! Words and tones that several views share.
 
+use crate::balance::trust::{Footing, Trust};
 use crate::balance::{Judged, Standing};
 use crate::diagnostic::Error;
 use crate::diagnostic::plural;
@@ -25,6 +26,32 @@ pub fn target_item(target: &Judged, scenario: &Scenario) -> (Toned, String) {
         tone(Some(standing)).of(format!("{}:", standing.name())),
         format!("{}. {}", target.resolved.name, wording::summary(target, scenario)),
     )
+}
+
+pub fn footing_mark(footing: &Footing) -> Toned {
+    match footing {
+        Footing::Holds => Tone::Good,
+        Footing::Rests(_) => Tone::Unsure,
+        Footing::Untested | Footing::Unsettled => Tone::Plain,
+    }
+    .of(wording::trust::mark(footing))
+}
+
+/// Something that is said of the game, behind its mark and in front of what it rests on.
+pub fn marked_item(said: &str, footing: &Footing) -> (Toned, String) {
+    let (Toned { text, tone }, reliance) = (footing_mark(footing), wording::trust::reliance(footing));
+    (tone.of(format!("{text}:")), format!("{said} {}", reliance.unwrap_or_default()).trim_end().to_owned())
+}
+
+/// A target that is met says so if that rests on a guess.
+pub fn tested_target_item(target: &Judged, scenario: &Scenario, trust: &Trust) -> (Toned, String) {
+    let (lead, text) = target_item(target, scenario);
+    match trust.of_met(target).filter(|footing| matches!(footing, Footing::Rests(_))) {
+        Some(footing) => {
+            (lead, format!("{text} That rests on a guess. {}", wording::trust::reliance(&footing).unwrap_or_default()))
+        }
+        None => (lead, text),
+    }
 }
 
 /// To three figures: "0.0412", "2.76", "143".

@@ -5,6 +5,7 @@ mod fighters;
 mod findings;
 mod options;
 mod targets;
+pub mod trust;
 
 pub use advice::{feature_name, rule_of_thumb};
 pub use fighters::fighter_names;

@@ -1,0 +1,87 @@
+//! What one edit does to the imbalance and to the targets, and which edit points to the main cause.
+
+use super::edit::Edit;
+use super::imbalance::Imbalance;
+use super::targets::{Judged, Standing};
+use crate::diagnostic::Result;
+use crate::program::Ending;
+use crate::results::{Metric, Run};
+use crate::scenario::{Pairing, Scenario};
+
+#[derive(Clone)]
+pub struct Effect {
+    pub edit: Edit,
+    pub imbalance: f64,
+    /// Below 0 if the edit evens things out.
+    pub change: f64,
+    /// How much of the change could be noise.
+    pub margin: f64,
+    pub scores: Vec<(Pairing, f64)>,
+    /// The targets that were met and are now missed, and the reverse.
+    pub breaks: Vec<String>,
+    pub mends: Vec<String>,
+}
+
+/// Why a game cannot do with an edit.
+#[derive(Clone, Copy)]
+pub enum Need {
+    /// The rules no longer make sense, or fail as they are played.
+    Rules,
+    /// Duels that never end all score a half, which is no cure.
+    Ending,
+}
+
+impl Effect {
+    pub(super) fn of(edit: &Edit, before: &Run, after: Result<Run>) -> Result<Self, Need> {
+        let after = after.map_err(|_| Need::Rules)?;
+        if stalls(before, &after) {
+            return Err(Need::Ending);
+        }
+        let [was, now] = [before, &after].map(Imbalance::of);
+        let [earlier, later] = [before, &after].map(|run| Judged::all(run).unwrap_or_default());
+        let turned = |from: Standing, to: Standing| {
+            let stood = |name: &str| earlier.iter().any(|old| *old.resolved.name == *name && old.standing() == from);
+            let turned = later.iter().filter(|target| target.standing() == to && stood(&target.resolved.name));
+            turned.map(|target| target.resolved.name.to_string()).collect()
+        };
+        Ok(Self {
+            edit: edit.clone(),
+            imbalance: now.value,
+            change: now.value - was.value,
+            margin: was.margin.hypot(now.margin),
+            scores: after.figures(Metric::Score).map(|(pairing, score)| (pairing, score.value)).collect(),
+            breaks: turned(Standing::Met, Standing::Missed),
+            mends: turned(Standing::Missed, Standing::Met),
+        })
+    }
+
+    pub fn is_real(&self) -> bool {
+        self.change.abs() > self.margin + 1e-9
+    }
+
+    /// The greatest relief first. On a tie the narrower cause leads.
+    pub(super) fn rank(effects: &mut [Self]) {
+        let rank = |effect: &Self| match &effect.edit {
+            _ if !effect.is_real() => 0.0,
+            Edit::Rule(_) => effect.change - effect.margin - 1e-9,
+            edit if edit.evens_out_size() => effect.change + effect.margin + 1e-9,
+            _ => effect.change,
+        };
+        effects.sort_by(|one, other| rank(one).total_cmp(&rank(other)));
+    }
+
+    /// That size matters is no news, and a guess is not the game's, so either is named only for want of another.
+    pub fn main_cause<'e>(ranked: &'e [Self], scenario: &Scenario) -> Option<&'e Self> {
+        let helping = ranked.iter().filter(|effect| effect.is_real() && effect.change < 0.0);
+        helping.min_by_key(|effect| (effect.edit.moves_a_guess(scenario), effect.edit.evens_out_size()))
+    }
+}
+
+/// Whether most of the duels that used to end no longer do.
+pub(super) fn stalls(before: &Run, after: &Run) -> bool {
+    let timeouts = |run: &Run| {
+        let shares = run.figures(Metric::Share(Ending::Timeout)).map(|(_, share)| share.value);
+        shares.sum::<f64>() / run.outcomes.len() as f64
+    };
+    timeouts(after) > (1.0 + timeouts(before)) / 2.0
+}
