@@ -6,7 +6,7 @@ use super::edit::{Edit, edited, edits};
 use super::effect::{Effect, Need};
 use super::findings::{Finding, Statement};
 use super::imbalance::Imbalance;
-use super::trust::{Footing, Guess, Reruns, Trials};
+use super::trust::{Assertion, Guess, Reruns, Trials};
 use super::vary::{check_size, lean};
 use super::{Reach, Review, TOLERANCE};
 use crate::diagnostic::{Error, Result};
@@ -24,13 +24,24 @@ pub struct Explanation {
     /// Edits that the game cannot do with.
     pub needed: Vec<(Edit, Need)>,
     /// What is found of the whole game, or who wins each pairing that was asked about.
-    pub claims: Vec<(Claim, Footing)>,
+    pub claims: Vec<Claim>,
+    /// With a footing for each claim.
     pub trials: Trials,
 }
 
 pub enum Claim {
     Found(Box<Finding>),
-    Winner(String),
+    Winner(Statement),
+}
+
+impl Claim {
+    fn assertion(&self) -> Assertion {
+        let statements = match self {
+            Self::Found(finding) => finding.statements(),
+            Self::Winner(winner) => vec![winner.clone()],
+        };
+        Assertion { statements, pairings: None }
+    }
 }
 
 impl Explanation {
@@ -68,16 +79,15 @@ impl Explanation {
         let mut causes: Vec<Effect> = tried.into_iter().flatten().collect();
         Effect::rank(&mut causes);
 
-        let statements = if asked.is_some() { winners } else { Review::statements_of };
-        let trials = Trials::new(&mut Reruns::unlimited(&game, pairings, solver), &run, guesses, statements, progress)?;
-        let claims = if asked.is_some() {
-            let winner = |said: Statement| (Claim::Winner(said.claim.clone()), trials.footing(&[said]));
-            winners(run.clone())?.into_iter().map(winner).collect()
+        let (statements, claims): (fn(Run) -> _, Vec<Claim>) = if asked.is_some() {
+            (winners, winners(run.clone())?.into_iter().map(Claim::Winner).collect())
         } else {
-            let found =
-                |finding: Finding| (Claim::Found(finding.clone().into()), trials.footing(&finding.statements()));
-            Review::new(run.clone())?.findings.into_iter().map(found).collect()
+            let findings = Review::new(run.clone())?.findings.into_iter();
+            (Review::statements_of, findings.map(|finding| Claim::Found(finding.into())).collect())
         };
+        let assertions: Vec<Assertion> = claims.iter().map(Claim::assertion).collect();
+        let mut reruns = Reruns::unlimited(&game, pairings, solver);
+        let trials = Trials::new(&mut reruns, &assertions, &guesses, statements, progress)?;
         Ok(Self { imbalance: Imbalance::of(&run).value, run, causes, needed, claims, trials })
     }
 

@@ -28,11 +28,14 @@ impl Review {
         self.targets.iter().map(Judged::standing).max()
     }
 
+    pub fn met(&self) -> impl Iterator<Item = &Judged> {
+        self.targets.iter().filter(|target| target.standing() == Standing::Met)
+    }
+
     /// Those of its findings, and of the targets that it meets.
     pub fn statements_of(run: Run) -> Result<Vec<Statement>> {
         let review = Self::new(run)?;
-        let met = review.targets.iter().filter(|target| target.standing() == Standing::Met);
-        let met = met.map(|target| Statement::target_is_met(&target.resolved.name));
+        let met = review.met().map(|target| Statement::target_is_met(&target.resolved.name));
         Ok(review.findings.iter().flat_map(Finding::statements).chain(met).collect())
     }
 

@@ -36,7 +36,8 @@ impl Costs {
     pub fn of(&self, engine: EngineUsed) -> Work {
         Work(match engine {
             EngineUsed::Tables => self.beats,
-            EngineUsed::Columns => self.columns.unwrap_or(self.dice),
+            // Their estimate errs high, so that they are not chosen where they would lose.
+            EngineUsed::Columns => self.columns.unwrap_or(self.dice) / 4,
             _ => self.dice,
         })
     }

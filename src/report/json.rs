@@ -32,8 +32,8 @@ pub fn run(Dossier { review, trust, .. }: &Dossier, request: &Request, files: &[
             "kind": finding.fact.kind(),
             "headline": wording::headline(finding),
             "detail": wording::detail(finding, review),
-            "footing": wording::trust::mark(&footing),
-            "rests_on": wording::trust::reliance(&footing),
+            "footing": wording::trust::mark(footing),
+            "rests_on": wording::trust::reliance(footing),
         })
     });
     json!({

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::pace::{Pace, Probe};
 use crate::balance::edit::{Edit, edited};
 use crate::balance::effect::stalls;
 use crate::balance::{ResolvedTarget, TOLERANCE};
@@ -15,82 +16,93 @@ use crate::results::{Confidence, Metric, Outcomes, Run};
 use crate::rules::Game;
 use crate::scenario::Pairing;
 
-/// Fewer would settle only what is plain anyway.
-const LEAST_DUELS: u64 = 1_000;
-/// The pairings by which the cost of all is judged.
 const PROBES: usize = 6;
-/// Variants share many of their pairings, so one may cost this many times its even share.
-const SHARING: f64 = 2.0;
+/// Work that is nearly done is worth finishing.
+const OVERRUN: f64 = 1.75;
 /// Enough to see that duels no longer end.
 const SCOUTS: u64 = 20;
 
+#[derive(Clone)]
 pub struct Reruns {
     game: Arc<Game>,
     pairings: Vec<Pairing>,
     solver: Solver,
-    /// The pairings that are not fought, but taken from their reverse.
-    mirrored: FxHashSet<Pairing>,
-    allowance: Work,
+    /// If the side gives no edge, a pairing is taken from its reverse. These are fought all the same, for their measures.
+    halving: Option<FxHashSet<Pairing>>,
+    limit: Option<Limit>,
     spent: Work,
     /// What the solver has solved and will not solve again.
     solved: FxHashSet<u64>,
 }
 
+#[derive(Clone, Copy)]
+struct Limit {
+    allowance: Work,
+    pace: Pace,
+    /// The run's settings.
+    like: Settings,
+}
+
 impl Reruns {
     pub fn unlimited(game: &Arc<Game>, pairings: Vec<Pairing>, solver: Solver) -> Self {
-        let (mirrored, solved, spent) = Default::default();
-        Self { game: Arc::clone(game), pairings, solver, mirrored, allowance: Work(u64::MAX), spent, solved }
+        let (halving, limit, spent, solved) = Default::default();
+        Self { game: Arc::clone(game), pairings, solver, halving, limit, spent, solved }
     }
 
-    /// Fights only one of each pairing and its reverse. It is for games in which the side gives no edge.
     pub fn halve(&mut self) -> Result<()> {
-        let reads_more = |target: &ResolvedTarget| matches!(target.metric, Metric::Measure { .. } | Metric::Worth);
-        let targets = ResolvedTarget::all(&self.game)?.into_iter().filter(reads_more);
-        let needed: FxHashSet<Pairing> = targets.flat_map(|target| target.pairings).collect();
-        let has_reverse = |pairing: &Pairing| self.pairings.binary_search(&pairing.reversed()).is_ok();
-        let mirrored = self.pairings.iter().filter(|pairing| pairing.a < pairing.b && !needed.contains(pairing));
-        self.mirrored = mirrored.copied().filter(has_reverse).collect();
+        let of_measures = |target: &ResolvedTarget| matches!(target.metric, Metric::Measure { .. });
+        let targets = ResolvedTarget::all(&self.game)?.into_iter().filter(of_measures);
+        self.halving = Some(targets.flat_map(|target| target.pairings).collect());
         Ok(())
     }
 
-    /// Chooses a way of fighting at which so many variants fit the allowance. It is false if there is none.
-    pub fn fit(&mut self, variants: usize, allowance: Work, like: &Run) -> bool {
-        let fought = self.fought();
-        let share = allowance.shared_by(variants * fought.len());
-        let settings = if like.scenario().plays_best() {
-            // It must be solved however it is then played, so the run has shown the cost.
-            (like.work().shared_by(like.outcomes.len()) <= share.times(SHARING)).then_some(self.solver.settings)
-        } else {
-            self.affordable(&spread(&fought, PROBES), share, like.settings)
-        };
-        self.allowance = self.spent + allowance;
-        settings.inspect(|settings| self.solver.settings = *settings).is_some()
+    pub fn narrow(&mut self, mut pairings: Vec<Pairing>) {
+        pairings.sort_unstable();
+        pairings.dedup();
+        self.pairings = pairings;
     }
 
-    fn affordable(&self, probes: &[Pairing], share: Work, like: Settings) -> Option<Settings> {
-        let least = Settings { method: Method::Sample, duels: LEAST_DUELS.min(like.duels), seed: like.seed };
-        let most = share.times(SHARING);
-        let probed = |settings: Settings| {
-            let run = Run::of_some(&self.game, probes, &self.solver.with(settings)).ok()?;
-            Some((run.is_exact(), run.work().shared_by(probes.len())))
-        };
-        let solving = Settings { method: Method::ExactWithin(most.times(4.0).steps()), ..least };
-        if most > Work::LOWERING && matches!(probed(solving)?, (true, each) if each <= most) {
-            return Some(solving);
-        }
-        let (_, each) = probed(least).filter(|(_, each)| *each <= most)?;
-        Some(Settings { duels: (least.duels * (share.0 / each.0)).clamp(least.duels, like.duels), ..least })
+    /// Chooses a way of fighting that suits the allowance, and says for what share of the variants that will last.
+    pub fn fit(&mut self, variants: usize, allowance: Work, like: &Run) -> Option<f64> {
+        let share = allowance.shared_by(variants * self.fought().len());
+        let pace = match like.scenario().plays_best() {
+            true => Pace::of_best_play(like, self.solver.settings, share),
+            false => self.probe(like.settings).pace(share),
+        }?;
+        self.solver.settings = pace.settings;
+        self.limit = Some(Limit { allowance, pace, like: like.settings });
+        Some(share.0 as f64 / pace.each.0 as f64)
+    }
+
+    /// Once solving has used the allowance up, it goes over to sampling if the variants left would not fit. Says if it did.
+    pub fn hurry(&mut self, variants: usize) -> bool {
+        let is_solving =
+            matches!(self.solver.settings.method, Method::ExactWithin(_)) && !self.game.scenario.plays_best();
+        let Some(limit) = self.limit.filter(|limit| is_solving && self.spent > limit.allowance) else { return false };
+        let share = Work(limit.allowance.times(OVERRUN).0.saturating_sub(self.spent.0))
+            .shared_by(variants * self.fought().len());
+        let quicker = (limit.pace.each > share).then(|| self.probe(limit.like).sampling(share)).flatten();
+        let quicker = quicker.filter(|quicker| quicker.each < limit.pace.each);
+        quicker.inspect(|quicker| self.solver.settings = quicker.settings).is_some()
+    }
+
+    fn probe(&self, settings: Settings) -> Probe<'_> {
+        Probe { game: &self.game, pairings: spread(&self.fought(), PROBES), solver: &self.solver, settings }
+    }
+
+    pub fn is_limited(&self) -> bool {
+        self.limit.is_some()
     }
 
     pub fn has_allowance(&self) -> bool {
-        self.spent < self.allowance
+        self.limit.is_none_or(|limit| self.spent < limit.allowance.times(OVERRUN))
     }
 
     /// With no edit, the game as it stands.
     pub fn fight(&mut self, edit: Option<&Edit>) -> Result<Run> {
         let game = edit.map_or_else(|| Ok(Arc::clone(&self.game)), |edit| edited(&self.game, edit, &self.pairings))?;
         let half = self.counted(&game, &self.fought())?;
-        if self.mirrored.is_empty() {
+        if half.outcomes.len() == self.pairings.len() {
             return Ok(half);
         }
         if favours_a_side(&half) {
@@ -111,8 +123,12 @@ impl Reruns {
         !self.game.scenario.plays_best() && scouted().is_ok_and(|after| stalls(before, &after))
     }
 
-    fn fought(&self) -> Vec<Pairing> {
-        self.pairings.iter().copied().filter(|pairing| !self.mirrored.contains(pairing)).collect()
+    pub fn fought(&self) -> Vec<Pairing> {
+        let is_mirrored = |pairing: &Pairing| {
+            self.halving.as_ref().is_some_and(|needed| pairing.a < pairing.b && !needed.contains(pairing))
+                && self.pairings.binary_search(&pairing.reversed()).is_ok()
+        };
+        self.pairings.iter().copied().filter(|pairing| !is_mirrored(pairing)).collect()
     }
 
     fn counted(&mut self, game: &Arc<Game>, pairings: &[Pairing]) -> Result<Run> {

@@ -5,20 +5,23 @@ use std::sync::Arc;
 use super::cause::Cause;
 use super::guess::Guess;
 use super::reruns::{Reruns, spread};
-use super::trials::{Footing, Trials};
+use super::trials::{Assertion, Footing, Trials};
 use crate::balance::findings::{Fact, Finding, Statement};
 use crate::balance::imbalance::Imbalance;
-use crate::balance::vary::lean;
-use crate::balance::{Judged, Reach, Review, Standing, TOLERANCE};
+use crate::balance::vary::{lean, variant};
+use crate::balance::{Judged, Reach, Review, TOLERANCE};
 use crate::diagnostic::Result;
 use crate::engine::{Method, Progress, Settings, Solver, Work};
+use crate::results::Metric;
 use crate::rules::Game;
 use crate::scenario::Pairing;
 
 /// Even the quickest run may spend this much, which nobody will notice.
-const LEAST_WORK: Work = Work::millis(600);
+const LEAST_WORK: Work = Work::millis(800);
+/// Of the run's own work, for the guesses.
+const RUN_SHARE: f64 = 0.75;
 /// The search for the cause gets this much of the allowance again.
-const CAUSE_SHARE: f64 = 0.5;
+const CAUSE_SHARE: f64 = 0.4;
 /// An imbalance is a mean, which so many pairings tell well enough.
 const MOST_FOR_CAUSE: usize = 400;
 
@@ -31,6 +34,7 @@ pub enum Scrutiny {
 
 pub struct Trust {
     pub scrutiny: Scrutiny,
+    /// Its footings are those of the findings, and then of the targets that are met.
     pub trials: Trials,
     /// `None` if there is no imbalance to explain.
     pub cause: Option<Cause>,
@@ -38,79 +42,116 @@ pub struct Trust {
 
 impl Trust {
     pub fn new(review: &Review, scrutiny: Scrutiny, progress: &Progress) -> Result<Self> {
-        let run = &review.run;
-        let has_statements = !review.findings.is_empty() || !review.targets.is_empty();
-        let guesses = if has_statements { Guess::all(run.scenario()) } else { Vec::new() };
+        let (run, guesses) = (&review.run, Guess::all(review.run.scenario()));
         let is_uneven = run.has_duel() && !review.findings.is_empty() && Imbalance::of(run).value > TOLERANCE;
-        let mut trust = Self { scrutiny, trials: Trials::none_of(&guesses), cause: is_uneven.then(Cause::default) };
-        if scrutiny == Scrutiny::None || (guesses.is_empty() && !is_uneven) {
+        let trials = Trials::untried(review.findings.len() + review.met().count(), guesses.len());
+        let mut trust = Self { scrutiny, trials, cause: is_uneven.then(Cause::default) };
+        let is_in_doubt = !guesses.is_empty() && !trust.trials.footings.is_empty();
+        if scrutiny == Scrutiny::None || !(is_in_doubt || is_uneven) {
             return Ok(trust);
         }
-        let game = if run.has_duel() { lean(&run.game)? } else { Arc::clone(&run.game) };
-        let settings = Settings { method: Method::ExactWherePossible, ..run.settings }.for_variants();
-        let solver = Solver::new(settings, Arc::default());
-        let (inquiry, allowance) = (Inquiry { review, game, scrutiny }, run.work().max(LEAST_WORK));
-
-        let has_choices = review.findings.iter().any(|finding| finding.fact.is_about_choices());
-        let for_guesses = if has_choices { solver.clone().for_report() } else { solver.clone() };
-        if let Some(mut reruns) =
-            inquiry.reruns(inquiry.game.pairings.clone(), guesses.len(), allowance, for_guesses)?
-        {
-            progress.expect(guesses.len() as u64);
-            let control = reruns.fight(None)?;
-            trust.trials = Trials::new(&mut reruns, &control, guesses, Review::statements_of, progress)?;
-        }
-        if is_uneven {
-            let pairings = spread(&Reach::usual(&inquiry.game).pairings(&inquiry.game)?, MOST_FOR_CAUSE);
-            let suspects = Cause::suspects(&inquiry.game, &pairings);
-            if let Some(mut reruns) = inquiry.reruns(pairings, suspects.len(), allowance.times(CAUSE_SHARE), solver)? {
-                progress.expect(suspects.len() as u64);
-                trust.cause = Some(Cause::seek(&mut reruns, &suspects, progress)?);
-            }
-        }
+        let inquiry = Inquiry::new(review, scrutiny, progress)?;
+        let (trials, cause) = rayon::join(
+            || if is_in_doubt { inquiry.trials(&guesses) } else { Ok(None) },
+            || if is_uneven { inquiry.cause() } else { Ok(None) },
+        );
+        trust.trials = trials?.unwrap_or(trust.trials);
+        trust.cause = cause?.or(trust.cause);
         Ok(trust)
     }
 
     /// Those that hold come first, and then the worst.
-    pub fn findings<'r>(&self, review: &'r Review) -> Vec<(&'r Finding, Footing)> {
-        let marked = |finding: &'r Finding| (finding, self.trials.footing(&finding.statements()));
-        let mut findings: Vec<(&Finding, Footing)> = review.findings.iter().map(marked).collect();
+    pub fn findings<'r>(&'r self, review: &'r Review) -> Vec<(&'r Finding, &'r Footing)> {
+        let mut findings: Vec<(&Finding, &Footing)> = review.findings.iter().zip(&self.trials.footings).collect();
         findings.sort_by_key(|(_, footing)| !matches!(footing, Footing::Holds));
         findings
     }
 
     /// A target that is missed is a finding, and has its footing there.
-    pub fn of_met(&self, target: &Judged) -> Option<Footing> {
-        let is_told = target.standing() == Standing::Met && self.trials.has_guesses();
-        is_told.then(|| self.trials.footing(&[Statement::target_is_met(&target.resolved.name)]))
+    pub fn of_met(&self, target: &Judged, review: &Review) -> Option<&Footing> {
+        let place = review.met().position(|met| met.resolved.name == target.resolved.name)?;
+        self.trials.footings.get(review.findings.len() + place)
     }
 }
 
 struct Inquiry<'r> {
     review: &'r Review,
     game: Arc<Game>,
-    scrutiny: Scrutiny,
+    /// `None` if there is no limit.
+    allowance: Option<Work>,
+    progress: &'r Progress,
 }
 
-impl Inquiry<'_> {
-    /// `None` if there is no variant to fight, or no time for them.
+impl<'r> Inquiry<'r> {
+    fn new(review: &'r Review, scrutiny: Scrutiny, progress: &'r Progress) -> Result<Self> {
+        let run = &review.run;
+        let allowance = (scrutiny == Scrutiny::Quick).then(|| run.work().times(RUN_SHARE).max(LEAST_WORK));
+        let game = if run.has_duel() { lean(&run.game)? } else { Arc::clone(&run.game) };
+        // A search for a worth may come to fights of hundreds, and so no allowance could hold it.
+        let game = variant(&game, |scenario| {
+            let is_kept = |at: &usize| allowance.is_none() || !game.scenario.is_about_worth(*at);
+            scenario.targets =
+                (0..scenario.targets.len()).filter(is_kept).map(|at| scenario.targets[at].clone()).collect();
+            Ok(())
+        })?;
+        Ok(Self { review, game, allowance, progress })
+    }
+
+    /// Each search has its own, or what one solved would depend on how far the other had come.
+    fn solver(&self) -> Solver {
+        let settings = Settings { method: Method::ExactWherePossible, ..self.review.run.settings };
+        Solver::new(settings.for_variants(), Arc::default())
+    }
+
+    fn trials(&self, guesses: &[Guess]) -> Result<Option<Trials>> {
+        let Review { findings, targets, .. } = self.review;
+        let is_testable = |target: &Judged| self.allowance.is_none() || target.resolved.metric != Metric::Worth;
+        let about = |target: &Judged, statements: Vec<Statement>| {
+            is_testable(target).then(|| Assertion { statements, pairings: Some(target.resolved.pairings.clone()) })
+        };
+        let of_findings = findings.iter().map(|finding| match finding.fact {
+            Fact::MissedTarget { place, .. } => about(&targets[place], finding.statements()),
+            _ => Some(Assertion { statements: finding.statements(), pairings: None }),
+        });
+        let of_met = self.review.met().map(|met| about(met, vec![Statement::target_is_met(&met.resolved.name)]));
+        let all: Vec<Option<Assertion>> = of_findings.chain(of_met).collect();
+        let untestable: Vec<usize> = (0..all.len()).filter(|&at| all[at].is_none()).collect();
+        let assertions: Vec<Assertion> = all.into_iter().flatten().collect();
+
+        let has_choices = findings.iter().any(|finding| finding.fact.is_about_choices());
+        let solver = if has_choices { self.solver().for_report() } else { self.solver() };
+        let Some((mut reruns, _)) = self.reruns(self.game.pairings.clone(), guesses.len(), 1.0, solver)? else {
+            return Ok(None);
+        };
+        let mut trials = Trials::new(&mut reruns, &assertions, guesses, Review::statements_of, self.progress)?;
+        untestable.into_iter().for_each(|at| trials.footings.insert(at, Footing::Untested));
+        Ok(Some(trials))
+    }
+
+    fn cause(&self) -> Result<Option<Cause>> {
+        let pairings = spread(&Reach::usual(&self.game).pairings(&self.game)?, MOST_FOR_CAUSE);
+        let suspects = Cause::suspects(&self.game, &pairings);
+        let reruns = self.reruns(pairings, suspects.len(), CAUSE_SHARE, self.solver())?;
+        reruns.map(|(reruns, affordable)| Cause::seek(reruns, suspects, affordable, self.progress)).transpose()
+    }
+
+    /// With the share of the variants for which `part` of the allowance will last. `None` if that is too little.
     fn reruns(
         &self,
         pairings: Vec<Pairing>,
         variants: usize,
-        allowance: Work,
+        part: f64,
         solver: Solver,
-    ) -> Result<Option<Reruns>> {
+    ) -> Result<Option<(Reruns, f64)>> {
+        self.progress.expect(variants as u64);
         let mut reruns = Reruns::unlimited(&self.game, pairings, solver);
-        if variants == 0 || self.scrutiny == Scrutiny::Full {
-            return Ok((variants > 0).then_some(reruns));
-        }
+        let Some(allowance) = self.allowance else { return Ok(Some((reruns, 1.0))) };
         let (run, findings) = (&self.review.run, &self.review.findings);
         let tells_sides_apart = |fact: &Fact| matches!(fact, Fact::SideEdge { .. }) || fact.is_about_choices();
         if run.has_duel() && run.scenario().is_shared() && !findings.iter().any(|found| tells_sides_apart(&found.fact))
         {
             reruns.halve()?;
         }
-        Ok(reruns.fit(1 + variants, allowance, run).then_some(reruns))
+        Ok(reruns.fit(1 + variants, allowance.times(part), run).map(|affordable| (reruns, affordable)))
     }
 }

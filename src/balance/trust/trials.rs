@@ -2,7 +2,7 @@
 //!
 //! A variant may be fought with fewer duels than the run was, and noise must not pass for the effect of a guess. So a
 //! statement *stands* in a variant only if it clears the noise there, and *falls* only if the figures do not show it even
-//! when taken at face value. It must stand in the game itself too, when that is fought in the same way.
+//! when taken at face value. To fall, it must stand in the game itself when that is fought in the same way.
 
 use indexmap::IndexSet;
 
@@ -12,7 +12,16 @@ use crate::balance::findings::Statement;
 use crate::diagnostic::Result;
 use crate::engine::Progress;
 use crate::results::Run;
+use crate::scenario::Pairing;
 
+/// Something that is said of a game, such as one finding.
+pub struct Assertion {
+    pub statements: Vec<Statement>,
+    /// Those that are enough to test it, if it does not take them all.
+    pub pairings: Option<Vec<Pairing>>,
+}
+
+#[derive(Clone)]
 pub enum Footing {
     /// At every value that the assumed params were given.
     Holds,
@@ -23,23 +32,23 @@ pub enum Footing {
     Unsettled,
 }
 
+#[derive(Clone)]
 pub struct Reliance {
-    /// The nearest at which it falls.
+    /// The nearest at which it was seen to fall.
     pub guess: Guess,
     /// What is so there.
     pub instead: String,
-    /// The other params that can make it fall.
+    /// The other params that were seen to make it fall.
     pub others: Vec<String>,
 }
 
+type Statements = fn(Run) -> Result<Vec<Statement>>;
+
 /// What can be said of one run.
-#[derive(Default)]
 struct Said {
     surely: Vec<Statement>,
     at_face_value: Vec<Statement>,
 }
-
-type Statements = fn(Run) -> Result<Vec<Statement>>;
 
 impl Said {
     fn of(run: Run, statements: Statements) -> Result<Self> {
@@ -60,77 +69,91 @@ impl Said {
     }
 }
 
-#[derive(Default)]
+/// How one assertion has fared so far.
+struct Record<'a> {
+    assertion: &'a Assertion,
+    /// Each with what is so instead, the farthest first.
+    falls: Vec<(Guess, String)>,
+    has_always_stood: bool,
+}
+
+impl Record<'_> {
+    fn note(&mut self, guess: &Guess, said: &Said, control: &Said) {
+        let statements = || self.assertion.statements.iter();
+        self.has_always_stood &= statements().all(|statement| said.upholds(statement));
+        if let Some(fallen) = statements().find(|statement| control.upholds(statement) && !said.allows(statement)) {
+            let successor = said.all().find(|other| other.topic == fallen.topic && !control.allows(other));
+            self.falls.push((guess.clone(), successor.map_or(&fallen.denial, |other| &other.claim).clone()));
+        }
+    }
+
+    fn footing(mut self, is_complete: bool) -> Footing {
+        let Some((guess, instead)) = self.falls.pop() else {
+            return match (is_complete, self.has_always_stood) {
+                (true, true) => Footing::Holds,
+                (true, false) => Footing::Unsettled,
+                (false, _) => Footing::Untested,
+            };
+        };
+        let mut others: IndexSet<String> = self.falls.into_iter().rev().map(|(other, _)| other.param).collect();
+        others.shift_remove(&guess.param);
+        Footing::Rests(Box::new(Reliance { guess, instead, others: others.into_iter().collect() }))
+    }
+}
+
 pub struct Trials {
-    control: Said,
-    tried: Vec<(Guess, Said)>,
+    /// For each assertion.
+    pub footings: Vec<Footing>,
+    /// How many values the assumed params can be given, and how many were tried.
+    pub guesses: usize,
+    pub tried: usize,
     /// Those with which the rules fail.
     pub failed: Vec<Guess>,
-    /// Those for which there was no time.
-    pub left: usize,
 }
 
 impl Trials {
-    /// `control` is the game itself, as the reruns fight it.
+    /// Under an allowance, an assertion that has fallen is not tested further.
     pub fn new(
         reruns: &mut Reruns,
-        control: &Run,
-        guesses: Vec<Guess>,
+        assertions: &[Assertion],
+        guesses: &[Guess],
         statements: Statements,
         progress: &Progress,
     ) -> Result<Self> {
-        let mut trials = Self { control: Said::of(control.clone(), statements)?, ..Self::none_of(&guesses) };
-        for guess in guesses {
-            if !reruns.has_allowance() {
+        let mut control = Said::of(reruns.fight(None)?, statements)?;
+        let mut records: Vec<Record<'_>> = assertions
+            .iter()
+            .map(|assertion| Record { assertion, falls: Vec::new(), has_always_stood: true })
+            .collect();
+        let (mut tried, mut failed) = (0, Vec::new());
+        for (at, guess) in guesses.iter().enumerate() {
+            let is_open = |record: &&mut Record<'_>| record.falls.is_empty() || !reruns.is_limited();
+            let open: Vec<&mut Record<'_>> = records.iter_mut().filter(is_open).collect();
+            if open.is_empty() || !reruns.has_allowance() {
                 break;
             }
-            match reruns.fight(Some(&guess.edit())).and_then(|run| Said::of(run, statements)) {
-                Ok(said) => trials.tried.push((guess, said)),
-                Err(_) => trials.failed.push(guess),
+            let needed: Option<Vec<&[Pairing]>> = open.iter().map(|open| open.assertion.pairings.as_deref()).collect();
+            needed.filter(|_| reruns.is_limited()).inspect(|needed| reruns.narrow(needed.concat()));
+            if reruns.hurry(guesses.len() - at) {
+                control = Said::of(reruns.fight(None)?, statements)?;
             }
-            trials.left -= 1;
+            match reruns.fight(Some(&guess.edit())).and_then(|run| Said::of(run, statements)) {
+                Ok(said) => {
+                    open.into_iter().for_each(|record| record.note(guess, &said, &control));
+                    tried += 1;
+                }
+                Err(_) => failed.push(guess.clone()),
+            }
             progress.advance(1);
         }
-        Ok(trials)
+        let is_complete = tried + failed.len() == guesses.len() && (tried > 0 || guesses.is_empty());
+        let footings = records.into_iter().map(|record| record.footing(is_complete)).collect();
+        Ok(Self { footings, guesses: guesses.len(), tried, failed })
     }
 
-    pub fn none_of(guesses: &[Guess]) -> Self {
-        Self { left: guesses.len(), ..Self::default() }
-    }
-
-    pub fn tried(&self) -> usize {
-        self.tried.len()
-    }
-
-    /// Whether the scenario has any assumed param that can be moved.
-    pub fn has_guesses(&self) -> bool {
-        self.tried() + self.failed.len() + self.left > 0
-    }
-
-    /// Of something that says all these things.
-    pub fn footing(&self, statements: &[Statement]) -> Footing {
-        let stands = |said: &Said| statements.iter().all(|statement| said.upholds(statement));
-        match self.reliance(statements) {
-            Some(reliance) => Footing::Rests(Box::new(reliance)),
-            None if !self.has_guesses() => Footing::Holds,
-            None if self.left > 0 || self.tried.is_empty() => Footing::Untested,
-            None if self.tried.iter().all(|(_, said)| stands(said)) => Footing::Holds,
-            None => Footing::Unsettled,
-        }
-    }
-
-    fn reliance(&self, statements: &[Statement]) -> Option<Reliance> {
-        let upheld = || statements.iter().filter(|statement| self.control.upholds(statement));
-        let nearest_first = self.tried.iter().rev();
-        let mut falls = nearest_first
-            .filter_map(|(guess, said)| Some((guess, said, upheld().find(|statement| !said.allows(statement))?)));
-        let (guess, said, fallen) = falls.next()?;
-        let successor = said.all().find(|other| other.topic == fallen.topic && !self.control.allows(other));
-        let others: IndexSet<&String> = falls.map(|(other, ..)| &other.param).collect();
-        Some(Reliance {
-            guess: guess.clone(),
-            instead: successor.map_or(&fallen.denial, |successor| &successor.claim).clone(),
-            others: others.into_iter().filter(|other| **other != guess.param).cloned().collect(),
-        })
+    /// With no guesses, everything holds.
+    pub fn untried(assertions: usize, guesses: usize) -> Self {
+        let footing = if guesses == 0 { Footing::Holds } else { Footing::Untested };
+        Self { footings: vec![footing; assertions], guesses, tried: 0, failed: Vec::new() }
     }
 }

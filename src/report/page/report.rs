@@ -51,7 +51,7 @@ pub fn report(
         .targets
         .iter()
         .filter(|target| target.standing() != Standing::Missed)
-        .map(|target| tested_target_item(target, scenario, trust));
+        .map(|target| tested_target_item(target, review, trust));
     let measures = scenario
         .measures
         .iter()
@@ -73,7 +73,7 @@ pub fn report(
         "tone": tone(review.standing()),
         "precision": precision(run),
         "testing": wording::trust::testing(&trust.trials),
-        "further_test": wording::trust::further_test(trust, marked.iter().map(|(_, footing)| footing), &request.command),
+        "further_test": wording::trust::further_test(trust, marked.iter().map(|(_, footing)| *footing), &request.command),
         "cause": trust.cause.as_ref().map(|cause| wording::trust::cause(cause, scenario)),
         "findings": findings.collect::<Value>(),
         "other_targets": others.take(MOST_LISTED).collect::<Vec<_>>(),

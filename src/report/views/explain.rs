@@ -40,7 +40,7 @@ pub fn document(explanation: &Explanation, is_asked: bool) -> Document {
     }
 
     let (real, idle): (Vec<&Effect>, Vec<&Effect>) = causes.iter().partition(|cause| cause.is_real());
-    document.charts.push(("explain".to_owned(), chart(&real, scenario)));
+    document.show([("explain".to_owned(), chart(&real, scenario))]);
     let has_side_effects = real.iter().any(|cause| !trust::side_effects(cause).is_empty());
     let header = ["Edit", RELIEF, if is_one_pairing { "Score after" } else { "Imbalance after" }, "Side effects"];
     let columns = 3 + usize::from(has_side_effects);
@@ -81,11 +81,12 @@ fn need(edit: &Edit, why: Need) -> String {
 }
 
 fn tell_footings(document: &mut Document, Explanation { claims, trials, .. }: &Explanation) {
-    let mut claims: Vec<&(Claim, Footing)> = claims.iter().filter(|_| trials.has_guesses()).collect();
+    let mut claims: Vec<(&Claim, &Footing)> =
+        claims.iter().zip(&trials.footings).filter(|_| trials.guesses > 0).collect();
     claims.sort_by_key(|(_, footing)| !matches!(footing, Footing::Holds));
-    let item = |(claim, footing): &(Claim, Footing)| match claim {
+    let item = |(claim, footing): (&Claim, &Footing)| match claim {
         Claim::Found(finding) => marked_item(&format!("{}.", wording::headline(finding)), footing),
-        Claim::Winner(winner) => marked_item(&format!("{winner}."), footing),
+        Claim::Winner(winner) => marked_item(&format!("{}.", winner.claim), footing),
     };
     document.list("For the sceptic", claims.into_iter().map(item), 2 * MOST_CAUSES);
     document.paragraph(trust::testing(trials));

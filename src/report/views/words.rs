@@ -1,7 +1,7 @@
 //! Words and tones that several views share.
 
 use crate::balance::trust::{Footing, Trust};
-use crate::balance::{Judged, Standing};
+use crate::balance::{Judged, Review, Standing};
 use crate::diagnostic::Error;
 use crate::diagnostic::plural;
 use crate::engine::Worth;
@@ -44,11 +44,11 @@ pub fn marked_item(said: &str, footing: &Footing) -> (Toned, String) {
 }
 
 /// A target that is met says so if that rests on a guess.
-pub fn tested_target_item(target: &Judged, scenario: &Scenario, trust: &Trust) -> (Toned, String) {
-    let (lead, text) = target_item(target, scenario);
-    match trust.of_met(target).filter(|footing| matches!(footing, Footing::Rests(_))) {
+pub fn tested_target_item(target: &Judged, review: &Review, trust: &Trust) -> (Toned, String) {
+    let (lead, text) = target_item(target, review.run.scenario());
+    match trust.of_met(target, review).filter(|footing| matches!(footing, Footing::Rests(_))) {
         Some(footing) => {
-            (lead, format!("{text} That rests on a guess. {}", wording::trust::reliance(&footing).unwrap_or_default()))
+            (lead, format!("{text} That rests on a guess. {}", wording::trust::reliance(footing).unwrap_or_default()))
         }
         None => (lead, text),
     }

@@ -27,22 +27,33 @@ pub fn reliance(footing: &Footing) -> Option<String> {
 
 /// Only our own first words lose their capital, and never a designer's name.
 fn in_a_clause(sentence: &str) -> String {
-    const OWN: [&str; 9] =
-        ["The ", "There is ", "That ", "No ", "Neither ", "Some duels ", "Growing ", "Acting ", "Side "];
-    let is_own = OWN.iter().any(|start| sentence.starts_with(start)) || sentence.starts_with("Size ");
+    const OWN: [&str; 11] = [
+        "It ",
+        "Size ",
+        "The ",
+        "There is ",
+        "That ",
+        "No ",
+        "Neither ",
+        "Some duels ",
+        "Growing ",
+        "Acting ",
+        "Side ",
+    ];
+    let is_own = OWN.iter().any(|start| sentence.starts_with(start));
     if is_own { sentence[..1].to_lowercase() + &sentence[1..] } else { sentence.to_owned() }
 }
 
 /// What the marks mean in this run.
 pub fn testing(trials: &Trials) -> String {
-    let tried = plural(trials.tried(), "other value");
-    let told = match (trials.tried(), trials.left) {
-        _ if !trials.has_guesses() => "No param is assumed, so no finding rests on one.".to_owned(),
+    let (tried, all) = (trials.tried + trials.failed.len(), plural(trials.guesses, "other value"));
+    let told = match (tried, trials.guesses) {
+        (_, 0) => "No param is assumed, so no finding rests on one.".to_owned(),
         (0, _) => "The assumed params were not tested.".to_owned(),
-        (_, 0) => format!("The assumed params were moved across their ranges, one at a time, to {tried}."),
-        (_, left) => {
-            format!("The assumed params were moved, one at a time, to {tried}. There was no time for {left} more.")
+        _ if tried == trials.guesses => {
+            format!("The assumed params were moved across their ranges, one at a time, to {all}.")
         }
+        _ => format!("The assumed params were moved, one at a time, to {tried} of the {all} in their ranges."),
     };
     let failed: Vec<String> = trials.failed.iter().map(|guess| guess.edit().describe()).collect();
     if failed.is_empty() { told } else { format!("{told} The game cannot be played with {}.", listed(&failed, 4)) }
@@ -58,7 +69,7 @@ pub fn further_test<'f>(trust: &Trust, mut footings: impl Iterator<Item = &'f Fo
 pub fn cause(Cause { imbalance, main, is_complete }: &Cause, scenario: &Scenario) -> String {
     match (main, is_complete) {
         (Some(main), true) => main_cause("The main cause", main, *imbalance, scenario),
-        (Some(main), false) => main_cause("The largest cause that there was time to find", main, *imbalance, scenario),
+        (Some(main), false) => main_cause("The likeliest main cause", main, *imbalance, scenario),
         (None, true) => no_cause(*imbalance),
         (None, false) => "The main cause was not found in the time allowed.".to_owned(),
     }
