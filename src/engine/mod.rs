@@ -43,7 +43,7 @@ pub use outcome::{EngineUsed, Losses, Outcome, Worth};
 pub use progress::Progress;
 pub use settings::{Method, Settings};
 pub use solver::{Solver, thread_pool};
-pub use summary::Summary;
+pub use summary::{Chance, Summary};
 pub use tactics::Tactics;
 pub use telling::Wanted;
 pub use uses::OptionUse;

@@ -47,9 +47,12 @@ impl Outcome {
     /// As if every figure were exact.
     pub fn at_face_value(&self) -> Self {
         let mut outcome = self.clone();
-        let lengths = outcome.duel.iter_mut().map(|duel| &mut duel.rounds);
-        lengths.chain(&mut outcome.measures).for_each(|summary| summary.samples = 0);
+        outcome.summaries().for_each(|summary| summary.samples = 0);
         outcome
+    }
+
+    pub(super) fn summaries(&mut self) -> impl Iterator<Item = &mut Summary> {
+        self.duel.iter_mut().map(|duel| &mut duel.rounds).chain(&mut self.measures)
     }
 
     /// With the sides exchanged, in rules that treat them alike. Only who wins and how soon carry over.

@@ -20,6 +20,8 @@ use crate::scenario::Pairing;
 
 /// Histograms are kept for up to this many pairings and measures.
 const MOST_HISTOGRAMS: usize = 100_000;
+/// Their distributions share this many values.
+const MOST_CHANCES: usize = 1_000_000;
 /// The memory of solved pairings stops growing here.
 const MOST_REMEMBERED: usize = 200_000;
 
@@ -124,7 +126,10 @@ impl Solver {
         });
         let outcome = outcome.map_err(|unsolved| game.in_pairing(explained(unsolved, game, &program), pairing))?;
         let likeness = if program.fight.is_some() { program.play_print } else { fingerprint };
-        let outcome = Arc::new(Outcome { fingerprint: likeness as u64, ..outcome });
+        let mut outcome = Outcome { fingerprint: likeness as u64, ..outcome };
+        let most_chances = (MOST_CHANCES / (game.pairings.len() * (1 + outcome.measures.len()))).max(1);
+        outcome.summaries().flat_map(|summary| &mut summary.histogram).for_each(|kept| kept.coarsen(most_chances));
+        let outcome = Arc::new(outcome);
         let is_exact =
             outcome.duel.iter().map(|duel| &duel.rounds).chain(&outcome.measures).all(|summary| summary.samples == 0);
         let mut solved = solved();

@@ -42,6 +42,16 @@ pub struct Histogram {
     /// The least and the most that the bars hold.
     pub ends: [f64; 2],
     pub shares: Vec<f32>,
+    /// The whole distribution, in order.
+    pub chances: Vec<Chance>,
+}
+
+/// Of a value, or of all from `value` to `up_to`.
+#[derive(Clone, Copy, Debug)]
+pub struct Chance {
+    pub value: f64,
+    pub up_to: f64,
+    pub chance: f64,
 }
 
 impl Histogram {
@@ -75,6 +85,21 @@ impl Histogram {
             }
         }
         let last = if unit == Unit::Fraction { end } else { start + width * shares.len() as f64 - 1.0 };
-        Self { ends: [start, last], shares }
+        let chances = values.chunk_by(|one, other| one.0 == other.0).map(|same| Chance {
+            value: same[0].0,
+            up_to: same[0].0,
+            chance: same.iter().map(|(_, weight)| weight).sum::<f64>() / total,
+        });
+        Self { ends: [start, last], shares, chances: chances.collect() }
+    }
+
+    /// Gathers neighbouring values until there are no more than `most` chances.
+    pub fn coarsen(&mut self, most: usize) {
+        let gathered = self.chances.chunks(self.chances.len().div_ceil(most).max(1)).map(|near| Chance {
+            value: near[0].value,
+            up_to: near[near.len() - 1].up_to,
+            chance: near.iter().map(|each| each.chance).sum(),
+        });
+        self.chances = gathered.collect();
     }
 }

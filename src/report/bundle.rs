@@ -14,6 +14,7 @@ use crate::results::{Files, Frame, Listing, Parts};
 
 const RECORD: &str = "run.json";
 const CHOICES: &str = "choices.csv";
+const DISTRIBUTIONS: &str = "distributions.csv";
 pub const EVERY_RUN: [&str; 4] = [RECORD, "index.html", "results.csv", "measures.csv"];
 /// A larger table stays beside the page, and is not put into it.
 const MOST_DOWNLOADED_ROWS: usize = 10_000;
@@ -98,6 +99,10 @@ pub fn of_run<'a>(dossier: &'a Dossier, request: &Request) -> Result<(Files<'a>,
         files.add(name, bytes.as_slice());
         downloads.extend((table.rows(run) > 0).then_some((name, Some(bytes))));
     }
+    if run.has_distributions() {
+        files.stream(DISTRIBUTIONS, |out| run.distributions().write_csv(out));
+        downloads.push((DISTRIBUTIONS, None));
+    }
     files.stream("results.parquet", |out| Listing::Results.parts(run).write_parquet(out));
     files.add("index.html", page::report(dossier, &charts, &downloads, request)?);
     add_charts(&mut files, charts.duels.iter().chain(&charts.picks).chain(&charts.measures).chain(&charts.options));
@@ -129,10 +134,11 @@ pub fn earlier_scenario(folder: &Path) -> Option<PathBuf> {
     record["source"].as_str().map(|way| folder.join(way)).or_else(|| record["scenario"].as_str().map(PathBuf::from))
 }
 
-/// The charts and the choices of the last run in this folder. Those that the next does not write would mislead.
+/// The charts and the optional tables of the last run in this folder. Those that the next does not write would mislead.
 pub fn earlier_charts(folder: &Path) -> Vec<String> {
     let is_chart = |name: &&str| {
-        (name.ends_with(".svg") || name.ends_with(".png") || *name == CHOICES) && !name.contains(['/', '\\', ':'])
+        (name.ends_with(".svg") || name.ends_with(".png") || [CHOICES, DISTRIBUTIONS].contains(name))
+            && !name.contains(['/', '\\', ':'])
     };
     let record = record_in(folder).unwrap_or_default();
     record["files"]
