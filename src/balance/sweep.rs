@@ -14,6 +14,8 @@ use crate::scenario::Value;
 
 pub struct Sweep {
     pub varied: Vec<Vary>,
+    /// For each knob, the place of the value that the scenario has, if that is among them.
+    pub present: Vec<Option<usize>>,
     /// The last knob varies fastest.
     pub points: Vec<Point>,
     /// The values at which the rules fail, and why.
@@ -72,7 +74,8 @@ impl Sweep {
             (at, outcome)
         });
         let tried: Vec<_> = tried.collect();
-        let mut sweep = Self { varied, points: Vec::new(), skipped: Vec::new() };
+        let present = varied.iter().map(|vary| vary.place_of_present(&game.scenario)).collect();
+        let mut sweep = Self { varied, present, points: Vec::new(), skipped: Vec::new() };
         for (at, outcome) in tried {
             match outcome {
                 Ok(point) => sweep.points.push(point),
@@ -106,6 +109,10 @@ impl Sweep {
             imbalance: run.has_duel().then(|| Imbalance::of(&run).value),
             run,
         })
+    }
+
+    pub fn is_present(&self, point: &Point) -> bool {
+        point.at.iter().zip(&self.present).all(|(&at, &present)| Some(at) == present)
     }
 
     /// "health=20, guard=9".

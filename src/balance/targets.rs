@@ -38,10 +38,8 @@ impl Case {
     }
 
     pub fn name(&self, scenario: &Scenario) -> String {
-        let [a, b] = scenario.rosters();
-        let rows =
-            self.b.map_or_else(|| a[self.a].label(), |at| format!("{} against {}", a[self.a].label(), b[at].label()));
-        scenario.in_setting(rows, self.setting)
+        let of_row = || scenario.in_setting(scenario.rosters()[0][self.a].label(), self.setting);
+        self.pairing().map_or_else(of_row, |pairing| scenario.pairing_name(pairing))
     }
 }
 

@@ -37,6 +37,15 @@ impl Vary {
         Ok(Self { name: name.trim().to_owned(), knobs, values })
     }
 
+    /// Of the value that all its knobs have now.
+    pub fn place_of_present(&self, scenario: &Scenario) -> Option<usize> {
+        let is_same = |one: &Value, other: &Value| match one.amount() {
+            Some(amount) => Some(amount) == other.amount(),
+            None => one.to_string().eq_ignore_ascii_case(&other.to_string()),
+        };
+        self.values.iter().position(|value| self.knobs.iter().all(|knob| is_same(scenario.value_of(knob), value)))
+    }
+
     /// Each param that has a range and is the game's own: not a guess, nor one of `[across]`.
     pub fn unassumed(game: &Game) -> Result<Vec<Self>> {
         let scenario = &game.scenario;

@@ -152,6 +152,11 @@ impl Estimate {
         ]
     }
 
+    /// Whether a reader would see the two as one figure.
+    pub fn ties(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+
     /// The same share, from the other side.
     pub fn opposite(&self) -> Self {
         Self { value: 1.0 - self.value, ..*self }

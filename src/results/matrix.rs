@@ -1,6 +1,7 @@
 //! One figure for each row against each, or gathered for each size against each.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use polars::prelude::Column;
 
@@ -61,6 +62,8 @@ pub struct Matrix {
     pub sides: [Vec<Entrant>; 2],
     /// Whether one roster serves both sides, which then list the same entrants.
     pub is_shared: bool,
+    /// What the scenario calls the entrants of each side, if it says.
+    pub axes: Option<[Arc<str>; 2]>,
     /// Row by row. A pairing that was not fought has none.
     cells: Vec<Option<Estimate>>,
 }
@@ -105,7 +108,7 @@ impl Matrix {
             cells[a * rows[1].len() + b] = Some(figure);
         }
         let sides = [0, 1].map(|side| rows[side].iter().map(|&row| Entrant::of_row(scenario, side, row)).collect());
-        Self { metric, setting, sides, is_shared, cells }
+        Self { metric, setting, sides, is_shared, axes: scenario.axes.clone(), cells }
     }
 
     /// Smallest first, each cell the mean of the pairings of those two sizes.
@@ -128,7 +131,12 @@ impl Matrix {
             let [a, b] = [0, 1].map(|side| sides[side].partition_point(|tied| tied.size < fought[group[0]].0[side]));
             cells[a * sides[1].len() + b] = Estimate::mean(group.iter().map(|&at| fought[at].1));
         }
-        Ok(Self { sides, cells, ..*self })
+        Ok(Self { sides, cells, axes: self.axes.clone(), ..*self })
+    }
+
+    /// "size" and "opponent", unless the scenario has its own words.
+    pub fn nouns(&self) -> [&str; 2] {
+        self.axes.as_ref().map_or(["size", "opponent"], |axes| axes.each_ref().map(|noun| &**noun))
     }
 
     /// Whether its rows are too many to read, and its sizes are far fewer.
@@ -163,7 +171,7 @@ impl Matrix {
     }
 
     /// The score of `a` where it stands on side `b`.
-    fn reversed(&self, a: usize, b: usize) -> Option<Estimate> {
+    pub(super) fn reversed(&self, a: usize, b: usize) -> Option<Estimate> {
         self.is_shared.then(|| self.cell(b, a))?.map(|score| score.opposite())
     }
 

@@ -64,6 +64,11 @@ pub const SCENARIO: &[Key] = &[
     key("opponents", Shape::Roster, "Side b's roster, where it differs from sizes."),
     key("teams", Shape::Teams, "Side a's line-ups: lists of rows, or tables of rows with their counts."),
     key("rivals", Shape::Teams, "Side b's line-ups, where they differ from teams."),
+    key(
+        "axes",
+        Shape::Words,
+        "What one row of each roster is called, as [\"hero\", \"load\"]. Default size and opponent.",
+    ),
     key("size_order", Shape::Words, "The words that stand for sizes, smallest first."),
     key("name_column", Shape::Text, "The heading of the names in a roster's file. Default name."),
     key("size_column", Shape::Text, "The heading of the sizes in a roster's file. Default size."),

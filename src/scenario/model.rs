@@ -24,6 +24,8 @@ pub struct Scenario {
     /// Line-ups, which take the rosters' place in the pairings.
     pub teams: Option<Vec<Arc<Row>>>,
     pub rivals: Option<Vec<Arc<Row>>>,
+    /// What a report calls one row of side `a`, and one of side `b`.
+    pub axes: Option<[Arc<str>; 2]>,
     /// The words that stand for sizes 1, 2, 3 and so on.
     pub size_order: Vec<String>,
     /// Conditions that keep some rows, and some pairings.

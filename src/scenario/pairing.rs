@@ -47,7 +47,12 @@ impl Scenario {
     /// "Small against Large".
     pub fn pairing_name(&self, pairing: Pairing) -> String {
         let [a, b] = self.pairing(pairing);
-        self.in_setting(format!("{} against {}", a.label(), b.label()), pairing.setting)
+        self.in_setting(format!("{} {} {}", a.label(), self.versus(), b.label()), pairing.setting)
+    }
+
+    /// Things that have names of their own and never fight are not against each other.
+    pub fn versus(&self) -> &'static str {
+        if self.axes.is_some() && self.duel.is_none() { "with" } else { "against" }
     }
 
     /// In the first setting.

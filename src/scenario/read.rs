@@ -52,6 +52,7 @@ fn read(path: &Path, files: &mut Sources) -> Result<Scenario> {
         name,
         across: top.optional("across", |item| across::read(item, &params))?.unwrap_or_default(),
         params,
+        axes: top.optional("axes", axes)?,
         only: top.optional("only", Item::formula)?,
         pairs: top.optional("pairs", Item::formula)?,
         duels: top.optional("duels", duels)?,
@@ -245,6 +246,13 @@ fn words(item: &Item) -> Result<Vec<Text>> {
         Some(twice) => Err(twice.span.error(format!("`{}` stands twice in this list", twice.value)).hint("remove one")),
         None => Ok(words),
     }
+}
+
+fn axes(item: &Item) -> Result<[Arc<str>; 2]> {
+    let nouns = item.list()?.iter().map(|noun| Ok(one_line(&name(noun)?.value).into()));
+    nouns.collect::<Result<Vec<_>>>()?.try_into().map_err(|_| {
+        item.span.error("`axes` takes two words, one for each side").hint("write `axes = [\"hero\", \"load\"]`")
+    })
 }
 
 fn a_move(name: &str, item: &Item) -> Result<Move> {

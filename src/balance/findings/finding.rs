@@ -1,6 +1,6 @@
 //! What a finding holds. Rows and sizes stand as their labels.
 
-use crate::results::Estimate;
+use crate::results::{Estimate, Meeting};
 use crate::scenario::Pairing;
 
 #[derive(Clone)]
@@ -32,20 +32,20 @@ pub enum Fact {
         worst: SizeStep,
         scores: [Estimate; 2],
     },
-    /// At the worst, the larger's score against the smaller; or if they never meet, the two overall scores.
     Cliff {
         steps: Vec<SizeStep>,
         of_steps: usize,
         worst: SizeStep,
-        larger: Estimate,
-        smaller: Option<Estimate>,
+        height: Height,
+        /// Whether another is as steep.
+        is_tied: bool,
     },
     Alike {
         groups: Vec<Vec<String>>,
     },
     /// Each with its score against the next.
     Cycle {
-        ring: Vec<(String, Estimate)>,
+        ring: Vec<(String, Meeting)>,
     },
     /// The farthest from its size first.
     StandsOut {
@@ -55,6 +55,8 @@ pub enum Fact {
         pairings: usize,
         of_pairings: usize,
         worst: Estimate,
+        /// How many other pairings stall as often.
+        ties: usize,
     },
     SideEdge {
         side: &'static str,
@@ -102,9 +104,23 @@ pub struct Extreme {
     pub names: Vec<String>,
     /// "other size" or "opponent".
     pub others: &'static str,
-    pub closest: [String; 2],
-    pub score: Estimate,
+    /// The one of them whose figures these are.
+    pub told: String,
+    /// Several, if they tie.
+    pub closest: Vec<String>,
+    pub score: Meeting,
     pub overall: Estimate,
+    /// Whether that takes in its match against itself.
+    pub counts_mirror: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Height {
+    /// The winner's score against its neighbour.
+    LargerWins(Meeting),
+    SmallerWins(Meeting),
+    /// For neighbours that never meet: the overall scores of the smaller and of the larger.
+    Overall([Estimate; 2]),
 }
 
 /// A row, and the overall scores of it and of its size.

@@ -17,13 +17,16 @@ struct Highest {
     pairing: Pairing,
     figure: Estimate,
     count: usize,
+    /// How many others are as high.
+    ties: usize,
 }
 
 /// Of the figures that are clearly above `floor`.
 fn above(figures: impl Iterator<Item = (Pairing, Estimate)>, floor: f64, confidence: Confidence) -> Option<Highest> {
     let clear: Vec<(Pairing, Estimate)> = figures.filter(|(_, figure)| figure.bounds(confidence)[0] > floor).collect();
     let &(pairing, figure) = clear.iter().max_by(|one, other| one.1.value.total_cmp(&other.1.value))?;
-    Some(Highest { pairing, figure, count: clear.len() })
+    let ties = clear.iter().filter(|(_, other)| other.ties(&figure)).count() - 1;
+    Some(Highest { pairing, figure, count: clear.len(), ties })
 }
 
 /// The greater edge that the scores show for one party or the other, with that party's name.
@@ -51,8 +54,12 @@ fn figures<'a>(
 pub fn stalemates(run: &Run, standings: &Standings) -> Option<Finding> {
     let timeouts = figures(standings, |pairing| Some(Metric::Share(Ending::Timeout).of(&run.outcomes[&pairing])));
     let worst = above(timeouts, STALEMATE, standings.confidence)?;
-    let fact =
-        Fact::Stalemate { pairings: worst.count, of_pairings: standings.rows.figures().count(), worst: worst.figure };
+    let fact = Fact::Stalemate {
+        pairings: worst.count,
+        of_pairings: standings.rows.figures().count(),
+        worst: worst.figure,
+        ties: worst.ties,
+    };
     Some(fact.found(0.2 + 0.6 * worst.figure.value, Some(worst.pairing)))
 }
 

@@ -1,9 +1,9 @@
 //! Findings about one step up in size. Rows of one size stand together, whatever their order.
 
-use super::finding::{Fact, Finding, Outlier, SizeStep};
+use super::finding::{Fact, Finding, Height, Outlier, SizeStep};
 use crate::balance::TOLERANCE;
 use crate::balance::standings::Standings;
-use crate::results::{Estimate, Matrix};
+use crate::results::{Estimate, Matrix, Meeting};
 
 /// Neighbours are a cliff apart when one wins three duels in four.
 const CLIFF: f64 = 0.25;
@@ -73,14 +73,20 @@ pub fn cliffs(standings: &Standings) -> Option<Finding> {
     };
     let cliffs: Vec<&Rung> = all.iter().filter(|rung| height(rung) > CLIFF).collect();
     let worst = cliffs.iter().max_by(|one, other| height(one).total_cmp(&height(other)))?;
+    let [smaller, larger] = [worst.from, worst.from + 1];
+    let ([winner, loser], wins): (_, fn(Meeting) -> Height) = match worst.figures[1].value > 0.5 {
+        true => ([larger, smaller], Height::LargerWins),
+        false => ([smaller, larger], Height::SmallerWins),
+    };
+    let meeting = sizes.is_shared.then(|| Meeting::of(sizes, winner, loser, standings.confidence)).flatten();
     let fact = Fact::Cliff {
         steps: cliffs.iter().map(|rung| rung.step(sizes)).collect(),
         of_steps: all.len(),
         worst: worst.step(sizes),
-        larger: worst.figures[1],
-        smaller: (!sizes.is_shared).then_some(worst.figures[0]),
+        height: meeting.map_or(Height::Overall(worst.figures), wins),
+        is_tied: cliffs.iter().any(|other| other.from != worst.from && other.figures[1].ties(&worst.figures[1])),
     };
-    let pairing = sizes.is_shared.then(|| sizes.pairing(worst.from + 1, worst.from)).flatten();
+    let pairing = sizes.is_shared.then(|| sizes.pairing(winner, loser).or(sizes.pairing(loser, winner))).flatten();
     Some(fact.found((1.6 * height(worst)).min(1.0), pairing))
 }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::finding::{Extreme, Fact, Finding};
 use crate::balance::TOLERANCE;
 use crate::balance::standings::Standings;
-use crate::results::{Confidence, Estimate};
+use crate::results::{Confidence, Estimate, Meeting};
 
 fn is_winning(score: Estimate, confidence: Confidence) -> bool {
     score.bounds(confidence)[0] > 0.5 + TOLERANCE
@@ -37,13 +37,17 @@ fn extreme(
     let found: Vec<usize> =
         (0..sizes).filter(|&a| others(a).next().is_some() && others(a).all(|b| wins(a, b))).collect();
     let fights = found.iter().flat_map(|&a| others(a).filter_map(move |b| Some((a, b, matrix.either_side(a, b)?))));
-    let (a, b, score) = fights.min_by(|one, other| turned(one.2).value.total_cmp(&turned(other.2).value))?;
+    let (a, b, _) = fights.min_by(|one, other| turned(one.2).value.total_cmp(&turned(other.2).value))?;
+    let score = Meeting::of(matrix, a, b, standings.confidence)?;
+    let closest = others(a).filter(|&other| matrix.score(a, other).is_some_and(|other| other.ties(&score.score)));
     let extreme = Extreme {
         names: found.iter().map(|&a| matrix.sides[0][a].label.clone()).collect(),
         others: if matrix.is_shared { "other size" } else { "opponent" },
-        closest: [matrix.sides[0][a].label.clone(), matrix.sides[1][b].label.clone()],
+        told: matrix.sides[0][a].label.clone(),
+        closest: closest.map(|b| matrix.sides[1][b].label.clone()).collect(),
         score,
         overall: matrix.overall(a),
+        counts_mirror: matrix.is_shared && matrix.cell(a, a).is_some(),
     };
     let severity = 0.2 + weight * (extreme.overall.value - 0.5).abs();
     Some(fact(extreme).found(severity, matrix.pairing(a, b)))
@@ -69,9 +73,12 @@ pub fn cycle(standings: &Standings) -> Option<Finding> {
     let beaten: Vec<Vec<usize>> = (0..sizes).map(|a| (0..sizes).filter(|&b| wins(a, b)).collect()).collect();
     let ring = (0..sizes).find_map(|start| ring_through(start, &beaten))?;
     let links = ring.iter().zip(ring.iter().cycle().skip(1));
-    let ring: Vec<(String, Estimate)> =
-        links.filter_map(|(&a, &b)| Some((matrix.sides[0][a].label.clone(), matrix.either_side(a, b)?))).collect();
-    let weakest = ring.iter().map(|(_, score)| score.value).fold(1.0, f64::min);
+    let weakest =
+        links.clone().filter_map(|(&a, &b)| matrix.either_side(a, b)).map(|score| score.value).fold(1.0, f64::min);
+    let link = |(&a, &b): (&usize, &usize)| {
+        Some((matrix.sides[0][a].label.clone(), Meeting::of(matrix, a, b, standings.confidence)?))
+    };
+    let ring = links.filter_map(link).collect();
     Some(Fact::Cycle { ring }.found(weakest - 0.35, None))
 }
 

@@ -16,7 +16,7 @@ mod matchups;
 mod statements;
 
 pub use claims::{STALEMATE_CLAIM, capitalised};
-pub use finding::{Extreme, Fact, Finding, Outlier, SizeStep};
+pub use finding::{Extreme, Fact, Finding, Height, Outlier, SizeStep};
 pub use flow::STALEMATE;
 pub use gather::find;
 pub use statements::Statement;

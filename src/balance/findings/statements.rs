@@ -18,7 +18,7 @@ impl Statement {
         Self {
             topic: format!("The target “{name}” is missed"),
             claim: format!("The target “{name}” is met"),
-            denial: format!("The target “{name}” is not met"),
+            denial: "It is not met".to_owned(),
         }
     }
 }
@@ -54,7 +54,7 @@ impl Fact {
                 return rows.iter().map(|row| format!("{} does not stand out", row.name)).collect();
             }
             Self::IdleRule { rules } => return rules.iter().map(|rule| format!("The rule “{rule}” fires")).collect(),
-            Self::MissedTarget { name, .. } => format!("The target “{name}” is not missed"),
+            Self::MissedTarget { .. } => "It is not missed".to_owned(),
             Self::BeatsAll(extreme) => format!("No size beats every {}", extreme.others.trim_end_matches(" size")),
             Self::LosesToAll(extreme) => format!("No size loses to every {}", extreme.others.trim_end_matches(" size")),
             Self::Cycle { .. } => "That cycle is gone".to_owned(),

@@ -18,7 +18,7 @@ pub struct HeatMap<'a> {
     pub title: &'a str,
     pub caption: &'a str,
     /// Each axis's title and labels: the rows', then the columns'.
-    pub axes: [(&'a str, Vec<Label>); 2],
+    pub axes: [(String, Vec<Label>); 2],
     pub cell: &'a dyn Fn(usize, usize) -> Option<Cell>,
     pub scale: Scale,
     /// What the two ends of the scale mean.
@@ -54,10 +54,18 @@ impl HeatMap<'_> {
 
         let mut picture = Picture::new(WIDTH.max(right + MARGIN), self.title, self.caption);
         let turned = widest(&labels[1], TEXT) > width - 4.0;
-        picture.text([(left + right) / 2.0, picture.height + 6.0], self.axes[1].0, Pen::CENTRE.muted());
+        picture.text(
+            [(left + right) / 2.0, picture.height + 6.0],
+            Label::from(&self.axes[1].0).within(right - left, TEXT),
+            Pen::CENTRE.muted(),
+        );
         let top = (picture.height + 22.0 + if turned { widest(&labels[1], TEXT) } else { TEXT }).round();
         let bottom = top + height * rows as f64;
-        picture.text([MARGIN + 7.0, (top + bottom) / 2.0], self.axes[0].0, Pen::CENTRE.muted().turned());
+        picture.text(
+            [MARGIN + 7.0, (top + bottom) / 2.0],
+            Label::from(&self.axes[0].0).within(bottom - top + 60.0, TEXT),
+            Pen::CENTRE.muted().turned(),
+        );
         for (row, label) in labels[0].iter().enumerate().step_by((15.0 / height).ceil() as usize) {
             picture.text([left - 6.0, top + height * (row as f64 + 0.5)], label.clone(), Pen::RIGHT);
         }

@@ -28,6 +28,8 @@ pub struct Lines<'a> {
     pub level: Option<f64>,
     /// Places across to put a tick over.
     pub marks: Vec<f64>,
+    /// The place across of the present value.
+    pub now: Option<f64>,
     pub reach: &'a [f64],
 }
 
@@ -65,6 +67,11 @@ impl Lines<'_> {
         for (x, label) in self.places(&across) {
             picture.line([[across.at(x), bottom], [across.at(x), bottom + 4.0]], MUTED, 1);
             picture.text([across.at(x), bottom + 14.0], label, Pen::CENTRE.muted());
+        }
+        if let Some(x) = self.now.map(|now| across.at(now)) {
+            picture.line([[x, top], [x, bottom]], MUTED, 1);
+            let (beside, pen) = if x < (left + right) / 2.0 { (4.0, Pen::LEFT) } else { (-4.0, Pen::RIGHT) };
+            picture.text([x + beside, top + 8.0], "now", Pen { bold: true, ..pen.muted() });
         }
         let mut free_from = f64::MIN;
         for x in self.marks.iter().map(|&mark| across.at(mark)) {
@@ -107,7 +114,7 @@ impl Lines<'_> {
     /// The labelled places across. Every number that a scenario can vary is whole.
     fn places(&self, across: &Axis) -> Vec<(f64, Label)> {
         if self.categories.is_empty() {
-            let most = if across.range.iter().any(|end| end.abs() >= 1_000.0) { 5 } else { 11 };
+            let most = if across.range.iter().any(|end| end.abs() >= 1_000.0) { 4 } else { 9 };
             return across
                 .ticks(most)
                 .into_iter()
@@ -115,7 +122,7 @@ impl Lines<'_> {
                 .map(|(x, label)| (x, label.into()))
                 .collect();
         }
-        let shown = self.categories.iter().enumerate().step_by(self.categories.len().div_ceil(6));
+        let shown = self.categories.iter().enumerate().step_by(self.categories.len().div_ceil(4));
         shown.map(|(at, label)| (at as f64, label.within(64.0, TEXT - 1.0))).collect()
     }
 

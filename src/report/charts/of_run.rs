@@ -4,14 +4,23 @@ use super::multiples::Multiples;
 use super::palette::Scale;
 use super::{Bar, Bars, Cell, Label, Lines, Picture, Series, brief};
 use crate::balance::Picks;
+use crate::report::wording::told_apart;
 use crate::results::{Confidence, Estimate, Matrix, Panels};
 
+const LONGEST_NAME: usize = 18;
+
 fn labels(matrix: &Matrix, side: usize) -> Vec<Label> {
-    matrix.sides[side].iter().map(Label::of).collect()
+    let (rows, names) =
+        (&matrix.sides[side], told_apart(matrix.sides[side].iter().map(|row| &*row.name), LONGEST_NAME));
+    rows.iter().zip(names).map(|(row, name)| Label::of_row(&name, row.size)).collect()
 }
 
-pub fn pairing_axes(matrix: &Matrix) -> [(&'static str, Vec<Label>); 2] {
-    [("Size (a)", labels(matrix, 0)), ("Opponent (b)", labels(matrix, 1))]
+pub fn pairing_axes(matrix: &Matrix) -> [(String, Vec<Label>); 2] {
+    [0, 1].map(|side| {
+        let mut letters = matrix.nouns()[side].chars();
+        let noun: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        (format!("{noun} ({})", ["a", "b"][side]), labels(matrix, side))
+    })
 }
 
 fn trust(matrix: &Matrix) -> &'static str {
@@ -52,9 +61,10 @@ fn mean_of(matrix: &Matrix) -> &'static str {
 pub fn ladder(matrix: &Matrix, has_sizes: bool) -> Picture {
     let bars =
         labels(matrix, 0).into_iter().enumerate().map(|(size, label)| Bar::of(label, matrix.overall(size))).collect();
-    let caption = &format!("{} against every opponent. {}", mean_of(matrix), trust(matrix));
+    let [own, other] = matrix.nouns();
+    let caption = &format!("{} against every {other}. {}", mean_of(matrix), trust(matrix));
     Bars {
-        title: if has_sizes { "Overall score of each size" } else { "Overall score of each row" },
+        title: &format!("Overall score of each {}", if has_sizes || matrix.axes.is_some() { own } else { "row" }),
         caption,
         axis_title: "Overall score",
         bars,
@@ -69,7 +79,7 @@ pub fn gap(matrix: &Matrix) -> Picture {
     let lines = Lines {
         title: "Win rate against the gap in size",
         caption: &format!("{} score at each gap. {}", mean_of(matrix), trust(matrix)),
-        axis_titles: ["Own size minus the opponent's", "Score"],
+        axis_titles: [&format!("Own size minus the {}'s", matrix.nouns()[1]), "Score"],
         series: vec![Series {
             name: "score".into(),
             points: matrix.by_gap().into_iter().map(|(gap, score)| (gap as f64, score)).collect(),
@@ -96,7 +106,7 @@ pub fn picks(matrix: &Matrix, picks: &Picks) -> Picture {
         .collect();
     Bars {
         title: "The mix that no choice beats",
-        caption: "How often a player out to win would pick each size.",
+        caption: &format!("How often a player out to win would pick each {}.", matrix.nouns()[0]),
         axis_title: "Share of picks",
         bars,
         origin: 0.0,
@@ -123,9 +133,9 @@ pub fn measure(panels: &Panels, title: &str) -> Picture {
     } else {
         "Value"
     };
-    for (side, caption) in
-        ["For each size, whatever the opponent.", "For each opponent, whatever the size."].into_iter().enumerate()
-    {
+    let nouns = matrix.nouns();
+    for side in 0..2 {
+        let caption = &format!("For each {}, whatever the {}.", nouns[side], nouns[1 - side]);
         let mut firsts: Vec<Option<Estimate>> = vec![None; matrix.shape()[side]];
         if panels.each.is_empty()
             && matrix.figures().all(|(a, b, figure)| same(*firsts[[a, b][side]].get_or_insert(figure), figure))
@@ -166,6 +176,14 @@ pub fn measure(panels: &Panels, title: &str) -> Picture {
     let is_turned = opponents > 10 && opponents > sizes;
     let (own, other) = if is_turned { ("column", "row") } else { ("row", "column") };
     let caption = &match (is_certain, is_share) {
+        _ if matrix.axes.is_some() => {
+            format!(
+                "For each {} and {}{}.",
+                nouns[0],
+                nouns[1],
+                if is_share && !is_certain { ", in percent" } else { "" }
+            )
+        }
         (true, _) => format!("For the {own} against the {other}."),
         (_, true) => format!("The {own}'s chance against the {other}, in percent."),
         (_, false) => format!("The {own}'s {} against the {other}.", unit.to_lowercase()),

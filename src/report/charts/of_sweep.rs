@@ -58,6 +58,7 @@ pub fn curves(sweep: &Sweep) -> Vec<Picture> {
             categories,
             band,
             marks,
+            now: points.iter().find(|point| sweep.is_present(point)).map(|point| across(point)),
             ..Lines::default()
         }
         .picture()
@@ -158,7 +159,9 @@ fn map(
     };
     let axes = [0, 1].map(|knob| {
         let vary = &sweep.varied[knob];
-        (vary.name.as_str(), vary.values.iter().map(|value| Label::from(value.to_string())).collect())
+        let label =
+            |at: usize| format!("{}{}", vary.values[at], if sweep.present[knob] == Some(at) { " now" } else { "" });
+        (vary.name.clone(), (0..vary.values.len()).map(|at| Label::from(label(at))).collect())
     });
     HeatMap { title, caption, axes, cell, scale, legend }.picture()
 }

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::palette::{INK, MUTED, PAPER};
 use crate::diagnostic::{Error, Result, one_line};
-use crate::results::{Entrant, MARK};
+use crate::results::MARK;
 
 /// A PNG is drawn with the built-in DejaVu Sans. An SVG's viewer picks from this list, all of like width.
 const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
@@ -37,8 +37,8 @@ impl<S: AsRef<str>> From<S> for Label {
 }
 
 impl Label {
-    pub fn of(row: &Entrant) -> Self {
-        Self { stand_in: row.name.chars().any(is_wide).then(|| format!("#{}", row.size)), ..Self::from(&row.name) }
+    pub fn of_row(name: &str, size: i64) -> Self {
+        Self { stand_in: name.chars().any(is_wide).then(|| format!("#{size}")), ..Self::from(name) }
     }
 
     pub fn width(&self, size: f64) -> f64 {

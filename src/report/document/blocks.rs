@@ -5,6 +5,8 @@ use serde::Serialize;
 use crate::diagnostic::grouped;
 use crate::report::charts::Picture;
 
+const MOST_FOLDED: usize = 1_000;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tone {
@@ -49,6 +51,15 @@ pub enum Block {
     },
     /// Shown as it is: a command, a script or an error.
     Verbatim(Toned),
+    /// Where a page shows some of the document's charts.
+    Charts {
+        places: Vec<usize>,
+    },
+    /// What a long list or table goes on with. A page folds it away, and the others only count it.
+    Rest {
+        text: String,
+        block: Box<Block>,
+    },
 }
 
 #[derive(Default)]
@@ -80,6 +91,12 @@ impl Document {
         self.blocks.push(Block::Verbatim(text.into().into()));
     }
 
+    pub fn show(&mut self, charts: impl IntoIterator<Item = (String, Picture)>) {
+        let first = self.charts.len();
+        self.charts.extend(charts);
+        self.blocks.push(Block::Charts { places: (first..self.charts.len()).collect() });
+    }
+
     /// Adds nothing, not even the heading, if there are no items.
     pub fn list(&mut self, heading: &str, items: impl IntoIterator<Item = (Toned, String)>, most: usize) {
         self.capped(heading, items, most, |items| Block::List { items });
@@ -108,7 +125,7 @@ impl Document {
         heading: &str,
         items: impl IntoIterator<Item = T>,
         most: usize,
-        block: impl FnOnce(Vec<T>) -> Block,
+        block: impl Fn(Vec<T>) -> Block,
     ) {
         let mut items = items.into_iter();
         let shown: Vec<T> = items.by_ref().take(most).collect();
@@ -119,9 +136,16 @@ impl Document {
             self.heading(heading);
         }
         self.blocks.push(block(shown));
-        match items.count() {
-            0 => {}
-            more => self.paragraph(format!("…and {} more.", grouped(more as u64))),
-        }
+        let folded: Vec<T> = items.by_ref().take(MOST_FOLDED).collect();
+        let text = match (folded.len(), items.count()) {
+            (0, _) => return,
+            (folded, 0) => format!("…and {} more.", grouped(folded as u64)),
+            (folded, beyond) => format!(
+                "…and {} more. A page lists {} of them.",
+                grouped((folded + beyond) as u64),
+                grouped(folded as u64)
+            ),
+        };
+        self.blocks.push(Block::Rest { text, block: Box::new(block(folded)) });
     }
 }

@@ -42,6 +42,8 @@ fn block(block: &Block) -> String {
         Block::Verdict(span) => format!("**{}**\n", escaped(&span.text)),
         Block::Heading(span) => format!("#### {}\n", escaped(&span.text)),
         Block::Paragraph(span) => escaped(&span.text) + "\n",
+        Block::Rest { text, .. } => format!("{text}\n"),
+        Block::Charts { .. } => return String::new(),
         Block::List { items } => items.iter().map(item).collect(),
         Block::Table { header, rows } => {
             let rows = rows.iter().map(|cells| row(&mut cells.iter().map(|cell| escaped(&cell.text))));

@@ -51,6 +51,8 @@ impl Document {
                 Block::Verdict(Toned { text, tone }) => styled(&one_line(text), *tone, true) + "\n",
                 Block::Heading(heading) => format!("\n{}\n", styled(&one_line(&heading.text), Tone::Plain, true)),
                 Block::Paragraph(paragraph) => one_line(&paragraph.text) + "\n",
+                Block::Rest { text, .. } => format!("{text}\n"),
+                Block::Charts { .. } => String::new(),
                 Block::List { items } => items.iter().map(|(lead, text)| item(lead, text)).collect(),
                 Block::Table { header, rows } => table(header, rows),
                 Block::Verbatim(verbatim) => verbatim.text.lines().map(|line| format!("  {line}\n")).collect(),
@@ -84,7 +86,7 @@ fn table(header: &[String], rows: &[Vec<Toned>]) -> String {
             let width = if column + 1 == cells.len() && !numeric[column] { 0 } else { widths[column] };
             styled(&padded(&fitted(&cell.text, WIDEST_CELL), width, numeric[column]), cell.tone, at == 0)
         };
-        format!("  {}\n", cells.iter().enumerate().map(cell).collect::<Vec<_>>().join("  "))
+        format!("  {}\n", cells.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end())
     };
     lines().enumerate().map(line).collect()
 }

@@ -101,7 +101,9 @@ impl Checked {
     /// For a page.
     pub fn with_chart(&self) -> Document {
         let map = self.verdict.as_ref().ok().and_then(|verdict| change_map(verdict.changes.as_ref()?, &verdict.run));
-        Document { charts: map.map(|map| ("change".to_owned(), map)).into_iter().collect(), ..self.document(true) }
+        let mut document = self.document(true);
+        document.show(map.map(|map| ("change".to_owned(), map)));
+        document
     }
 
     /// A terminal has had any error in full already, on standard error.

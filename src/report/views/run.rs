@@ -10,13 +10,14 @@ use crate::balance::findings::{Fact, Finding};
 use crate::balance::trust::Trust;
 use crate::diagnostic::{one_line, plural};
 use crate::report::Document;
-use crate::report::document::{fitted, padded};
+use crate::report::document::padded;
 use crate::report::wording;
 use crate::results::{Estimate, Matrix, Metric, Run};
 
 const LINE: usize = 110;
 const MOST_COLUMNS: usize = 32;
 const MOST_SETTINGS: usize = 12;
+const LONGEST_NAME: usize = 22;
 const MOST_ROWS: usize = 60;
 
 /// `command` repeats the run.
@@ -37,7 +38,7 @@ pub fn for_terminal(review: &Review, trust: &Trust, command: &str) -> String {
         wording::options_summary(run).into_iter().map(|line| line.map(Into::into).into()),
         30,
     );
-    rest.list("Targets", review.targets.iter().map(|target| tested_target_item(target, scenario, trust)), 30);
+    rest.list("Targets", review.targets.iter().map(|target| tested_target_item(target, review, trust)), 30);
     tell_findings(&mut rest, review, trust, command);
     let mut end = Document::default();
     end.verdict(tone(review.standing()), wording::verdict(review));
@@ -64,7 +65,7 @@ fn tell_findings(document: &mut Document, review: &Review, trust: &Trust, comman
     document.heading("Guesses and causes");
     document.paragraph(wording::trust::testing(&trust.trials));
     trust.cause.iter().for_each(|cause| document.paragraph(wording::trust::cause(cause, review.run.scenario())));
-    if let Some(command) = wording::trust::further_test(trust, findings.iter().map(|(_, footing)| footing), command) {
+    if let Some(command) = wording::trust::further_test(trust, findings.iter().map(|(_, footing)| *footing), command) {
         document.paragraph("This tests the rest, however long it takes:");
         document.verbatim(command);
     }
@@ -105,8 +106,10 @@ fn matrix(scores: &Matrix) -> String {
     }
     let decimals = usize::from(columns.len() <= 14);
     let least = 4 + 2 * decimals;
-    let mut names: Vec<String> = rows.iter().map(|row| fitted(&row.name, 22)).collect();
-    let mut headings: Vec<String> = columns.iter().map(|column| fitted(&column.name, 22)).collect();
+    let [mut names, mut headings] = [rows, columns].map(|side| {
+        let names = wording::told_apart(side.iter().map(|entrant| &*entrant.name), LONGEST_NAME);
+        names.iter().map(|name| one_line(name)).collect::<Vec<String>>()
+    });
     let widest = |names: &[String]| names.iter().map(|name| name.width()).max().unwrap_or(0);
     let mut key = String::new();
     if widest(&headings) >= least

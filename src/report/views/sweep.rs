@@ -3,12 +3,14 @@
 use super::words::{list_skipped, note_reach, tone};
 use crate::balance::sweep::{Point, Sweep};
 use crate::balance::{Judged, Standing};
-use crate::diagnostic::listed;
+use crate::diagnostic::{grouped, listed};
 use crate::report::Document;
-use crate::report::charts::of_sweep;
+use crate::report::charts::{Picture, of_sweep};
 use crate::report::document::{Tone, Toned};
 
 const MOST_ROWS: usize = 100;
+const FEW_ROWS: usize = 30;
+const MOST_TARGETS: usize = 4;
 
 pub fn document(sweep: &Sweep) -> Document {
     let (first, names): (&Point, Vec<&str>) =
@@ -33,44 +35,46 @@ pub fn document(sweep: &Sweep) -> Document {
             ),
         ),
     }
-    let is_exact = sweep.points.iter().all(|point| point.run.is_exact());
-    document.paragraph(if is_exact {
-        "Solved exactly.".to_owned()
-    } else {
-        format!("Sampled where need be, with {} duels a pairing.", crate::diagnostic::grouped(first.run.settings.duels))
-    });
-
-    note_reach(&mut document, &first.run);
-
+    let mut charts = Some(charts(sweep));
+    // A long table would push them out of sight.
+    if sweep.points.len() > FEW_ROWS {
+        document.show(charts.take().into_iter().flatten());
+    }
+    let targets = &first.targets[..first.targets.len().min(MOST_TARGETS)];
     let mut header: Vec<String> = names.iter().map(|&name| name.to_owned()).collect();
-    header.extend(first.run.has_duel().then(|| "Imbalance".to_owned()));
-    header.extend(first.targets.iter().take(4).map(|target| target.resolved.name.to_string()));
     header.extend((first.targets.len() > 1).then(|| "All targets".to_owned()));
-    let row = |point: &Point| {
-        let mut cells: Vec<Toned> =
-            sweep.varied.iter().zip(&point.at).map(|(vary, &at)| vary.values[at].to_string().into()).collect();
-        cells.extend(point.imbalance.map(|imbalance| format!("{:.1}", 100.0 * imbalance).into()));
-        let standing = |target: &Judged| {
-            tone(Some(target.standing())).of(format!("{} ({})", target.standing().name(), target.worst().figure))
-        };
-        cells.extend(
-            first.targets.iter().take(4).map(|like| point.target_like(like).map_or("no pairing".into(), standing)),
-        );
-        cells.extend(
-            (first.targets.len() > 1).then(|| tone(point.standing()).of(point.standing().map_or("", Standing::name))),
-        );
-        cells
-    };
-    document.table("Each value, with each target's worst figure", &header, sweep.points.iter().map(row), MOST_ROWS);
+    header.extend(first.run.has_duel().then(|| "Imbalance".to_owned()));
+    header.extend(targets.iter().map(|target| target.resolved.name.to_string()));
+    let rows = sweep.points.iter().map(|point| row(sweep, point, targets));
+    document.table("Each value, with each target's worst figure", &header, rows, MOST_ROWS);
     if first.run.has_duel() {
         document.paragraph("Imbalance is how far the mean pairing's score is from 50%, in percentage points.");
     }
+    document.paragraph(if sweep.points.iter().all(|point| point.run.is_exact()) {
+        "Solved exactly.".to_owned()
+    } else {
+        format!("Sampled where need be, with {} duels a pairing.", grouped(first.run.settings.duels))
+    });
+    note_reach(&mut document, &first.run);
     list_skipped(&mut document, &sweep.skipped);
-    let charts = if names.len() == 1 { of_sweep::curves(sweep) } else { of_sweep::maps(sweep) };
-    document.charts = charts
-        .into_iter()
-        .zip(1..)
-        .map(|(chart, number)| (if number == 1 { "sweep".to_owned() } else { format!("sweep-{number}") }, chart))
-        .collect();
+    charts.into_iter().for_each(|charts| document.show(charts));
     document
+}
+
+fn row(sweep: &Sweep, point: &Point, targets: &[Judged]) -> Vec<Toned> {
+    let (first, now) = (&sweep.points[0], if sweep.is_present(point) { " (now)" } else { "" });
+    let values = sweep.varied.iter().zip(&point.at).map(|(vary, &at)| format!("{}{now}", vary.values[at]).into());
+    let all = (first.targets.len() > 1).then(|| tone(point.standing()).of(point.standing().map_or("", Standing::name)));
+    let imbalance = point.imbalance.map(|imbalance| format!("{:.1}", 100.0 * imbalance).into());
+    let standing = |target: &Judged| {
+        tone(Some(target.standing())).of(format!("{} ({})", target.standing().name(), target.worst().figure))
+    };
+    let each = targets.iter().map(|like| point.target_like(like).map_or("no pairing".into(), standing));
+    values.chain(all).chain(imbalance).chain(each).collect()
+}
+
+fn charts(sweep: &Sweep) -> Vec<(String, Picture)> {
+    let charts = if sweep.varied.len() == 1 { of_sweep::curves(sweep) } else { of_sweep::maps(sweep) };
+    let stem = |number: usize| if number == 1 { "sweep".to_owned() } else { format!("sweep-{number}") };
+    (1..).map(stem).zip(charts).collect()
 }

@@ -2,10 +2,11 @@
 
 use super::words::{list_skipped, target_item};
 use crate::balance::tune::{Answer, Tuning};
-use crate::diagnostic::{Result, grouped, plural};
+use crate::diagnostic::{Result, grouped, listed, plural};
 use crate::report::Document;
 use crate::report::charts::of_run;
 use crate::report::document::Tone;
+use crate::report::wording;
 use crate::results::{Metric, Panels};
 
 pub fn edits(answer: &Answer) -> String {
@@ -40,10 +41,11 @@ pub fn document(tuning: &Tuning) -> Result<Document> {
     let item = |answer: &Answer| match answer.met {
         true => (Tone::Good.of("meets:"), format!("{} (a change of {})", edits(answer), answer.distance)),
         false if answer.miss == 0.0 => (Tone::Unsure.of("too close to call:"), edits(answer)),
-        false => (
-            Tone::Bad.of("misses:"),
-            format!("{} (by {:.1} points in all)", edits(answer), (100.0 * answer.miss).max(0.1)),
-        ),
+        false => {
+            let missed = answer.targets.iter().filter(|target| target.miss() > 0.0);
+            let missed: Vec<String> = missed.map(wording::shortfall).collect();
+            (Tone::Bad.of("misses:"), format!("{} (it misses {})", edits(answer), listed(&missed, 3)))
+        }
     };
     document.list("The best few", tuning.answers.iter().map(item), usize::MAX);
     document.list(
@@ -53,13 +55,15 @@ pub fn document(tuning: &Tuning) -> Result<Document> {
     );
     document.sentences("What stands in the way", tuning.conflicts.iter().cloned(), 20);
     list_skipped(&mut document, &tuning.skipped);
+    let mut charts = Vec::new();
     for (stem, when, run) in [("tune-before", "Before", &tuning.before), ("tune", "After", &best.run)] {
         let picture = if run.has_duel() {
             of_run::scores(&Panels::new(run, Metric::Score)?, when)
         } else {
             of_run::measure(&Panels::new(run, Metric::measure(&run.game, 0))?, &scenario.measures[0].name.value)
         };
-        document.charts.push((stem.to_owned(), picture));
+        charts.push((stem.to_owned(), picture));
     }
+    document.show(charts);
     Ok(document)
 }

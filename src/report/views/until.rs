@@ -45,7 +45,7 @@ pub fn document(search: &Search, reached: &[Reached], scenario: &Scenario) -> Do
         let (title, caption) =
             (&format!("Where “{metric}” reaches {goal}"), "Pairings that never reach it have no bar.");
         let bars = Bars { title, caption, axis_title: knob, bars, origin: 0.0, reach: &[], is_share: false };
-        document.charts.push(("worth".to_owned(), bars.picture()));
+        document.show([("worth".to_owned(), bars.picture())]);
     }
     document
 }

@@ -47,10 +47,10 @@ pub fn document(appraisal: &Appraisal, settings: &Settings) -> Document {
                 distinct(scenario, worths).into_iter().map(|worth| format!("One {}.", sentence(scenario, &worth)));
             document.sentences(&title("Each pairing"), sentences, MOST_ROWS);
         }
-        document.charts.push((stem("worth"), grid.chart(&title("What each is worth"), scenario)));
+        document.show([(stem("worth"), grid.chart(&title("What each is worth"), scenario))]);
         if let Some(costs) = appraisal.costs.iter().find(|costs| costs.setting == setting) {
             tell_costs(costs, &title("Fair costs"), scenario, &mut document);
-            document.charts.push((stem("costs"), costs_chart(costs, &title("Fair costs"))));
+            document.show([(stem("costs"), costs_chart(costs, &title("Fair costs")))]);
         }
     }
     if scenario.settings() > MOST_SETTINGS {
@@ -123,7 +123,7 @@ impl<'a> Grid<'a> {
         let map = HeatMap {
             title,
             caption: "How many of the column one of the row is worth.",
-            axes: [("One of these (a)", labels(0)), ("Against these (b)", labels(1))],
+            axes: [("One of these (a)".to_owned(), labels(0)), ("Against these (b)".to_owned(), labels(1))],
             cell: &cell,
             scale: Scale::Diverging,
             legend: ["row is weaker".to_owned(), "row is stronger".to_owned()],

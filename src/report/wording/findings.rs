@@ -2,9 +2,8 @@
 
 use super::targets::summary;
 use crate::balance::Review;
-use crate::balance::findings::{Extreme, Fact, Finding, Outlier, SizeStep, capitalised};
+use crate::balance::findings::{Extreme, Fact, Finding, Height, Outlier, SizeStep, capitalised};
 use crate::diagnostic::{listed, plural};
-use crate::results::Estimate;
 
 const MOST_OUTLIERS: usize = 12;
 
@@ -40,16 +39,11 @@ pub fn detail(finding: &Finding, review: &Review) -> String {
     let pairing = finding.pairing.map(|pairing| scenario.pairing_name(pairing)).unwrap_or_default();
     let figures = capitalised(&match &finding.fact {
         Fact::MissedTarget { place, .. } => summary(&review.targets[*place], scenario),
-        Fact::BeatsAll(extreme) | Fact::LosesToAll(extreme) => {
-            let Extreme { closest: [own, other], score, overall, .. } = extreme;
-            format!("{own} scores {overall} overall, and {score} in its closest fight, against {other}.")
-        }
-        Fact::Reversal { worst, scores: [before, after], .. }
-        | Fact::Cliff { worst, smaller: Some(before), larger: after, .. } => {
-            format!("The overall score goes from {before} to {after} in the step {worst}.")
-        }
-        Fact::Cliff { steps, worst, larger, .. } => {
-            cliff(if steps.len() > 1 { "At the steepest, " } else { "" }, worst, *larger)
+        Fact::BeatsAll(found) | Fact::LosesToAll(found) => extreme(found),
+        Fact::Reversal { worst, scores, .. } => cliff("", worst, Height::Overall(*scores)),
+        Fact::Cliff { steps, worst, height, is_tied, .. } => {
+            let lead = if *is_tied { "At one of the steepest, " } else { "At the steepest, " };
+            cliff(if steps.len() > 1 { lead } else { "" }, worst, *height)
         }
         Fact::StandsOut { rows } => {
             let told = |Outlier { name, size, own, usual }: &Outlier| {
@@ -64,12 +58,20 @@ pub fn detail(finding: &Finding, review: &Review) -> String {
                 links.map(|((one, score), (next, _))| format!("{one} beats {next} ({score})")).collect();
             format!("{}.", listed(&told, 6))
         }
-        Fact::Stalemate { pairings, of_pairings, worst } => format!(
-            "In {pairings} of {}, more than 1 duel in 20 has no winner when time runs out. The worst is {pairing}, at {worst}.",
-            plural(*of_pairings, "pairing")
+        Fact::Stalemate { pairings, of_pairings, worst, ties } => format!(
+            "In {pairings} of {}, more than 1 duel in 20 has no winner when time runs out. {}, at {worst}.",
+            plural(*of_pairings, "pairing"),
+            if *ties > 0 {
+                format!("The worst are {pairing} and {ties} more that tie with it")
+            } else {
+                format!("The worst is {pairing}")
+            }
         ),
+        Fact::SideEdge { side, score } if finding.pairing.is_some_and(|pairing| scenario.is_mirror(pairing)) => {
+            format!("In {pairing}, side {side} scores {score}.")
+        }
         Fact::SideEdge { side, score } => {
-            format!("With {pairing}, taking turns on each side, side {side} scores {score}.")
+            format!("Over the two cells of {pairing} and its reverse, side {side} averages {score}.")
         }
         Fact::FirstEdge { place, score } => {
             let mirror = finding.pairing.map(|pairing| scenario.pairing(pairing)[0].label()).unwrap_or_default();
@@ -114,11 +116,22 @@ pub fn detail(finding: &Finding, review: &Review) -> String {
     }
 }
 
-fn cliff(lead: &str, SizeStep { from, to }: &SizeStep, larger: Estimate) -> String {
-    if larger.value > 0.5 {
-        format!("{lead}{to} scores {larger} against {from}, one step smaller.")
-    } else {
-        format!("{lead}{from} scores {} against {to}, one step larger.", larger.opposite())
+fn extreme(Extreme { told, closest, score, overall, counts_mirror, .. }: &Extreme) -> String {
+    let mirror = if *counts_mirror { ", counting the match against itself" } else { "" };
+    let fight = if closest.len() > 1 { "fights, which tie" } else { "fight" };
+    format!(
+        "{told} scores {overall} overall{mirror}. In its closest {fight}, against {}, it scores {score}.",
+        listed(closest, 3)
+    )
+}
+
+fn cliff(lead: &str, step @ SizeStep { from, to }: &SizeStep, height: Height) -> String {
+    match height {
+        Height::LargerWins(score) => format!("{lead}{to} scores {score} against {from}, one step smaller."),
+        Height::SmallerWins(score) => format!("{lead}{from} scores {score} against {to}, one step larger."),
+        Height::Overall([before, after]) => {
+            format!("The overall score goes from {before} to {after} in the step {step}.")
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod advice;
 mod fighters;
 mod findings;
+mod names;
 mod options;
 mod targets;
 pub mod trust;
@@ -10,5 +11,6 @@ pub mod trust;
 pub use advice::{feature_name, rule_of_thumb};
 pub use fighters::fighter_names;
 pub use findings::{detail, headline};
+pub use names::told_apart;
 pub use options::{options_summary, percent};
-pub use targets::{summary, verdict};
+pub use targets::{shortfall, summary, verdict};

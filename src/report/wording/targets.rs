@@ -1,8 +1,8 @@
 //! Whether targets are met.
 
 use crate::balance::{Judged, Review, Standing};
-use crate::diagnostic::plural;
-use crate::results::Metric;
+use crate::diagnostic::{listed, plural};
+use crate::results::{Estimate, Metric};
 use crate::scenario::Scenario;
 
 pub fn verdict(review: &Review) -> String {
@@ -31,10 +31,14 @@ pub fn verdict(review: &Review) -> String {
 /// "score should be 40% to 60%; 3 of 18 pairings miss, the worst being …".
 pub fn summary(target: &Judged, scenario: &Scenario) -> String {
     let (resolved, worst) = (&target.resolved, target.worst());
-    let (all, example) =
-        (resolved.count_of(target.cases.len()), format!("{} at {}", worst.name(scenario), worst.figure));
+    let tied = target.cases.iter().filter(|(case, _)| case.figure.ties(&worst.figure));
+    let tied: Vec<String> = tied.map(|(case, _)| case.name(scenario)).collect();
+    let all = resolved.count_of(target.cases.len());
+    let example =
+        format!("{}{} at {}", listed(&tied, 2), if tied.len() > 1 { ", which tie" } else { "" }, worst.figure);
     let found = match target.standing() {
         _ if target.cases.len() == 1 => format!("{} is at {}", worst.name(scenario), worst.figure),
+        Standing::Missed if tied.len() == target.cases.len() => format!("all {all} tie at {}", worst.figure),
         Standing::Missed => format!("it is outside that in {} of {all}, and farthest for {example}", target.missed()),
         Standing::TooClose => format!("more duels would settle {example}"),
         Standing::Met => format!("it is in all {all}"),
@@ -48,4 +52,17 @@ pub fn summary(target: &Judged, scenario: &Scenario) -> String {
         _ => "The score".to_owned(),
     };
     format!("{subject} should be {}; {found}.", resolved.band())
+}
+
+/// "“Healthy” by 5.9 in “Health left”": how far the worst case lies outside the band, in the target's own unit.
+pub fn shortfall(target: &Judged) -> String {
+    let (resolved, worst) = (&target.resolved, target.worst());
+    let miss = resolved.miss(worst.figure.value);
+    let amount = Estimate::with_error(miss, 0.0, false);
+    let by = match resolved.metric {
+        metric if metric.is_share() => format!("{:.1} points", (100.0 * miss).max(0.1)),
+        Metric::MeanRounds => format!("{amount} rounds"),
+        _ => format!("{amount} in “{}”", resolved.metric_name),
+    };
+    format!("“{}” by {by}", resolved.name)
 }
