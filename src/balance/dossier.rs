@@ -31,7 +31,7 @@ pub struct Dossier {
     pub measures: Vec<Panels>,
     /// How often each option is taken.
     pub options: Vec<Panels>,
-    /// The pairings most worth a closer look, each with a duel if one is short enough to tell.
+    /// The pairings most worth a closer look, each with a typical duel if one is short enough to tell.
     /// Under best play, the duel is among the pairing's tactics.
     pub shown: Vec<(Pairing, Option<Replay>)>,
 }
@@ -40,8 +40,8 @@ impl Dossier {
     pub fn new(review: Review, trust: Trust) -> Result<Self> {
         let run = &review.run;
         let replayed = |pairing: Pairing| {
-            let wanted =
-                Wanted { seed: run.settings.seed, ending: None, allowance: Allowance::PANEL, has_scores: false };
+            let sought = run.outcomes[&pairing].duel.as_ref().map(|duel| duel.typical()).unwrap_or_default();
+            let wanted = Wanted { seed: run.settings.seed, sought, allowance: Allowance::PANEL, has_scores: false };
             let found =
                 (!run.game.is_heavy && !run.scenario().plays_best()).then(|| Replay::find(&run.game, pairing, wanted));
             Ok((pairing, found.transpose()?.and_then(Result::ok)))

@@ -26,6 +26,7 @@ pub use effect::{Effect, Need};
 pub use nash::Picks;
 pub use reach::Reach;
 pub use review::Review;
+pub use standings::Standings;
 pub use targets::{Case, Judged, ResolvedTarget, Standing};
 pub use vary::Vary;
 

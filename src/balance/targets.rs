@@ -180,6 +180,7 @@ impl Standing {
     }
 }
 
+#[derive(Clone)]
 pub struct Judged {
     pub resolved: ResolvedTarget,
     pub cases: Vec<(Case, Standing)>,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::flags::{Format, Judging, Printing, Solving};
 use super::folders::Namer;
+use super::publish::Study;
 use super::search::Scenarios;
 use super::{input, output, progress};
 use crate::balance::gate::{Baseline, Gate, Verdict};
@@ -44,9 +45,14 @@ impl Arguments {
         for path in &paths {
             let name = namer.name(path, None);
             let verdict = self.judge(path).inspect_err(output::error);
-            let checked = Checked { name, verdict, accept: self.solving.command("baseline", path), findings: None };
+            let checked = Checked { name, verdict, accept: self.solving.command("baseline", path), comparison: None };
             if let Some(out) = &self.out {
-                output::page(&output::write_study("check", path, &checked.with_chart(), &[], out)?, false);
+                let (overrides, document) = (&self.solving.overrides, &checked.for_page());
+                let scenario = checked.verdict.as_ref().ok().map(|verdict| verdict.run.scenario());
+                output::page(
+                    &Study { name: "check", path, scenario, overrides, document, tables: &[] }.write(out)?,
+                    false,
+                );
             }
             all.push(checked);
         }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::{Judging, Overrides, Printing, Solving, Writing};
+use super::publish::Study;
 use super::{check, input, output, progress};
 use crate::balance::Review;
 use crate::balance::gate::{Baseline, Gate};
@@ -35,7 +36,7 @@ impl Arguments {
         let is_baseline = self.old.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
         let old = (!is_baseline).then(|| input::game(&self.old, &Overrides::default())).transpose()?;
         old.iter().chain([&new]).try_for_each(|game| Baseline::can_hold(game))?;
-        let (verdict, findings) = progress::shown(name, |progress| {
+        let (verdict, comparison) = progress::shown(name, |progress| {
             let solver = self.solving.solver(&new, Method::ExactWherePossible, progress);
             let baseline = match old {
                 Some(old) => Baseline::of(&Review::new(Run::new(old, &solver)?)?),
@@ -51,13 +52,13 @@ impl Arguments {
             name: name.clone(),
             verdict: Ok(verdict),
             accept: self.solving.command("baseline", path),
-            findings: Some(findings),
+            comparison: Some(comparison),
         });
         let all = &inspection.checked;
         let headline = format!("From {} to {}", self.old.display(), path.display());
-        let document = crate::report::Document { title: headline.clone(), ..all[0].with_chart() };
-        let page =
-            output::write_study("compare", path, &document, &[("compare", &gate::frame(all)?)], &self.writing.out)?;
+        let document = crate::report::Document { title: headline.clone(), ..all[0].for_page() };
+        let study = Study::new("compare", &new.scenario, &self.solving.overrides, &document);
+        let page = study.with(&[("compare", &gate::frame(all)?)]).write(&self.writing.out)?;
         check::tell(&inspection, &headline, &self.judging, self.printing.format)?;
         output::page(&page, self.writing.open);
         Ok(0)

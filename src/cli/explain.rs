@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::flags::{Printing, Solving, Studying, Writing};
-use super::{input, output, progress};
+use super::publish::Study;
+use super::{input, progress};
 use crate::balance::explain::Explanation;
 use crate::diagnostic::Result;
 use crate::engine::Method;
@@ -42,14 +43,9 @@ impl Arguments {
             Explanation::new(&game, asked.as_deref(), self.studying.reach(&game), &solver, progress)
         })?;
         let tables = [("explain", &explanation.frame()?), ("causes", &explanation.causes_frame()?)];
-        output::study(
-            "explain",
-            &game.scenario.path,
-            &views::explain::document(&explanation, asked.is_some()),
-            &tables,
-            &self.writing,
-            self.printing.format,
-        )?;
+        let document = views::explain::document(&explanation, asked.is_some());
+        let study = Study::new("explain", &game.scenario, &self.solving.overrides, &document);
+        study.with(&tables).tell(&self.writing, self.printing.format)?;
         Ok(0)
     }
 }

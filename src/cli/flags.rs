@@ -10,6 +10,7 @@ use crate::balance::{Reach, TOLERANCE};
 use crate::diagnostic::{Error, Result, grouped};
 use crate::engine::{Method, Progress, Settings, Solver};
 use crate::limits;
+use crate::report::for_a_shell;
 use crate::results::{Product, is_stream};
 use crate::rules::Game;
 use crate::scenario::{Scenario, Way};
@@ -71,6 +72,14 @@ impl Overrides {
         self.set.iter().try_for_each(|assignment| scenario.set(assignment))?;
         self.off.iter().try_for_each(|rule| scenario.switch_off(rule))
     }
+
+    /// As they would be typed.
+    pub fn words(&self) -> Vec<String> {
+        let set = self.set.iter().map(|assignment| ("--set", assignment.clone()));
+        let off = self.off.iter().map(|rule| ("--off", rule.clone()));
+        let play = self.play.map(|[a, b]| ("--play", format!("{a},{b}")));
+        set.chain(off).chain(play).flat_map(|(flag, value)| [flag.to_owned(), value]).collect()
+    }
 }
 
 #[derive(Args)]
@@ -114,10 +123,7 @@ impl Solving {
             "--engine",
             self.engine.and_then(|engine| engine.to_possible_value()).map(|engine| engine.get_name().to_owned()),
         );
-        self.overrides.set.iter().for_each(|assignment| flag("--set", Some(assignment.clone())));
-        self.overrides.off.iter().for_each(|rule| flag("--off", Some(rule.clone())));
-        flag("--play", self.overrides.play.map(|[a, b]| format!("{a},{b}")));
-        shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default()
+        for_a_shell(&[words, self.overrides.words()].concat())
     }
 }
 

@@ -1,12 +1,10 @@
 //! Naming each scenario's folder, so that two with one stem never share it.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::output;
 use crate::diagnostic::{Error, Result};
 use crate::report::bundle;
-use crate::results::{Files, Product, Turn};
 
 /// Remembers the names that one command has given.
 #[derive(Clone, Default)]
@@ -30,20 +28,6 @@ impl Namer {
             .chain((2..).map(|number| format!("{parent}-{stem}-{number}")));
         // Some file systems ignore letter case.
         choices.find(|name| !holds_another(name) && self.0.insert(name.to_lowercase())).expect("numbers do not run out")
-    }
-
-    /// Returns the folder. It is named and filled in one turn, so two runs at once cannot both take it.
-    pub fn write(
-        &mut self,
-        files: &Files<'_>,
-        scenario: &Path,
-        out: &Path,
-        stale: fn(&Path) -> Vec<String>,
-    ) -> Result<PathBuf> {
-        let _naming = Turn::take(out, output::waiting)?;
-        let folder = out.join(self.name(scenario, Some(out)));
-        files.write(&Turn::take(&folder, output::waiting)?, Product::Report, &stale(&folder))?;
-        Ok(folder)
     }
 }
 

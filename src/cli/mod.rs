@@ -1,8 +1,7 @@
 //! The command line: the only part of the crate that prints.
 //!
-//! `commands` lists the commands and `flags` what they share. `search` finds scenarios and `input` reads
-//! them, `output`
-//! and `progress` write to the terminal, `folders` names where files go, and each command has a file.
+//! `commands` lists the commands and `flags` what they share. `search` finds scenarios and `input` reads them.
+//! `output` and `progress` write to the terminal, `publish` writes to the `folders`, and each command has a file.
 
 mod baseline;
 mod check;
@@ -16,6 +15,7 @@ mod new;
 mod odds;
 mod output;
 mod progress;
+mod publish;
 mod replay;
 mod run;
 mod search;

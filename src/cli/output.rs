@@ -3,11 +3,9 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::flags::{Format, Writing};
-use super::folders::Namer;
+use super::flags::Format;
 use crate::diagnostic::{Error, Result};
-use crate::report::{Document, bundle};
-use crate::results::{Frame, Parts, Product, write_file};
+use crate::results::{Parts, Product, write_file};
 
 /// A reader that has had enough, as `head` has, is no failure.
 fn written(result: io::Result<()>) -> Result<()> {
@@ -68,35 +66,4 @@ pub fn page(path: &Path, open: bool) {
     if open && let Err(cause) = open::that_detached(path) {
         note(&format!("warning: cannot open a browser ({}): open {} yourself", cause.kind(), path.display()));
     }
-}
-
-/// Writes a study's page and tables beside the scenario's report, and returns the page.
-pub fn write_study(
-    name: &str,
-    scenario: &Path,
-    document: &Document,
-    tables: &[(&str, &Frame)],
-    out: &Path,
-) -> Result<std::path::PathBuf> {
-    let folder = Namer::default().write(&bundle::of_study(name, document, tables)?, scenario, out, |_| Vec::new())?;
-    Ok(folder.join(format!("{name}.html")))
-}
-
-/// Writes a study, and prints it or its first table.
-pub fn study(
-    name: &str,
-    scenario: &Path,
-    document: &Document,
-    tables: &[(&str, &Frame)],
-    writing: &Writing,
-    format: Format,
-) -> Result<()> {
-    let path = write_study(name, scenario, document, tables, &writing.out)?;
-    if format == Format::Table {
-        text(&document.for_terminal())?
-    } else {
-        frames(format, [Ok(tables[0].1.clone())])?
-    }
-    page(&path, writing.open);
-    Ok(())
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::flags::{Format, Overrides, Printing};
 use super::{input, output};
 use crate::diagnostic::{Error, Result, plural};
-use crate::engine::{Allowance, Replay, Wanted};
+use crate::engine::{Allowance, Replay, Sought, Wanted};
 use crate::program::Ending;
 use crate::report::views;
 use crate::scenario::{Pairing, Scenario};
@@ -47,7 +47,12 @@ impl Arguments {
         let replay = Replay::find(
             &game,
             pairing,
-            Wanted { seed: self.seed, ending: wanted, allowance: ALLOWANCE, has_scores: true },
+            Wanted {
+                seed: self.seed,
+                sought: Sought { ending: wanted, rounds: None },
+                allowance: ALLOWANCE,
+                has_scores: true,
+            },
         )?
         .map_err(|tries| {
             let Some(winner) = self.winner.as_ref().filter(|_| tries > 0) else {

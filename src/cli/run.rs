@@ -1,21 +1,22 @@
 //! `sizeup run`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::commands::BROKEN;
 use super::flags::{Format, Printing, Scrutinising, Solving, Writing};
-use super::folders::{Namer, way_to};
+use super::folders::way_to;
+use super::publish::{Publication, Publisher};
 use super::search::Scenarios;
 use super::{input, output, progress, slowness};
 use crate::balance::trust::{Scrutiny, Trust};
 use crate::balance::{Dossier, Review};
 use crate::diagnostic::Result;
 use crate::engine::Method;
-use crate::report::json::Request;
-use crate::report::page::{self, Card};
-use crate::report::{bundle, views};
+use crate::report::page::Card;
+use crate::report::site::Gallery;
+use crate::report::{Request, bundle, views};
 use crate::results::{Listing, Product, Run, check_writable};
 use crate::rules::Game;
 
@@ -37,25 +38,26 @@ impl Arguments {
     pub fn run(self) -> Result<u8> {
         let (paths, format) = (self.scenarios.files()?, self.printing.format);
         let is_several = paths.len() > 1;
-        let (index, mut namer, mut cards) = (self.writing.out.join("index.html"), Namer::default(), Vec::new());
+        let (index, mut done) = (self.writing.out.join(Gallery::FILE), 0);
+        let mut publisher = Publisher::new(&self.writing.out, is_several);
         if is_several {
             Product::Report.check_replaceable(&index)?;
         }
         let mut to_print: Vec<(String, Run)> = Vec::new();
         for path in &paths {
-            let reported = input::game(path, &self.solving.overrides).and_then(|game| {
-                report(game, &self.solving, self.scrutinising.scrutiny(), &self.writing.out, &mut namer)
-            });
-            let Ok(Reported { review, told, card, folder }) = reported.inspect_err(output::error) else { continue };
+            let reported = input::game(path, &self.solving.overrides)
+                .and_then(|game| report(game, &self.solving, self.scrutinising.scrutiny(), &mut publisher));
+            let Ok(Reported { review, told, folder }) = reported.inspect_err(output::error) else { continue };
             let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
             if format == Format::Table {
-                output::text(&format!("{}{}", if cards.is_empty() { "" } else { "\n" }, told))?;
+                output::text(&format!("{}{}", if done == 0 { "" } else { "\n" }, told))?;
             } else {
-                to_print.push((name.clone(), review.run));
+                to_print.push((name, review.run));
             }
             output::page(&folder.join("index.html"), self.writing.open && !is_several);
-            cards.push((name, card));
+            done += 1;
         }
+        publisher.finish()?;
         // Measures are printed only if no scenario has a duel.
         if let Some((_, run)) = to_print.iter().max_by_key(|(_, run)| run.has_duel()) {
             let table = Listing::main(run);
@@ -66,11 +68,10 @@ impl Arguments {
                 output::frames(format, table.parts(run))?;
             }
         }
-        if cards.len() < paths.len() {
+        if done < paths.len() {
             return Ok(BROKEN);
         }
         if is_several {
-            output::file(&index, Product::Report, page::gallery(cards)?)?;
             output::page(&index, self.writing.open);
         }
         Ok(0)
@@ -81,25 +82,24 @@ pub struct Reported {
     pub review: Review,
     /// For the terminal.
     pub told: String,
-    pub card: Card,
     pub folder: PathBuf,
 }
 
-/// Runs one game and writes its files into a folder of `out`.
+/// Runs one game and writes its files.
 pub fn report(
     game: Arc<Game>,
     solving: &Solving,
     scrutiny: Scrutiny,
-    out: &Path,
-    namer: &mut Namer,
+    publisher: &mut Publisher<'_>,
 ) -> Result<Reported> {
-    let path = &game.scenario.path;
-    let likely = out.join(namer.clone().name(path, Some(out)));
+    let (path, out) = (&game.scenario.path, publisher.out);
+    let likely = out.join(publisher.namer.clone().name(path, Some(out)));
     check_writable(if likely.exists() { &likely } else { out })?;
     bundle::EVERY_RUN.iter().try_for_each(|name| Product::Report.check_replaceable(&likely.join(name)))?;
     let request = Request {
         set: solving.overrides.set.clone(),
         off: solving.overrides.off.clone(),
+        overrides: solving.overrides.words(),
         command: solving.command("run", path),
         source: format!("../{}", way_to(path, out)?),
     };
@@ -112,8 +112,7 @@ pub fn report(
     let trust = progress::shown("testing the guesses", |progress| Trust::new(&review, scrutiny, progress))?;
     let told = views::run::for_terminal(&review, &trust, &request.command);
     let dossier = Dossier::new(review, trust)?;
-    let (files, card) = bundle::of_run(&dossier, &request)?;
-    let folder = namer.write(&files, path, out, bundle::earlier_charts)?;
-    drop(files);
-    Ok(Reported { review: dossier.review, told, card, folder })
+    let (files, card) = (bundle::of_run(&dossier, &request)?, Some(Card::new(&dossier)));
+    let folder = publisher.write(Publication { scenario: path, stamp: &game.scenario.stamp(), files, card })?;
+    Ok(Reported { review: dossier.review, told, folder })
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::flags::{Format, Printing, Solving, Studying, Writing};
+use super::publish::Study;
 use super::{input, output, progress};
 use crate::balance::Vary;
 use crate::balance::sweep::Sweep;
@@ -41,15 +42,10 @@ impl Arguments {
         if self.printing.format != Format::Table {
             output::skipped(&sweep.skipped);
         }
-        let frames = sweep.frames()?;
-        output::study(
-            "sweep",
-            &game.scenario.path,
-            &views::sweep::document(&sweep),
-            &frames.iter().map(|(stem, frame)| (*stem, frame)).collect::<Vec<_>>(),
-            &self.writing,
-            self.printing.format,
-        )?;
+        let (frames, document) = (sweep.frames()?, views::sweep::document(&sweep));
+        let tables: Vec<_> = frames.iter().map(|(stem, frame)| (*stem, frame)).collect();
+        let study = Study::new("sweep", &game.scenario, &self.solving.overrides, &document);
+        study.with(&tables).tell(&self.writing, self.printing.format)?;
         Ok(0)
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::commands::FAILED;
 use super::flags::{Format, Printing, Solving, Writing};
+use super::publish::Study;
 use super::{folders, input, output, progress, search};
 use crate::balance::Vary;
 use crate::balance::tune::{SearchOptions, Tuning};
@@ -55,14 +56,9 @@ impl Arguments {
             output::skipped(&tuning.skipped);
             tuning.conflicts.iter().for_each(|conflict| output::note(conflict));
         }
-        output::study(
-            "tune",
-            &original.path,
-            &views::tune::document(&tuning)?,
-            &[("tune", &tuning.frame()?)],
-            &self.writing,
-            self.printing.format,
-        )?;
+        let document = views::tune::document(&tuning)?;
+        let study = Study::new("tune", &original, &self.solving.overrides, &document);
+        study.with(&[("tune", &tuning.frame()?)]).tell(&self.writing, self.printing.format)?;
         let best = &tuning.answers[0];
         match &self.write {
             Some(path) if best.met => {

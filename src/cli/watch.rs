@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::flags::{Scrutinising, Solving, Writing};
-use super::folders::Namer;
+use super::publish::Publisher;
 use super::run::{self, Reported};
 use super::{input, output, search};
 use crate::balance::gate::{Baseline, Gate};
@@ -72,20 +72,21 @@ impl Arguments {
     fn report(&self, path: &Path, is_first: bool) -> Result<Reported> {
         let game = input::game(path, &self.solving.overrides)?;
         Baseline::can_hold(&game)?;
-        let reported =
-            run::report(game, &self.solving, self.scrutinising.scrutiny(), &self.writing.out, &mut Namer::default())?;
+        let mut publisher = Publisher::new(&self.writing.out, false);
+        let reported = run::report(game, &self.solving, self.scrutinising.scrutiny(), &mut publisher)?;
+        publisher.finish()?;
         output::page(&reported.folder.join("index.html"), self.writing.open && is_first);
         Ok(reported)
     }
 }
 
 fn since(last: &Baseline, review: &Review) -> String {
-    let (verdict, findings) = Gate::compare(last, review, TOLERANCE);
+    let (verdict, comparison) = Gate::compare(last, review, TOLERANCE);
     let moved = Checked {
         name: "Since the last save".to_owned(),
         verdict: Ok(verdict),
         accept: String::new(),
-        findings: Some(findings),
+        comparison: Some(comparison),
     };
     moved.document(false).for_terminal()
 }

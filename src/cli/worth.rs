@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::flags::{Printing, Solving, Writing};
+use super::publish::Study;
 use super::search::one_file;
-use super::{input, output, progress};
+use super::{input, progress};
 use crate::balance::worth::{self, Appraisal, Costs, Search};
 use crate::diagnostic::Result;
 use crate::engine::{Method, Solver};
@@ -94,6 +95,7 @@ impl Arguments {
     }
 
     fn tell(&self, game: &Game, document: &Document, tables: &[(&str, &Frame)]) -> Result<()> {
-        output::study("worth", &game.scenario.path, document, tables, &self.writing, self.printing.format)
+        let study = Study::new("worth", &game.scenario, &self.solving.overrides, document);
+        study.with(tables).tell(&self.writing, self.printing.format)
     }
 }

@@ -47,7 +47,7 @@ pub fn best_outcome(
         let advice = || if detail && scenario.play[0] == Way::Best { solved.advice(&flow) } else { Vec::new() };
         let (advice, (options, skill)) =
             rayon::join(advice, || rayon::join(|| solved.options(&scenario.options(), &flow), || solved.skill()));
-        let replay = Replay::scored(program, &solved, nameless, None, Allowance::PANEL)?.ok();
+        let replay = Replay::play(program, Some(&solved), nameless, solution.duel.typical(), Allowance::PANEL)?.ok();
         Ok::<_, Unsolved>(Tactics { score: solved.score, options: options?, skill, advice, replay })
     });
     let (tactics, setup) = (tactics.transpose()?, solved.setup());

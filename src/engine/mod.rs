@@ -37,7 +37,7 @@ mod worth;
 
 pub use best::{Advice, Clause, Feature};
 pub use crossing::{Crossing, Ladder, Reading};
-pub use interpret::{Allowance, Decided, Event, Need, Replay};
+pub use interpret::{Allowance, Decided, Event, Need, Replay, Sought};
 pub use odds::Odds;
 pub use outcome::{EngineUsed, Losses, Outcome, Worth};
 pub use progress::Progress;

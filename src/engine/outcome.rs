@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::interpret::Sought;
 use super::summary::Summary;
 use super::tactics::Tactics;
 use super::work::Work;
@@ -129,6 +130,12 @@ impl DuelOutcome {
     /// 0 if the pairing was solved exactly.
     pub fn duels(&self) -> u64 {
         self.rounds.samples
+    }
+
+    /// One that ends in the commonest way, and is about as long as the mean.
+    pub fn typical(&self) -> Sought {
+        let ending = Ending::ALL.into_iter().max_by(|one, other| self.share(*one).total_cmp(&self.share(*other)));
+        Sought { ending, rounds: Some(self.rounds.mean.round() as i64) }
     }
 
     pub fn score(&self) -> f64 {

@@ -2,12 +2,12 @@
 
 use super::best::Solved;
 use super::chunks::Sampling;
-use super::interpret::{Allowance, Event, Replay};
+use super::interpret::{Allowance, Event, Replay, Sought};
 use super::progress::Progress;
 use super::refusal::explained;
 use crate::diagnostic::Result;
 use crate::model::Unsolved;
-use crate::program::{Ending, Program};
+use crate::program::Program;
 use crate::rules::Game;
 use crate::scenario::Pairing;
 
@@ -15,14 +15,14 @@ use crate::scenario::Pairing;
 #[derive(Clone, Copy)]
 pub struct Wanted {
     pub seed: u64,
-    pub ending: Option<Ending>,
+    pub sought: Sought,
     pub allowance: Allowance,
     /// Whether to solve the fight for its options' scores, even if nobody plays best.
     pub has_scores: bool,
 }
 
 impl Replay {
-    /// The first duel from the seed that ends as wanted, or how many were fought in vain.
+    /// The duel from the seed that is wanted, or how many were fought in vain.
     pub fn find(game: &Game, pairing: Pairing, wanted: Wanted) -> Result<Result<Self, u64>> {
         let (scenario, progress) = (&game.scenario, Progress::default());
         let sampling = Sampling::new(1, wanted.seed, scenario.pairing(pairing).map(|row| &*row.name), &progress);
@@ -31,24 +31,24 @@ impl Replay {
         if scenario.plays_best() || (wanted.has_scores && scenario.has_choices()) {
             let mut program = game.replay_program(pairing)?;
             let solved = Solved::prepare(&mut program).and_then(|()| Solved::new(&program, scenario.play, false));
-            match solved.and_then(|solved| Self::scored(&program, &solved, sampling, wanted.ending, wanted.allowance)) {
+            match solved.and_then(|solved| Self::scored(&program, &solved, sampling, wanted.sought, wanted.allowance)) {
                 Err(_) if !scenario.plays_best() => {}
                 found => return found.map_err(|unsolved| failed(unsolved, &program)),
             }
         }
         let program = game.replay_program(pairing)?;
-        Self::play(&program, None, sampling, wanted.ending, wanted.allowance)
+        Self::play(&program, None, sampling, wanted.sought, wanted.allowance)
             .map_err(|fault| failed(fault.into(), &program))
     }
 
-    pub(super) fn scored(
+    fn scored(
         program: &Program,
         solved: &Solved<'_>,
         sampling: Sampling<'_>,
-        ending: Option<Ending>,
+        sought: Sought,
         allowance: Allowance,
     ) -> Result<Result<Self, u64>, Unsolved> {
-        let mut found = Self::play(program, Some(solved), sampling, ending, allowance)?;
+        let mut found = Self::play(program, Some(solved), sampling, sought, allowance)?;
         let events = found.iter_mut().flat_map(|replay| &mut replay.events);
         let known = events.filter_map(|event| {
             if let Event::Decided(decided) = event { Some((decided.position?, decided)) } else { None }

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::Document;
 use super::charts::{Picture, of_run};
-use super::json::{self, Request};
-use super::page::{self, Card, Drawn, RunCharts};
+use super::page::{self, Drawn, Origin, RunCharts};
+use super::{Document, Request, json};
 use crate::balance::Dossier;
 use crate::diagnostic::{Error, Result};
 use crate::results::{Files, Frame, Listing, Parts};
@@ -17,7 +16,7 @@ const CHOICES: &str = "choices.csv";
 const DISTRIBUTIONS: &str = "distributions.csv";
 pub const EVERY_RUN: [&str; 4] = [RECORD, "index.html", "results.csv", "measures.csv"];
 /// A larger table stays beside the page, and is not put into it.
-const MOST_DOWNLOADED_ROWS: usize = 10_000;
+const MOST_DOWNLOADED_ROWS: usize = 2_000;
 
 type Chart<'a> = &'a (dyn Fn() -> Picture + Sync);
 
@@ -59,8 +58,8 @@ fn duel_charts(dossier: &Dossier) -> Result<Vec<Drawn>> {
     wanted.map(|(stem, chart)| draw((*stem).to_owned(), &chart())).collect()
 }
 
-/// Everything that `run` writes, and the scenario's card for an index of several.
-pub fn of_run<'a>(dossier: &'a Dossier, request: &Request) -> Result<(Files<'a>, Card)> {
+/// Everything that `run` writes.
+pub fn of_run<'a>(dossier: &'a Dossier, request: &Request) -> Result<Files<'a>> {
     let review = &dossier.review;
     let (run, scenario) = (&review.run, review.run.scenario());
     let measures = scenario.measures.par_iter().map(|measure| &measure.name.value).zip(&dossier.measures).enumerate();
@@ -107,11 +106,16 @@ pub fn of_run<'a>(dossier: &'a Dossier, request: &Request) -> Result<(Files<'a>,
     files.add("index.html", page::report(dossier, &charts, &downloads, request)?);
     add_charts(&mut files, charts.duels.iter().chain(&charts.picks).chain(&charts.measures).chain(&charts.options));
     files.add(RECORD, format!("{:#}\n", json::run(dossier, request, &files.names())));
-    Ok((files, Card::new(dossier, &charts)))
+    Ok(files)
 }
 
 /// A study's page, its charts and its tables. `name` is the command's.
-pub fn of_study<'a>(name: &str, document: &Document, tables: &[(&str, &'a Frame)]) -> Result<Files<'a>> {
+pub fn of_study<'a>(
+    name: &str,
+    document: &Document,
+    tables: &[(&str, &'a Frame)],
+    origin: &Origin,
+) -> Result<Files<'a>> {
     let charts: Vec<Drawn> =
         document.charts.par_iter().map(|(stem, picture)| draw(stem.clone(), picture)).collect::<Result<_>>()?;
     let mut files = Files::default();
@@ -119,7 +123,7 @@ pub fn of_study<'a>(name: &str, document: &Document, tables: &[(&str, &'a Frame)
         files.stream(format!("{stem}.csv"), |out| [Ok(frame.clone())].write_csv(out));
         files.stream(format!("{stem}.parquet"), |out| [Ok(frame.clone())].write_parquet(out));
     }
-    files.add(format!("{name}.html"), page::study(document, &charts)?);
+    files.add(format!("{name}.html"), page::study(document, &charts, origin)?);
     add_charts(&mut files, &charts);
     Ok(files)
 }

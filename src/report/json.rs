@@ -2,20 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::Request;
 use super::views::gate::{Inspection, gap_text};
 use super::wording;
 use crate::balance::Dossier;
-use crate::balance::gate::{Move, Status, Verdict};
-
-/// How a run was asked for, beyond its settings.
-pub struct Request {
-    pub set: Vec<String>,
-    pub off: Vec<String>,
-    /// The command that repeats it.
-    pub command: String,
-    /// The way from the report's folder to the scenario.
-    pub source: String,
-}
+use crate::balance::gate::{Comparison, Move, Status, Verdict};
 
 /// It holds no time, thread count or name of the output folder, so the same run gives the same bytes.
 pub fn run(Dossier { review, trust, .. }: &Dossier, request: &Request, files: &[&str]) -> Value {
@@ -39,7 +30,7 @@ pub fn run(Dossier { review, trust, .. }: &Dossier, request: &Request, files: &[
     json!({
         "version": env!("CARGO_PKG_VERSION"),
         "scenario": scenario.path.to_string_lossy(),
-        "scenario_hash": format!("{:016x}", scenario.hash),
+        "scenario_hash": scenario.stamp(),
         "seed": run.settings.seed,
         "duels": run.settings.duels,
         "engines": run.engines(),
@@ -65,8 +56,11 @@ pub fn gate(inspection: &Inspection) -> Value {
             Ok(verdict) => describe(verdict, &mut entry),
             Err(error) => entry["error"] = json!(error.to_string()),
         }
-        match &checked.findings {
-            Some([came, went]) => entry["findings"] = json!({ "came": came, "went": went }),
+        match &checked.comparison {
+            Some(Comparison { came, went, trend, .. }) => {
+                entry["findings"] = json!({ "came": came, "went": went });
+                entry["trend"] = json!((["better", "worse", "mixed", "level"][*trend as usize]));
+            }
             None => entry["accept"] = json!(checked.accept),
         }
         entry

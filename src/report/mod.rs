@@ -2,7 +2,7 @@
 //!
 //! `wording` puts findings and targets in words.
 //! `views` turn each command's result into a `document`, which prints to a terminal, as Markdown
-//! or on a `page`. `charts` draw with plotters, `bundle` gathers a run's files, and `junit` and
+//! or on a `page`. `charts` draw with plotters, `bundle` gathers a run's files, `site` links the pages, and `junit` and
 //! `json` serve CI.
 
 pub mod bundle;
@@ -11,7 +11,10 @@ mod document;
 pub mod json;
 pub mod junit;
 pub mod page;
+mod request;
+pub mod site;
 pub mod views;
 mod wording;
 
 pub use document::{Document, markdown};
+pub use request::{Request, for_a_shell};

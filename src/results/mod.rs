@@ -18,7 +18,7 @@ pub use estimate::{Confidence, Estimate};
 pub use files::{Files, Turn, already_exists, check_writable, finish_writing, write_file, write_new_files};
 pub use frames::{Frame, Parts, numbers, texts, value_column, with_settings};
 pub use listing::Listing;
-pub use matrix::Matrix;
+pub use matrix::{Entrant, Matrix};
 pub use meeting::Meeting;
 pub use metric::Metric;
 pub use panels::Panels;

@@ -61,6 +61,11 @@ impl Scenario {
         Self { measures: vec![question], ..Self::default() }
     }
 
+    /// Tells one version of its files from another.
+    pub fn stamp(&self) -> String {
+        format!("{:016x}", self.hash)
+    }
+
     /// The rows or teams of side `a`, then those of side `b`.
     pub fn rosters(&self) -> [&[Arc<Row>]; 2] {
         let others = [&self.rivals, &self.teams, &self.opponents].into_iter().flatten().next();

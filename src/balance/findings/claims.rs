@@ -9,6 +9,10 @@ use crate::diagnostic::listed;
 
 pub const STALEMATE_CLAIM: &str = "Some duels end in stalemate";
 
+pub fn missed_claim(target: &str) -> String {
+    format!("The target “{target}” is missed")
+}
+
 impl Finding {
     pub fn claims(&self) -> Vec<String> {
         self.fact.claims().into_iter().map(|claim| self.placed(claim)).collect()
@@ -23,7 +27,7 @@ impl Finding {
 impl Fact {
     pub fn claims(&self) -> Vec<String> {
         let one = match self {
-            Self::MissedTarget { name, .. } => format!("The target “{name}” is missed"),
+            Self::MissedTarget { name, .. } => missed_claim(name),
             Self::BeatsAll(extreme) => extreme.claim(["beats", "beat"]),
             Self::LosesToAll(extreme) => extreme.claim(["loses to", "lose to"]),
             Self::Reversal { mostly_helps, steps, .. } => {

@@ -15,7 +15,7 @@ mod ladder;
 mod matchups;
 mod statements;
 
-pub use claims::{STALEMATE_CLAIM, capitalised};
+pub use claims::{STALEMATE_CLAIM, capitalised, missed_claim};
 pub use finding::{Extreme, Fact, Finding, Height, Outlier, SizeStep};
 pub use flow::STALEMATE;
 pub use gather::find;

@@ -1,6 +1,6 @@
 //! What a finding says, in a form that can be looked for in a variant of the game.
 
-use super::claims::capitalised;
+use super::claims::{capitalised, missed_claim};
 use super::finding::{Fact, Finding};
 use crate::diagnostic::listed;
 
@@ -16,7 +16,7 @@ pub struct Statement {
 impl Statement {
     pub fn target_is_met(name: &str) -> Self {
         Self {
-            topic: format!("The target “{name}” is missed"),
+            topic: missed_claim(name),
             claim: format!("The target “{name}” is met"),
             denial: "It is not met".to_owned(),
         }

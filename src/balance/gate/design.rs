@@ -19,6 +19,13 @@ pub struct Part {
     pub value: String,
 }
 
+impl Part {
+    /// A spreadsheet may have changed the case of its value.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.kind, &self.name) == (other.kind, &other.name) && self.value.eq_ignore_ascii_case(&other.value)
+    }
+}
+
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Member {
     pub size: i64,

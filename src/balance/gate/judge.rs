@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::baseline::Baseline;
 use super::changes::{Changes, Move, Places};
+use super::comparison::Comparison;
 use super::design;
 use super::verdict::{CheckedTarget, Gate, Status, Verdict};
 use crate::balance::{Case, ResolvedTarget, Review};
@@ -85,8 +86,8 @@ impl Gate {
         Ok(Verdict { gate: self, run: Run { game, settings: solver.settings, outcomes }, targets, changes })
     }
 
-    /// What moved between a baseline and a finished run, and the findings that came and that went.
-    pub fn compare(baseline: &Baseline, review: &Review, tolerance: f64) -> (Verdict, [Vec<String>; 2]) {
+    /// What moved between a baseline and a finished run, and what that comes to.
+    pub fn compare(baseline: &Baseline, review: &Review, tolerance: f64) -> (Verdict, Comparison) {
         let (mut changes, _) = Changes::line_up(baseline, &review.run.game);
         let judge = Judge {
             gate: Self { tolerance, strict: false, locked: false },
@@ -94,13 +95,8 @@ impl Gate {
             rounding: baseline.rounding,
         };
         judge.moves(&mut changes, &review.run.outcomes);
-        let only_in =
-            |these: &[String], those: &[String]| these.iter().filter(|claim| !those.contains(claim)).cloned().collect();
-        let claims = review.claims();
-        (
-            Verdict { gate: judge.gate, run: review.run.clone(), targets: Vec::new(), changes: Some(changes) },
-            [only_in(&claims, &baseline.claims), only_in(&baseline.claims, &claims)],
-        )
+        let comparison = Comparison::new(baseline, review, &changes, tolerance);
+        (Verdict { gate: judge.gate, run: review.run.clone(), targets: Vec::new(), changes: Some(changes) }, comparison)
     }
 }
 

@@ -1,8 +1,10 @@
 //! The balance gate. A [`Baseline`] records a run, `file` keeps it as CSV, `changes` lines a later
-//! scenario up with it, and [`Gate`] judges what moved and which targets are missed.
+//! scenario up with it, and [`Gate`] judges what moved and which targets are missed. A [`Comparison`] says
+//! whether that is for the better.
 
 mod baseline;
 mod changes;
+mod comparison;
 mod design;
 mod file;
 mod judge;
@@ -12,4 +14,5 @@ mod verdict;
 
 pub use baseline::Baseline;
 pub use changes::{Changes, Doubt, Move};
+pub use comparison::{Comparison, Shift, Trend};
 pub use verdict::{CheckedTarget, Gap, Gate, Status, Verdict};

@@ -11,5 +11,5 @@ mod trail;
 
 pub use recorder::{Decided, Event};
 pub use repeat::{Effort, duels, effort, fresh_measure, scout, uses};
-pub use replay::{Allowance, Replay};
+pub use replay::{Allowance, Replay, Sought};
 pub use trail::Need;

@@ -7,6 +7,8 @@ use crate::results::Estimate;
 
 /// A longer list shows evenly spaced rows of it.
 const MOST_BARS: usize = 100;
+/// Longer labels would leave no room for the bars, and stand above them.
+const WIDEST_BESIDE: f64 = 140.0;
 
 pub struct Bar {
     pub label: Label,
@@ -43,27 +45,36 @@ impl Bars<'_> {
             self.caption.to_owned()
         };
         let mut picture = Picture::new(WIDTH, self.title, &caption);
-        let labels: Vec<Label> = bars.iter().map(|bar| bar.label.within(200.0, TEXT)).collect();
+        let labels: Vec<Label> = bars.iter().map(|bar| bar.label.within(WIDTH - 2.0 * MARGIN, TEXT)).collect();
         let texts: Vec<Label> = bars.iter().map(|bar| Label::from(&bar.text).within(90.0, TEXT)).collect();
-        let pixels = [MARGIN + widest(&labels, TEXT).max(8.0) + 8.0, WIDTH - MARGIN - widest(&texts, TEXT) - 12.0];
+        let (beside, above) = match widest(&labels, TEXT) {
+            width @ ..=WIDEST_BESIDE => (width.max(8.0), 0.0),
+            _ => (4.0, TEXT + 4.0),
+        };
+        let pixels = [MARGIN + beside + 8.0, WIDTH - MARGIN - widest(&texts, TEXT) - 12.0];
         let values = bars.iter().flat_map(|bar| bar.interval).chain([self.origin]).chain(self.reach.iter().copied());
         let axis = Axis { pixels, ..Axis::spanning(values, self.is_share) };
         let (top, pitch) = (picture.height, if bars.len() > 12 { 18.0 } else { 25.0 });
-        let bottom = top + pitch * bars.len() as f64;
+        let bottom = top + (above + pitch) * bars.len() as f64;
         for (value, label) in axis.ticks(((pixels[1] - pixels[0]) / 48.0).max(3.0) as usize) {
             picture.line([[axis.at(value), top], [axis.at(value), bottom]], GRID, 1);
             picture.text([axis.at(value), bottom + 11.0], label, Pen::CENTRE.muted());
         }
         for (row, ((bar, label), text)) in bars.iter().zip(labels).zip(texts).enumerate() {
-            let (middle, half) = (top + pitch * (row as f64 + 0.5), pitch * 0.33);
+            let (middle, half) = (top + (above + pitch) * (row + 1) as f64 - pitch / 2.0, pitch * 0.33);
             let [from, to] = [bar.value.min(self.origin), bar.value.max(self.origin)].map(|value| axis.at(value));
-            picture.text([pixels[0] - 8.0, middle], label, Pen::RIGHT);
+            if above > 0.0 {
+                picture.text([MARGIN, middle - half - TEXT * 0.65], label, Pen::LEFT);
+            } else {
+                picture.text([pixels[0] - 8.0, middle], label, Pen::RIGHT);
+            }
             if to - from >= 0.5 {
                 picture.block(
                     [[from, middle - half], [to, middle + half]],
                     if bar.value < self.origin { ORANGE } else { BLUE },
                 );
             }
+            picture.line([-1.0, 1.0].map(|end| [axis.at(self.origin), middle + end * pitch / 2.0]), MUTED, 1);
             if bar.interval[0] < bar.interval[1] {
                 let [low, high] = bar.interval.map(|end| axis.at(end));
                 picture.line([[low, middle - 4.0], [low, middle + 4.0]], INK, 1);
@@ -72,8 +83,11 @@ impl Bars<'_> {
             }
             picture.text([WIDTH - MARGIN, middle], text, Pen::RIGHT);
         }
-        picture.line([[axis.at(self.origin), top], [axis.at(self.origin), bottom]], MUTED, 1);
-        picture.text([(pixels[0] + pixels[1]) / 2.0, bottom + 29.0], self.axis_title, Pen::CENTRE.muted());
+        picture.text(
+            [(pixels[0] + pixels[1]) / 2.0, bottom + 29.0],
+            Label::from(self.axis_title).within(WIDTH - pixels[0], TEXT),
+            Pen::CENTRE.muted(),
+        );
         picture.height = bottom + 36.0 + MARGIN;
         picture
     }

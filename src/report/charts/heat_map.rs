@@ -42,11 +42,15 @@ impl HeatMap<'_> {
         let left = MARGIN + 22.0 + widest(&labels[0], TEXT).ceil() + 6.0;
         let cells: Vec<Option<Cell>> =
             (0..rows * columns).map(|at| self.block([at / columns, at % columns], strides)).collect();
-        let longest = cells.iter().flatten().map(|cell| cell.text.chars().count()).max().unwrap_or(0) as f64;
-        let narrowest = if numbered { 8.4 * longest + 7.0 } else { (800.0 / rows.max(columns) as f64).min(20.0) };
-        let width = ((WIDTH - left - MARGIN) / columns as f64).min(110.0).max(narrowest).floor();
+        let longest = cells.iter().flatten().map(|cell| &cell.text).max_by_key(|text| text.chars().count());
+        let narrowest = if numbered {
+            longest.map_or(0.0, |text| Label::from(text).width(TEXT - 1.0)).max(16.0) + 3.0
+        } else {
+            (800.0 / rows.max(columns) as f64).min(20.0)
+        };
+        let width = ((WIDTH - left - MARGIN) / columns as f64).min(110.0).floor().max(narrowest.ceil());
         let height = if numbered {
-            width.clamp(24.0, if rows > 12 { 26.0 } else { 44.0 })
+            width.clamp(24.0, if rows > 12 { 26.0 } else { 36.0 })
         } else {
             (800.0 / rows as f64).clamp(8.0, 24.0).floor()
         };

@@ -68,7 +68,7 @@ impl Multiples<'_> {
             .map(|(_, labels)| labels.iter().map(|label| label.within(110.0, TEXT)).collect::<Vec<_>>());
         let is_numbered = rows.len().max(columns.len()) <= MOST_NUMBERED;
         let titles: Vec<Label> = each.iter().map(|(name, _)| Label::from(name).within(280.0, TEXT)).collect();
-        let [narrowest, height] = if is_numbered { [40.0, 24.0] } else { [15.0, 15.0] };
+        let [narrowest, height] = if is_numbered { [34.0, 24.0] } else { [15.0, 15.0] };
         let width = (widest(&titles, TEXT) / columns.len() as f64).max(narrowest).ceil();
         let panel = [width * columns.len() as f64 + GUTTER, height * rows.len() as f64 + TITLE_HEIGHT + 8.0];
         let left = MARGIN + widest(&rows, TEXT).ceil() + 6.0;

@@ -57,8 +57,14 @@ impl Scale {
     }
 }
 
+/// Whether white stands out from it better than black does, by WCAG's measure of contrast.
 pub fn is_dark(RGBColor(red, green, blue): RGBColor) -> bool {
-    0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue) < 125.0
+    let [red, green, blue] = [red, green, blue].map(|part| ((f64::from(part) / 255.0 + 0.055) / 1.055).powf(2.4));
+    0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.179
+}
+
+pub fn in_hex(RGBColor(red, green, blue): RGBColor) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 /// Not [`INK`] or [`PAPER`], which dark mode would swap while the cell stayed as it is.

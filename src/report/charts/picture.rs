@@ -17,7 +17,8 @@ const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 const SVG_EM: f64 = 1.24;
 const BITMAP_EM: f64 = 1.164;
 
-pub const WIDTH: f64 = 480.0;
+/// A page never shrinks a chart, and this fits a small phone.
+pub const WIDTH: f64 = 352.0;
 pub const MARGIN: f64 = 12.0;
 pub const TEXT: f64 = 13.0;
 
@@ -128,13 +129,13 @@ impl Picture {
         picture
     }
 
-    /// At most three lines, from the left margin.
+    /// At most five lines, from the left margin.
     fn paragraph(&mut self, text: &str, pen: Pen) {
         // Bold letters are about this much wider than those measured.
         let room = (self.width - 2.0 * MARGIN) / if pen.bold { 1.15 } else { 1.0 };
         let mut lines: Vec<String> = Vec::new();
         for word in text.split_whitespace() {
-            let is_last = lines.len() == 3;
+            let is_last = lines.len() == 5;
             match lines.last_mut() {
                 Some(line) if is_last || Label::from(format!("{line} {word}")).width(pen.size) <= room => {
                     *line += &format!(" {word}")
@@ -177,15 +178,20 @@ impl Picture {
             1.0,
             false,
         )?;
-        // Defaults, and the family, which can stand once. Users' quotes are escaped, so no text can match.
+        // Defaults, and what can stand once. Users' quotes are escaped, so no text can match.
         let family = format!(" font-family=\"{FAMILY}\"");
+        let [size, anchor] = [" font-size=\"12\"", " text-anchor=\"middle\""];
         let svg = svg
+            .replace(".000000000000002\"", "\"")
+            .replace(" dy=\"0.5ex\"", "")
+            .replace(size, "")
+            .replace(anchor, "")
             .replace(" opacity=\"1\"", "")
             .replace(" stroke=\"none\"", "")
             .replace(&family, "")
             .replace(">\n", ">")
             .replace("\n<", "<");
-        Ok(format!("{}<!--{MARK}-->\n", svg.replacen("<svg", &format!("<svg{family}"), 1)))
+        Ok(format!("{}<!--{MARK}-->\n", svg.replacen("<svg", &format!("<svg{family}{size}{anchor}"), 1)))
     }
 
     /// At twice the size, so that it stays sharp when pasted.
@@ -219,8 +225,8 @@ impl Picture {
                     let font = font(pen.size * scale * if is_bitmap { BITMAP_EM } else { SVG_EM }, pen.bold);
                     let font = if pen.turned { font.transform(FontTransform::Rotate270) } else { font };
                     let text = label.stand_in.as_ref().filter(|_| is_bitmap).unwrap_or(&label.text);
-                    // A bitmap's text sits higher than an SVG's, by about this much.
-                    let sink = if is_bitmap { pen.size * 0.23 } else { 0.0 };
+                    // A bitmap's text sits a little high, and an SVG's is placed by its baseline.
+                    let sink = pen.size * if is_bitmap { 0.23 } else { 0.3 };
                     let at = if pen.turned { [at[0] + sink, at[1]] } else { [at[0], at[1] + sink] };
                     area.draw_text(text, &font.color(&pen.colour).pos(Pos::new(pen.align, VPos::Center)), place(at))
                 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::engine::{Advice, OptionUse, Tactics};
-use crate::report::charts::palette::SERIES;
+use crate::report::charts::palette::{SERIES, in_hex};
 use crate::report::wording::{feature_name, percent, rule_of_thumb};
 use crate::scenario::Scenario;
 
@@ -11,7 +11,7 @@ const MOST_OPTIONS: usize = 24;
 
 /// The colour of each option's class.
 pub fn colours() -> Vec<String> {
-    SERIES.iter().map(|colour| format!("#{:02x}{:02x}{:02x}", colour.0, colour.1, colour.2)).collect()
+    SERIES.map(in_hex).to_vec()
 }
 
 pub fn of_pairing(tactics: &Tactics, scenario: &Scenario, fighters: &[String]) -> Value {

@@ -4,63 +4,71 @@ use plotters::style::RGBColor;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
-use crate::balance::{MOST_TO_CHOOSE, Review};
+use super::address;
+use crate::balance::{MOST_TO_CHOOSE, Review, Standings};
 use crate::diagnostic::grouped;
 use crate::program::Ending;
-use crate::report::charts::palette::{Scale, is_dark};
-use crate::results::{Matrix, Metric, Run};
+use crate::report::charts::palette::{Scale, in_hex, is_dark};
+use crate::report::wording::told_apart;
+use crate::results::{Entrant, Matrix, Metric, Run};
 use crate::scenario::Pairing;
 
 /// Cells take their colour from a class, which is far shorter than a style.
 const SHADES: usize = 40;
+/// Two lines of a heading on a phone.
+const LONGEST_NAME: usize = 26;
 
 pub fn shades() -> Value {
     let shade = |step: usize| Scale::Diverging.at(step as f64 / SHADES as f64);
     let class = |colour: RGBColor| {
         json!({
-            "ground": format!("#{:02x}{:02x}{:02x}", colour.0, colour.1, colour.2),
+            "ground": in_hex(colour),
             "dark": is_dark(colour),
         })
     };
     (0..=SHADES).map(shade).map(class).collect()
 }
 
-/// What the page calls a pairing's panel.
-pub fn panel_id(run: &Run, pairing: Pairing) -> Option<usize> {
-    run.outcomes.get_index_of(&pairing)
-}
-
 /// `with_panels` are the pairings that have a panel of their own.
 /// With `[across]`, the settings stand one under another. `all` has every row that any of them fights.
 pub fn table(review: &Review, all: &Matrix, with_panels: &FxHashSet<Pairing>) -> Option<Value> {
-    let (run, columns) = (&review.run, &all.sides[1]);
-    let rows = || {
-        review.standings.iter().flat_map(|standings| standings.rows.sides[0].iter().map(|row| (standings.setting, row)))
-    };
-    if rows().count() * columns.len() > MOST_TO_CHOOSE {
+    let (run, scenario, columns) = (&review.run, review.run.scenario(), &all.sides[1]);
+    if review.standings.iter().map(|standings| standings.rows.shape()[0]).sum::<usize>() * columns.len()
+        > MOST_TO_CHOOSE
+    {
         return None;
     }
     let cell = |pairing: Pairing| {
         let Some(score) = run.outcomes.get(&pairing).map(|outcome| Metric::Score.of(outcome)) else {
-            return json!({ "text": "·", "shade": "", "tip": "Not fought", "panel": null });
+            return json!({ "text": "·", "shade": "", "tip": "Not fought" });
         };
         json!({
             "text": score.points(0),
             "shade": (score.value * SHADES as f64).round() as u8,
             "tip": counts(run, pairing),
-            "panel": panel_id(run, pairing).filter(|_| with_panels.contains(&pairing)),
+            "link": with_panels.contains(&pairing).then(|| address::of_pairing(scenario, pairing)),
         })
     };
-    let body = rows().map(|(setting, row)| {
-        let cells = columns.iter().map(|column| cell(Pairing { setting, a: row.rows[0], b: column.rows[0] }));
-        json!({ "name": run.scenario().in_setting(row.name.clone(), setting), "cells": cells.collect::<Value>() })
+    let names = |entrants: &[Entrant]| told_apart(entrants.iter().map(|entrant| &*entrant.name), LONGEST_NAME);
+    let heading = |entrant: &Entrant, name: String| json!({ "name": name, "label": entrant.label, "address": address::of_row(&entrant.name) });
+    let body = review.standings.iter().flat_map(|Standings { setting, rows, .. }| {
+        rows.sides[0].iter().zip(names(&rows.sides[0])).map(move |(row, name)| {
+            let cells =
+                columns.iter().map(|column| cell(Pairing { setting: *setting, a: row.rows[0], b: column.rows[0] }));
+            json!({
+                "heading": heading(row, scenario.in_setting(name, *setting)),
+                "setting": scenario.in_setting(String::new(), *setting),
+                "setting_address": address::of_setting(scenario, *setting),
+                "cells": cells.collect::<Value>(),
+            })
+        })
     });
     let turned = columns.len() > 3 && columns.iter().any(|column| column.name.chars().count() > 3);
     Some(json!({
-        "columns": columns.iter().map(|column| column.name.as_str()).collect::<Value>(),
+        "columns": columns.iter().zip(names(columns)).map(|(column, name)| heading(column, name)).collect::<Value>(),
         "rows": body.collect::<Value>(),
         "turned": turned,
-        "stacked": !run.scenario().across.is_empty(),
+        "stacked": !scenario.across.is_empty(),
     }))
 }
 

@@ -1,36 +1,35 @@
-//! The panel of one pairing: its outcomes, lengths, measures and a replayed duel.
+//! The panel of one pairing: its outcomes, lengths, measures and a typical duel.
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::choices;
-use super::matrix::{counts, panel_id};
+use super::matrix::counts;
 use super::render::render;
+use super::{address, choices};
 use crate::balance::Dossier;
 use crate::diagnostic::Result;
 use crate::engine::{Losses, Replay, Summary};
 use crate::program::Ending;
+use crate::report::Request;
 use crate::report::charts::short;
-use crate::report::views::replay;
-use crate::report::wording::fighter_names;
+use crate::report::wording::{fighter_names, story};
 use crate::results::{Estimate, Metric, Run};
 use crate::scenario::Pairing;
 
 /// All the panels of a page stay within this.
-pub const MOST_BYTES: usize = 640_000;
+pub const MOST_BYTES: usize = 300_000;
 const MOST_MEASURES: usize = 24;
 const MOST_FALLERS: usize = 8;
-/// A replay longer than its share of the page keeps its start and its end.
-const REPLAY_BYTES: usize = 250_000;
+/// A longer fight is left to the command, since half of one would mislead.
+const LONGEST_STORY: usize = 24_000;
 
 /// Each panel's pairing and HTML, for as many as fit.
-pub fn panels(dossier: &Dossier) -> Result<Vec<(Pairing, String)>> {
-    let room = (REPLAY_BYTES / dossier.shown.len().max(1)).clamp(1_200, 12_000);
+pub fn panels(dossier: &Dossier, request: &Request) -> Result<Vec<(Pairing, String)>> {
     let (mut panels, mut bytes) = (Vec::new(), 0);
     for batch in dossier.shown.chunks(32) {
         let written = batch
             .par_iter()
-            .map(|(pairing, told)| Ok((*pairing, panel(&dossier.review.run, *pairing, told.as_ref(), room)?)));
+            .map(|(pairing, told)| Ok((*pairing, panel(&dossier.review.run, *pairing, told.as_ref(), request)?)));
         for (pairing, html) in written.collect::<Result<Vec<_>>>()? {
             bytes += html.len();
             if bytes > MOST_BYTES {
@@ -42,7 +41,7 @@ pub fn panels(dossier: &Dossier) -> Result<Vec<(Pairing, String)>> {
     Ok(panels)
 }
 
-fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, replay_room: usize) -> Result<String> {
+fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, request: &Request) -> Result<String> {
     let (scenario, outcome) = (run.scenario(), &run.outcomes[&pairing]);
     let (duel, [a, b]) =
         (outcome.duel.as_ref().expect("a run with a duel"), scenario.pairing(pairing).map(|row| row.label()));
@@ -91,21 +90,21 @@ fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, replay_room: usize)
         }
     }
     let told = told.or(outcome.tactics.as_ref().and_then(|tactics| tactics.replay.as_ref()));
-    let told =
-        told.map(|told| replay::lines(told, &run.game, pairing)).transpose()?.map(|lines| abridged(lines, replay_room));
+    let told = told.map(|told| story(told, &run.game, pairing)).transpose()?.flatten();
     let choices = outcome
         .tactics
         .as_ref()
         .map(|tactics| choices::of_pairing(tactics, scenario, &fighter_names(&line_ups, scenario)));
     let values = json!({
-        "id": panel_id(run, pairing),
+        "id": address::of_pairing(scenario, pairing),
         "name": scenario.pairing_name(pairing),
         "counts": counts(run, pairing),
         "shares": shares.collect::<Value>(),
         "histograms": histograms,
         "figures": figures,
         "first_losses": first_losses,
-        "replay": told,
+        "story": told.filter(|told| told.len() <= LONGEST_STORY),
+        "command": request.replay(scenario, pairing, duel.typical().ending),
         "choices": choices,
         "a": a,
     });
@@ -127,8 +126,9 @@ fn histogram(title: &str, summary: &Summary) -> Option<Value> {
     let histogram = summary.histogram.as_ref()?;
     let tallest = histogram.shares.iter().copied().fold(0.0, f32::max);
     // One path of steps, each a unit wide and up to 40 high.
+    let tops: Vec<u32> = histogram.shares.iter().map(|share| 40 - (40.0 * (share / tallest)).ceil() as u32).collect();
     let steps: String =
-        histogram.shares.iter().map(|share| format!("V{}h1", 40 - (40.0 * (share / tallest)).ceil() as u32)).collect();
+        tops.chunk_by(|one, next| one == next).map(|level| format!("V{}h{}", level[0], level.len())).collect();
     let [from, to] = histogram.ends.map(short);
     Some(json!({
         "title": title,
@@ -138,27 +138,4 @@ fn histogram(title: &str, summary: &Summary) -> Option<Value> {
         "to": to,
         "peak": format!("{:.0}%", 100.0 * tallest),
     }))
-}
-
-fn abridged(lines: Vec<String>, room: usize) -> String {
-    let fitting = |lines: &mut dyn Iterator<Item = &String>, room: usize| {
-        let mut used = 0;
-        lines
-            .take_while(|line| {
-                used += line.len() + 1;
-                used <= room
-            })
-            .count()
-    };
-    let (head, tail) =
-        (fitting(&mut lines.iter(), room * 3 / 5), fitting(&mut lines.iter().rev(), room * 2 / 5).max(1));
-    if head + tail >= lines.len() {
-        return lines.join("\n");
-    }
-    format!(
-        "{}\n… {} lines left out …\n{}",
-        lines[..head].join("\n"),
-        lines.len() - head - tail,
-        lines[lines.len() - tail..].join("\n")
-    )
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::Environment;
 use minijinja::value::Serde;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
 use crate::diagnostic::{Error, Result};
@@ -22,7 +23,12 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         "pairing.html",
         "study.html",
         "gallery.html",
+        "card.html",
+        "links.html",
         "style.css",
+        "matrix.css",
+        "print.css",
+        "page.js",
         "chooser.js"
     ] {
         environment.add_template(name, text).expect("the built-in templates are valid");
@@ -35,8 +41,10 @@ pub fn render(template: &str, values: &Value) -> Result<String> {
     rendered.map_err(|cause| Error::new(format!("cannot write the page: {cause}")))
 }
 
-pub fn data_url(kind: &str, bytes: &[u8]) -> String {
-    format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes))
+/// It is safe in a quoted attribute, and shorter than Base64.
+pub fn text_url(kind: &str, bytes: &[u8]) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b',').remove(b'.').remove(b'-').remove(b'_');
+    format!("data:{kind};charset=utf-8,{}", percent_encode(bytes, ESCAPED))
 }
 
 /// A chart in both formats.
@@ -56,16 +64,26 @@ impl Drawn {
             "title": self.title,
             "width": self.width as u32,
             "svg": self.is_light.then_some(&self.svg),
-            "png": (!self.is_light).then(|| data_url("image/png", &self.png)),
+            "png": (!self.is_light).then(|| format!("data:image/png;base64,{}", BASE64_STANDARD.encode(&self.png))),
         })
     }
 }
 
-pub fn study(document: &Document, charts: &[Drawn]) -> Result<String> {
+/// What a study was made from.
+#[derive(Default)]
+pub struct Origin {
+    /// Empty if the scenario could not be read.
+    pub stamp: String,
+    pub overrides: String,
+}
+
+pub fn study(document: &Document, charts: &[Drawn], origin: &Origin) -> Result<String> {
     render(
         "study.html",
         &json!({
             "title": document.title,
+            "stamp": origin.stamp,
+            "overrides": origin.overrides,
             "blocks": document.blocks,
             "charts": charts.iter().map(Drawn::for_page).collect::<Value>(),
         }),

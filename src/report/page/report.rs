@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::render::{Drawn, data_url, render};
+use super::render::{Drawn, render, text_url};
 use super::rules::{MOST_LISTED, assumptions};
-use super::{choices, matrix, pairing, rules};
+use super::{address, choices, matrix, pairing, rules};
 use crate::balance::findings::{Fact, Finding};
 use crate::balance::{Dossier, Picks, Review, Standing};
 use crate::diagnostic::{Result, grouped, listed, plural};
-use crate::report::json::Request;
+use crate::report::Request;
 use crate::report::views::run::{footing_mark, tested_target_item, tone};
 use crate::report::wording;
 use crate::results::{Matrix, Metric, Run};
@@ -30,7 +30,7 @@ pub fn report(
 ) -> Result<String> {
     let Dossier { review, trust, .. } = dossier;
     let (run, scenario) = (&review.run, review.run.scenario());
-    let panels = pairing::panels(dossier)?;
+    let panels = pairing::panels(dossier, request)?;
     let with_panels = panels.iter().map(|(pairing, _)| *pairing).collect();
     let table = dossier.ladder.as_ref().and_then(|[rows, _]| matrix::table(review, rows, &with_panels));
     let marked = trust.findings(review);
@@ -44,7 +44,7 @@ pub fn report(
             "reliance": wording::trust::reliance(footing),
             "anchor": anchor,
             "link": link,
-            "pairing": pairing.and_then(|pairing| matrix::panel_id(run, pairing)),
+            "pairing": pairing.map(|pairing| address::of_pairing(scenario, pairing)),
         })
     });
     let others = review
@@ -59,7 +59,7 @@ pub fn report(
         .map(|(measure, chart)| json!({ "about": measure.notes.about.as_deref(), "chart": chart.for_page() }));
     let downloads = downloads
         .iter()
-        .map(|(name, bytes)| json!({ "name": name, "url": bytes.as_ref().map(|bytes| data_url("text/csv", bytes)) }));
+        .map(|(name, bytes)| json!({ "name": name, "url": bytes.as_ref().map(|bytes| text_url("text/csv", bytes)) }));
     let choosable =
         review.standings.iter().zip(&dossier.picks).filter(|(standings, _)| standings.rows.sides[0].len() > 1);
     let picks = choosable.map(|(standings, picks)| {
@@ -68,6 +68,7 @@ pub fn report(
     let is_summed_up = dossier.scores.as_ref().is_some_and(|scores| scores.is_by_size || !scores.each.is_empty());
     let values = json!({
         "title": scenario.title,
+        "stamp": scenario.stamp(),
         "about": scenario.about,
         "verdict": wording::verdict(review),
         "tone": tone(review.standing()),

@@ -11,22 +11,21 @@ pub const MOST_LISTED: usize = 200;
 const LONGEST_SCRIPT: usize = 2_000;
 const MOST_COLUMNS: usize = 12;
 
+/// Each in the designer's words, and then where it stands in the scenario.
 pub fn assumptions(scenario: &Scenario) -> Vec<[String; 2]> {
-    let params = scenario
-        .params
-        .iter()
-        .map(|(name, param)| (format!("{name} = {}", clipped(&param.value.to_string())), &param.notes));
+    let params = scenario.params.iter().map(|(name, param)| {
+        let range = param.range.map(|[low, high]| format!(", and might be {low} to {high}")).unwrap_or_default();
+        (format!("{name} is {}{range}", clipped(&param.value.to_string())), &param.notes)
+    });
+    let named = |kind: &str, name: &str| format!("the {kind} “{name}”");
     let rules =
-        scenario.rules.iter().filter(|rule| !rule.off).map(|rule| (format!("Rule: {}", rule.name.value), &rule.notes));
-    let moves = scenario
-        .moves
-        .iter()
-        .filter(|found| !found.off)
-        .map(|found| (format!("Move: {}", found.name.value), &found.notes));
-    let measures = scenario.measures.iter().map(|measure| (format!("Measure: {}", measure.name.value), &measure.notes));
-    let targets = scenario.targets.iter().map(|target| (format!("Target: {}", target.name.value), &target.notes));
+        scenario.rules.iter().filter(|rule| !rule.off).map(|rule| (named("rule", &rule.name.value), &rule.notes));
+    let moves =
+        scenario.moves.iter().filter(|found| !found.off).map(|found| (named("move", &found.name.value), &found.notes));
+    let measures = scenario.measures.iter().map(|measure| (named("measure", &measure.name.value), &measure.notes));
+    let targets = scenario.targets.iter().map(|target| (named("target", &target.name.value), &target.notes));
     let options = scenario.options().into_iter().map(|(rule, option)| {
-        (format!("Option: {}", scenario.option_name((rule, option))), &scenario.rules[rule].options[option].notes)
+        (named("option", &scenario.option_name((rule, option))), &scenario.rules[rule].options[option].notes)
     });
     params
         .chain(rules)
@@ -34,7 +33,7 @@ pub fn assumptions(scenario: &Scenario) -> Vec<[String; 2]> {
         .chain(moves)
         .chain(measures)
         .chain(targets)
-        .filter_map(|(what, notes): (String, &Notes)| Some([what, notes.assumed.as_ref()?.to_string()]))
+        .filter_map(|(what, notes): (String, &Notes)| Some([notes.assumed.as_ref()?.to_string(), what]))
         .collect()
 }
 
@@ -162,9 +161,16 @@ pub fn rules(scenario: &Scenario) -> Value {
         })
     });
     let moves = scenario.moves.iter().take(MOST_LISTED).map(|found| {
-let takes: String = found.takes.iter().map(|name| format!(", {}", name.value)).collect();
-json!({ "name": format!("{}(me, foe{takes})", found.name.value), "about": found.notes.about.as_deref(), "on": "move", "script": clipped(&found.script.value), "off": found.off, "options": [] })
-});
+        let takes: String = found.takes.iter().map(|name| format!(", {}", name.value)).collect();
+        json!({
+            "name": format!("{}(me, foe{takes})", found.name.value),
+            "about": found.notes.about.as_deref(),
+            "on": "move",
+            "script": clipped(&found.script.value),
+            "off": found.off,
+            "options": [],
+        })
+    });
     rules.chain(moves).collect()
 }
 

@@ -1,16 +1,13 @@
-//! What `check`, `compare` and `watch` say.
+//! What `check` says.
 
-use rustc_hash::FxHashMap;
-
-use super::words::points;
-use crate::balance::gate::{Changes, CheckedTarget, Doubt, Gap, Move, Status, Verdict};
+use super::{compare, moves};
+use crate::balance::gate::{Changes, CheckedTarget, Comparison, Gap, Status, Verdict};
 use crate::diagnostic::{Result, listed, plural};
 use crate::report::Document;
-use crate::report::charts::palette::Scale;
-use crate::report::charts::{Cell, HeatMap, Picture, of_run};
-use crate::report::document::{Tone, Toned};
-use crate::results::{Frame, Matrix, Metric, Run, numbers, texts};
-use crate::scenario::{Pairing, Scenario};
+use crate::report::charts::Picture;
+use crate::report::document::Tone;
+use crate::results::{Frame, Metric, numbers, texts};
+use crate::scenario::Scenario;
 
 const MOST_LISTED: usize = 20;
 
@@ -20,8 +17,8 @@ pub struct Checked {
     pub verdict: Result<Verdict>,
     /// The command that records today's balance.
     pub accept: String,
-    /// For a comparison: the findings that came, and those that went.
-    pub findings: Option<[Vec<String>; 2]>,
+    /// For `compare` and `watch`, which judge the edit and not the game.
+    pub comparison: Option<Comparison>,
 }
 
 /// All that one command put through the gate.
@@ -98,19 +95,25 @@ impl Checked {
         )
     }
 
-    /// For a page.
-    pub fn with_chart(&self) -> Document {
-        let map = self.verdict.as_ref().ok().and_then(|verdict| change_map(verdict.changes.as_ref()?, &verdict.run));
-        let mut document = self.document(true);
-        document.show(map.map(|map| ("change".to_owned(), map)));
-        document
+    pub fn for_page(&self) -> Document {
+        self.told(
+            true,
+            self.verdict.as_ref().ok().and_then(|verdict| moves::change_map(verdict.changes.as_ref()?, &verdict.run)),
+        )
     }
 
     /// A terminal has had any error in full already, on standard error.
     pub fn document(&self, quotes_error: bool) -> Document {
-        let mut document = Document::new(&self.name);
+        self.told(quotes_error, None)
+    }
+
+    fn told(&self, quotes_error: bool, map: Option<Picture>) -> Document {
+        let (mut document, map) = (Document::new(&self.name), map.map(|map| ("change".to_owned(), map)));
         match &self.verdict {
-            Ok(verdict) => self.tell(verdict, &mut document),
+            Ok(verdict) if let Some(comparison) = &self.comparison => {
+                compare::tell(&mut document, verdict, comparison, map)
+            }
+            Ok(verdict) => self.tell(verdict, map, &mut document),
             Err(error) => {
                 document.verdict(Tone::Bad, "It could not be checked.");
                 document.verbatim(if quotes_error { error.to_string() } else { error.brief() });
@@ -119,7 +122,7 @@ impl Checked {
         document
     }
 
-    fn tell(&self, verdict: &Verdict, document: &mut Document) {
+    fn tell(&self, verdict: &Verdict, map: Option<(String, Picture)>, document: &mut Document) {
         let scenario = verdict.run.scenario();
         let (tone, headline) = self.headline(verdict);
         document.verdict(tone, headline);
@@ -141,6 +144,7 @@ impl Checked {
             )
         };
         document.list("", targets.into_iter().map(item), MOST_LISTED);
+        map.into_iter().for_each(|map| document.show([map]));
         match &verdict.changes {
             Some(changes) => tell_changes(changes, verdict, document),
             None if verdict.passes() => document.paragraph(format!(
@@ -149,16 +153,7 @@ impl Checked {
             )),
             None => document.paragraph("There is no baseline, so only the targets were checked."),
         }
-        if let Some([came, went]) = &self.findings {
-            let signed = |claims: &'_ [String], lead: Toned| {
-                claims.iter().map(|claim| (lead.clone(), format!("{claim}."))).collect::<Vec<_>>()
-            };
-            document.list(
-                "Findings that came or went",
-                [signed(came, Tone::Bad.of("new:")), signed(went, Tone::Good.of("gone:"))].concat(),
-                2 * MOST_LISTED,
-            );
-        } else if !verdict.passes() {
+        if !verdict.passes() {
             document.heading(self.remedy().0);
             document.verbatim(self.remedy().1);
         }
@@ -166,47 +161,19 @@ impl Checked {
 
     fn headline(&self, verdict: &Verdict) -> (Tone, String) {
         let moved = verdict.changes.as_ref().map_or(&[][..], |changes| &changes.moved);
-        let count = |kind: Moved| moved.iter().filter(|figure| Moved::of(figure) == kind).count();
-        let counts = [
-            (verdict.targets.iter().filter(|target| target.status().fails()).count(), "target", "missed"),
-            (count(Moved::Score), "pairing", "moved"),
-            (count(Moved::Measure), "measure value", "moved"),
-            (count(Moved::Flow), "figure", "of draws, timeouts or length moved"),
-        ];
-        let counted = counts.iter().filter(|count| count.0 > 0);
-        let mut problems: Vec<String> =
-            counted.map(|(count, noun, verb)| format!("{} {verb}", plural(*count, noun))).collect();
+        let missed = verdict.targets.iter().filter(|target| target.status().fails()).count();
+        let mut problems = Vec::from_iter((missed > 0).then(|| format!("{} missed", plural(missed, "target"))));
+        problems.extend(moves::counts(moved));
         problems.extend(
             verdict.changes.iter().filter(|changes| changes.has_lost_duel).map(|_| "the duel is gone".to_owned()),
         );
         let gaps: Vec<String> = verdict.gaps().into_iter().map(gap_text).collect();
         problems.extend(gaps.iter().filter(|_| verdict.gate.locked).cloned());
         let (problems, method) = (listed(&problems, 8), verdict.run.method());
-        match (self.findings.is_some(), verdict.passes()) {
-            (true, true) => (Tone::Good, format!("Nothing moved beyond the tolerance ({method}).")),
-            (true, false) => (Tone::Unsure, format!("{problems} ({method}).")),
-            (false, true) if gaps.is_empty() => (Tone::Good, format!("Passed ({method}).")),
-            (false, true) => {
-                (Tone::Unsure, format!("Passed ({method}). It would fail under --locked: {}.", listed(&gaps, 2)))
-            }
-            (false, false) => (Tone::Bad, format!("Failed: {problems} ({method}).")),
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Moved {
-    Score,
-    Flow,
-    Measure,
-}
-
-impl Moved {
-    fn of(figure: &Move) -> Self {
-        match figure.metric {
-            Metric::Score => Self::Score,
-            Metric::Measure { .. } => Self::Measure,
-            _ => Self::Flow,
+        match verdict.passes() {
+            true if gaps.is_empty() => (Tone::Good, format!("Passed ({method}).")),
+            true => (Tone::Unsure, format!("Passed ({method}). It would fail under --locked: {}.", listed(&gaps, 2))),
+            false => (Tone::Bad, format!("Failed: {problems} ({method}).")),
         }
     }
 }
@@ -228,43 +195,8 @@ pub fn target_detail(target: &CheckedTarget, scenario: &Scenario) -> String {
     format!("{place} {}: {}.", resolved.band(), listed(&like, 2))
 }
 
-fn move_row(figure: &Move, scenario: &Scenario) -> Vec<Toned> {
-    let [a, b] = scenario.pairing(figure.pairing);
-    let change = if figure.metric.is_share() { points(figure.change()) } else { format!("{:+.2}", figure.change()) };
-    let cells = [
-        figure.name(scenario).unwrap_or("score").to_owned(),
-        a.name.clone(),
-        scenario.in_setting(b.name.clone(), figure.pairing.setting),
-        format!("{}{}", if figure.is_ceiling { "at most " } else { "" }, figure.before),
-        figure.after.to_string(),
-        change,
-    ];
-    cells.map(Toned::from).to_vec()
-}
-
 fn tell_changes(changes: &Changes, verdict: &Verdict, document: &mut Document) {
-    const HEADER: [&str; 6] = ["What", "a", "b", "Before", "After", "Change"];
-    let mut table = |heading: &str, figures: &[Move], is_wanted: &dyn Fn(&Move) -> bool, most: usize| {
-        let rows =
-            figures.iter().filter(|figure| is_wanted(figure)).map(|figure| move_row(figure, verdict.run.scenario()));
-        document.table(heading, &HEADER, rows, most);
-    };
-    let moved = [
-        ("Pairings that moved", Moved::Score, MOST_LISTED),
-        ("Draws, timeouts and lengths that moved", Moved::Flow, MOST_LISTED / 2),
-        ("Measures that moved", Moved::Measure, MOST_LISTED / 2),
-    ];
-    for (heading, kind, most) in moved {
-        table(heading, &changes.moved, &|figure| Moved::of(figure) == kind, most);
-    }
-    let undecided = [
-        ("Undecided: too few duels to tell; raise --duels", Doubt::FewDuels),
-        ("Undecided: the baseline has too few duels; record it again with more", Doubt::RoughBaseline),
-        ("Undecided: too near the tolerance to call with these duels", Doubt::NearTolerance),
-    ];
-    for (heading, doubt) in undecided {
-        table(heading, &changes.undecided, &|figure| figure.doubt(verdict.gate.tolerance) == doubt, MOST_LISTED / 2);
-    }
+    moves::tabulate(document, [&changes.moved, &changes.undecided], verdict, MOST_LISTED);
     document.sentences("What differs", changes.roster.iter().chain(&changes.edits).cloned(), 2 * MOST_LISTED);
 }
 
@@ -299,45 +231,4 @@ pub fn frame(all: &[Checked]) -> Result<Frame> {
         has_settings.then(|| texts("setting", rows.iter().map(|row| row.3.setting_name(row.2.pairing.setting)))),
     );
     Frame::new(columns)
-}
-
-/// The change in score or, with no duel, in the measure that moved most. It shows the setting that moved most.
-fn change_map(changes: &Changes, run: &Run) -> Option<Picture> {
-    let shown = changes
-        .compared
-        .iter()
-        .find(|figure| figure.metric == Metric::Score)
-        .or(changes.moved.first())
-        .or(changes.compared.first())?;
-    let alike = changes.compared.iter().filter(|figure| figure.metric == shown.metric);
-    let cells: FxHashMap<Pairing, f64> = alike.map(|figure| (figure.pairing, figure.change())).collect();
-    let reach = cells.values().fold(0.05, |reach: f64, change| reach.max(change.abs()));
-    let setting = changes.moved.iter().find(|figure| figure.metric == shown.metric).unwrap_or(shown).pairing.setting;
-    let matrix = Matrix::new(run, setting, shown.metric);
-    let unit = if shown.metric.is_share() { 100.0 } else { 1.0 };
-    let text = |change: f64| {
-        Some((change * unit * 10.0).round() / 10.0)
-            .map(|change| if change.abs() >= 10.0 { change.round() } else { change })
-            .filter(|change| *change != 0.0)
-            .map_or("0".to_owned(), |change| format!("{change:+}"))
-    };
-    let map = HeatMap {
-        title: &run
-            .scenario()
-            .in_setting(format!("The change in {}", shown.name(run.scenario()).unwrap_or("score")), setting),
-        caption: if shown.metric.is_share() {
-            "New minus old, for the row against the column, in percentage points."
-        } else {
-            "New minus old, for the row against the column."
-        },
-        axes: of_run::pairing_axes(&matrix),
-        cell: &|a, b| {
-            cells
-                .get(&matrix.pairing(a, b)?)
-                .map(|&change| Cell { place: 0.5 + change / reach / 2.0, text: text(change) })
-        },
-        scale: Scale::Diverging,
-        legend: [format!("{}: fell", text(-reach)), format!("{}: rose", text(reach))],
-    };
-    Some(map.picture())
 }

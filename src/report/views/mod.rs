@@ -1,13 +1,14 @@
 //! What each command says, one file for each.
 
+mod compare;
 pub mod explain;
 pub mod gate;
+mod moves;
 pub mod odds;
 pub mod replay;
 pub mod run;
 pub mod sweep;
 pub mod tune;
-
 pub mod until;
 mod words;
 pub mod worth;

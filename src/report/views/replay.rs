@@ -2,13 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::balance::findings::capitalised;
-use crate::diagnostic::{Result, plural};
+use crate::diagnostic::Result;
 use crate::dice::{Mark, Pool};
 use crate::engine::{Decided, Event, Need, Replay};
-use crate::program::{Cue, Ending, LineUps, Owner};
+use crate::program::{Cue, LineUps, Owner};
 use crate::report::charts::short;
-use crate::report::wording::fighter_names;
+use crate::report::wording::{fighter_names, needed_range, result};
 use crate::results::{Frame, texts};
 use crate::rules::Game;
 use crate::scenario::{Pairing, Scenario};
@@ -20,8 +19,6 @@ pub fn frame(lines: &[String]) -> Result<Frame> {
 /// The last line is the result.
 pub fn lines(replay: &Replay, game: &Game, pairing: Pairing) -> Result<Vec<String>> {
     let (scenario, line_ups) = (&game.scenario, game.line_ups(pairing, None)?);
-    let [a, b] = scenario.pairing(pairing).map(|row| capitalised(&row.label()));
-    let sides = if a == b { [format!("{a} (a)"), format!("{b} (b)")] } else { [a, b] };
     let mut teller = Teller {
         scenario,
         names: fighter_names(&line_ups, scenario),
@@ -32,25 +29,13 @@ pub fn lines(replay: &Replay, game: &Game, pairing: Pairing) -> Result<Vec<Strin
         clauses: Vec::new(),
         latest_roll: None,
         moves: Vec::new(),
-        is_time_up: false,
         starts: FxHashMap::default(),
     };
     (0..replay.events.len()).for_each(|at| teller.tell(&replay.events, at));
     teller.end_line(Subject::Start(None));
-    let Teller { mut lines, is_time_up, .. } = teller;
+    let mut lines = teller.lines;
     lines.extend(replay.is_cut_short.then(|| "…the rest is left out.".to_owned()));
-    let when = match replay.rounds {
-        rounds if is_time_up => format!("when time runs out, after {}", plural(rounds as usize, "round")),
-        0 => "in setup".to_owned(),
-        round => format!("in round {round}"),
-    };
-    lines.push(match replay.ending {
-        Ending::Win => format!("{} wins {when}.", sides[0]),
-        Ending::Loss => format!("{} wins {when}.", sides[1]),
-        Ending::Draw if is_time_up => format!("A draw: the two are level {when}."),
-        Ending::Draw => format!("A draw: both are out {when}."),
-        Ending::Timeout => format!("A timeout: nobody is out after {}.", plural(replay.rounds as usize, "round")),
-    });
+    lines.push(result(replay, scenario, pairing));
     Ok(lines)
 }
 
@@ -84,7 +69,6 @@ struct Teller<'a> {
     latest_roll: Option<usize>,
     /// The moves under way, each with the clause at which it starts.
     moves: Vec<(String, usize)>,
-    is_time_up: bool,
     /// The line that tells how each fighter starts.
     starts: FxHashMap<Owner, usize>,
 }
@@ -127,7 +111,7 @@ impl Teller<'_> {
             Event::Decided(decided) => self.decided(decided),
             Event::Cue(Cue::TimeIsUp, _) => {
                 self.heading("Time is up".to_owned(), 2);
-                (self.subject, self.is_time_up) = (Subject::Standing, true);
+                self.subject = Subject::Standing;
             }
             Event::Cue(Cue::Move(index), who) => {
                 self.moves.push((
@@ -216,13 +200,7 @@ impl Teller<'_> {
 
     fn needed(&mut self, at: usize, event: &Event, need: Need) {
         let (Event::Rolled { pool, .. }, is_latest) = (event, self.latest_roll == Some(at)) else { return };
-        let range = match (need.least, need.most) {
-            (Some(least), Some(most)) if least == most => least.to_string(),
-            (Some(least), Some(most)) => format!("{least} to {most}"),
-            (Some(least), None) => format!("{least} or more"),
-            (None, Some(most)) => format!("{most} or less"),
-            (None, None) => return,
-        };
+        let Some(range) = needed_range(need) else { return };
         let told = format!("needs {range}: {}", if need.is_met { "yes" } else { "no" });
         match self.clauses.last_mut().filter(|clause| is_latest && clause.starts_with(&pool.to_string())) {
             Some(clause) => *clause += &format!(", {told}"),

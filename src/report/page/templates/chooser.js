@@ -1,27 +1,41 @@
 // Without this, a cell is a plain link and the style sheet shows the panel that it points to.
-// With it, choosing does not jump the page, arrow keys move about, and every cell can be chosen.
+// With it, every cell is a link, arrow keys move about, and a wide matrix prints in slices.
 (() => {
   /** @typedef {HTMLTableCellElement} Cell */
   const table = /** @type {HTMLTableElement} */ (document.querySelector(".matrix"));
   const brief = /** @type {HTMLElement} */ (document.getElementById("brief"));
-  const rows = [...table.tBodies[0].rows];
-  const grid = rows.map((row) => [...row.cells].slice(1));
+  const headings = [...table.rows[0].cells];
+  const grid = [...table.tBodies[0].rows].map((row) => [...row.cells].slice(1));
   /** @type {Record<string, number[]>} */
   const moves = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
-  let chosen = grid[0][0];
-  let shown = brief;
+  const COLUMNS_ON_PAPER = 26;
 
   /** @param {Cell} cell */
-  const handle = (cell) => cell.querySelector("a") ?? cell;
+  const rowOf = (cell) => /** @type {HTMLTableRowElement} */ (cell.parentElement);
   /** @param {Cell} cell */
-  const placeOf = (cell) => [rows.findIndex((row) => row.contains(cell)), cell.cellIndex - 1];
-  /** @param {string} id */
-  const cellFor = (id) => (/^p\d+$/.test(id) ? table.querySelector(`a[href="#${id}"]`)?.closest("td") : null);
+  const linkOf = (cell) => /** @type {HTMLAnchorElement} */ (cell.firstElementChild);
+
+  /** @type {Map<string, Cell>} */
+  const byHash = new Map();
+  for (const cell of grid.flat()) {
+    const row = rowOf(cell);
+    const hash = `#${row.cells[0].dataset.address}-vs-${headings[cell.cellIndex].dataset.address}${row.dataset.address ?? ""}`;
+    if (!cell.firstElementChild) {
+      cell.replaceChildren(Object.assign(document.createElement("a"), { href: hash, textContent: cell.textContent }));
+    }
+    // The whole table is one stop for the Tab key.
+    linkOf(cell).tabIndex = -1;
+    byHash.set(hash, cell);
+  }
+  const first = byHash.get(`#${brief.nextElementSibling?.id}`) ?? grid[0][0];
+  let chosen = first;
+  let shown = brief;
 
   /** @param {Cell} cell */
   function briefOn(cell) {
     const [heading, counts] = brief.children;
-    heading.textContent = `${rows[placeOf(cell)[0]].cells[0].title} against ${table.rows[0].cells[cell.cellIndex].title}`;
+    const row = rowOf(cell);
+    heading.textContent = `${row.cells[0].title} against ${headings[cell.cellIndex].title}${row.dataset.setting ?? ""}`;
     counts.textContent = `${cell.title}.`;
     return brief;
   }
@@ -30,48 +44,53 @@
   function choose(cell) {
     chosen.classList.remove("chosen");
     shown.classList.remove("shown");
-    handle(chosen).tabIndex = -1;
-    const link = cell.querySelector("a");
+    linkOf(chosen).tabIndex = -1;
     chosen = cell;
-    shown = (link && document.getElementById(link.hash.slice(1))) ?? briefOn(cell);
+    shown = document.getElementById(linkOf(cell).hash.slice(1)) ?? briefOn(cell);
     chosen.classList.add("chosen");
     shown.classList.add("shown");
-    handle(chosen).tabIndex = 0;
+    linkOf(chosen).tabIndex = 0;
   }
 
-  /** @param {string} hash */
-  function follow(hash) {
-    const cell = cellFor(hash.slice(1));
-    if (cell) {
-      choose(cell);
-      shown.scrollIntoView({ block: "nearest" });
-    }
+  function reveal() {
+    chosen.scrollIntoView({ block: "nearest", inline: "nearest" });
+    shown.scrollIntoView({ block: "nearest" });
   }
 
   document.addEventListener("click", (event) => {
-    const clicked = /** @type {Element} */ (event.target);
-    const cell = clicked.closest("td");
-    if (cell && table.tBodies[0].contains(cell)) {
-      event.preventDefault();
-      choose(cell);
-      handle(cell).focus({ preventScroll: true });
-    } else {
-      follow(clicked.closest("a")?.hash ?? "");
-    }
+    const cell = byHash.get(/** @type {Element} */ (event.target).closest("a")?.hash ?? "");
+    if (!cell || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    if (location.hash !== linkOf(cell).hash) history.pushState(null, "", linkOf(cell).hash);
+    choose(cell);
+    linkOf(cell).focus({ preventScroll: true });
+    reveal();
   });
   table.addEventListener("keydown", (event) => {
     const move = moves[event.key];
-    if (!move) return;
+    if (!move || event.altKey) return;
     event.preventDefault();
-    const [row, column] = placeOf(chosen);
-    choose(grid[row + move[0]]?.[column + move[1]] ?? chosen);
-    handle(chosen).focus();
+    choose(grid[rowOf(chosen).sectionRowIndex + move[0]]?.[chosen.cellIndex - 1 + move[1]] ?? chosen);
+    // Back should not have to retrace every step.
+    history.replaceState(null, "", linkOf(chosen).hash);
+    linkOf(chosen).focus();
   });
-  addEventListener("hashchange", () => follow(location.hash));
+  // The browser itself restores the place on the page.
+  addEventListener("hashchange", () => choose(byHash.get(location.hash) ?? (location.hash ? chosen : first)));
 
-  // The whole table is one stop for the Tab key.
-  for (const link of table.querySelectorAll("a")) link.tabIndex = -1;
+  addEventListener("beforeprint", () => {
+    shown.querySelector("details")?.setAttribute("open", "");
+    if (grid[0].length <= COLUMNS_ON_PAPER || table.matches(".sliced")) return;
+    const slices = Object.assign(document.createElement("div"), { className: "slices" });
+    for (let start = 1; start <= grid[0].length; start += COLUMNS_ON_PAPER) {
+      const slice = slices.appendChild(/** @type {HTMLTableElement} */ (table.cloneNode(true)));
+      for (const row of slice.rows) row.replaceChildren(row.cells[0], ...[...row.cells].slice(start, start + COLUMNS_ON_PAPER));
+    }
+    table.classList.add("sliced");
+    table.after(slices);
+  });
+
   document.body.classList.add("scripted");
-  choose(cellFor(brief.nextElementSibling?.id ?? "") ?? chosen);
-  follow(location.hash);
+  choose(byHash.get(location.hash) ?? first);
+  if (byHash.has(location.hash)) reveal();
 })();

@@ -1,0 +1,58 @@
+//! A scenario's card in the gallery.
+
+use serde_json::{Value, json};
+
+use super::address;
+use super::render::render;
+use crate::balance::Dossier;
+use crate::balance::trust::Footing;
+use crate::diagnostic::Result;
+use crate::report::charts::palette::{Scale, in_hex};
+use crate::report::views::run::{footing_mark, tone};
+use crate::report::wording;
+use crate::results::Matrix;
+
+const MOST_FINDINGS: usize = 3;
+const MOST_CELLS: usize = 1_600;
+/// The cells of one shade make one path.
+const SHADES: usize = 10;
+
+pub struct Card(Value);
+
+impl Card {
+    pub fn new(Dossier { review, trust, scores, .. }: &Dossier) -> Self {
+        let (scenario, findings) = (review.run.scenario(), trust.findings(review));
+        let told = findings.iter().take(MOST_FINDINGS).map(|(finding, footing)| {
+            let guess = if let Footing::Rests(reliance) = footing { Some(&*reliance.guess.reason) } else { None };
+            json!({ "mark": footing_mark(footing), "headline": wording::headline(finding), "guess": guess })
+        });
+        let cause = trust.cause.as_ref().filter(|cause| cause.main.is_some());
+        Self(json!({
+            "title": scenario.title,
+            "verdict": wording::verdict(review),
+            "tone": tone(review.standing()),
+            "findings": told.collect::<Value>(),
+            "more": findings.len().saturating_sub(MOST_FINDINGS),
+            "cause": cause.map(|cause| wording::trust::cause(cause, scenario)),
+            "map": scores.as_ref().and_then(|scores| map(&scores.mean)),
+        }))
+    }
+
+    pub fn html(mut self, folder: &str) -> Result<String> {
+        self.0["folder"] = json!(address::of_name(folder));
+        render("card.html", &self.0)
+    }
+}
+
+/// The colours of the matrix. At this size its figures could not be read.
+fn map(scores: &Matrix) -> Option<Value> {
+    let [rows, columns] = scores.shape();
+    let mut paths = vec![String::new(); SHADES + 1];
+    for (a, b, score) in scores.figures() {
+        paths[(score.value * SHADES as f64).round() as usize] += &format!("M{b} {a}h1v1h-1z");
+    }
+    let areas = paths.iter().enumerate().filter(|(_, path)| !path.is_empty());
+    let areas = areas.map(|(shade, path)| json!([in_hex(Scale::Diverging.at(shade as f64 / SHADES as f64)), path]));
+    (rows.min(columns) > 1 && rows * columns <= MOST_CELLS)
+        .then(|| json!({ "rows": rows, "columns": columns, "areas": areas.collect::<Value>() }))
+}

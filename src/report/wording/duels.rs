@@ -1,0 +1,37 @@
+//! Words that both tellings of a duel share.
+
+use crate::balance::findings::capitalised;
+use crate::diagnostic::plural;
+use crate::engine::{Event, Need, Replay};
+use crate::program::{Cue, Ending};
+use crate::scenario::{Pairing, Scenario};
+
+/// "Large wins in round 4."
+pub fn result(replay: &Replay, scenario: &Scenario, pairing: Pairing) -> String {
+    let [a, b] = scenario.pairing(pairing).map(|row| capitalised(&row.label()));
+    let [a, b] = if a == b { [format!("{a} (a)"), format!("{b} (b)")] } else { [a, b] };
+    let is_time_up = replay.events.iter().any(|event| matches!(event, Event::Cue(Cue::TimeIsUp, _)));
+    let rounds = plural(replay.rounds as usize, "round");
+    let when = match replay.rounds {
+        _ if is_time_up => format!("when time runs out, after {rounds}"),
+        0 => "in setup".to_owned(),
+        round => format!("in round {round}"),
+    };
+    match replay.ending {
+        Ending::Win => format!("{a} wins {when}."),
+        Ending::Loss => format!("{b} wins {when}."),
+        Ending::Draw if is_time_up => format!("A draw: the two are level {when}."),
+        Ending::Draw => format!("A draw: both are out {when}."),
+        Ending::Timeout => format!("A timeout: nobody is out after {rounds}."),
+    }
+}
+
+/// "21 or more".
+pub fn needed_range(need: Need) -> Option<String> {
+    Some(match (need.least, need.most) {
+        (Some(least), Some(most)) if least == most => least.to_string(),
+        (Some(least), Some(most)) => format!("{least} to {most}"),
+        (Some(least), None) => format!("{least} or more"),
+        (None, most) => format!("{} or less", most?),
+    })
+}
