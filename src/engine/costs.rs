@@ -36,8 +36,8 @@ impl Costs {
     pub fn of(&self, engine: EngineUsed) -> Work {
         Work(match engine {
             EngineUsed::Tables => self.beats,
-            // Their estimate errs high, so that they are not chosen where they would lose.
-            EngineUsed::Columns => self.columns.unwrap_or(self.dice) / 4,
+            // The estimate leaves out the starting and the counting of fights, which cost about half as much again.
+            EngineUsed::Columns => self.columns.unwrap_or(self.dice).saturating_mul(3) / 2,
             _ => self.dice,
         })
     }

@@ -20,7 +20,7 @@ pub struct Cause {
     pub imbalance: f64,
     /// The best of those tried, if any helps.
     pub main: Option<Effect>,
-    /// Whether every edit was tried on every pairing.
+    /// Whether every edit was tried on every pairing, and no duels were spared.
     pub is_complete: bool,
 }
 
@@ -45,8 +45,9 @@ impl Cause {
             suspects
         };
         let (ranked, is_complete) = effects(&mut reruns, &before, &suspects, progress);
+        let is_complete = is_complete && !is_screened && (before.is_exact() || !reruns.is_limited());
         let main = Effect::main_cause(&ranked, before.scenario()).cloned();
-        Ok(Self { imbalance: Imbalance::of(&before).value, main, is_complete: is_complete && !is_screened })
+        Ok(Self { imbalance: Imbalance::of(&before).value, main, is_complete })
     }
 }
 

@@ -23,7 +23,6 @@ pub struct Pace {
 pub struct Probe<'a> {
     pub game: &'a Arc<Game>,
     pub pairings: Vec<Pairing>,
-    pub solver: &'a Solver,
     /// The run's.
     pub settings: Settings,
 }
@@ -53,7 +52,7 @@ impl Probe<'_> {
 
     fn fought(&self, method: Method) -> Option<(Run, Pace)> {
         let settings = Settings { method, duels: LEAST_DUELS.min(self.settings.duels), seed: self.settings.seed };
-        let run = Run::of_some(self.game, &self.pairings, &self.solver.with(settings)).ok()?;
+        let run = Run::of_some(self.game, &self.pairings, &Solver::new(settings, Arc::default())).ok()?;
         let each = run.work().shared_by(self.pairings.len());
         Some((run, Pace { settings, each }))
     }

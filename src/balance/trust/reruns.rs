@@ -18,7 +18,7 @@ use crate::scenario::Pairing;
 
 const PROBES: usize = 6;
 /// Work that is nearly done is worth finishing.
-const OVERRUN: f64 = 1.75;
+const OVERRUN: f64 = 1.6;
 /// Enough to see that duels no longer end.
 const SCOUTS: u64 = 20;
 
@@ -83,11 +83,12 @@ impl Reruns {
             .shared_by(variants * self.fought().len());
         let quicker = (limit.pace.each > share).then(|| self.probe(limit.like).sampling(share)).flatten();
         let quicker = quicker.filter(|quicker| quicker.each < limit.pace.each);
-        quicker.inspect(|quicker| self.solver.settings = quicker.settings).is_some()
+        // A new solver, or the game itself would be found solved, and so be no control for the noise of its variants.
+        quicker.inspect(|quicker| self.solver = Solver::new(quicker.settings, Arc::default())).is_some()
     }
 
     fn probe(&self, settings: Settings) -> Probe<'_> {
-        Probe { game: &self.game, pairings: spread(&self.fought(), PROBES), solver: &self.solver, settings }
+        Probe { game: &self.game, pairings: spread(&self.fought(), PROBES), settings }
     }
 
     pub fn is_limited(&self) -> bool {

@@ -19,7 +19,7 @@ use crate::scenario::Pairing;
 /// Even the quickest run may spend this much, which nobody will notice.
 const LEAST_WORK: Work = Work::millis(800);
 /// Of the run's own work, for the guesses.
-const RUN_SHARE: f64 = 0.75;
+const RUN_SHARE: f64 = 0.6;
 /// The search for the cause gets this much of the allowance again.
 const CAUSE_SHARE: f64 = 0.4;
 /// An imbalance is a mean, which so many pairings tell well enough.
