@@ -16,7 +16,7 @@ const CHOICES: &str = "choices.csv";
 const DISTRIBUTIONS: &str = "distributions.csv";
 pub const EVERY_RUN: [&str; 4] = [RECORD, "index.html", "results.csv", "measures.csv"];
 /// A larger table stays beside the page, and is not put into it.
-const MOST_DOWNLOADED_ROWS: usize = 2_000;
+const MOST_DOWNLOADED_ROWS: usize = 10_000;
 
 type Chart<'a> = &'a (dyn Fn() -> Picture + Sync);
 

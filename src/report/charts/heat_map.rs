@@ -1,5 +1,7 @@
 //! A grid of coloured cells, with their numbers while there is room.
 
+use rustc_hash::FxHashSet;
+
 use super::palette::{Scale, text_on};
 use super::picture::{Label, MARGIN, Pen, Picture, TEXT, WIDTH, widest};
 
@@ -42,9 +44,10 @@ impl HeatMap<'_> {
         let left = MARGIN + 22.0 + widest(&labels[0], TEXT).ceil() + 6.0;
         let cells: Vec<Option<Cell>> =
             (0..rows * columns).map(|at| self.block([at / columns, at % columns], strides)).collect();
-        let longest = cells.iter().flatten().map(|cell| &cell.text).max_by_key(|text| text.chars().count());
+        let texts: FxHashSet<&String> = cells.iter().flatten().filter(|_| numbered).map(|cell| &cell.text).collect();
+        let texts: Vec<Label> = texts.into_iter().map(Label::from).collect();
         let narrowest = if numbered {
-            longest.map_or(0.0, |text| Label::from(text).width(TEXT - 1.0)).max(16.0) + 3.0
+            widest(&texts, TEXT - 1.0).max(16.0) + 3.0
         } else {
             (800.0 / rows.max(columns) as f64).min(20.0)
         };

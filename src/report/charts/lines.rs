@@ -71,7 +71,7 @@ impl Lines<'_> {
         if let Some(x) = self.now.map(|now| across.at(now)) {
             picture.line([[x, top], [x, bottom]], MUTED, 1);
             let (beside, pen) = if x < (left + right) / 2.0 { (4.0, Pen::LEFT) } else { (-4.0, Pen::RIGHT) };
-            picture.text([x + beside, top + 8.0], "now", Pen { bold: true, ..pen.muted() });
+            picture.text([x + beside, bottom - 9.0], "now", Pen { bold: true, ..pen.muted() });
         }
         let mut free_from = f64::MIN;
         for x in self.marks.iter().map(|&mark| across.at(mark)) {

@@ -4,6 +4,7 @@
 pub(super) mod address;
 mod card;
 mod choices;
+mod download;
 mod matrix;
 mod pairing;
 mod render;

@@ -1,12 +1,14 @@
 //! The panel of one pairing: its outcomes, lengths, measures and a typical duel.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::matrix::counts;
 use super::render::render;
 use super::{address, choices};
 use crate::balance::Dossier;
+use crate::balance::findings::Fact;
 use crate::diagnostic::Result;
 use crate::engine::{Losses, Replay, Summary};
 use crate::program::Ending;
@@ -17,19 +19,34 @@ use crate::results::{Estimate, Metric, Run};
 use crate::scenario::Pairing;
 
 /// All the panels of a page stay within this.
-pub const MOST_BYTES: usize = 300_000;
+pub const MOST_BYTES: usize = 240_000;
 const MOST_MEASURES: usize = 24;
 const MOST_FALLERS: usize = 8;
 /// A longer fight is left to the command, since half of one would mislead.
 const LONGEST_STORY: usize = 24_000;
 
+/// Where the side does not matter, a pairing and its reverse share one typical fight.
+#[derive(Clone, Copy)]
+enum Fight<'r> {
+    Own(Option<&'r Replay>),
+    OfReverse,
+}
+
 /// Each panel's pairing and HTML, for as many as fit.
 pub fn panels(dossier: &Dossier, request: &Request) -> Result<Vec<(Pairing, String)>> {
-    let (mut panels, mut bytes) = (Vec::new(), 0);
+    let (run, mut panels, mut bytes) = (&dossier.review.run, Vec::new(), 0);
+    let places: FxHashMap<Pairing, usize> =
+        dossier.shown.iter().zip(0..).map(|((pairing, _), place)| (*pairing, place)).collect();
+    let has_side_edge = dossier.review.findings.iter().any(|finding| matches!(finding.fact, Fact::SideEdge { .. }));
+    let is_reversible =
+        run.scenario().is_shared() && !has_side_edge && run.scenario().play[0] == run.scenario().play[1];
+    let written = |(pairing, told): &(Pairing, Option<Replay>)| {
+        let follows_reverse = places.get(&pairing.reversed()).is_some_and(|reverse| *reverse < places[pairing]);
+        let fight = if is_reversible && follows_reverse { Fight::OfReverse } else { Fight::Own(told.as_ref()) };
+        Ok((*pairing, panel(run, *pairing, fight, request)?))
+    };
     for batch in dossier.shown.chunks(32) {
-        let written = batch
-            .par_iter()
-            .map(|(pairing, told)| Ok((*pairing, panel(&dossier.review.run, *pairing, told.as_ref(), request)?)));
+        let written = batch.par_iter().map(written);
         for (pairing, html) in written.collect::<Result<Vec<_>>>()? {
             bytes += html.len();
             if bytes > MOST_BYTES {
@@ -41,7 +58,7 @@ pub fn panels(dossier: &Dossier, request: &Request) -> Result<Vec<(Pairing, Stri
     Ok(panels)
 }
 
-fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, request: &Request) -> Result<String> {
+fn panel(run: &Run, pairing: Pairing, fight: Fight<'_>, request: &Request) -> Result<String> {
     let (scenario, outcome) = (run.scenario(), &run.outcomes[&pairing]);
     let (duel, [a, b]) =
         (outcome.duel.as_ref().expect("a run with a duel"), scenario.pairing(pairing).map(|row| row.label()));
@@ -89,7 +106,10 @@ fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, request: &Request) 
             None => figures.push(json!([&**name, figure.to_string()])),
         }
     }
-    let told = told.or(outcome.tactics.as_ref().and_then(|tactics| tactics.replay.as_ref()));
+    let (told, reverse) = match fight {
+        Fight::Own(told) => (told.or(outcome.tactics.as_ref().and_then(|tactics| tactics.replay.as_ref())), None),
+        Fight::OfReverse => (None, Some(address::of_pairing(scenario, pairing.reversed()))),
+    };
     let told = told.map(|told| story(told, &run.game, pairing)).transpose()?.flatten();
     let choices = outcome
         .tactics
@@ -104,6 +124,7 @@ fn panel(run: &Run, pairing: Pairing, told: Option<&Replay>, request: &Request) 
         "figures": figures,
         "first_losses": first_losses,
         "story": told.filter(|told| told.len() <= LONGEST_STORY),
+        "reverse": reverse,
         "command": request.replay(scenario, pairing, duel.typical().ending),
         "choices": choices,
         "a": a,

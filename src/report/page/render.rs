@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::Environment;
 use minijinja::value::Serde;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
 use crate::diagnostic::{Error, Result};
@@ -39,12 +38,6 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
 pub fn render(template: &str, values: &Value) -> Result<String> {
     let rendered = TEMPLATES.get_template(template).and_then(|template| template.render(Serde(values)));
     rendered.map_err(|cause| Error::new(format!("cannot write the page: {cause}")))
-}
-
-/// It is safe in a quoted attribute, and shorter than Base64.
-pub fn text_url(kind: &str, bytes: &[u8]) -> String {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b',').remove(b'.').remove(b'-').remove(b'_');
-    format!("data:{kind};charset=utf-8,{}", percent_encode(bytes, ESCAPED))
 }
 
 /// A chart in both formats.

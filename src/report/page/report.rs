@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::render::{Drawn, render, text_url};
+use super::render::{Drawn, render};
 use super::rules::{MOST_LISTED, assumptions};
-use super::{address, choices, matrix, pairing, rules};
+use super::{address, choices, download, matrix, pairing, rules};
 use crate::balance::findings::{Fact, Finding};
 use crate::balance::{Dossier, Picks, Review, Standing};
 use crate::diagnostic::{Result, grouped, listed, plural};
@@ -57,9 +57,7 @@ pub fn report(
         .iter()
         .zip(&charts.measures)
         .map(|(measure, chart)| json!({ "about": measure.notes.about.as_deref(), "chart": chart.for_page() }));
-    let downloads = downloads
-        .iter()
-        .map(|(name, bytes)| json!({ "name": name, "url": bytes.as_ref().map(|bytes| text_url("text/csv", bytes)) }));
+    let downloads = downloads.iter().map(|(name, bytes)| download::link(name, bytes.as_deref()));
     let choosable =
         review.standings.iter().zip(&dossier.picks).filter(|(standings, _)| standings.rows.sides[0].len() > 1);
     let picks = choosable.map(|(standings, picks)| {
@@ -102,7 +100,7 @@ pub fn report(
         "rules": rules::rules(scenario),
         "method": method(run),
         "command": request.command,
-        "downloads": downloads.collect::<Value>(),
+        "downloads": downloads.collect::<Result<Value>>()?,
     });
     render("report.html", &values)
 }

@@ -66,7 +66,7 @@ fn tell_findings(document: &mut Document, review: &Review, trust: &Trust, comman
     document.paragraph(wording::trust::testing(&trust.trials));
     trust.cause.iter().for_each(|cause| document.paragraph(wording::trust::cause(cause, review.run.scenario())));
     if let Some(command) = wording::trust::further_test(trust, findings.iter().map(|(_, footing)| *footing), command) {
-        document.paragraph("This tests the rest, however long it takes:");
+        document.paragraph("This tests and searches in full, however long it takes:");
         document.verbatim(command);
     }
 }

@@ -40,6 +40,7 @@ struct Told<'a> {
     /// Whose turn it is, and its sentences so far.
     actor: Option<usize>,
     sentences: Vec<String>,
+    stopped_at: Option<usize>,
     /// The rule that is running, and what it has done.
     rule: Option<usize>,
     clauses: Vec<String>,
@@ -74,7 +75,7 @@ impl<'a> Teller<'a> {
             }
             // How the fighters are made ready is the same in every duel, or shows in what follows.
             _ if !self.told.has_begun || self.told.rule.is_none() => {}
-            Event::Stopped if self.told.clauses.is_empty() => self.told.clauses.push("the turn ends".to_owned()),
+            Event::Stopped => self.told.stopped_at = self.told.rule,
             _ => {
                 let clause = self.clause(event);
                 self.told.clauses.extend(clause);
@@ -84,6 +85,10 @@ impl<'a> Teller<'a> {
 
     fn clause(&mut self, event: &'a Event) -> Option<String> {
         Some(match event {
+            // The dice of the round itself are nobody's.
+            Event::Needed(..) if self.told.actor.is_none() => return None,
+            // A bag's tokens show in what is drawn from it.
+            Event::Changed { name, .. } if name.contains('.') => return None,
             Event::Needed(roll, need) if let Event::Rolled { kept, .. } = &self.events[*roll] => {
                 let (total, but) = (kept.iter().sum::<i64>(), if need.is_met { "needing" } else { "but needs" });
                 format!("rolls {total}, {but} {}", needed_range(*need)?)
@@ -129,7 +134,7 @@ impl<'a> Teller<'a> {
 
     /// The fighter whose turn it is needs no naming.
     fn subject(&self, fighter: usize) -> String {
-        if Some(fighter) == self.told.actor { String::new() } else { format!("{} ", self.names[fighter]) }
+        if Some(fighter) == self.told.actor { "it ".to_owned() } else { format!("{} ", self.names[fighter]) }
     }
 
     fn end_rule(&mut self) {
@@ -142,7 +147,14 @@ impl<'a> Teller<'a> {
     fn end_turn(&mut self) {
         self.end_rule();
         let done = std::mem::take(&mut self.told.sentences).join(" ");
+        let stopped_at = self.told.stopped_at.take().map(|rule| &self.scenario.rules[rule].name.value);
         self.told.text += &match self.told.actor.take().map(|actor| &self.names[actor]) {
+            Some(actor)
+                if done.is_empty()
+                    && let Some(rule) = stopped_at =>
+            {
+                format!("• {actor} gets no further than “{rule}”.\n")
+            }
             Some(actor) if done.is_empty() => format!("• {actor} achieves nothing.\n"),
             Some(actor) => format!("• {actor}. {done}\n"),
             None if done.is_empty() => done,

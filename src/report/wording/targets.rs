@@ -35,7 +35,7 @@ pub fn summary(target: &Judged, scenario: &Scenario) -> String {
     let tied: Vec<String> = tied.map(|(case, _)| case.name(scenario)).collect();
     let all = resolved.count_of(target.cases.len());
     let example =
-        format!("{}{} at {}", listed(&tied, 2), if tied.len() > 1 { ", which tie" } else { "" }, worst.figure);
+        format!("{}{} at {}", listed(&tied, 1), if tied.len() > 1 { ", which tie" } else { "" }, worst.figure);
     let found = match target.standing() {
         _ if target.cases.len() == 1 => format!("{} is at {}", worst.name(scenario), worst.figure),
         Standing::Missed if tied.len() == target.cases.len() => format!("all {all} tie at {}", worst.figure),

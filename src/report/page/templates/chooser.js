@@ -47,6 +47,8 @@
     linkOf(chosen).tabIndex = -1;
     chosen = cell;
     shown = document.getElementById(linkOf(cell).hash.slice(1)) ?? briefOn(cell);
+    const borrowed = /** @type {HTMLAnchorElement | null} */ (shown.querySelector(".story a"));
+    borrowed?.replaceWith(document.getElementById(borrowed.hash.slice(1))?.querySelector(".story")?.textContent ?? borrowed);
     chosen.classList.add("chosen");
     shown.classList.add("shown");
     linkOf(chosen).tabIndex = 0;
