@@ -219,6 +219,12 @@ fn reports(out: &Path) {
 }
 
 fn studies(out: &Path) {
+    let games =
+        ["the-fade", "dragon-ball-universe", "shade-bag", "yin-yang"].map(|game| format!("scenarios/{game}.toml"));
+    for game in games.iter().map(String::as_str).chain([KEEP_DICE]) {
+        let [quick, none] = ["quick", "none"].map(|depth| program(3, &format!("run {game} --scrutiny {depth}"), out));
+        report(&format!("testing {game}, in runs"), quick / none - 1.0, AtMost(1.0));
+    }
     report(
         "check of the plain scenarios, as a share of running them",
         program(2, &format!("check {}", plain_games()), out) / program(1, &format!("run {}", plain_games()), out),

@@ -14,10 +14,13 @@ pub fn seconds<T>(tries: usize, mut work: impl FnMut() -> T) -> f64 {
     (0..tries).map(once).fold(f64::MAX, f64::min)
 }
 
-/// `arguments` are split at spaces.
+/// `arguments` are split at spaces. Unless they say otherwise, a run fights its duels and does not test its findings.
 pub fn command(arguments: &str, out: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sizeup"));
     command.args(arguments.split(' ')).stdout(Stdio::null()).stderr(Stdio::null());
+    if arguments.starts_with("run") && !arguments.contains("--scrutiny") {
+        command.args(["--scrutiny", "none"]);
+    }
     if !arguments.starts_with("odds") && !arguments.starts_with("check") {
         command.arg("--out").arg(out);
     }

@@ -317,7 +317,8 @@ macro_rules! every_rule_matters {
             #[test]
             fn no_game_is_left_out() {
                 for file in std::fs::read_dir(super::repository("scenarios")).unwrap().map(|file| file.unwrap().path()) {
-                    let has_rules = std::fs::read_to_string(&file).unwrap().contains("[[rule]]");
+                    let text = std::fs::read_to_string(&file).unwrap();
+                    let has_rules = text.matches("[[rule]]").count() > text.matches("\"\noff = true").count();
                     assert!(!has_rules || [$($name),*].contains(&file.file_stem().unwrap().to_str().unwrap()), "{file:?}");
                 }
             }

@@ -68,7 +68,7 @@ fn several_scenarios_get_an_index_and_ten_sizes_fit_in_a_megabyte() {
     let index = folder.read("reports/index.html");
     assert!(index.contains("href=\"the-fade/index.html\"") && index.contains("href=\"secret-wars/index.html\""));
     let page = folder.read("reports/the-fade/index.html");
-    assert!(page.len() < 1_000_000 && page.matches("One duel, replayed").count() == 100);
+    assert!(page.len() < 1_000_000 && page.matches("A typical fight").count() == 100);
 }
 
 #[test]
