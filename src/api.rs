@@ -117,12 +117,12 @@ pub struct Results(Run);
 impl Results {
     /// One row for each pairing, with the columns of `results.csv`.
     pub fn pairings(&self) -> Result<DataFrame> {
-        Ok(Listing::Results.whole(&self.0)?.0)
+        Listing::Results.whole(&self.0).into_dataframe()
     }
 
     /// One row for each measure and pairing, with the columns of `measures.csv`.
     pub fn measures(&self) -> Result<DataFrame> {
-        Ok(Listing::Measures.whole(&self.0)?.0)
+        Listing::Measures.whole(&self.0).into_dataframe()
     }
 }
 
@@ -135,5 +135,5 @@ impl Results {
 /// ```
 pub fn odds(expression: &str) -> Result<DataFrame> {
     let odds = stacker::maybe_grow(1 << 20, 16 << 20, || Odds::of(expression))?;
-    Ok(views::odds::frame(&[odds])?.0)
+    views::odds::frame(&[odds]).into_dataframe()
 }

@@ -20,9 +20,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![deny(missing_docs)]
+// Much of the crate is reached only from the command line.
+#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "dataframes")]
 mod api;
 mod balance;
+#[cfg(feature = "terminal")]
 mod cli;
 mod diagnostic;
 mod dice;
@@ -37,10 +41,13 @@ mod rules;
 mod scenario;
 mod vectors;
 
+#[cfg(feature = "dataframes")]
 pub use api::{Engine, Options, Results, Scenario, odds};
 pub use diagnostic::{Error, Result};
+#[cfg(feature = "dataframes")]
 pub use polars::frame::DataFrame;
 
 /// The `sizeup` program. It is public only so that the binary can reach it.
+#[cfg(feature = "terminal")]
 #[doc(hidden)]
 pub use cli::main as command_line;

@@ -48,19 +48,15 @@ impl Dossier {
         };
         let chosen =
             if run.has_duel() && run.outcomes.len() <= MOST_TO_CHOOSE { worth_showing(&review) } else { Vec::new() };
-        let rows = run.has_duel().then(|| Matrix::mean(run, Metric::Score)).transpose()?;
+        let rows = run.has_duel().then(|| Matrix::mean(run, Metric::Score));
         Ok(Self {
-            scores: run.has_duel().then(|| Panels::new(run, Metric::Score)).transpose()?,
-            ladder: rows.map(|rows| rows.by_size().map(|sizes| [rows, sizes])).transpose()?,
+            scores: run.has_duel().then(|| Panels::new(run, Metric::Score)),
+            ladder: rows.map(|rows| [rows.clone(), rows.by_size()]),
             picks: review.standings.iter().filter(|_| run.has_duel()).take(MOST_PICKS).map(Picks::of).collect(),
-            measures: run
-                .measures()
-                .take(MOST_CHARTED_MEASURES)
-                .map(|metric| Panels::new(run, metric))
-                .collect::<Result<_>>()?,
+            measures: run.measures().take(MOST_CHARTED_MEASURES).map(|metric| Panels::new(run, metric)).collect(),
             options: (0..run.options().len().min(MOST_CHARTED_OPTIONS))
                 .map(|option| Panels::new(run, Metric::Taken(option)))
-                .collect::<Result<_>>()?,
+                .collect(),
             shown: chosen.into_par_iter().map(replayed).collect::<Result<_>>()?,
             review,
             trust,

@@ -92,7 +92,7 @@ impl Explanation {
     }
 
     /// One row for each rule or option that can be left out, and each pairing.
-    pub fn frame(&self) -> Result<Frame> {
+    pub fn frame(&self) -> Frame {
         let rows = || {
             self.causes
                 .iter()
@@ -107,13 +107,13 @@ impl Explanation {
             numbers("score", rows().map(|(_, pairing, _)| Metric::Score.of(&self.run.outcomes[&pairing]).value)),
             numbers("score_without", rows().map(|(.., without)| without)),
         ];
-        Frame::new(with_settings(columns, scenario, rows().map(|(_, pairing, _)| (scenario, pairing.setting))))
+        Frame(with_settings(columns, scenario, rows().map(|(_, pairing, _)| (scenario, pairing.setting))))
     }
 
     /// The ranking itself.
-    pub fn causes_frame(&self) -> Result<Frame> {
+    pub fn causes_frame(&self) -> Frame {
         let causes = || self.causes.iter();
-        Frame::new(vec![
+        Frame(vec![
             texts("kind", causes().map(|cause| cause.edit.kind())),
             texts("name", causes().map(|cause| cause.edit.name())),
             texts("edit", causes().map(|cause| cause.edit.describe())),

@@ -19,7 +19,7 @@ impl Review {
     pub fn new(run: Run) -> Result<Self> {
         let targets = Judged::all(&run)?;
         let standings: Vec<Standings> =
-            run.settings_fought().into_iter().map(|setting| Standings::new(&run, setting)).collect::<Result<_>>()?;
+            run.settings_fought().into_iter().map(|setting| Standings::new(&run, setting)).collect();
         Ok(Self { findings: findings::find(&run, &targets, &standings), run, targets, standings })
     }
 

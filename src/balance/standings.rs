@@ -1,7 +1,6 @@
 //! Who beats whom in one setting, by row and by size.
 
 use super::twins::twins;
-use crate::diagnostic::Result;
 use crate::results::{Confidence, Matrix, Metric, Run};
 
 /// Each pairing enters about this many tests.
@@ -21,12 +20,12 @@ pub struct Standings {
 }
 
 impl Standings {
-    pub fn new(run: &Run, setting: usize) -> Result<Self> {
+    pub fn new(run: &Run, setting: usize) -> Self {
         let metric = if run.has_duel() { Metric::Score } else { Metric::measure(&run.game, 0) };
         let rows = Matrix::new(run, setting, metric);
         let (is_crowded, confidence) = (rows.is_crowded(), Confidence::verdict(run.outcomes.len() * TESTS_PER_PAIRING));
         let twins = if is_crowded { Vec::new() } else { twins(run, &rows, confidence) };
-        Ok(Self { setting, sizes: rows.by_size()?, rows, is_crowded, twins, confidence })
+        Self { setting, sizes: rows.by_size(), rows, is_crowded, twins, confidence }
     }
 
     /// The one that findings and the terminal speak of.

@@ -98,7 +98,7 @@ impl Sweep {
             Ok(())
         })?;
         let run = Run::of_some(&game, &reach.pairings(&game)?, solver)?;
-        let scores = run.has_duel().then(|| Panels::new(&run, Metric::Score)).transpose()?.map(|panels| panels.mean);
+        let scores = run.has_duel().then(|| Panels::new(&run, Metric::Score).mean);
         let overall = scores.iter().flat_map(|scores| {
             scores.sides[0].iter().enumerate().map(|(a, row)| (row.label.clone(), scores.overall(a)))
         });
@@ -126,17 +126,17 @@ impl Sweep {
     }
 
     /// The results, or the measures if there is no duel; and then, if it has both, the measures. Each has its file's stem.
-    pub fn frames(&self) -> Result<Vec<(&'static str, Frame)>> {
+    pub fn frames(&self) -> Vec<(&'static str, Frame)> {
         let first = &self.points[0].run;
         let has_both = first.has_duel() && first.measures().next().is_some();
         let tables = [("sweep", Listing::main(first))]
             .into_iter()
             .chain(has_both.then_some(("sweep-measures", Listing::Measures)));
-        tables.map(|(stem, table)| Ok((stem, self.frame(table)?))).collect()
+        tables.map(|(stem, table)| (stem, self.frame(table))).collect()
     }
 
     /// A column for each knob comes first.
-    fn frame(&self, table: Listing) -> Result<Frame> {
+    fn frame(&self, table: Listing) -> Frame {
         let figures = table.columns(&self.points.iter().map(|point| &point.run).collect::<Vec<_>>());
         let knobs = self.varied.iter().enumerate().map(|(knob, vary)| {
             let values: Vec<&Value> = self
@@ -146,6 +146,6 @@ impl Sweep {
                 .collect();
             value_column(&vary.name, &values, "vary", &figures)
         });
-        Frame::new(knobs.collect::<Vec<_>>().into_iter().chain(figures).collect())
+        Frame(knobs.collect::<Vec<_>>().into_iter().chain(figures).collect())
     }
 }

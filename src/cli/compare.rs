@@ -58,7 +58,7 @@ impl Arguments {
         let headline = format!("From {} to {}", self.old.display(), path.display());
         let document = crate::report::Document { title: headline.clone(), ..all[0].for_page() };
         let study = Study::new("compare", &new.scenario, &self.solving.overrides, &document);
-        let page = study.with(&[("compare", &gate::frame(all)?)]).write(&self.writing.out)?;
+        let page = study.with(&[("compare", &gate::frame(all))]).write(&self.writing.out)?;
         check::tell(&inspection, &headline, &self.judging, self.printing.format)?;
         output::page(&page, self.writing.open);
         Ok(0)

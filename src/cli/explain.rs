@@ -42,7 +42,7 @@ impl Arguments {
         let explanation = progress::shown("explaining", |progress| {
             Explanation::new(&game, asked.as_deref(), self.studying.reach(&game), &solver, progress)
         })?;
-        let tables = [("explain", &explanation.frame()?), ("causes", &explanation.causes_frame()?)];
+        let tables = [("explain", &explanation.frame()), ("causes", &explanation.causes_frame())];
         let document = views::explain::document(&explanation, asked.is_some());
         let study = Study::new("explain", &game.scenario, &self.solving.overrides, &document);
         study.with(&tables).tell(&self.writing, self.printing.format)?;

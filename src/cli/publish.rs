@@ -99,7 +99,7 @@ impl<'s> Study<'s> {
         let page = self.write(&writing.out)?;
         match format {
             Format::Table => output::text(&self.document.for_terminal())?,
-            _ => output::frames(format, [Ok(self.tables[0].1.clone())])?,
+            _ => output::frames(format, [self.tables[0].1.clone()])?,
         }
         output::page(&page, writing.open);
         Ok(())

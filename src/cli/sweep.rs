@@ -42,7 +42,7 @@ impl Arguments {
         if self.printing.format != Format::Table {
             output::skipped(&sweep.skipped);
         }
-        let (frames, document) = (sweep.frames()?, views::sweep::document(&sweep));
+        let (frames, document) = (sweep.frames(), views::sweep::document(&sweep));
         let tables: Vec<_> = frames.iter().map(|(stem, frame)| (*stem, frame)).collect();
         let study = Study::new("sweep", &game.scenario, &self.solving.overrides, &document);
         study.with(&tables).tell(&self.writing, self.printing.format)?;

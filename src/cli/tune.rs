@@ -56,9 +56,9 @@ impl Arguments {
             output::skipped(&tuning.skipped);
             tuning.conflicts.iter().for_each(|conflict| output::note(conflict));
         }
-        let document = views::tune::document(&tuning)?;
+        let document = views::tune::document(&tuning);
         let study = Study::new("tune", &original, &self.solving.overrides, &document);
-        study.with(&[("tune", &tuning.frame()?)]).tell(&self.writing, self.printing.format)?;
+        study.with(&[("tune", &tuning.frame())]).tell(&self.writing, self.printing.format)?;
         let best = &tuning.answers[0];
         match &self.write {
             Some(path) if best.met => {

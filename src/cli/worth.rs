@@ -81,8 +81,8 @@ impl Arguments {
             Appraisal::new(game, pairings, self.cost.as_deref(), solver, progress)
         })?;
         let tables = [
-            ("worth", &worth::frame(&game.scenario, &appraisal.worths)?),
-            ("costs", &Costs::frame(&appraisal.costs, &game.scenario)?),
+            ("worth", &worth::frame(&game.scenario, &appraisal.worths)),
+            ("costs", &Costs::frame(&appraisal.costs, &game.scenario)),
         ];
         self.tell(game, &views::worth::document(&appraisal, &solver.settings), &tables)
     }
@@ -91,7 +91,7 @@ impl Arguments {
         let reached = progress::shown("searching", |progress| search.run(game, pairings, solver, progress))?;
         let values: Vec<_> = reached.iter().map(|reached| (reached.pairing, reached.at)).collect();
         let document = views::until::document(search, &reached, &game.scenario);
-        self.tell(game, &document, &[("worth", &worth::frame(&game.scenario, &values)?)])
+        self.tell(game, &document, &[("worth", &worth::frame(&game.scenario, &values))])
     }
 
     fn tell(&self, game: &Game, document: &Document, tables: &[(&str, &Frame)]) -> Result<()> {

@@ -34,7 +34,10 @@ pub fn plural(count: usize, noun: &str) -> String {
 
 /// "1,000,000".
 pub fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
+    match number / 1_000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1_000),
+    }
 }
 
 /// Text with no line break or control character, safe for a terminal, a label or XML.

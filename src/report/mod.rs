@@ -5,6 +5,7 @@
 //! or on a `page`. `charts` draw with plotters, `bundle` gathers a run's files, `site` links the pages, and `junit` and
 //! `json` serve CI.
 
+#[cfg(feature = "terminal")]
 pub mod bundle;
 mod charts;
 mod document;

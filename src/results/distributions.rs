@@ -1,9 +1,10 @@
 //! The table of every value that each measure takes.
 
 use super::{Frame, Run, numbers, texts, with_settings};
-use crate::diagnostic::Result;
 use crate::engine::Chance;
 use crate::scenario::Pairing;
+
+pub const DISTRIBUTIONS: &str = "distributions.csv";
 
 impl Run {
     /// A very large run keeps none.
@@ -16,7 +17,7 @@ impl Run {
     }
 
     /// One part for each measure.
-    pub fn distributions(&self) -> impl Iterator<Item = Result<Frame>> {
+    pub fn distributions(&self) -> impl Iterator<Item = Frame> {
         let scenario = self.scenario();
         scenario.measures.iter().enumerate().map(move |(index, measure)| {
             let kept = self
@@ -36,7 +37,7 @@ impl Run {
                 numbers("up_to", rows.iter().map(|(_, chance)| chance.up_to)),
                 numbers("chance", rows.iter().map(|(_, chance)| chance.chance)),
             ];
-            Frame::new(with_settings(columns, scenario, rows.iter().map(|(pairing, _)| (scenario, pairing.setting))))
+            Frame(with_settings(columns, scenario, rows.iter().map(|(pairing, _)| (scenario, pairing.setting))))
         })
     }
 }

@@ -1,9 +1,6 @@
 //! The tables of a run: results, measures and choices.
 
-use polars::prelude::Column;
-
-use super::{Frame, Metric, Run, numbers, texts, with_settings};
-use crate::diagnostic::Result;
+use super::{Column, Frame, Metric, Run, counts, numbers, texts, with_settings};
 use crate::engine::Outcome;
 use crate::scenario::Pairing;
 
@@ -37,6 +34,19 @@ impl<'r> Line<'r> {
 }
 
 impl Listing {
+    pub const fn file(self) -> &'static str {
+        match self {
+            Self::Results => "results.csv",
+            Self::Measures => "measures.csv",
+            Self::Choices => "choices.csv",
+        }
+    }
+
+    /// Those that a run writes, even if they are empty.
+    pub fn all_of(run: &Run) -> impl Iterator<Item = Self> {
+        [Self::Results, Self::Measures].into_iter().chain((!run.options().is_empty()).then_some(Self::Choices))
+    }
+
     /// The one that a command prints.
     pub fn main(run: &Run) -> Self {
         if run.has_duel() { Self::Results } else { Self::Measures }
@@ -51,8 +61,8 @@ impl Listing {
             }
     }
 
-    pub fn whole(self, run: &Run) -> Result<Frame> {
-        Frame::new(self.columns(&[run]))
+    pub fn whole(self, run: &Run) -> Frame {
+        Frame(self.columns(&[run]))
     }
 
     /// The rows of each run in turn.
@@ -62,12 +72,12 @@ impl Listing {
         self.with_across(runs[0], &lines)
     }
 
-    pub fn parts(self, run: &Run) -> impl Iterator<Item = Result<Frame>> {
-        self.batches(run).map(move |lines| Frame::new(self.with_across(run, &lines)))
+    pub fn parts(self, run: &Run) -> impl Iterator<Item = Frame> {
+        self.batches(run).map(move |lines| Frame(self.with_across(run, &lines)))
     }
 
     /// For a table that joins scenarios, whose params of `[across]` differ and so share one column.
-    pub fn parts_among(self, run: &Run, name: &str, all: &[&Run]) -> impl Iterator<Item = Result<Frame>> {
+    pub fn parts_among(self, run: &Run, name: &str, all: &[&Run]) -> impl Iterator<Item = Frame> {
         let has_settings = all.iter().any(|run| !run.scenario().across.is_empty());
         let has_choices = all.iter().any(|run| run.scenario().has_choices());
         self.batches(run).map(move |lines| {
@@ -76,7 +86,7 @@ impl Listing {
             let settings = lines.iter().map(|line| run.scenario().setting_name(line.pairing.setting));
             columns.extend(has_settings.then(|| texts("setting", settings)));
             columns.extend(ways(&lines).into_iter().filter(|_| has_choices));
-            Frame::new(columns)
+            Frame(columns)
         })
     }
 
@@ -112,7 +122,7 @@ impl Listing {
                 b,
                 texts("rule", rules().map(|(rule, _)| &rule.name.value)),
                 texts("option", rules().map(|(rule, option)| &rule.options[option].name.value)),
-                Column::new("taken".into(), uses().map(|option| option.taken).collect::<Vec<Option<f64>>>()),
+                numbers("taken", uses().map(|option| option.taken)),
                 numbers("score_without", uses().map(|option| option.score_without)),
             ];
         }
@@ -130,7 +140,7 @@ impl Listing {
         }
         let outcomes = || rows().map(|line| line.outcome);
         let duels = || outcomes().filter_map(|outcome| outcome.duel.as_ref());
-        let counts = Column::new("duels".into(), duels().map(|duel| duel.duels()).collect::<Vec<u64>>());
+        let counts = counts("duels", duels().map(|duel| duel.duels()));
         let figures =
             Metric::COLUMNS.map(|(name, metric)| numbers(name, outcomes().map(|outcome| metric.of(outcome).value)));
         [a, b, texts("engine", duels().map(|duel| duel.engine.name())), counts].into_iter().chain(figures).collect()

@@ -1,15 +1,11 @@
 //! One figure for each row against each, or gathered for each size against each.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use polars::prelude::Column;
-
 use super::estimate::Estimate;
-use super::frames::gathered;
 use super::metric::Metric;
 use super::run::Run;
-use crate::diagnostic::Result;
 use crate::scenario::{Pairing, Scenario};
 
 /// Past this many rows, a roster whose sizes tie is shown by size.
@@ -76,22 +72,17 @@ impl Matrix {
     }
 
     /// Each cell is the mean over the settings that fought it.
-    pub fn mean(run: &Run, metric: Metric) -> Result<Self> {
+    pub fn mean(run: &Run, metric: Metric) -> Self {
         if let [only] = run.settings_fought()[..] {
-            return Ok(Self::new(run, only, metric));
+            return Self::new(run, only, metric);
         }
-        let fought: Vec<(Pairing, Estimate)> = run.figures(metric).collect();
-        let keys = [0, 1].map(|side| {
-            Column::new(
-                ["a", "b"][side].into(),
-                fought.iter().map(|(pairing, _)| pairing.row(side) as u64).collect::<Vec<u64>>(),
-            )
-        });
-        let groups = gathered(keys.into())?;
-        let means = groups
-            .iter()
-            .filter_map(|group| Some((fought[group[0]].0, Estimate::mean(group.iter().map(|&at| fought[at].1))?)));
-        Ok(Self::of_figures(run.scenario(), None, metric, means))
+        let mut by_rows: BTreeMap<Pairing, Vec<Estimate>> = BTreeMap::new();
+        for (pairing, figure) in run.figures(metric) {
+            by_rows.entry(Pairing { setting: 0, ..pairing }).or_default().push(figure);
+        }
+        let means =
+            by_rows.iter().filter_map(|(&pairing, figures)| Some((pairing, Estimate::mean(figures.iter().copied())?)));
+        Self::of_figures(run.scenario(), None, metric, means)
     }
 
     fn of_figures(
@@ -112,26 +103,22 @@ impl Matrix {
     }
 
     /// Smallest first, each cell the mean of the pairings of those two sizes.
-    pub fn by_size(&self) -> Result<Self> {
+    pub fn by_size(&self) -> Self {
         if self.sides.iter().all(|side| side.is_sorted_by(|one, other| one.size < other.size)) {
-            return Ok(self.clone());
+            return self.clone();
         }
         let sides = self.sides.each_ref().map(|side| {
             let mut entrants: Vec<&Entrant> = side.iter().collect();
             entrants.sort_by_key(|entrant| entrant.size);
             entrants.chunk_by(|one, other| one.size == other.size).map(Entrant::of_size).collect::<Vec<_>>()
         });
-        let fought: Vec<([i64; 2], Estimate)> =
-            self.figures().map(|(a, b, figure)| ([self.sides[0][a].size, self.sides[1][b].size], figure)).collect();
-        let keys = [0, 1].map(|side| {
-            Column::new(["a", "b"][side].into(), fought.iter().map(|(sizes, _)| sizes[side]).collect::<Vec<i64>>())
-        });
-        let mut cells = vec![None; sides[0].len() * sides[1].len()];
-        for group in gathered(keys.into())? {
-            let [a, b] = [0, 1].map(|side| sides[side].partition_point(|tied| tied.size < fought[group[0]].0[side]));
-            cells[a * sides[1].len() + b] = Estimate::mean(group.iter().map(|&at| fought[at].1));
+        let mut gathered = vec![Vec::new(); sides[0].len() * sides[1].len()];
+        for (a, b, figure) in self.figures() {
+            let place =
+                |side: usize, at: usize| sides[side].partition_point(|tied| tied.size < self.sides[side][at].size);
+            gathered[place(0, a) * sides[1].len() + place(1, b)].push(figure);
         }
-        Ok(Self { sides, cells, axes: self.axes.clone(), ..*self })
+        Self { sides, cells: gathered.into_iter().map(Estimate::mean).collect(), axes: self.axes.clone(), ..*self }
     }
 
     /// "size" and "opponent", unless the scenario has its own words.

@@ -1,7 +1,9 @@
 //! From tallies to figures: a [`Run`] of every pairing, a [`Matrix`] of it by row or by size,
 //! each figure as an [`Estimate`] with its
-//! interval, the dataframes that hold them, and the safe writing of files.
+//! interval, the tables that hold them, and the safe writing of files.
 
+#[cfg(feature = "dataframes")]
+mod dataframes;
 mod distributions;
 mod estimate;
 mod files;
@@ -14,9 +16,12 @@ mod panels;
 mod products;
 mod run;
 
+#[cfg(feature = "dataframes")]
+pub use dataframes::write_parquet;
+pub use distributions::DISTRIBUTIONS;
 pub use estimate::{Confidence, Estimate};
 pub use files::{Files, Turn, already_exists, check_writable, finish_writing, write_file, write_new_files};
-pub use frames::{Frame, Parts, numbers, texts, value_column, with_settings};
+pub use frames::{Column, Frame, Parts, counts, numbers, texts, truths, value_column, wholes, with_settings};
 pub use listing::Listing;
 pub use matrix::{Entrant, Matrix};
 pub use meeting::Meeting;

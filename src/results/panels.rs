@@ -3,7 +3,6 @@
 use super::matrix::Matrix;
 use super::metric::Metric;
 use super::run::Run;
-use crate::diagnostic::Result;
 
 const MOST_PANELS: usize = 36;
 
@@ -20,19 +19,19 @@ pub struct Panels {
 }
 
 impl Panels {
-    pub fn new(run: &Run, metric: Metric) -> Result<Self> {
-        let (scenario, mean) = (run.scenario(), Matrix::mean(run, metric)?);
+    pub fn new(run: &Run, metric: Metric) -> Self {
+        let (scenario, mean) = (run.scenario(), Matrix::mean(run, metric));
         let is_by_size = mean.is_crowded();
-        let shown = |matrix: Matrix| if is_by_size { matrix.by_size() } else { Ok(matrix) };
+        let shown = |matrix: Matrix| if is_by_size { matrix.by_size() } else { matrix };
         let settings = if mean.setting.is_some() { Vec::new() } else { run.settings_fought() };
-        let panel = |&setting: &usize| Ok((scenario.setting_name(setting), shown(Matrix::new(run, setting, metric))?));
-        Ok(Self {
-            each: settings.iter().take(MOST_PANELS).map(panel).collect::<Result<_>>()?,
+        let panel = |&setting: &usize| (scenario.setting_name(setting), shown(Matrix::new(run, setting, metric)));
+        Self {
+            each: settings.iter().take(MOST_PANELS).map(panel).collect(),
             left_out: settings.len().saturating_sub(MOST_PANELS),
             abreast: scenario.across.iter().map(|axis| axis.values.len()).rfind(|&count| count > 1).unwrap_or(1),
-            mean: shown(mean)?,
+            mean: shown(mean),
             is_by_size,
-        })
+        }
     }
 
     /// Those that a reader sees.

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use polars::prelude::Column;
-
 use super::search::Search;
 use super::space::{Candidate, Space};
 use super::trial::{Trial, Trials};
@@ -11,7 +9,7 @@ use crate::balance::vary::{check_size, lean, variant};
 use crate::balance::{Judged, Reach, ResolvedTarget, Standing, Vary};
 use crate::diagnostic::{Error, Result, listed};
 use crate::engine::{Progress, Settings, Solver};
-use crate::results::{Frame, Run, numbers, value_column};
+use crate::results::{Frame, Run, numbers, truths, value_column};
 use crate::rules::Game;
 use crate::scenario::{Knob, Pairing, Scenario, Value};
 
@@ -176,14 +174,14 @@ impl Tuning {
         Ok(tuned)
     }
 
-    pub fn frame(&self) -> Result<Frame> {
-        let met = Column::new("met".into(), self.answers.iter().map(|answer| answer.met).collect::<Vec<bool>>());
+    pub fn frame(&self) -> Frame {
+        let met = truths("met", self.answers.iter().map(|answer| answer.met));
         let verdicts = [met, numbers("miss", self.answers.iter().map(|answer| answer.miss))];
         let knobs = self.knobs.iter().enumerate().map(|(at, knob)| {
             let values: Vec<&Value> = self.answers.iter().map(|answer| &answer.values[at]).collect();
             value_column(&knob.to_string(), &values, "vary", &verdicts)
         });
-        Frame::new(knobs.chain(verdicts.clone()).collect())
+        Frame(knobs.chain(verdicts.clone()).collect())
     }
 }
 

@@ -48,7 +48,7 @@ impl Appraisal {
 }
 
 /// The table of any list of worths.
-pub fn frame(scenario: &Scenario, worths: &[(Pairing, Worth)]) -> Result<Frame> {
+pub fn frame(scenario: &Scenario, worths: &[(Pairing, Worth)]) -> Frame {
     let names = |side: usize| worths.iter().map(move |(pairing, _)| &scenario.pairing(*pairing)[side].name);
     let columns = vec![
         texts("a", names(0)),
@@ -57,5 +57,5 @@ pub fn frame(scenario: &Scenario, worths: &[(Pairing, Worth)]) -> Result<Frame> 
         numbers("low", worths.iter().map(|(_, worth)| worth.interval[0])),
         numbers("high", worths.iter().map(|(_, worth)| worth.interval[1])),
     ];
-    Frame::new(with_settings(columns, scenario, worths.iter().map(|(pairing, _)| (scenario, pairing.setting))))
+    Frame(with_settings(columns, scenario, worths.iter().map(|(pairing, _)| (scenario, pairing.setting))))
 }

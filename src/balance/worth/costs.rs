@@ -94,7 +94,7 @@ impl Costs {
         })
     }
 
-    pub fn frame(all: &[Self], scenario: &Scenario) -> Result<Frame> {
+    pub fn frame(all: &[Self], scenario: &Scenario) -> Frame {
         let rows = || all.iter().flat_map(|costs| costs.rows.iter().map(|cost| (costs.setting, cost)));
         let mut columns = vec![
             texts("row", rows().map(|(_, cost)| &cost.name)),
@@ -102,7 +102,7 @@ impl Costs {
         ];
         let prices: Option<Vec<f64>> = rows().map(|(_, cost)| cost.price).collect();
         columns.extend(prices.map(|prices| numbers("cost", prices.into_iter())));
-        Frame::new(with_settings(columns, scenario, rows().map(|(setting, _)| (scenario, setting))))
+        Frame(with_settings(columns, scenario, rows().map(|(setting, _)| (scenario, setting))))
     }
 }
 

@@ -1,7 +1,8 @@
 //! A laid-out chart, and its drawing by plotters.
 
-use std::sync::Once;
+use std::sync::LazyLock;
 
+use ab_glyph::{Font, FontRef};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -43,9 +44,11 @@ impl Label {
     }
 
     pub fn width(&self, size: f64) -> f64 {
-        let narrow: String = self.text.chars().filter(|&c| !is_wide(c)).collect();
-        let measured = font(100.0 * BITMAP_EM, false).box_size(&narrow).map_or(0, |(width, _)| width);
-        size * (f64::from(measured) / 100.0 + self.text.chars().filter(|&c| is_wide(c)).count() as f64)
+        static FONT: LazyLock<FontRef<'_>> =
+            LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).expect("the built-in font is valid"));
+        let em = FONT.units_per_em().unwrap_or(1.0);
+        let advance = |c: char| if is_wide(c) { 1.0 } else { FONT.h_advance_unscaled(FONT.glyph_id(c)) / em };
+        size * f64::from(self.text.chars().map(advance).sum::<f32>())
     }
 
     /// Cut in the middle if need be, since long names often differ only at the end.
@@ -69,16 +72,6 @@ fn is_wide(c: char) -> bool {
 
 pub fn widest(labels: &[Label], size: f64) -> f64 {
     labels.iter().map(|label| label.width(size)).fold(0.0, f64::max)
-}
-
-fn font(size: f64, bold: bool) -> FontDesc<'static> {
-    static REGISTERED: Once = Once::new();
-    REGISTERED.call_once(|| {
-        for (style, bytes) in [(FontStyle::Normal, dejavu::sans::regular()), (FontStyle::Bold, dejavu::sans::bold())] {
-            assert!(plotters::style::register_font(FAMILY, style, bytes).is_ok(), "the built-in font is valid");
-        }
-    });
-    FontDesc::new(FontFamily::Name(FAMILY), size, if bold { FontStyle::Bold } else { FontStyle::Normal })
 }
 
 #[derive(Clone, Copy)]
@@ -105,6 +98,7 @@ impl Pen {
     }
 }
 
+#[derive(Clone)]
 enum Shape {
     Block([Point; 2], RGBColor),
     Line(Vec<Point>, RGBColor, u32),
@@ -112,6 +106,7 @@ enum Shape {
     Text(Point, Label, Pen),
 }
 
+#[derive(Clone)]
 pub struct Picture {
     pub title: String,
     pub width: f64,
@@ -195,7 +190,16 @@ impl Picture {
     }
 
     /// At twice the size, so that it stays sharp when pasted.
+    #[cfg(not(target_family = "wasm"))]
     pub fn png(&self) -> Result<Vec<u8>> {
+        static FONTS: std::sync::Once = std::sync::Once::new();
+        FONTS.call_once(|| {
+            for (style, bytes) in
+                [(FontStyle::Normal, dejavu::sans::regular()), (FontStyle::Bold, dejavu::sans::bold())]
+            {
+                assert!(plotters::style::register_font(FAMILY, style, bytes).is_ok(), "the built-in font is valid");
+            }
+        });
         let scale = if self.width * self.height > 1e6 { 1.5 } else { 2.0 };
         let (width, height) = ((self.width * scale) as u32, (self.height * scale) as u32);
         let mut pixels = vec![0; 3 * width as usize * height as usize];
@@ -222,7 +226,12 @@ impl Picture {
                 )),
                 Shape::Dot(at, colour) => area.draw(&Circle::new(place(*at), (3.0 * scale) as i32, colour.filled())),
                 Shape::Text(at, label, pen) => {
-                    let font = font(pen.size * scale * if is_bitmap { BITMAP_EM } else { SVG_EM }, pen.bold);
+                    let size = pen.size * scale * if is_bitmap { BITMAP_EM } else { SVG_EM };
+                    let font = FontDesc::new(
+                        FontFamily::Name(FAMILY),
+                        size,
+                        if pen.bold { FontStyle::Bold } else { FontStyle::Normal },
+                    );
                     let font = if pen.turned { font.transform(FontTransform::Rotate270) } else { font };
                     let text = label.stand_in.as_ref().filter(|_| is_bitmap).unwrap_or(&label.text);
                     // A bitmap's text sits a little high, and an SVG's is placed by its baseline.

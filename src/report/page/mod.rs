@@ -5,6 +5,7 @@ pub(super) mod address;
 mod card;
 mod choices;
 mod download;
+mod drawn;
 mod matrix;
 mod pairing;
 mod render;
@@ -12,6 +13,7 @@ mod report;
 mod rules;
 
 pub use card::Card;
+pub use drawn::{Drawn, RunCharts};
 pub(super) use render::render;
-pub use render::{Drawn, Origin, study};
-pub use report::{RunCharts, report};
+pub use render::{Origin, study};
+pub use report::report;

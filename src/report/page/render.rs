@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 
+use super::drawn::Drawn;
 use crate::diagnostic::{Error, Result};
 use crate::report::Document;
 
@@ -38,28 +38,6 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
 pub fn render(template: &str, values: &Value) -> Result<String> {
     let rendered = TEMPLATES.get_template(template).and_then(|template| template.render(Serde(values)));
     rendered.map_err(|cause| Error::new(format!("cannot write the page: {cause}")))
-}
-
-/// A chart in both formats.
-pub struct Drawn {
-    pub stem: String,
-    pub title: String,
-    pub width: f64,
-    pub is_light: bool,
-    pub svg: String,
-    pub png: Vec<u8>,
-}
-
-impl Drawn {
-    /// Inline SVG follows the page's theme. A chart of thousands of cells is smaller as a PNG.
-    pub(super) fn for_page(&self) -> Value {
-        json!({
-            "title": self.title,
-            "width": self.width as u32,
-            "svg": self.is_light.then_some(&self.svg),
-            "png": (!self.is_light).then(|| format!("data:image/png;base64,{}", BASE64_STANDARD.encode(&self.png))),
-        })
-    }
 }
 
 /// What a study was made from.

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::render::{Drawn, render};
+use super::drawn::{Drawn, RunCharts};
+use super::render::render;
 use super::rules::{MOST_LISTED, assumptions};
 use super::{address, choices, download, matrix, pairing, rules};
 use crate::balance::findings::{Fact, Finding};
@@ -14,20 +15,7 @@ use crate::report::wording;
 use crate::results::{Matrix, Metric, Run};
 use crate::scenario::Way;
 
-pub struct RunCharts {
-    /// The heat map, the ladder and the gap, if there is a duel.
-    pub duels: Vec<Drawn>,
-    pub picks: Option<Drawn>,
-    pub measures: Vec<Drawn>,
-    pub options: Vec<Drawn>,
-}
-
-pub fn report(
-    dossier: &Dossier,
-    charts: &RunCharts,
-    downloads: &[(&str, Option<Vec<u8>>)],
-    request: &Request,
-) -> Result<String> {
+pub fn report(dossier: &Dossier, charts: &RunCharts, request: &Request) -> Result<String> {
     let Dossier { review, trust, .. } = dossier;
     let (run, scenario) = (&review.run, review.run.scenario());
     let panels = pairing::panels(dossier, request)?;
@@ -57,7 +45,6 @@ pub fn report(
         .iter()
         .zip(&charts.measures)
         .map(|(measure, chart)| json!({ "about": measure.notes.about.as_deref(), "chart": chart.for_page() }));
-    let downloads = downloads.iter().map(|(name, bytes)| download::link(name, bytes.as_deref()));
     let choosable =
         review.standings.iter().zip(&dossier.picks).filter(|(standings, _)| standings.rows.sides[0].len() > 1);
     let picks = choosable.map(|(standings, picks)| {
@@ -100,7 +87,7 @@ pub fn report(
         "rules": rules::rules(scenario),
         "method": method(run),
         "command": request.command,
-        "downloads": downloads.collect::<Result<Value>>()?,
+        "downloads": download::links(run)?,
     });
     render("report.html", &values)
 }

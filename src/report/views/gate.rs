@@ -208,7 +208,7 @@ pub fn changes_text(changes: &Changes, verdict: &Verdict) -> String {
 }
 
 /// The pairings whose score moved.
-pub fn frame(all: &[Checked]) -> Result<Frame> {
+pub fn frame(all: &[Checked]) -> Frame {
     let judged = all.iter().filter_map(|checked| Some((&checked.name, checked.verdict.as_ref().ok()?)));
     let moves =
         judged.flat_map(|(name, verdict)| {
@@ -230,5 +230,5 @@ pub fn frame(all: &[Checked]) -> Result<Frame> {
     columns.extend(
         has_settings.then(|| texts("setting", rows.iter().map(|row| row.3.setting_name(row.2.pairing.setting)))),
     );
-    Frame::new(columns)
+    Frame(columns)
 }

@@ -1,13 +1,10 @@
 //! Distributions side by side, as a table and as bars.
 
-use polars::prelude::Column;
-
-use crate::diagnostic::Result;
 use crate::engine::Odds;
 use crate::program::Unit;
 use crate::report::Document;
 use crate::report::document::{Toned, fitted, padded};
-use crate::results::{Estimate, Frame, numbers, texts};
+use crate::results::{Estimate, Frame, numbers, texts, wholes};
 
 /// Fractions are shown, and put in bars, to one part in this many.
 const FINEST: f64 = 10_000.0;
@@ -15,12 +12,12 @@ const MOST_ROWS: i128 = 40;
 /// The bars leave out this much of each tail, when there are too many values to show.
 const TAIL: f64 = 0.0005;
 
-pub fn frame(all: &[Odds]) -> Result<Frame> {
+pub fn frame(all: &[Odds]) -> Frame {
     let rows = || all.iter().flat_map(|odds| odds.values.iter().map(move |row| (odds, row)));
     let values = if all.iter().any(|odds| odds.unit == Unit::Fraction) {
         numbers("value", rows().map(|(odds, row)| odds.unit.read(row.answer)))
     } else {
-        Column::new("value".into(), rows().map(|(_, row)| row.answer).collect::<Vec<i64>>())
+        wholes("value", rows().map(|(_, row)| row.answer))
     };
     let mut columns = vec![
         values,
@@ -28,7 +25,7 @@ pub fn frame(all: &[Odds]) -> Result<Frame> {
         numbers("at_least", rows().map(|(_, row)| row.at_least)),
     ];
     columns.extend((all.len() > 1).then(|| texts("expression", rows().map(|(odds, _)| &odds.expression))));
-    Frame::new(columns)
+    Frame(columns)
 }
 
 fn shown(odds: &Odds, answer: i64) -> String {

@@ -12,8 +12,8 @@ use crate::results::{Frame, texts};
 use crate::rules::Game;
 use crate::scenario::{Pairing, Scenario};
 
-pub fn frame(lines: &[String]) -> Result<Frame> {
-    Frame::new(vec![texts("line", lines.iter())])
+pub fn frame(lines: &[String]) -> Frame {
+    Frame(vec![texts("line", lines.iter())])
 }
 
 /// The last line is the result.

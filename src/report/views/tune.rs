@@ -2,7 +2,7 @@
 
 use super::words::{list_skipped, target_item};
 use crate::balance::tune::{Answer, Tuning};
-use crate::diagnostic::{Result, grouped, listed, plural};
+use crate::diagnostic::{grouped, listed, plural};
 use crate::report::Document;
 use crate::report::charts::of_run;
 use crate::report::document::Tone;
@@ -13,7 +13,7 @@ pub fn edits(answer: &Answer) -> String {
     if answer.edits.is_empty() { "no change".to_owned() } else { answer.edits.join(", ") }
 }
 
-pub fn document(tuning: &Tuning) -> Result<Document> {
+pub fn document(tuning: &Tuning) -> Document {
     let (best, scenario) = (&tuning.answers[0], tuning.before.scenario());
     let mut document = Document::new(format!("{}: tuning", scenario.title));
     match best.met {
@@ -58,12 +58,12 @@ pub fn document(tuning: &Tuning) -> Result<Document> {
     let mut charts = Vec::new();
     for (stem, when, run) in [("tune-before", "Before", &tuning.before), ("tune", "After", &best.run)] {
         let picture = if run.has_duel() {
-            of_run::scores(&Panels::new(run, Metric::Score)?, when)
+            of_run::scores(&Panels::new(run, Metric::Score), when)
         } else {
-            of_run::measure(&Panels::new(run, Metric::measure(&run.game, 0))?, &scenario.measures[0].name.value)
+            of_run::measure(&Panels::new(run, Metric::measure(&run.game, 0)), &scenario.measures[0].name.value)
         };
         charts.push((stem.to_owned(), picture));
     }
     document.show(charts);
-    Ok(document)
+    document
 }

@@ -1,0 +1,100 @@
+//! Charts that have been drawn, and those of a run.
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::balance::Dossier;
+use crate::diagnostic::Result;
+use crate::report::Document;
+use crate::report::charts::{Picture, of_run};
+
+pub struct Drawn {
+    /// Of its files.
+    pub stem: String,
+    pub picture: Picture,
+    pub svg: String,
+}
+
+impl Drawn {
+    pub fn new(stem: impl Into<String>, picture: Picture) -> Result<Self> {
+        Ok(Self { stem: stem.into(), svg: picture.svg()?, picture })
+    }
+
+    pub fn all_in(document: &Document) -> Result<Vec<Self>> {
+        document.charts.par_iter().map(|(stem, picture)| Self::new(stem, picture.clone())).collect()
+    }
+
+    /// Inline SVG follows the page's theme.
+    pub(super) fn for_page(&self) -> Value {
+        let png = self.as_png();
+        json!({
+            "title": self.picture.title,
+            "width": self.picture.width as u32,
+            "svg": png.is_none().then_some(&self.svg),
+            "png": png,
+        })
+    }
+
+    /// A chart of thousands of cells is smaller as a PNG, which plotters cannot letter in a browser.
+    fn as_png(&self) -> Option<String> {
+        #[cfg(not(target_family = "wasm"))]
+        if !self.picture.is_light() {
+            use base64::prelude::{BASE64_STANDARD, Engine};
+            return Some(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(self.picture.png().ok()?)));
+        }
+        None
+    }
+}
+
+pub struct RunCharts {
+    /// The heat map, the ladder and the gap, if there is a duel.
+    pub duels: Vec<Drawn>,
+    pub picks: Option<Drawn>,
+    pub measures: Vec<Drawn>,
+    pub options: Vec<Drawn>,
+}
+
+impl RunCharts {
+    pub fn new(dossier: &Dossier) -> Result<Self> {
+        let (review, run, scenario) = (&dossier.review, &dossier.review.run, dossier.review.run.scenario());
+        let picks = if let [Some(picks)] = &dossier.picks[..] { Some(picks) } else { None };
+        let measures =
+            scenario.measures.par_iter().zip(&dossier.measures).enumerate().map(|(index, (measure, panels))| {
+                Drawn::new(stem_of("measure", index, &measure.name.value), of_run::measure(panels, &measure.name.value))
+            });
+        let options =
+            run.options().into_par_iter().zip(&dossier.options).enumerate().map(|(index, (option, taken))| {
+                let name = scenario.option_name(option);
+                Drawn::new(stem_of("option", index, &name), of_run::taken(taken, &name))
+            });
+        Ok(Self {
+            duels: duel_charts(dossier)?,
+            picks: picks
+                .map(|picks| Drawn::new("picks", of_run::picks(&review.standings[0].rows, picks)))
+                .transpose()?,
+            measures: measures.collect::<Result<_>>()?,
+            options: if run.outcomes.len() > 1 { options.collect::<Result<_>>()? } else { Vec::new() },
+        })
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Drawn> {
+        self.duels.iter().chain(&self.picks).chain(&self.measures).chain(&self.options)
+    }
+}
+
+/// A name for a file, from the place of a measure or an option and the plain letters of its name.
+fn stem_of(kind: &str, index: usize, name: &str) -> String {
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).take(6);
+    words.fold(format!("{kind}-{}", index + 1), |stem, word| {
+        format!("{stem}-{}", word[..word.len().min(20)].to_lowercase())
+    })
+}
+
+fn duel_charts(dossier: &Dossier) -> Result<Vec<Drawn>> {
+    let (Some(scores), Some([rows, sizes])) = (&dossier.scores, &dossier.ladder) else { return Ok(Vec::new()) };
+    let scenario = dossier.review.run.scenario();
+    let always =
+        [("heatmap", of_run::scores(scores, &scenario.title)), ("ladder", of_run::ladder(sizes, scenario.has_sizes()))];
+    let gap = scenario.has_sizes().then(|| ("gap", of_run::gap(rows)));
+    always.into_iter().chain(gap).map(|(stem, picture)| Drawn::new(stem, picture)).collect()
+}
