@@ -1,54 +1,20 @@
 //! Reading a file and those that it extends into one tree.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use std::path::Path;
 
 use super::keys::{self, Section, Shape};
+use super::sources::{Sources, beside};
 use super::tree::{self, Content, Item, Items};
-use crate::diagnostic::{Result, Source, Text, suggest};
+use crate::diagnostic::{Result, Text, suggest};
 use crate::limits;
-
-/// The files behind a scenario, as they are read.
-#[derive(Default)]
-pub struct Sources {
-    /// Those that failed too, so that `watch` sees them mended.
-    pub paths: Vec<PathBuf>,
-    pub hash: u64,
-    bytes: u64,
-}
-
-impl Sources {
-    pub fn read(&mut self, path: &Path, most_bytes: u64) -> Result<Arc<Source>> {
-        self.paths.push(path.to_owned());
-        let source = Source::read(path, most_bytes)?;
-        self.hash = xxh3_64_with_seed(source.text.as_bytes(), self.hash);
-        self.bytes += source.text.len() as u64;
-        if self.bytes > limits::SCENARIO_BYTES {
-            let most = limits::SCENARIO_BYTES >> 20;
-            return Err(source
-                .span(0..0)
-                .error(format!("the scenario's files together are past the limit of {most} MB"))
-                .hint("shorten the chain of `extends`"));
-        }
-        Ok(source)
-    }
-}
-
-/// The path that `text` names, from the file in which it stands.
-pub fn beside(text: &Text) -> PathBuf {
-    let folder = Path::new(&text.span.source.name).parent().unwrap_or(Path::new(""));
-    folder.join(text.value.trim().replace('\\', "/"))
-}
 
 pub fn merged(path: &Path, files: &mut Sources) -> Result<Item> {
     let mut layers = vec![tree::parse(&files.read(path, limits::FILE_BYTES)?)?];
-    let mut seen = vec![path.canonicalize().ok()];
+    let mut seen = vec![files.identity(path)];
     while let Some(parent) = parent_of(&layers[layers.len() - 1])? {
         let path = beside(&parent);
         let source = files.read(&path, limits::FILE_BYTES).map_err(|error| error.at(&parent.span))?;
-        if seen.contains(&path.canonicalize().ok()) {
+        if seen.contains(&files.identity(&path)) {
             let chain: Vec<String> = files.paths.iter().map(|path| path.display().to_string()).collect();
             return Err(parent
                 .span
@@ -62,7 +28,7 @@ pub fn merged(path: &Path, files: &mut Sources) -> Result<Item> {
                 .error(format!("`extends` is nested past the limit of {}", limits::NESTING))
                 .hint("merge some of the files"));
         }
-        seen.push(path.canonicalize().ok());
+        seen.push(files.identity(&path));
         layers.push(tree::parse(&source)?);
     }
     let mut root = Item { content: Content::Table(Box::default()), ..layers[0].clone() };

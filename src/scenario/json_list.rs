@@ -39,7 +39,7 @@ pub fn read(source: &Arc<Source>) -> Result<Sheet> {
     for (column, cells) in columns.into_values().take(header.len()).enumerate() {
         cells.into_iter().for_each(|(row, cell)| rows[row].cells[column] = cell);
     }
-    Ok(Sheet { header, header_span: top, rows, commas: Commas::GroupThousands })
+    Ok(Sheet { header, header_span: top, rows, commas: Commas::GroupThousands, separator: b',' })
 }
 
 /// The list itself, or the longest that an object holds, as `{"count": 2, "results": […]}` does.

@@ -1,7 +1,8 @@
 //! The scenario file. Scripts stay text here: `rules` gives them meaning.
 //!
 //! `tree` reads TOML with its places, `extends` merges files, `read` turns the result into the
-//! [`Scenario`] of `model` by the tables of `keys`, and [`Knob`]s override it afterwards.
+//! [`Scenario`] of `model` by the tables of `keys`, and [`Knob`]s override it afterwards. `rewrite` edits the files
+//! themselves.
 
 mod across;
 mod choices;
@@ -15,9 +16,11 @@ mod knob;
 mod model;
 mod pairing;
 mod read;
+pub mod rewrite;
 mod roster;
 mod schema;
 mod sheet;
+mod sources;
 mod teams;
 mod tree;
 mod value;
@@ -34,5 +37,6 @@ pub use pairing::Pairing;
 pub use read::bad_rounds;
 pub use schema::json_schema;
 pub use sheet::{Sheet, SheetRow, as_cell, from_cell};
+pub use sources::{Texts, plain_name};
 pub use value::{Value, as_word};
 pub use variant::variant_text;

@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::extends::{self, Sources};
 use super::fields::{name, notes, one_of};
 use super::keys::{self, Section};
 use super::model::{Bag, Duel, Entry, Measure, Move, Param, Phase, Rule, Scenario, Table, Target, TestOut};
 use super::roster::{self, Layout};
+use super::sources::{Sources, Texts};
 use super::tree::{Content, Item};
 use super::value::Value;
-use super::{across, choices, teams};
+use super::{across, choices, extends, teams};
 use crate::diagnostic::{Error, Result, Span, Text, grouped, one_line};
 use crate::limits;
 
@@ -22,6 +22,10 @@ const DEFAULT_ROUNDS: &str = "100";
 impl Scenario {
     pub fn load(path: &Path) -> Result<Self> {
         Self::load_tracking(path).0
+    }
+
+    pub fn from_texts(main: &str, texts: &Texts) -> Result<Self> {
+        read(Path::new(main), &mut Sources::of_texts(texts))
     }
 
     /// Also gives every file that was tried, whether or not loading went well.

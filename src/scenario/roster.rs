@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::extends::{Sources, beside};
 use super::json_list;
 use super::model::{Row, size_of};
 use super::sheet::{Sheet, SheetRow, heading};
+use super::sources::{Sources, beside};
 use super::tree::{Content, Item};
 use super::value::Value;
 use crate::diagnostic::{Error, Result, Source, Span, Text, grouped, listed, one_line, suggest};

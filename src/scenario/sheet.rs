@@ -13,6 +13,7 @@ pub struct Sheet {
     pub header_span: Span,
     pub rows: Vec<SheetRow>,
     pub commas: Commas,
+    pub separator: u8,
 }
 
 /// As a script can name it: `Hit Points (avg)` is `hit_points_avg`.
@@ -83,7 +84,7 @@ impl Sheet {
             rows.push(row);
         }
         let commas = if separator == b',' { Commas::GroupThousands } else { Commas::MayBeDecimal };
-        Ok(Self { header, header_span: first.span, rows, commas })
+        Ok(Self { header, header_span: first.span, rows, commas, separator })
     }
 
     pub fn column(&self, name: &str) -> Option<usize> {
@@ -114,7 +115,7 @@ pub(super) fn checked_header(cells: &[String], span: &Span) -> Result<Vec<String
 }
 
 /// The rows that hold anything.
-fn records(source: &Arc<Source>, separator: u8) -> impl Iterator<Item = SheetRow> {
+pub(super) fn records(source: &Arc<Source>, separator: u8) -> impl Iterator<Item = SheetRow> {
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
