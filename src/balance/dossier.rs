@@ -8,7 +8,7 @@ use super::review::Review;
 use super::trust::Trust;
 use crate::diagnostic::Result;
 use crate::engine::{Allowance, Replay, Wanted};
-use crate::results::{Matrix, Metric, Panels};
+use crate::results::{Matrix, Metric, Panels, Run};
 use crate::scenario::Pairing;
 
 const MOST_PICKS: usize = 36;
@@ -39,13 +39,7 @@ pub struct Dossier {
 impl Dossier {
     pub fn new(review: Review, trust: Trust) -> Result<Self> {
         let run = &review.run;
-        let replayed = |pairing: Pairing| {
-            let sought = run.outcomes[&pairing].duel.as_ref().map(|duel| duel.typical()).unwrap_or_default();
-            let wanted = Wanted { seed: run.settings.seed, sought, allowance: Allowance::PANEL, has_scores: false };
-            let found =
-                (!run.game.is_heavy && !run.scenario().plays_best()).then(|| Replay::find(&run.game, pairing, wanted));
-            Ok((pairing, found.transpose()?.and_then(Result::ok)))
-        };
+        let replayed = |pairing: Pairing| Ok((pairing, typical_duel(run, pairing)?));
         let chosen =
             if run.has_duel() && run.outcomes.len() <= MOST_TO_CHOOSE { worth_showing(&review) } else { Vec::new() };
         let rows = run.has_duel().then(|| Matrix::mean(run, Metric::Score));
@@ -74,4 +68,12 @@ fn worth_showing(review: &Review) -> Vec<Pairing> {
     });
     let noted = review.findings.iter().filter_map(|finding| finding.pairing);
     noted.chain(by_gap.into_iter().take(MOST_SHOWN)).collect::<IndexSet<_>>().into_iter().collect()
+}
+
+/// `None` if it is too long to tell, or if best play has left one among the pairing's tactics.
+pub fn typical_duel(run: &Run, pairing: Pairing) -> Result<Option<Replay>> {
+    let sought = run.outcomes[&pairing].duel.as_ref().map(|duel| duel.typical()).unwrap_or_default();
+    let wanted = Wanted { seed: run.settings.seed, sought, allowance: Allowance::PANEL, has_scores: false };
+    let found = (!run.game.is_heavy && !run.scenario().plays_best()).then(|| Replay::find(&run.game, pairing, wanted));
+    Ok(found.transpose()?.and_then(Result::ok))
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::{Error, Result, Text, grouped};
 use crate::fraction::Fraction;
 use crate::limits;
 use crate::rules::Game;
-use crate::scenario::{Knob, Pairing, Scenario, Value};
+use crate::scenario::{Knob, Pairing, Param, Scenario, Value};
 
 /// A knob with no range of its own is tried this many steps on each side of its value.
 const DEFAULT_REACH: i64 = 5;
@@ -35,6 +35,17 @@ impl Vary {
             None => own_values(&knobs, scenario, &text)?,
         };
         Ok(Self { name: name.trim().to_owned(), knobs, values })
+    }
+
+    /// The ends and the step of a slider for a param that is a number.
+    pub fn slider(param: &Param) -> Option<[f64; 3]> {
+        let (own, step) = (param.value.amount()?, step_of(&param.value, param.range.into_iter().flatten()));
+        let around = || {
+            let low = own.plus(-DEFAULT_REACH, step)?;
+            Some([if own.top >= 0 { low.max(0.into()) } else { low }, own.plus(DEFAULT_REACH, step)?])
+        };
+        let [low, high] = param.range.or_else(around)?;
+        Some([low.min(own), high.max(own), step].map(Fraction::to_f64))
     }
 
     /// Of the value that all its knobs have now.
@@ -173,12 +184,26 @@ pub(super) fn variant(game: &Game, edit: impl FnOnce(&mut Scenario) -> Result<()
 
 /// The game without the measures that no target reads, which a search need not pay for.
 pub(super) fn lean(game: &Game) -> Result<Arc<Game>> {
+    variant(game, drop_idle_measures)
+}
+
+/// Lean, and without the targets of `worth`, whose search may come to fights of hundreds that no allowance could hold.
+pub(super) fn bounded(game: &Game, edit: impl FnOnce(&mut Scenario)) -> Result<Arc<Game>> {
     variant(game, |scenario| {
-        let metrics: Vec<Arc<str>> =
-            scenario.targets.iter().filter_map(|target| Some(target.metric.as_ref()?.value.clone())).collect();
-        scenario.measures.retain(|measure| metrics.contains(&measure.name.value));
-        Ok(())
+        let kept = (0..scenario.targets.len()).filter(|&at| !scenario.is_about_worth(at));
+        scenario.targets = kept.map(|at| scenario.targets[at].clone()).collect();
+        edit(scenario);
+        drop_idle_measures(scenario)
     })
+}
+
+/// With no duel, the findings are about all of them.
+fn drop_idle_measures(scenario: &mut Scenario) -> Result<()> {
+    let metrics: Vec<Arc<str>> =
+        scenario.targets.iter().filter_map(|target| Some(target.metric.as_ref()?.value.clone())).collect();
+    let has_duel = scenario.duel.is_some();
+    scenario.measures.retain(|measure| !has_duel || metrics.contains(&measure.name.value));
+    Ok(())
 }
 
 /// `explain` and `tune` hold many runs at once.

@@ -53,6 +53,10 @@ impl Error {
         self.0.span.as_ref().map(|span| (span.source.name.as_str(), span.range().start))
     }
 
+    pub(crate) fn line(&self) -> Option<usize> {
+        self.0.span.as_ref().map(Span::line)
+    }
+
     /// The cause and its place, on one line.
     pub(crate) fn brief(&self) -> String {
         self.0.span.as_ref().map_or_else(|| self.0.message.clone(), |span| format!("{} ({span:?})", self.0.message))

@@ -11,11 +11,18 @@ pub struct Progress {
     may_end_early: AtomicBool,
     /// A pairing's own count also reports to that of the whole run, up to its share.
     whole: Option<Arc<Progress>>,
+    /// For where no other thread can look.
+    watcher: Option<fn(u64)>,
 }
 
 impl Progress {
     pub fn part_of(whole: &Arc<Self>, share: u64) -> Self {
         Self { total: share.into(), whole: Some(Arc::clone(whole)), ..Self::default() }
+    }
+
+    /// `watcher` is given each new percentage.
+    pub fn watched(watcher: fn(u64)) -> Self {
+        Self { watcher: Some(watcher), ..Self::default() }
     }
 
     pub fn expect(&self, more: u64) {
@@ -34,6 +41,12 @@ impl Progress {
 
     pub fn advance(&self, by: u64) {
         let before = self.done.fetch_add(by, Ordering::Relaxed);
+        if let Some(watcher) = self.watcher {
+            let percent = |done: u64| (done.saturating_mul(100) / self.total.load(Ordering::Relaxed).max(1)).min(100);
+            if percent(before + by) > percent(before) {
+                watcher(percent(before + by));
+            }
+        }
         if let Some(whole) = &self.whole {
             whole.advance(by.min(self.total.load(Ordering::Relaxed).saturating_sub(before)));
         }

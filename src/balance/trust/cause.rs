@@ -1,9 +1,10 @@
 //! A report's search for the main cause: the edits that `explain` makes, less those of guesses.
 
-use super::reruns::{Reruns, spread};
+use super::reruns::Reruns;
 use crate::balance::edit::{Edit, edits};
 use crate::balance::effect::Effect;
 use crate::balance::imbalance::Imbalance;
+use crate::balance::pace::spread;
 use crate::diagnostic::Result;
 use crate::engine::Progress;
 use crate::results::Run;

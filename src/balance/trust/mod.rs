@@ -1,11 +1,10 @@
 //! How far a run's findings can be trusted, and what causes them.
 //!
-//! Each [`Guess`] is another value of an assumed param. [`Reruns`] fights the game again with it, at a `pace` that
+//! Each [`Guess`] is another value of an assumed param. [`Reruns`] fights the game again with it, at a pace that
 //! suits an allowance of work, and the [`Trials`] then give each finding its [`Footing`]. `cause` seeks the main cause.
 
 mod cause;
 mod guess;
-mod pace;
 mod reruns;
 mod scrutiny;
 mod trials;

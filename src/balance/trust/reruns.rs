@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::pace::{Pace, Probe};
 use crate::balance::edit::{Edit, edited};
 use crate::balance::effect::stalls;
+use crate::balance::pace::{Pace, Probe, spread};
 use crate::balance::{ResolvedTarget, TOLERANCE};
 use crate::diagnostic::Result;
 use crate::engine::{Method, Settings, Solver, Work};
@@ -141,12 +141,6 @@ impl Reruns {
         }
         Ok(run)
     }
-}
-
-/// At most so many, evenly spaced.
-pub(super) fn spread(pairings: &[Pairing], most: usize) -> Vec<Pairing> {
-    let count = most.min(pairings.len());
-    (0..count).map(|at| pairings[(2 * at + 1) * pairings.len() / (2 * count)]).collect()
 }
 
 /// Judged by the mirror matches.

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::cause::Cause;
 use super::guess::Guess;
-use super::reruns::{Reruns, spread};
+use super::reruns::Reruns;
 use super::trials::{Assertion, Footing, Trials};
 use crate::balance::findings::{Fact, Finding, Statement};
 use crate::balance::imbalance::Imbalance;
-use crate::balance::vary::{lean, variant};
+use crate::balance::pace::spread;
+use crate::balance::vary::{bounded, lean};
 use crate::balance::{Judged, Reach, Review, TOLERANCE};
 use crate::diagnostic::Result;
 use crate::engine::{Method, Progress, Settings, Solver, Work};
@@ -86,14 +87,7 @@ impl<'r> Inquiry<'r> {
     fn new(review: &'r Review, scrutiny: Scrutiny, progress: &'r Progress) -> Result<Self> {
         let run = &review.run;
         let allowance = (scrutiny == Scrutiny::Quick).then(|| run.work().times(RUN_SHARE).max(LEAST_WORK));
-        let game = if run.has_duel() { lean(&run.game)? } else { Arc::clone(&run.game) };
-        // A search for a worth may come to fights of hundreds, and so no allowance could hold it.
-        let game = variant(&game, |scenario| {
-            let is_kept = |at: &usize| allowance.is_none() || !game.scenario.is_about_worth(*at);
-            scenario.targets =
-                (0..scenario.targets.len()).filter(is_kept).map(|at| scenario.targets[at].clone()).collect();
-            Ok(())
-        })?;
+        let game = if allowance.is_some() { bounded(&run.game, |_| ())? } else { lean(&run.game)? };
         Ok(Self { review, game, allowance, progress })
     }
 

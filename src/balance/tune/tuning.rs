@@ -29,6 +29,8 @@ pub struct SearchOptions {
 pub struct Answer {
     /// For each knob.
     pub values: Vec<Value>,
+    /// The places of the knobs that it turns.
+    pub turned: Vec<usize>,
     /// "health: 30 → 26".
     pub edits: Vec<String>,
     pub distance: u64,
@@ -130,6 +132,9 @@ impl Tuning {
                         .iter()
                         .zip(*candidate)
                         .map(|(dial, &at)| dial.values[usize::from(at)].clone())
+                        .collect(),
+                    turned: (0..space.dials.len())
+                        .filter(|&dial| space.dials[dial].costs[usize::from(candidate[dial])] > 0)
                         .collect(),
                     edits: edits(candidate),
                     distance: space.distance(candidate).0,

@@ -52,6 +52,7 @@ impl Registers {
 }
 
 /// As [`kernel::advance`], for duels that are all at one of `nodes`. `all` is empty if the fight is not so plain.
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub fn advance(
     (all, nodes): (&[Registers], Nodes),
     cells: &Cells,

@@ -57,3 +57,9 @@ impl Probe<'_> {
         Some((run, Pace { settings, each }))
     }
 }
+
+/// At most so many, evenly spaced.
+pub fn spread(pairings: &[Pairing], most: usize) -> Vec<Pairing> {
+    let count = most.min(pairings.len());
+    (0..count).map(|at| pairings[(2 * at + 1) * pairings.len() / (2 * count)]).collect()
+}
