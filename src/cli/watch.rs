@@ -81,12 +81,5 @@ impl Arguments {
 }
 
 fn since(last: &Baseline, review: &Review) -> String {
-    let (verdict, comparison) = Gate::compare(last, review, TOLERANCE);
-    let moved = Checked {
-        name: "Since the last save".to_owned(),
-        verdict: Ok(verdict),
-        accept: String::new(),
-        comparison: Some(comparison),
-    };
-    moved.document(false).for_terminal()
+    Checked::of_edit(Gate::compare(last, review, TOLERANCE)).document(false).for_terminal()
 }

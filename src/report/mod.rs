@@ -15,7 +15,7 @@ pub mod page;
 mod request;
 pub mod site;
 pub mod views;
-mod wording;
+pub mod wording;
 
 pub use document::{Document, markdown};
 pub use request::{Request, for_a_shell};

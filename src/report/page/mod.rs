@@ -1,11 +1,13 @@
 //! Self-contained HTML pages, from the files of `templates/`: a run's `report`, with its `matrix`
-//! and `pairing` panels, a study, and a scenario's `card` for the gallery.
+//! and `pairing` panels, a study, a scenario's `card` for the gallery, and the `live` parts that the studio shows.
 
-pub(super) mod address;
+pub mod address;
 mod card;
 mod choices;
 mod download;
 mod drawn;
+mod findings;
+pub mod live;
 mod matrix;
 mod pairing;
 mod render;

@@ -14,6 +14,7 @@ use crate::engine::{Losses, Replay, Summary};
 use crate::program::Ending;
 use crate::report::Request;
 use crate::report::charts::short;
+use crate::report::views::replay;
 use crate::report::wording::{fighter_names, story};
 use crate::results::{Estimate, Metric, Run};
 use crate::scenario::Pairing;
@@ -27,9 +28,16 @@ const LONGEST_STORY: usize = 24_000;
 
 /// Where the side does not matter, a pairing and its reverse share one typical fight.
 #[derive(Clone, Copy)]
-enum Fight<'r> {
+pub(super) enum Fight<'r> {
     Own(Option<&'r Replay>),
     OfReverse,
+}
+
+/// What follows the typical fight, for a reader who wants more.
+#[derive(Clone, Copy)]
+pub(super) enum Sequel<'r> {
+    Command(&'r Request),
+    EveryDie,
 }
 
 /// Each panel's pairing and HTML, for as many as fit.
@@ -43,7 +51,7 @@ pub fn panels(dossier: &Dossier, request: &Request) -> Result<Vec<(Pairing, Stri
     let written = |(pairing, told): &(Pairing, Option<Replay>)| {
         let follows_reverse = places.get(&pairing.reversed()).is_some_and(|reverse| *reverse < places[pairing]);
         let fight = if is_reversible && follows_reverse { Fight::OfReverse } else { Fight::Own(told.as_ref()) };
-        Ok((*pairing, panel(run, *pairing, fight, request)?))
+        Ok((*pairing, panel(run, *pairing, fight, Sequel::Command(request))?))
     };
     for batch in dossier.shown.chunks(32) {
         let written = batch.par_iter().map(written);
@@ -58,7 +66,7 @@ pub fn panels(dossier: &Dossier, request: &Request) -> Result<Vec<(Pairing, Stri
     Ok(panels)
 }
 
-fn panel(run: &Run, pairing: Pairing, fight: Fight<'_>, request: &Request) -> Result<String> {
+pub(super) fn panel(run: &Run, pairing: Pairing, fight: Fight<'_>, sequel: Sequel<'_>) -> Result<String> {
     let (scenario, outcome) = (run.scenario(), &run.outcomes[&pairing]);
     let (duel, [a, b]) =
         (outcome.duel.as_ref().expect("a run with a duel"), scenario.pairing(pairing).map(|row| row.label()));
@@ -110,6 +118,10 @@ fn panel(run: &Run, pairing: Pairing, fight: Fight<'_>, request: &Request) -> Re
         Fight::Own(told) => (told.or(outcome.tactics.as_ref().and_then(|tactics| tactics.replay.as_ref())), None),
         Fight::OfReverse => (None, Some(address::of_pairing(scenario, pairing.reversed()))),
     };
+    let (command, dice) = match sequel {
+        Sequel::Command(request) => (Some(request.replay(scenario, pairing, duel.typical().ending)), None),
+        Sequel::EveryDie => (None, told.map(|told| replay::lines(told, &run.game, pairing)).transpose()?),
+    };
     let told = told.map(|told| story(told, &run.game, pairing)).transpose()?.flatten();
     let choices = outcome
         .tactics
@@ -125,7 +137,8 @@ fn panel(run: &Run, pairing: Pairing, fight: Fight<'_>, request: &Request) -> Re
         "first_losses": first_losses,
         "story": told.filter(|told| told.len() <= LONGEST_STORY),
         "reverse": reverse,
-        "command": request.replay(scenario, pairing, duel.typical().ending),
+        "command": command,
+        "dice": dice.map(|lines| lines.join("\n")),
         "choices": choices,
         "a": a,
     });

@@ -28,7 +28,8 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         "matrix.css",
         "print.css",
         "page.js",
-        "chooser.js"
+        "chooser.js",
+        "live.html"
     ] {
         environment.add_template(name, text).expect("the built-in templates are valid");
     }

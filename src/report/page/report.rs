@@ -1,45 +1,27 @@
 //! A run's report, from the verdict down to the method.
 
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::drawn::{Drawn, RunCharts};
 use super::render::render;
-use super::rules::{MOST_LISTED, assumptions};
-use super::{address, choices, download, matrix, pairing, rules};
-use crate::balance::findings::{Fact, Finding};
-use crate::balance::{Dossier, Picks, Review, Standing};
+use super::rules::assumptions;
+use super::{choices, download, findings, matrix, pairing, rules};
+use crate::balance::{Dossier, Picks};
 use crate::diagnostic::{Result, grouped, listed, plural};
 use crate::report::Request;
-use crate::report::views::run::{footing_mark, tested_target_item, tone};
+use crate::report::views::run::tone;
 use crate::report::wording;
 use crate::results::{Matrix, Metric, Run};
-use crate::scenario::Way;
+use crate::scenario::{Pairing, Way};
 
 pub fn report(dossier: &Dossier, charts: &RunCharts, request: &Request) -> Result<String> {
     let Dossier { review, trust, .. } = dossier;
     let (run, scenario) = (&review.run, review.run.scenario());
     let panels = pairing::panels(dossier, request)?;
-    let with_panels = panels.iter().map(|(pairing, _)| *pairing).collect();
+    let with_panels: FxHashSet<Pairing> = panels.iter().map(|(pairing, _)| *pairing).collect();
     let table = dossier.ladder.as_ref().and_then(|[rows, _]| matrix::table(review, rows, &with_panels));
-    let marked = trust.findings(review);
-    let findings = marked.iter().map(|(finding, footing)| {
-        let (anchor, link) = chart_of(finding, review, charts.measures.len());
-        let pairing = finding.pairing.filter(|pairing| table.is_some() && with_panels.contains(pairing));
-        json!({
-            "headline": wording::headline(finding),
-            "detail": wording::detail(finding, review),
-            "mark": footing_mark(footing),
-            "reliance": wording::trust::reliance(footing),
-            "anchor": anchor,
-            "link": link,
-            "pairing": pairing.map(|pairing| address::of_pairing(scenario, pairing)),
-        })
-    });
-    let others = review
-        .targets
-        .iter()
-        .filter(|target| target.standing() != Standing::Missed)
-        .map(|target| tested_target_item(target, review, trust));
+    let has_panel = |pairing: &Pairing| table.is_some() && with_panels.contains(pairing);
     let measures = scenario
         .measures
         .iter()
@@ -59,10 +41,10 @@ pub fn report(dossier: &Dossier, charts: &RunCharts, request: &Request) -> Resul
         "tone": tone(review.standing()),
         "precision": precision(run),
         "testing": wording::trust::testing(&trust.trials),
-        "further_test": wording::trust::further_test(trust, marked.iter().map(|(_, footing)| *footing), &request.command),
+        "further_test": wording::trust::further_test(trust, trust.trials.footings[..review.findings.len()].iter(), &request.command),
         "cause": trust.cause.as_ref().map(|cause| wording::trust::cause(cause, scenario)),
-        "findings": findings.collect::<Value>(),
-        "other_targets": others.take(MOST_LISTED).collect::<Vec<_>>(),
+        "findings": findings::listed(review, trust, Some(charts.measures.len()), &has_panel),
+        "other_targets": findings::other_targets(review, trust),
         "has_duel": run.has_duel(),
         "shades": matrix::shades(),
         "table": table,
@@ -92,26 +74,7 @@ pub fn report(dossier: &Dossier, charts: &RunCharts, request: &Request) -> Resul
     render("report.html", &values)
 }
 
-fn chart_of(finding: &Finding, review: &Review, charted: usize) -> (String, &'static str) {
-    match finding.fact {
-        Fact::MissedTarget { place, .. }
-            if let Metric::Measure { index, .. } = review.targets[place].resolved.metric
-                && index < charted =>
-        {
-            (format!("measure-{}", index + 1), "See the chart")
-        }
-        _ if finding.fact.is_about_choices() => ("choices".to_owned(), "See the options"),
-        Fact::IdleRule { .. } => ("rules".to_owned(), "See the rules"),
-        _ if !review.run.has_duel() => ("measures".to_owned(), "See the measures"),
-        Fact::Reversal { .. } | Fact::StandsOut { .. } | Fact::BeatsAll(_) | Fact::LosesToAll(_) => {
-            ("ladder".to_owned(), "See the ladder")
-        }
-        Fact::MissedTarget { .. } if finding.pairing.is_none() => ("ladder".to_owned(), "See the ladder"),
-        _ => ("matrix".to_owned(), "See the matrix"),
-    }
-}
-
-fn play(ways: [Way; 2]) -> String {
+pub(super) fn play(ways: [Way; 2]) -> String {
     let [a, b] = ways.map(|way| match way {
         Way::Best => "takes the option that gives it the highest score",
         Way::Habit => "follows the scenario's fixed habits",

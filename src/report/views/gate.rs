@@ -72,6 +72,16 @@ pub fn gap_text(gap: Gap) -> String {
 }
 
 impl Checked {
+    /// What an edit since the last save has done.
+    pub fn of_edit((verdict, comparison): (Verdict, Comparison)) -> Self {
+        Self {
+            name: "Since the last save".to_owned(),
+            verdict: Ok(verdict),
+            accept: String::new(),
+            comparison: Some(comparison),
+        }
+    }
+
     /// As the exit status has it: 0 passed, 1 failed, 2 could not be judged.
     pub fn status(&self) -> u8 {
         self.verdict.as_ref().map_or(2, |verdict| u8::from(!verdict.passes()))

@@ -1,0 +1,54 @@
+//! The findings and the targets, as a page lists them.
+
+use serde_json::{Value, json};
+
+use super::address;
+use super::rules::MOST_LISTED;
+use crate::balance::findings::{Fact, Finding};
+use crate::balance::trust::Trust;
+use crate::balance::{Review, Standing};
+use crate::report::views::run::{footing_mark, tested_target_item};
+use crate::report::wording;
+use crate::results::Metric;
+use crate::scenario::Pairing;
+
+/// `charted` is how many measures have a chart, or `None` on a page with no sections to link to.
+pub fn listed(review: &Review, trust: &Trust, charted: Option<usize>, has_panel: &dyn Fn(&Pairing) -> bool) -> Value {
+    let findings = trust.findings(review).into_iter().map(|(finding, footing)| {
+        json!({
+            "headline": wording::headline(finding),
+            "detail": wording::detail(finding, review),
+            "mark": footing_mark(footing),
+            "reliance": wording::trust::reliance(footing),
+            "section": charted.map(|charted| section_of(finding, review, charted)),
+            "pairing": finding.pairing.filter(has_panel).map(|pairing| address::of_pairing(review.run.scenario(), pairing)),
+        })
+    });
+    findings.collect()
+}
+
+/// Those that are not missed, and so are no finding.
+pub fn other_targets(review: &Review, trust: &Trust) -> Value {
+    let others = review.targets.iter().filter(|target| target.standing() != Standing::Missed);
+    others.take(MOST_LISTED).map(|target| json!(tested_target_item(target, review, trust))).collect()
+}
+
+/// Its anchor, and the words of a link to it.
+fn section_of(finding: &Finding, review: &Review, charted: usize) -> (String, &'static str) {
+    match finding.fact {
+        Fact::MissedTarget { place, .. }
+            if let Metric::Measure { index, .. } = review.targets[place].resolved.metric
+                && index < charted =>
+        {
+            (format!("measure-{}", index + 1), "See the chart")
+        }
+        _ if finding.fact.is_about_choices() => ("choices".to_owned(), "See the options"),
+        Fact::IdleRule { .. } => ("rules".to_owned(), "See the rules"),
+        _ if !review.run.has_duel() => ("measures".to_owned(), "See the measures"),
+        Fact::Reversal { .. } | Fact::StandsOut { .. } | Fact::BeatsAll(_) | Fact::LosesToAll(_) => {
+            ("ladder".to_owned(), "See the ladder")
+        }
+        Fact::MissedTarget { .. } if finding.pairing.is_none() => ("ladder".to_owned(), "See the ladder"),
+        _ => ("matrix".to_owned(), "See the matrix"),
+    }
+}
