@@ -39,6 +39,7 @@ mod report;
 mod results;
 mod rules;
 mod scenario;
+mod studio;
 mod vectors;
 
 #[cfg(feature = "dataframes")]

@@ -56,3 +56,5 @@ pub const BASELINE_FIGURES: usize = 250_000;
 pub const BASELINE_ROWS: usize = 6 * BASELINE_FIGURES;
 /// For `explain` and `tune`, which hold many runs at once.
 pub const STUDY_PAIRINGS: usize = 40_000;
+/// It holds all of a scenario's files, as they are and as they were saved.
+pub const STUDIO_REQUEST_BYTES: usize = 20 * 1024 * 1024;

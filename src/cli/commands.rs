@@ -11,7 +11,7 @@ use crate::engine::thread_pool;
 
 /// Who beats whom in your tabletop game, why, and what to change.
 #[derive(Parser)]
-#[command(name = "sizeup", version, after_help = "To start:\n  sizeup new game.toml\n  sizeup run game.toml --open")]
+#[command(name = "sizeup", version, after_help = "To start:\n  sizeup new game.toml\n  sizeup studio game.toml --open")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -23,6 +23,17 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Move a slider and see the balance move, in your browser
+    #[cfg(feature = "server")]
+    #[command(after_help = "Example:\n  sizeup studio game.toml --open")]
+    Studio(super::studio::Arguments),
+    #[cfg(feature = "server")]
+    #[command(name = crate::studio::server::WORKER_COMMAND, hide = true)]
+    StudioWorker,
+    /// Print the studio as one file, around an engine compiled to WebAssembly
+    #[cfg(feature = "server")]
+    #[command(hide = true)]
+    StudioPage { engine: std::path::PathBuf },
     /// Who beats whom? Prints the matrix and findings; writes data, charts and the report
     #[command(after_help = "Example:\n  sizeup run game.toml --set health=25 --open")]
     Run(run::Arguments),
@@ -107,6 +118,12 @@ fn with_minus_signs_kept(mut arguments: Vec<OsString>) -> Vec<OsString> {
 
 fn dispatch(command: Command) -> Result<u8> {
     match command {
+        #[cfg(feature = "server")]
+        Command::Studio(arguments) => arguments.run(),
+        #[cfg(feature = "server")]
+        Command::StudioWorker => super::studio::work(),
+        #[cfg(feature = "server")]
+        Command::StudioPage { engine } => super::studio::print_page(&engine),
         Command::Run(arguments) => arguments.run(),
         Command::Odds(arguments) => arguments.run(),
         Command::Replay(arguments) => arguments.run(),

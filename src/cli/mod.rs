@@ -21,6 +21,8 @@ mod run;
 mod search;
 mod signals;
 mod slowness;
+#[cfg(feature = "server")]
+mod studio;
 mod sweep;
 mod tune;
 mod watch;

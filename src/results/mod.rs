@@ -20,7 +20,9 @@ mod run;
 pub use dataframes::write_parquet;
 pub use distributions::DISTRIBUTIONS;
 pub use estimate::{Confidence, Estimate};
-pub use files::{Files, Turn, already_exists, check_writable, finish_writing, write_file, write_new_files};
+pub use files::{
+    Files, Turn, already_exists, check_writable, finish_writing, replace_file, write_file, write_new_files,
+};
 pub use frames::{Column, Frame, Parts, counts, numbers, texts, truths, value_column, wholes, with_settings};
 pub use listing::Listing;
 pub use matrix::{Entrant, Matrix};

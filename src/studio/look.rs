@@ -1,0 +1,97 @@
+//! The picture of a game, first rough and then refined.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::project::Project;
+use crate::balance::gate::{Baseline, Gate};
+use crate::balance::trust::{Scrutiny, Trust};
+use crate::balance::{Review, TOLERANCE, glance, typical_duel};
+use crate::diagnostic::{Error, Result, grouped, plural};
+use crate::engine::{Progress, Solver};
+use crate::report::page::{address, live};
+use crate::report::views::gate::Checked;
+use crate::report::views::run::tone;
+use crate::report::wording;
+use crate::results::Run;
+use crate::scenario::Texts;
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    /// The figures, and what has moved.
+    Fine,
+    /// What the findings rest on, the options and the measures.
+    Full,
+}
+
+pub fn rough(project: &Project) -> Result<Value> {
+    let game = project.game()?;
+    let review = Review::new(glance(&game, project.seed)?)?;
+    let run = &review.run;
+    let shortcuts = [
+        (!run.is_exact()).then(|| format!("from {} duels a pairing", grouped(run.settings.duels))),
+        game.scenario.plays_best().then(|| "with habits in place of best play".to_owned()),
+        (run.scenario().targets.len() < game.scenario.targets.len()).then(|| "without the targets of worth".to_owned()),
+    ];
+    let shortcuts: Vec<String> = shortcuts.into_iter().flatten().collect();
+    let mut picture = picture(&review, Scrutiny::None)?;
+    if !shortcuts.is_empty() {
+        (picture["is_rough"], picture["method"]) =
+            (json!(true), json!(format!("Rough figures, {}.", shortcuts.join(", "))));
+    }
+    picture["warnings"] = json!(game.warnings());
+    Ok(picture)
+}
+
+/// `saved` is given if the files have changed since.
+pub fn refined(project: &Project, stage: Stage, saved: Option<Texts>, progress: &Arc<Progress>) -> Result<Value> {
+    let game = project.game()?;
+    let solver = project.solver(&game, progress);
+    if stage == Stage::Full {
+        let review = Review::new(Run::new(game, &solver.for_report())?)?;
+        let mut picture = picture(&review, Scrutiny::Quick)?;
+        picture["parts"]["details"] = json!(live::details(&review.run)?);
+        return Ok(picture);
+    }
+    let review = Review::new(Run::new(game, &solver)?)?;
+    let mut picture = picture(&review, Scrutiny::None)?;
+    picture["parts"]["moved"] = json!(match saved {
+        Some(files) => moved(&Project { files, main: project.main.clone(), seed: project.seed }, &review, &solver)?,
+        None => "<p>Nothing has been edited.</p>".to_owned(),
+    });
+    Ok(picture)
+}
+
+fn picture(review: &Review, scrutiny: Scrutiny) -> Result<Value> {
+    let (run, trust) = (&review.run, Trust::new(review, scrutiny, &Progress::default())?);
+    Ok(json!({
+        "verdict": wording::verdict(review),
+        "tone": tone(review.standing()),
+        "method": format!("{}, {}.", plural(run.outcomes.len(), "pairing"), run.method()),
+        "is_rough": false,
+        "has_duel": run.has_duel(),
+        "parts": { "matrix": live::matrix(review)?, "findings": live::findings(review, &trust)? },
+    }))
+}
+
+fn moved(saved: &Project, review: &Review, solver: &Solver) -> Result<String> {
+    let before =
+        saved.game().and_then(|game| Baseline::can_hold(&game).and_then(|()| Review::new(Run::new(game, solver)?)));
+    let Ok(before) = before else {
+        return Ok("<p>The saved game cannot be played, or is too large to compare.</p>".to_owned());
+    };
+    live::moves(&Checked::of_edit(Gate::compare(&Baseline::of(&before), review, TOLERANCE)).document(false))
+}
+
+pub fn pairing(project: &Project, wanted: &str, progress: &Arc<Progress>) -> Result<Value> {
+    let game = project.game()?;
+    let mut fought = game.pairings.iter().filter(|_| game.scenario.duel.is_some());
+    let &pairing = fought
+        .find(|&&pairing| address::of_pairing(&game.scenario, pairing) == wanted)
+        .ok_or_else(|| Error::new("that pairing is no longer fought"))?;
+    let run = Run::of_some(&game, &[pairing], &project.solver(&game, progress).for_report())?;
+    Ok(json!(live::pairing(&run, pairing, typical_duel(&run, pairing)?.as_ref())?))
+}

@@ -1,0 +1,20 @@
+// Whoever answers: the server that the page came from, or workers of its own.
+import { byId } from "studio/dom.js";
+import { post } from "studio/served.js";
+import { inWorkers } from "studio/workers.js";
+
+/** @type {Cargo | null} */
+export const cargo = JSON.parse(byId("cargo").textContent ?? "null");
+
+/** @type {Ask} */
+export const ask = cargo ? inWorkers(cargo) : (request, asking) => post("ask", request, asking);
+
+/** Each call cancels the work that was begun with the last. */
+export function newestOnly() {
+  let work = new AbortController();
+  return () => {
+    work.abort();
+    work = new AbortController();
+    return work.signal;
+  };
+}

@@ -1,0 +1,69 @@
+// The long work: Explain, Tune, Worth and the report, one at a time, with its progress and a way to stop.
+import { change, written } from "studio/changes.js";
+import { button, byId, download, fill, inputById, make } from "studio/dom.js";
+import { ask, newestOnly } from "studio/engine.js";
+import { inBrief, notify } from "studio/notices.js";
+import { current, events, forEngine } from "studio/project.js";
+
+const [running, study] = [byId("running"), byId("study")];
+const bar = /** @type {HTMLProgressElement} */ (byId("progress"));
+const newWork = newestOnly();
+/** The version that is being studied, or was. */
+let studied = current();
+
+function stop() {
+  running.hidden = true;
+  return newWork();
+}
+
+/**
+ * @template {"explain" | "tune" | "worth" | "report"} K
+ * @param {K} kind @param {string} doing
+ */
+async function run(kind, doing) {
+  await written();
+  const signal = stop();
+  studied = current();
+  running.hidden = false;
+  byId("doing").textContent = doing;
+  bar.removeAttribute("value");
+  const vary = inputById("vary").value.split(";").map((knob) => knob.trim()).filter(Boolean);
+  // What is left at the end is not counted.
+  const onProgress = (/** @type {number} */ percent) => (percent < 100 ? (bar.value = percent) : bar.removeAttribute("value"));
+  const reply = await ask({ ask: kind, project: forEngine(), vary }, { signal, onProgress });
+  if (!signal.aborted) running.hidden = true;
+  return reply;
+}
+
+/** @param {"explain" | "tune" | "worth"} kind @param {string} doing */
+async function runStudy(kind, doing) {
+  const { answer, fault } = await run(kind, doing);
+  if (!answer && !fault) return;
+  fill(study, answer?.html ?? "");
+  if (fault) study.append(make("pre", { className: "bad" }, fault.text.replace(/`--vary ([^`]*)`/g, "`$1` among the knobs to tune")));
+  const offers = answer?.offers?.map(({ label, is_met, changes }) =>
+    make("li", {}, button("Apply", () => change(...changes)), ` ${label}${is_met ? "" : " (it misses)"}`),
+  );
+  if (offers?.length) study.firstElementChild?.after(make("ul", { className: "offers" }, ...offers));
+  study.firstElementChild?.scrollIntoView({ block: "center" });
+}
+
+async function downloadReport() {
+  const { answer, fault } = await run("report", "Writing the report");
+  if (answer) download(`${studied.main.replace(/\.toml$/i, "")}-report.html`, answer);
+  if (fault) notify(inBrief(fault));
+}
+
+export function startStudies() {
+  byId("explain").onclick = () => runStudy("explain", "Explaining");
+  byId("tune").onclick = () => runStudy("tune", "Tuning");
+  byId("worth").onclick = () => runStudy("worth", "Weighing");
+  byId("report").onclick = downloadReport;
+  byId("stop").onclick = stop;
+  events.addEventListener("edited", () => {
+    study.classList.toggle("old", current() !== studied);
+    if (current() === studied || running.hidden) return;
+    stop();
+    notify(`${byId("doing").textContent} was stopped by your edit.`);
+  });
+}

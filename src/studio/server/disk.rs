@@ -1,0 +1,68 @@
+//! The scenario's own files. Which they are is settled at the start, so no edit can reach another.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::diagnostic::{Error, Result, Source};
+use crate::limits;
+use crate::results::{finish_writing, replace_file};
+use crate::scenario::{Scenario, Texts, plain_name};
+
+pub struct Disk {
+    main: String,
+    /// By the name that the page knows each by.
+    paths: BTreeMap<String, PathBuf>,
+}
+
+impl Disk {
+    /// The scenario may have faults, but its file must be there.
+    pub fn of(scenario: &Path) -> Result<Self> {
+        Source::read(scenario, limits::FILE_BYTES)?;
+        let folder = scenario.parent().unwrap_or(Path::new(""));
+        let name = |path: &Path| plain_name(path.strip_prefix(folder).unwrap_or(path));
+        let found = Scenario::load_tracking(scenario).1.into_iter().filter(|path| path.is_file());
+        let paths = found.filter_map(|path| Some((name(&path), path.canonicalize().ok()?))).collect();
+        Ok(Self { main: name(scenario), paths })
+    }
+
+    pub fn open(&self) -> Result<Value> {
+        let files: Texts =
+            self.paths.iter().map(|(name, path)| Ok((name.clone(), text(path)?))).collect::<Result<_>>()?;
+        Ok(json!({ "main": self.main, "files": files, "path": self.paths.get(&self.main) }))
+    }
+
+    /// `saved` is what the page last knew each file to hold. If any that is edited now holds something else, none is written,
+    /// and those are named.
+    pub fn save(&self, files: &Texts, saved: &Texts) -> Result<Vec<String>> {
+        let _writing = finish_writing();
+        let (mut edited, mut changed) = (Vec::new(), Vec::new());
+        for (name, new) in files.iter().filter(|(name, new)| saved.get(*name) != Some(new)) {
+            let path = self.paths.get(name).ok_or_else(|| {
+                Error::new(format!("{name} is not one of the files that the studio was started with"))
+                    .hint("download it into the scenario's folder, with the scenario, and start the studio again")
+            })?;
+            match text(path)? {
+                now if now == *new => {}
+                now if Some(&now) == saved.get(name) => edited.push((path, new)),
+                _ => changed.push(name.clone()),
+            }
+        }
+        for (path, new) in edited.into_iter().filter(|_| changed.is_empty()) {
+            replace_file(path, in_the_manner_of(&std::fs::read(path).unwrap_or_default(), new))?;
+        }
+        Ok(changed)
+    }
+}
+
+fn text(path: &Path) -> Result<String> {
+    Ok(Source::read(path, limits::LIST_BYTES)?.text.clone())
+}
+
+/// With the old file's line endings, and its byte-order mark if it had one.
+fn in_the_manner_of(old: &[u8], text: &str) -> Vec<u8> {
+    let mark = if encoding_rs::Encoding::for_bom(old).is_some() { "\u{feff}" } else { "" };
+    let ending = if old.contains(&b'\r') { "\r\n" } else { "\n" };
+    format!("{mark}{}", text.replace('\n', ending)).into_bytes()
+}
