@@ -69,7 +69,7 @@ export const overflow = (page) => page.evaluate(() => document.documentElement.s
 
 /** The text of each match that can be seen. */
 export const texts = (page, selector) =>
-  page.$$eval(selector, (all) => all.filter((each) => each.checkVisibility()).map((each) => each.innerText.trim()));
+  page.evaluate((selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility()).map((each) => each.innerText.trim()), selector);
 
 export const isInView = (page, selector) =>
   page.$eval(selector, (element) => {

@@ -23,6 +23,7 @@ mod report;
 mod rosters;
 mod site;
 mod studies;
+mod studio;
 mod support;
 mod teams;
 mod trust;

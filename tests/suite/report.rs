@@ -94,6 +94,7 @@ fn colour_comes_only_when_wanted() {
 fn help_completions_and_the_schema_are_there() {
     let folder = Folder::new();
     for command in [
+        "studio",
         "run",
         "odds",
         "replay",
