@@ -25,6 +25,11 @@ impl Progress {
         Self { watcher: Some(watcher), ..Self::default() }
     }
 
+    /// For the next piece of work, with the same watcher.
+    pub fn afresh(&self) -> Self {
+        Self { watcher: self.watcher, ..Self::default() }
+    }
+
     pub fn expect(&self, more: u64) {
         let _ = self.total.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |total| Some(total.saturating_add(more)));
     }

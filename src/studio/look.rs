@@ -37,7 +37,7 @@ pub fn rough(project: &Project) -> Result<Value> {
         (run.scenario().targets.len() < game.scenario.targets.len()).then(|| "without the targets of worth".to_owned()),
     ];
     let shortcuts: Vec<String> = shortcuts.into_iter().flatten().collect();
-    let mut picture = picture(&review, Scrutiny::None)?;
+    let mut picture = picture(&review, Scrutiny::None, &Progress::default())?;
     if !shortcuts.is_empty() {
         (picture["is_rough"], picture["method"]) =
             (json!(true), json!(format!("Rough figures, {}.", shortcuts.join(", "))));
@@ -52,12 +52,12 @@ pub fn refined(project: &Project, stage: Stage, saved: Option<Texts>, progress: 
     let solver = project.solver(&game, progress);
     if stage == Stage::Full {
         let review = Review::new(Run::new(game, &solver.for_report())?)?;
-        let mut picture = picture(&review, Scrutiny::Quick)?;
+        let mut picture = picture(&review, Scrutiny::Quick, &progress.afresh())?;
         picture["parts"]["details"] = json!(live::details(&review.run)?);
         return Ok(picture);
     }
     let review = Review::new(Run::new(game, &solver)?)?;
-    let mut picture = picture(&review, Scrutiny::None)?;
+    let mut picture = picture(&review, Scrutiny::None, &Progress::default())?;
     picture["parts"]["moved"] = json!(match saved {
         Some(files) => moved(&Project { files, main: project.main.clone(), seed: project.seed }, &review, &solver)?,
         None => "<p>Nothing has been edited.</p>".to_owned(),
@@ -65,8 +65,8 @@ pub fn refined(project: &Project, stage: Stage, saved: Option<Texts>, progress: 
     Ok(picture)
 }
 
-fn picture(review: &Review, scrutiny: Scrutiny) -> Result<Value> {
-    let (run, trust) = (&review.run, Trust::new(review, scrutiny, &Progress::default())?);
+fn picture(review: &Review, scrutiny: Scrutiny, progress: &Progress) -> Result<Value> {
+    let (run, trust) = (&review.run, Trust::new(review, scrutiny, progress)?);
     Ok(json!({
         "verdict": wording::verdict(review),
         "tone": tone(review.standing()),

@@ -50,7 +50,7 @@ pub fn report(project: &Project, progress: &Arc<Progress>) -> Result<Value> {
     let duels = game.scenario.duels.unwrap_or(Settings::DEFAULT_DUELS);
     let solver = Solver::new(Settings { method: Method::Sample, duels, seed: project.seed }, Arc::clone(progress));
     let review = Review::new(Run::new(game, &solver.for_report())?)?;
-    let trust = Trust::new(&review, Scrutiny::Quick, &Progress::default())?;
+    let trust = Trust::new(&review, Scrutiny::Quick, &progress.afresh())?;
     let mut words = ["sizeup", "run", &project.main].map(str::to_owned).to_vec();
     words.extend((project.seed != 0).then(|| ["--seed".to_owned(), project.seed.to_string()]).into_iter().flatten());
     let (dossier, request) =

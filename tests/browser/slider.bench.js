@@ -1,9 +1,10 @@
 // How long the matrix takes to follow a slider, in each shipped duel and in both ways of running the studio.
+import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { says, serve, standalone } from "./studio-support.js";
-import { DESK, inEachBrowser, root } from "./support.js";
+import { DESK, inEachBrowser, root, texts } from "./support.js";
 
 const games = readdirSync(join(root, "scenarios")).filter((name) => name.endsWith(".toml") && name !== "secret-wars.toml");
 
@@ -38,6 +39,7 @@ inEachBrowser((open) => {
           await new Promise((resolve) => setTimeout(resolve, 1000));
         }
         const times = await page.evaluate(follow);
+        assert.deepEqual(await texts(page, "#fault:not(:empty)"), []);
         told.push(`median ${times[5]} ms, worst ${times[9]}, aim ${aim}: ${times[5] <= aim ? "met" : "MISSED"}`);
         await page.evaluate(() => localStorage.clear());
         await page.close();

@@ -31,8 +31,8 @@ function listGames() {
 
 /** Each game keeps its own edits. @param {string} main */
 function pick(main) {
-  const { files } = games.find((game) => game.main === main) ?? games[0];
-  restore(draftAt(`game ${main}`) ?? { main, files, saved: files, waiting: [] });
+  const shipped = games.find((game) => game.main === main) ?? games[0];
+  restore(draftAt(`game ${main}`) ?? { ...shipped, saved: shipped.files, waiting: [] });
 }
 
 /** What it would replace is one Undo away. @param {Version} version */

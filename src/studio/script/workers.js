@@ -25,7 +25,8 @@ export function inWorkers(cargo) {
       /** @param {Reply<never>} reply @param {boolean} isSound */
       const finish = (reply, isSound) => {
         signal?.removeEventListener("abort", cancel);
-        worker.onmessage = worker.onerror = null;
+        worker.onmessage = null;
+        worker.onerror = (event) => event.preventDefault();
         if (isSound) idle.push(worker);
         else worker.terminate();
         resolve(reply);
