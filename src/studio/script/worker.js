@@ -4,7 +4,7 @@
 let engine;
 
 // Chromium lets a busy worker run on for two seconds after it is ended. But at once the worker can load nothing, by which it can tell.
-const sign = URL.createObjectURL(new Blob(["alive"]));
+const sign = URL.createObjectURL(new Blob(["alive"], { type: "text/plain" }));
 const canTell = isAlive();
 let lastTold = 0;
 
