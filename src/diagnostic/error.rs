@@ -4,7 +4,8 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::Span;
+use super::hint::{Edit, Hint};
+use super::source::Span;
 
 /// What every fallible function of this crate returns.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -20,16 +21,9 @@ struct Details {
     message: String,
     span: Option<Span>,
     notes: Vec<String>,
-    hint: Option<String>,
+    hint: Option<Hint>,
     is_too_large: bool,
     upgrade: Option<Edit>,
-}
-
-/// A replacement in a user's file.
-#[derive(Clone)]
-pub struct Edit {
-    pub span: Span,
-    pub text: String,
 }
 
 impl Error {
@@ -50,7 +44,7 @@ impl Error {
         self
     }
 
-    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+    pub(crate) fn hint(mut self, hint: impl Into<Hint>) -> Self {
         self.0.hint = Some(hint.into());
         self
     }
@@ -78,6 +72,17 @@ impl Error {
 
     pub(crate) fn upgrade(&self) -> Option<&Edit> {
         self.0.upgrade.as_ref()
+    }
+
+    /// The edits that would each fix it.
+    pub(crate) fn fixes(&self) -> Vec<Edit> {
+        let hinted = self.0.hint.as_ref().zip(self.0.span.as_ref()).map(|(hint, span)| hint.edits(span));
+        hinted.filter(|edits| !edits.is_empty()).unwrap_or_else(|| self.0.upgrade.iter().cloned().collect())
+    }
+
+    /// The cause and the hint, with no place.
+    pub(crate) fn summary(&self) -> String {
+        self.0.hint.as_ref().map_or_else(|| self.0.message.clone(), |hint| format!("{} ({hint})", self.0.message))
     }
 
     pub(crate) fn message(&self) -> &str {
@@ -132,7 +137,7 @@ impl Error {
             );
         }
         group = group.elements(notes.iter().map(|note| Level::NOTE.message(note)));
-        group = group.elements(hint.iter().map(|hint| Level::HELP.with_name("hint").message(hint)));
+        group = group.elements(hint.iter().map(|hint| Level::HELP.with_name("hint").message(hint.to_string())));
         Renderer::plain().render(&[group])
     }
 }
@@ -147,7 +152,9 @@ impl Span {
     pub fn ambiguous(&self, message: impl Into<String>, choices: &[(String, &str)]) -> Error {
         let offered: Vec<String> = choices.iter().map(|(text, meaning)| format!("`{text}` {meaning}")).collect();
         let (earlier, _) = choices.last().expect("an ambiguity has choices");
-        self.error(message).hint(format!("write {}", offered.join(", or "))).upgraded_by(self, earlier)
+        let hint = Hint::from(format!("write {}", offered.join(", or ")));
+        let hint = choices.iter().fold(hint, |hint, (text, _)| hint.replacing(self.text(), text));
+        self.error(message).hint(hint).upgraded_by(self, earlier)
     }
 }
 

@@ -3,11 +3,13 @@
 
 mod error;
 mod escapes;
+mod hint;
 mod read;
 mod source;
 mod wording;
 
-pub use error::{Edit, Error, Result};
+pub use error::{Error, Result};
 pub use escapes::Offsets;
+pub use hint::{Edit, Hint, suggest};
 pub use source::{Source, Span, Text};
-pub use wording::{grouped, listed, one_line, plural, suggest};
+pub use wording::{grouped, listed, one_line, plural};

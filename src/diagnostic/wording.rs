@@ -1,20 +1,5 @@
 //! Small pieces of English that messages and reports share.
 
-/// "did you mean `hp`?", or failing that a few of the choices.
-pub fn suggest<S: AsRef<str>>(typed: &str, choices: impl IntoIterator<Item = S>) -> String {
-    let choices: Vec<String> = choices.into_iter().map(|choice| choice.as_ref().to_owned()).collect();
-    let typed = shortened(&typed.to_lowercase(), 100);
-    let distance = |choice: &String| strsim::damerau_levenshtein(&typed, &shortened(&choice.to_lowercase(), 100));
-    match choices.iter().min_by_key(|choice| distance(choice)) {
-        None => "there is none to choose from here".to_owned(),
-        Some(nearest) if distance(nearest) <= typed.chars().count().div_ceil(3) => format!("did you mean `{nearest}`?"),
-        Some(_) => {
-            let quoted: Vec<String> = choices.iter().map(|choice| format!("`{choice}`")).collect();
-            format!("the choices are {}", listed(&quoted, 14))
-        }
-    }
-}
-
 /// "A, B and C", or "A, B and 7 more" past `most` items.
 pub fn listed<S: AsRef<str>>(items: &[S], most: usize) -> String {
     let mut words: Vec<String> = items.iter().take(most).map(|item| item.as_ref().to_owned()).collect();

@@ -178,7 +178,7 @@ impl<'a> Section<'a> {
         let table = item.table()?;
         if let Some((name, stray)) = table.iter().find(|(name, _)| keys.iter().all(|key| key.name != *name)) {
             let hint = if SCENARIO.iter().any(|key| key.name == name) {
-                format!("`{name}` belongs at the top of the file, above the first [heading]")
+                format!("`{name}` belongs at the top of the file, above the first [heading]").into()
             } else {
                 suggest(name, keys.iter().map(|key| key.name))
             };

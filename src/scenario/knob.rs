@@ -73,7 +73,8 @@ impl Scenario {
             Some(_) => format!(
                 "`{name}` is a column: write `{}.{name}` for one row, or `*.{name}` for all",
                 self.sizes[0].name
-            ),
+            )
+            .into(),
             None => suggest(
                 name,
                 self.params.keys().cloned().chain(in_tables).chain(cells.take(10_000)).collect::<IndexSet<_>>(),
@@ -167,8 +168,10 @@ impl Scenario {
         let Some(at) = switches.iter().position(|(known, _)| known == name.trim()) else {
             let known = || switches.iter().map(|(known, _)| known);
             let path = known().find(|known| known.ends_with(&format!(".{}", name.trim())));
-            let hint =
-                path.map_or_else(|| suggest(name, known()), |path| format!("an option goes with its rule: `{path}`"));
+            let hint = path.map_or_else(
+                || suggest(name, known()),
+                |path| format!("an option goes with its rule: `{path}`").into(),
+            );
             return Err(Error::new(format!("{} has no {kinds} named `{name}`", self.path.display())).hint(hint));
         };
         *switches[at].1 = true;

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use toml::de::{DeTable, DeValue};
 
 use super::value::Value;
-use crate::diagnostic::{Error, Result, Source, Span, Text, grouped};
+use crate::diagnostic::{Error, Hint, Result, Source, Span, Text, grouped};
 use crate::fraction::Fraction;
 use crate::limits;
 
@@ -92,7 +92,7 @@ fn convert(source: &Arc<Source>, value: &DeValue<'_>, span: Span, key: Span) -> 
 }
 
 impl Item {
-    pub fn mismatch(&self, wanted: &str, hint: impl Into<String>) -> Error {
+    pub fn mismatch(&self, wanted: &str, hint: impl Into<Hint>) -> Error {
         let found = match self.content {
             Content::Text(_) => "text",
             Content::Whole(_) => "a whole number",

@@ -1,6 +1,5 @@
 //! Rewriting what has become an error, so that a stored scenario keeps the meaning that it had.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::diagnostic::{Edit, Error, Result};
@@ -44,24 +43,13 @@ impl Upgrade {
 
     /// An edit that overlaps an earlier one is left for the next pass.
     fn apply(&mut self, errors: &[Error]) -> Result<()> {
-        let mut by_file: BTreeMap<&str, Vec<&Edit>> = BTreeMap::new();
-        for error in errors {
-            let edit = error.upgrade().filter(|edit| is_safe(edit) && self.edits.len() < MOST_EDITS);
-            let edit = edit.ok_or_else(|| error.clone().note("`upgrade` cannot fix this, and has changed nothing"))?;
-            by_file.entry(&edit.span.source.name).or_default().push(edit);
-        }
-        for (file, mut edits) in by_file {
-            edits.sort_by_key(|edit| (edit.span.range().end, std::cmp::Reverse(edit.span.range().start)));
-            let (old, mut new, mut copied) = (&edits[0].span.source.text, String::new(), 0);
-            for edit in &edits {
-                if let Some(between) = old.get(copied..edit.span.range().start) {
-                    new.extend([between, &edit.text]);
-                    copied = edit.span.range().end;
-                    self.edits.push((*edit).clone());
-                }
-            }
-            self.files.insert(file.to_owned(), new + &old[copied..]);
-        }
+        let edit = |error: &Error| {
+            let edit = error.upgrade().filter(|edit| is_safe(edit) && self.edits.len() < MOST_EDITS).cloned();
+            edit.ok_or_else(|| error.clone().note("`upgrade` cannot fix this, and has changed nothing"))
+        };
+        let mut edits: Vec<Edit> = errors.iter().map(edit).collect::<Result<_>>()?;
+        self.files.extend(Edit::apply_all(&mut edits));
+        self.edits.extend(edits);
         Ok(())
     }
 }

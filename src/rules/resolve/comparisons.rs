@@ -86,9 +86,7 @@ impl Resolver<'_> {
         let Some(word) = words.iter().find_map(unknown) else { return };
         let hint = match order[..] {
             [] => format!(
-                "list the sizes' words from the smallest, as in `size_order = [\"Small\", \"Large\"]`; for a row of that name, use `.name == \"{word}\"`"
-            ),
-            _ => suggest(&word, order),
+                "list the sizes' words from the smallest, as in `size_order = [\"Small\", \"Large\"]`; for a row of that name, use `.name == \"{word}\"`" ).into(), _ => suggest(&word, order),
         };
         let known: Vec<&str> =
             words.iter().filter(|item| unknown(item).is_none()).map(|item| item.span.text()).collect();

@@ -7,7 +7,7 @@ use super::resolver::{Origin, ReadAs, Resolver, Stage};
 use super::state::entries;
 use super::tree::{Form, Place, Term};
 use super::types::Kind;
-use crate::diagnostic::{Error, Result, Span, suggest};
+use crate::diagnostic::{Error, Hint, Result, Span, suggest};
 use crate::program::Owner;
 use crate::rules::syntax::{Expression, Name, Statement, Syntax, parse_script, translated};
 use crate::scenario::{Rule, Value};
@@ -107,12 +107,12 @@ impl<'s> Resolver<'s> {
                 let row = scenario.row(self.scope.rows[side][0]);
                 (
                     format!("row `{}` has no column `{name}`", row.name),
-                    format!("other rows have it: add it at {:?}", row.span),
+                    format!("other rows have it: add it at {:?}", row.span).into(),
                 )
             }
             Owner::Fighter(_) if name == "size" => (
                 "this roster has no sizes".to_owned(),
-                "add a `size` column, or name its heading with `size_column`".to_owned(),
+                "add a `size` column, or name its heading with `size_column`".into(),
             ),
             Owner::Fighter(_) => (format!("a fighter has no `{name}`"), nearest()),
             _ => (format!("[field] has no `{name}`"), nearest()),
@@ -147,32 +147,44 @@ impl<'s> Resolver<'s> {
             &[]
         };
         let declaring = if self.pending.is_empty() { self.rule_declaring(name) } else { None };
-        let hint = match (name, owners, declaring) {
+        let hint: Hint = match (name, owners, declaring) {
             ("me" | "foe" | "a" | "b" | "field", [], _) => {
-                "there are no fighters here, so `me`, `foe`, `a` and `b` mean nothing".to_owned()
+                "there are no fighters here, so `me`, `foe`, `a` and `b` mean nothing".into()
             }
-            _ if owners.contains(&name) || name == "field" => format!("say which of its values, as in `{name}.size`"),
-            ("me" | "foe" | "a" | "b", [one, other], _) => format!("the fighters are `{one}` and `{other}` here"),
+            _ if owners.contains(&name) || name == "field" => {
+                format!("say which of its values, as in `{name}.size`").into()
+            }
+            ("me" | "foe" | "a" | "b", [one, other], _) => {
+                format!("the fighters are `{one}` and `{other}` here").into()
+            }
             _ if scenario.tables.iter().any(|table| table.name == name) => {
-                format!("`{name}` is a table: pick a row and a column, as in `{name}[me.name].column`")
+                format!("`{name}` is a table: pick a row and a column, as in `{name}[me.name].column`").into()
             }
-            _ if self.move_named(name).is_some() => format!("`{name}` is a move: call it, as in `{name}(me, foe)`"),
+            _ if self.move_named(name).is_some() => {
+                format!("`{name}` is a move: call it, as in `{name}(me, foe)`").into()
+            }
             _ if ["allies", "foes", "everyone"].contains(&name.trim_start_matches("all ")) => {
-                format!("`{name}` is a group: write `count({name})`, or `for x in {name} {{ … }}`")
+                format!("`{name}` is a group: write `count({name})`, or `for x in {name} {{ … }}`").into()
             }
-            ("break", ..) => "`break` is a statement of its own, inside a `for`, `while` or `repeat`".to_owned(),
-            _ if self.is_a_word(name) => format!("put text in quotes: `\"{name}\"`"),
+            ("break", ..) => "`break` is a statement of its own, inside a `for`, `while` or `repeat`".into(),
+            _ if self.is_a_word(name) => {
+                let quoted = ['"', '\''].map(|quote| format!("{quote}{name}{quote}"));
+                Hint::from(format!("put text in quotes: `{}`", quoted[0]))
+                    .replacing(name, &quoted[0])
+                    .replacing(name, &quoted[1])
+            }
             (_, [one, _], _) if self.members(Owner::Fighter(0)).contains(&name) => {
-                format!("did you mean `{one}.{name}`?")
+                Hint::did_you_mean(name, &format!("{one}.{name}"))
             }
-            _ if self.members(Owner::Field).contains(&name) => format!("did you mean `field.{name}`?"),
-            (_, _, Some(rule)) if rule.off => format!("the rule `{}` declares it, and is off", rule.name.value),
+            _ if self.members(Owner::Field).contains(&name) => Hint::did_you_mean(name, &format!("field.{name}")),
+            (_, _, Some(rule)) if rule.off => format!("the rule `{}` declares it, and is off", rule.name.value).into(),
             (_, _, Some(rule)) => format!(
                 "the rule `{}` declares it, but only a rule with no `when` passes a `let` on, within its phase",
                 rule.name.value
-            ),
+            )
+            .into(),
             _ if name.starts_with(['d', 'D']) && name[1..].starts_with(|c: char| c.is_ascii_digit()) => {
-                "if these are dice, the suffixes are kh, kl, dh, dl, ro, rr, ! and !!".to_owned()
+                "if these are dice, the suffixes are kh, kl, dh, dl, ro, rr, ! and !!".into()
             }
             _ => {
                 let known = self.scopes.names().iter().chain(scenario.params.keys()).map(String::as_str);
@@ -181,7 +193,7 @@ impl<'s> Resolver<'s> {
                     .chain((!owners.is_empty()).then_some("round"))
                     .collect::<Vec<_>>()
                 {
-                    known if known.is_empty() => format!("declare it first, as in `let {name} = d6`"),
+                    known if known.is_empty() => format!("declare it first, as in `let {name} = d6`").into(),
                     known => suggest(name, known),
                 }
             }

@@ -2,7 +2,7 @@
 
 use super::cursor::Parser;
 use super::words::starts_dice;
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, Hint};
 
 /// Text that people paste or carry over from other languages.
 const HABITS: &[(&[&str], &str)] = &[
@@ -29,6 +29,19 @@ const HABITS: &[(&[&str], &str)] = &[
     (&[","], "numbers have no commas: type `1000`, or `1.5`"),
 ];
 
+/// Those of the habits that one symbol can replace.
+const SYMBOLS: [(&[&str], &str); 9] = [
+    (&["−", "–", "—", "‑"], "-"),
+    (&["×", "·", "⋅", "x"], "*"),
+    (&["÷"], "/"),
+    (&["≥", "=>"], ">="),
+    (&["≤", "=<"], "<="),
+    (&["≠", "~="], "!="),
+    (&["&&"], "and"),
+    (&["||"], "or"),
+    (&["elif", "elseif"], "else if"),
+];
+
 impl Parser<'_> {
     pub fn unexpected(&mut self, wanted: &str) -> Error {
         let before = self.text.value[..self.at].trim_end();
@@ -52,6 +65,13 @@ impl Parser<'_> {
             }
             _ if found.trim().is_empty() => "something is missing at the end, or a bracket is not closed".to_owned(),
             _ => "write one statement on a line, with an operator such as `+` between values".to_owned(),
+        };
+        let mut symbols = SYMBOLS.iter().flat_map(|(typed, meant)| typed.iter().map(move |typed| (*typed, *meant)));
+        let symbol = symbols.find(|(typed, _)| rest.starts_with(typed) && typed.len() >= word.len());
+        let (found, hint) = match symbol {
+            Some((typed, meant)) => (typed, Hint::from(hint).replacing(typed, meant)),
+            None if found == "=" => (found, Hint::from(hint).replacing("=", "==")),
+            None => (found, hint.into()),
         };
         let (shown, place) = match found {
             "" | "\n" => ("the end of the line".to_owned(), before.len().saturating_sub(1)..before.len()),
