@@ -6,7 +6,7 @@ use super::output;
 use super::search::Scenarios;
 use crate::diagnostic::{Edit, Result, one_line};
 use crate::service::Upgrade;
-use crate::service::output::{finish_writing, replace_text};
+use crate::service::output::{finish_writing, replace_texts};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,7 +24,7 @@ impl Arguments {
 fn upgrade(path: &Path) -> Result<()> {
     let upgrade = Upgrade::of(path)?;
     let writing = finish_writing();
-    upgrade.files.iter().try_for_each(|(file, text)| replace_text(Path::new(file), text))?;
+    replace_texts(upgrade.files.iter().map(|(file, text)| (Path::new(file), &**text)))?;
     drop(writing);
     let line = |Edit { span, text }: &Edit| match text.strip_suffix(span.text()).filter(|added| added.contains('=')) {
         Some(added) => format!("{span:?}: added `{}`\n", added.split(['\n', ',']).next().unwrap_or(added)),

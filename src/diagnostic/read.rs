@@ -19,7 +19,12 @@ impl Source {
             return Err(Error::new(format!("{name} is larger than the limit of {limit} MB"))
                 .hint("check that this is the file you meant"));
         }
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        Self::decode(name, &bytes)
+    }
+
+    /// UTF-8, or UTF-16 with a byte-order mark.
+    pub fn decode(name: String, bytes: &[u8]) -> Result<Arc<Self>> {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         let source = Self::new(name, &text);
         if malformed {
             let at = source.text.find('\u{fffd}').unwrap_or(0);

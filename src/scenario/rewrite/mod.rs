@@ -5,10 +5,12 @@
 
 mod change;
 mod document;
+mod encoding;
 mod grid;
 mod sheet;
 mod table;
 
 pub use change::Change;
 pub use document::Switch;
+pub use encoding::encoded_like;
 pub use grid::{Grid, Side};

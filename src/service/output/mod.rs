@@ -15,4 +15,4 @@ mod single;
 pub use files::{check_not_input, check_writable, finish_writing};
 pub use naming::{Namer, relative_path};
 pub use publisher::{GALLERY, Publisher};
-pub use single::{already_exists, is_stream, replace_text, write_new_files, write_sealed};
+pub use single::{already_exists, is_stream, replace_texts, write_new_files, write_sealed};

@@ -1,11 +1,14 @@
 //! Files outside the output folders: baselines, the gate's reports, new scenarios, and a user's own files.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 use super::files::{Folder, Notify, cannot_write, finish_writing};
 use crate::diagnostic::{Error, Result};
+use crate::scenario::rewrite::encoded_like;
 use crate::seal;
 
 /// Standard output and the like, which are added to and never replaced.
@@ -52,19 +55,35 @@ pub fn already_exists(path: &Path) -> Error {
         .hint("sizeup never overwrites a scenario: choose another name, or remove the file")
 }
 
-/// Replaces a user's own file at once, keeping its line endings and any byte-order mark. The caller has made sure that
-/// nothing will be lost.
-pub fn replace_text(path: &Path, text: &str) -> Result<()> {
-    let replaced = || {
-        let (path, old) = (&path.canonicalize()?, fs::read(path)?);
-        let mark = if encoding_rs::Encoding::for_bom(&old).is_some() { "\u{feff}" } else { "" };
-        let contents = format!("{mark}{}", text.replace('\n', if old.contains(&b'\r') { "\r\n" } else { "\n" }));
-        // Renaming would get round a file that is read-only.
-        File::options().append(true).open(path)?;
-        let mut staged = tempfile::NamedTempFile::new_in(folder_of(path))?;
-        staged.as_file().set_permissions(path.metadata()?.permissions())?;
-        staged.write_all(contents.as_bytes()).and_then(|()| staged.as_file().sync_all())?;
-        staged.persist(path).map(drop).map_err(|failure| failure.error)
+/// Replaces all of these files of the user's, or none. The caller has made sure that nothing will be lost.
+pub fn replace_texts<'t>(files: impl IntoIterator<Item = (&'t Path, &'t str)>) -> Result<()> {
+    let failed =
+        |path: &Path, cause: io::Error| cannot_write(path, &cause).hint("check its permissions and the free space");
+    let stage = |(path, text): (&Path, &str)| {
+        let staged = || {
+            let (path, old) = (path.canonicalize()?, fs::read(path)?);
+            Ok((staged_beside(&path, &encoded_like(&old, text))?, staged_beside(&path, &old)?, path))
+        };
+        staged().map_err(|cause| failed(path, cause))
     };
-    replaced().map_err(|cause| cannot_write(path, &cause).hint("check its permissions and the free space"))
+    let mut replaced: Vec<(NamedTempFile, PathBuf)> = Vec::new();
+    for (new, old, path) in files.into_iter().map(stage).collect::<Result<Vec<_>>>()? {
+        if let Err(failure) = new.persist(&path) {
+            replaced.into_iter().for_each(|(old, path)| drop(old.persist(path)));
+            return Err(failed(&path, failure.error));
+        }
+        replaced.push((old, path));
+    }
+    Ok(())
+}
+
+fn staged_beside(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
+    // Renaming would get round a file that is read-only.
+    let permissions = File::options().append(true).open(path)?.metadata()?.permissions();
+    if permissions.readonly() {
+        return Err(io::ErrorKind::PermissionDenied.into());
+    }
+    let mut staged = NamedTempFile::new_in(folder_of(path))?;
+    staged.as_file().set_permissions(permissions)?;
+    staged.write_all(contents).and_then(|()| staged.as_file().sync_all()).map(|()| staged)
 }

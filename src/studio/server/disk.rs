@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::diagnostic::{Error, Result, Source};
 use crate::limits;
 use crate::scenario::{Scenario, Texts, plain_name};
-use crate::service::output::{finish_writing, replace_text};
+use crate::service::output::{finish_writing, replace_texts};
 
 pub struct Disk {
     main: String,
@@ -45,12 +45,12 @@ impl Disk {
             })?;
             match text(path)? {
                 now if now == *new => {}
-                now if Some(&now) == saved.get(name) => edited.push((path, new)),
+                now if Some(&now) == saved.get(name) => edited.push((&**path, &**new)),
                 _ => changed.push(name.clone()),
             }
         }
-        for (path, new) in edited.into_iter().filter(|_| changed.is_empty()) {
-            replace_text(path, new)?;
+        if changed.is_empty() {
+            replace_texts(edited)?;
         }
         Ok(changed)
     }
