@@ -11,4 +11,4 @@ mod selection;
 mod syntax;
 
 pub use game::{Game, PairingOverride};
-pub use syntax::gist;
+pub use syntax::{gist, vocabulary};

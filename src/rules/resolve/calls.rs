@@ -7,27 +7,8 @@ use super::tree::{Form, Rounding, Term};
 use super::types::Kind;
 use crate::diagnostic::{Error, Result, Span, suggest};
 use crate::program::Arithmetic;
+use crate::rules::syntax::vocabulary::FUNCTIONS;
 use crate::rules::syntax::{Expression, Name, Syntax};
-
-/// Each function's name and how it is used. `…` stands for any number of further arguments.
-const FUNCTIONS: [(&str, &str); 16] = [
-    ("min", "x, …"),
-    ("max", "x, …"),
-    ("abs", "x"),
-    ("clamp", "x, low, high"),
-    ("div_up", "x, y"),
-    ("floor", "x"),
-    ("ceil", "x"),
-    ("round", "x"),
-    ("chance", "35%"),
-    ("roll", "me.bag, dice"),
-    ("count", "roll >= 5"),
-    ("matches", "roll"),
-    ("total", "roll"),
-    ("once", "3d6"),
-    ("draw", "me.bag, tokens"),
-    ("refill", "me.bag"),
-];
 
 impl Resolver<'_> {
     pub fn call(&mut self, name: &Name, arguments: &[Expression], span: &Span) -> Result<Term> {
@@ -35,6 +16,10 @@ impl Resolver<'_> {
             return self.call_move(index, arguments, span);
         }
         let (form, kind) = match (name.text.as_str(), arguments) {
+            // So that no function can be missing from the vocabulary.
+            (called, _) if FUNCTIONS.iter().all(|(known, ..)| *known != called) => {
+                return Err(self.bad_call(name, span));
+            }
             ("min", [first, others @ ..]) => return self.extreme(Arithmetic::Min, name, first, others, span),
             ("max", [first, others @ ..]) => return self.extreme(Arithmetic::Max, name, first, others, span),
             ("abs", [x]) => {
@@ -151,13 +136,13 @@ impl Resolver<'_> {
 
     fn bad_call(&self, name: &Name, span: &Span) -> Error {
         let called = name.text.as_str();
-        if let Some((_, usage)) = FUNCTIONS.iter().find(|(known, _)| *known == called) {
+        if let Some((_, usage, _)) = FUNCTIONS.iter().find(|(known, ..)| *known == called) {
             return span
                 .error(format!("`{called}` has the wrong number of arguments"))
                 .hint(format!("write `{called}({usage})`"));
         }
         let moves = self.scenario.moves.iter().map(|found| &*found.name.value);
-        let hint = suggest(called, moves.chain(FUNCTIONS.map(|(known, _)| known)));
+        let hint = suggest(called, moves.chain(FUNCTIONS.iter().map(|(known, ..)| *known)));
         name.span.error(format!("unknown function or move `{called}`")).hint(hint)
     }
 }

@@ -2,7 +2,8 @@
 
 use super::ast::{Collection, Expression, Name, Syntax};
 use super::cursor::Parser;
-use super::words::{KEYWORDS, QUOTES, in_word, starts_dice};
+use super::vocabulary::{RESERVED, has};
+use super::words::{QUOTES, in_word, starts_dice};
 use crate::diagnostic::Result;
 use crate::limits;
 use crate::program::Arithmetic;
@@ -166,7 +167,7 @@ impl<'t> Parser<'t> {
         } else if let Ok(truth) = self.word().to_ascii_lowercase().parse() {
             self.at += self.word().len();
             Syntax::Truth(truth)
-        } else if self.word().is_empty() || KEYWORDS.contains(&self.word()) {
+        } else if self.word().is_empty() || has(RESERVED, self.word()) {
             return Err(self.unexpected("a value"));
         } else if let Some(group) = GROUPS.into_iter().find(|group| self.take_word_on_line(&["all", group])) {
             Syntax::Name(format!("all {group}"))

@@ -10,6 +10,7 @@ mod lints;
 mod literals;
 mod notation;
 mod statements;
+pub mod vocabulary;
 mod words;
 
 pub use ast::{Clauses, Collection, Expression, Name, Script, Statement, Syntax};

@@ -1,7 +1,8 @@
 //! Telling keywords, names and dice apart.
 
+use super::vocabulary::{BUILT_IN_NAMES, RESERVED, has};
+
 pub const SUFFIXES: [&str; 7] = ["ro", "rr", "kh", "kl", "dh", "dl", "k"];
-pub const KEYWORDS: &[&str] = &["let", "if", "else", "repeat", "stop", "and", "or", "not", "true", "false"];
 
 pub const QUOTES: [char; 2] = ['"', '\''];
 
@@ -12,7 +13,7 @@ pub fn in_word(c: char) -> bool {
 /// Whether a script could use this as the name of a param or a local.
 pub fn is_free_name(name: &str) -> bool {
     let well_formed = name.chars().all(in_word) && name.starts_with(|c: char| !c.is_ascii_digit());
-    well_formed && !KEYWORDS.contains(&name) && !["me", "foe", "field", "round"].contains(&name) && !is_die(name)
+    well_formed && !has(RESERVED, name) && !has(BUILT_IN_NAMES, name) && !is_die(name)
 }
 
 /// A script without its comments and layout, for telling a real edit from a rewording.

@@ -1,0 +1,70 @@
+//! The words of the language. The parser, the resolver's hints and the studio's editor all read them here.
+
+/// Each with what it does. No param or local can have one of these names.
+pub const RESERVED: &[(&str, &str)] = &[
+    ("let", "Names a value until its block ends: let damage = d6"),
+    ("if", "Runs a block when a condition holds: if hit { … } else { … }"),
+    ("else", "The block for when the condition of an if fails."),
+    ("repeat", "Runs a block so many times: repeat 3 { … }"),
+    ("stop", "Skips the rest of this phase."),
+    ("and", "True if both conditions hold."),
+    ("or", "True if either condition holds."),
+    ("not", "True if the condition fails."),
+    ("true", "A condition that always holds."),
+    ("false", "A condition that never holds."),
+];
+
+/// These are reserved too, but they start an expression as any name does.
+pub const BUILT_IN_NAMES: &[(&str, &str)] = &[
+    ("me", "The fighter whose rule this is."),
+    ("foe", "The enemy that it faces."),
+    ("field", "The state that all fighters share: field.distance"),
+    ("round", "The round's number, from 1."),
+];
+
+/// These have their meaning only where no name of the user's could stand.
+pub const CONTEXTUAL: &[(&str, &str)] = &[
+    ("for", "Loops over a range, a list or a group: for x in foes { … }"),
+    ("while", "Runs a block as long as a condition holds."),
+    ("break", "Leaves the innermost loop."),
+    ("in", "Whether a value is in a range, a list or a group: roll in 19..20"),
+    ("where", "Keeps those of a group for whom a condition holds."),
+    ("by", "Sorts a group, highest first."),
+    ("take", "Keeps at most so many of a group."),
+    ("all", "Before a group, it takes in the fallen too: all allies"),
+    ("allies", "Those of my side who stand, me included."),
+    ("foes", "Those of the other side who stand."),
+    ("everyone", "All who stand, side a first."),
+];
+
+/// What every fighter has, after a dot.
+pub const BUILT_IN_MEMBERS: &[(&str, &str)] = &[
+    ("name", "The name of its row."),
+    ("side", "1 for side a, and 2 for side b."),
+    ("place", "Its place in its line-up, from 1."),
+    ("row", "The place of its row in the roster, from 1."),
+];
+
+/// Each with its arguments, and what it gives. `…` stands for any number of further arguments.
+pub const FUNCTIONS: &[(&str, &str, &str)] = &[
+    ("min", "x, …", "The least of the values."),
+    ("max", "x, …", "The greatest of the values."),
+    ("abs", "x", "The value without its sign."),
+    ("clamp", "x, low, high", "The value, held between two others."),
+    ("div_up", "x, y", "Divides, and rounds up."),
+    ("floor", "x", "Rounds down."),
+    ("ceil", "x", "Rounds up."),
+    ("round", "x", "Rounds to the nearest. Halves go up."),
+    ("chance", "35%", "True with this chance."),
+    ("roll", "me.bag, dice", "Draws tokens from a bag, and puts each back."),
+    ("count", "roll >= 5", "How many dice pass, or how many are in a group, a hand or a bag."),
+    ("matches", "roll", "How many dice are in the largest equal set."),
+    ("total", "roll", "The sum of a roll's dice, as one number."),
+    ("once", "3d6", "In starting state: a roll that is made once, as the fight starts."),
+    ("draw", "me.bag, tokens", "Takes tokens out of a bag."),
+    ("refill", "me.bag", "Puts every token back in a bag."),
+];
+
+pub fn has(words: &[(&str, &str)], word: &str) -> bool {
+    words.iter().any(|(known, _)| *known == word)
+}
