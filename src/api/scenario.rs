@@ -8,7 +8,6 @@ use super::options::{Gate, Options};
 use super::results::{Check, Results, Study};
 use crate::analysis::TOLERANCE;
 use crate::diagnostic::{Error, Result};
-use crate::engine::Progress;
 use crate::eval::{Odds, thread_pool};
 use crate::report::views;
 use crate::report::views::gate::Checked;
@@ -118,6 +117,6 @@ fn owned(words: &[&str]) -> Vec<String> {
 /// # Ok::<(), sizeup::Error>(())
 /// ```
 pub fn odds(expression: &str) -> Result<DataFrame> {
-    let odds = stacker::maybe_grow(1 << 20, 16 << 20, || Odds::of(expression, &Progress::default()))?;
+    let odds = stacker::maybe_grow(1 << 20, 16 << 20, || Odds::of(expression))?;
     views::odds::frame(&[odds]).into_dataframe()
 }

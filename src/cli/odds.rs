@@ -17,11 +17,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<u8> {
-        let all: Vec<Odds> = self
-            .expressions
-            .iter()
-            .map(|expression| Odds::of(expression.trim(), &Default::default()))
-            .collect::<Result<_>>()?;
+        let all: Vec<Odds> =
+            self.expressions.iter().map(|expression| Odds::of(expression.trim())).collect::<Result<_>>()?;
         all.iter().flat_map(|odds| &odds.warnings).for_each(|warning| output::note(warning));
         match self.printing.format {
             Format::Table => output::text(&views::odds::for_terminal(&all))?,

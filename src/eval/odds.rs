@@ -6,6 +6,7 @@ use crate::engine::{Progress, Sampling, Summary, dice};
 use crate::model::{Transitions, Unsolved};
 use crate::program::Unit;
 use crate::rules::Game;
+use crate::scenario::Scenario;
 
 pub struct Odds {
     pub expression: String,
@@ -27,9 +28,14 @@ pub struct Possibility {
 }
 
 impl Odds {
-    pub fn of(expression: &str, progress: &Progress) -> Result<Self> {
+    pub fn of(expression: &str) -> Result<Self> {
+        Self::within(&Scenario::default(), expression, &Progress::default())
+    }
+
+    /// The expression can read the scenario's params.
+    pub fn within(scenario: &Scenario, expression: &str, progress: &Progress) -> Result<Self> {
         let text = Text::standalone("expression", expression);
-        let (program, warnings) = Game::standalone(&text)?;
+        let (program, warnings) = Game::standalone(&text, scenario)?;
         let sampling = Sampling::new(1, 0, [""; 2], progress);
         dice::pilot(&program, sampling).map_err(|error| program.error(&error))?;
         let table = Transitions::new(&program, sampling.budget(Query::EXACT_LIMIT).enlarged())

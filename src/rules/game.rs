@@ -195,8 +195,8 @@ impl Game {
     }
 
     /// A script on its own, as a program whose one measure is its answer, with any warnings.
-    pub fn standalone(text: &Text) -> Result<(Program, Vec<Error>)> {
-        let scenario = Scenario::asking(text);
+    pub fn standalone(text: &Text, within: &Scenario) -> Result<(Program, Vec<Error>)> {
+        let scenario = within.asking(text);
         let rules = resolve(Scope { scenario: &scenario, setting: 0, rows: [&[], &[]] })?;
         refuse(rules.lints.iter().filter(|lint| lint.upgrade().is_some()))?;
         Ok((

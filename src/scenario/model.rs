@@ -56,10 +56,10 @@ pub fn size_of(word: &str, order: &[String]) -> Option<i64> {
 }
 
 impl Scenario {
-    /// No fighters and one question.
-    pub fn asking(script: &Text) -> Self {
+    /// No fighters and one question, which can read these params and tables.
+    pub fn asking(&self, script: &Text) -> Self {
         let question = Measure { name: script.clone(), script: script.clone(), at_end: false, notes: Notes::default() };
-        Self { measures: vec![question], ..Self::default() }
+        Self { measures: vec![question], params: self.params.clone(), tables: self.tables.clone(), ..Self::default() }
     }
 
     /// Tells one version of its files from another.
