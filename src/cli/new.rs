@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Source};
+use crate::limits;
 use crate::scenario::{EXAMPLES, STARTER, draft, example_files};
 use crate::service::output::{relative_path, write_new_files};
 
@@ -28,7 +29,11 @@ fn from_help() -> String {
 impl Arguments {
     pub fn run(self) -> Result<u8> {
         let path_to = |list: &Path| relative_path(list, self.file.parent().unwrap_or(&self.file));
-        let drafted = self.roster.as_deref().map(|list| draft(list, &path_to(list)?)).transpose()?;
+        let drafted = self
+            .roster
+            .as_deref()
+            .map(|list| draft(&Source::read(list, limits::LIST_BYTES)?, &path_to(list)?))
+            .transpose()?;
         let own = drafted.as_deref().unwrap_or(STARTER);
         let shipped = self.from.as_deref().map_or(Ok(vec![("", own)]), |name| example_files(name))?;
         let mut files: Vec<(PathBuf, &str)> = vec![(self.file.clone(), shipped[0].1)];

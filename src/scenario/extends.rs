@@ -8,7 +8,12 @@ use super::tree::{self, Content, Item, Items};
 use crate::diagnostic::{Result, Text, suggest};
 use crate::limits;
 
-pub fn merged(path: &Path, files: &mut Sources) -> Result<Item> {
+pub fn merged(path: &Path, files: &mut Sources<'_>) -> Result<Item> {
+    merge_layers(&layers(path, files)?)
+}
+
+/// The file's own tree, and then those of its parents.
+pub fn layers(path: &Path, files: &mut Sources<'_>) -> Result<Vec<Item>> {
     let mut layers = vec![tree::parse(&files.read(path, limits::FILE_BYTES)?)?];
     let mut seen = vec![files.identity(path)];
     while let Some(parent) = parent_of(&layers[layers.len() - 1])? {
@@ -31,6 +36,11 @@ pub fn merged(path: &Path, files: &mut Sources) -> Result<Item> {
         seen.push(files.identity(&path));
         layers.push(tree::parse(&source)?);
     }
+    Ok(layers)
+}
+
+/// There is at least one.
+pub fn merge_layers(layers: &[Item]) -> Result<Item> {
     let mut root = Item { content: Content::Table(Box::default()), ..layers[0].clone() };
     let mut merged = Items::new();
     for layer in layers.iter().rev() {

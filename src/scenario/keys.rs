@@ -21,6 +21,7 @@ pub enum Shape {
     Rounds,
     Truth,
     Formula,
+    Script,
     Value,
     OneOf(&'static [&'static str]),
     /// One of these words, or one for each side.
@@ -40,6 +41,36 @@ pub enum Shape {
     Bags,
     Table(&'static [Key]),
     Named(&'static [Key]),
+}
+
+impl Shape {
+    /// Those of its table, or of each of its entries.
+    pub fn keys(&self) -> &'static [Key] {
+        match self {
+            Self::Each(keys) | Self::Table(keys) | Self::Named(keys) => keys,
+            Self::Params => PARAM,
+            _ => &[],
+        }
+    }
+
+    /// The shape of what a path such as `rule`, `Attack`, `when` leads to. An entry has that of its list.
+    pub fn at(path: &[impl AsRef<str>]) -> Option<&'static Self> {
+        let (mut keys, mut steps) = (SCENARIO, path.iter().map(AsRef::as_ref));
+        loop {
+            let name = steps.next()?;
+            let shape = &keys.iter().find(|key| key.name == name)?.shape;
+            keys = shape.keys();
+            if keys.is_empty() {
+                return Some(if steps.len() == 0 { shape } else { &Self::Value });
+            }
+            if !matches!(shape, Self::Table(_)) {
+                steps.next();
+            }
+            if steps.len() == 0 {
+                return Some(shape);
+            }
+        }
+    }
 }
 
 const fn key(name: &'static str, shape: Shape, about: &'static str) -> Key {
@@ -113,7 +144,7 @@ pub const DUEL: &[Key] = &[
 
 pub const RULE: &[Key] = &[
     NAME,
-    key("do", Shape::Text, "The rule's script."),
+    key("do", Shape::Script, "The rule's script."),
     key("on", Shape::OneOf(PHASES), "The phase in which it runs. Default turn."),
     key("when", Shape::Formula, "The condition under which it fires."),
     key("option", Shape::Named(OPTION), "Once the rule's own script has run, the chooser takes one of these."),
@@ -126,7 +157,7 @@ pub const RULE: &[Key] = &[
 
 pub const OPTION: &[Key] = &[
     NAME,
-    key("do", Shape::Text, "The option's script."),
+    key("do", Shape::Script, "The option's script."),
     key("when", Shape::Formula, "The condition, with no dice, under which it is allowed."),
     key("habit", Shape::Formula, "Whether a player with fixed habits takes it. Default true."),
     OFF,
@@ -136,7 +167,7 @@ pub const OPTION: &[Key] = &[
 ];
 
 pub const MOVE: &[Key] = &[
-    key("do", Shape::Text, "The move's script. It may end in an expression, which is its value."),
+    key("do", Shape::Script, "The move's script. It may end in an expression, which is its value."),
     key("takes", Shape::Words, "The names of its arguments, after its own me and foe."),
     key("off", Shape::Truth, "Make it do nothing, and give 0 or false."),
     ABOUT,

@@ -25,7 +25,13 @@ impl Scenario {
     }
 
     pub fn from_texts(main: &str, texts: &Texts) -> Result<Self> {
-        read(Path::new(main), &mut Sources::of_texts(texts))
+        Self::from_texts_tracking(main, texts).0
+    }
+
+    /// Also gives the name of every file that was tried.
+    pub fn from_texts_tracking(main: &str, texts: &Texts) -> (Result<Self>, Vec<String>) {
+        let mut files = Sources::of_texts(texts);
+        (read(Path::new(main), &mut files), files.paths.iter().map(|path| plain_name(path)).collect())
     }
 
     /// From the disk, except for the files that are `edited`.
@@ -53,7 +59,7 @@ pub fn with_upgrade_note(error: Error, scenario: &Path, files: &[String]) -> Err
     error.note(format!("`sizeup upgrade {}` rewrites this to mean what it did in earlier releases", scenario.display()))
 }
 
-fn read(path: &Path, files: &mut Sources) -> Result<Scenario> {
+fn read(path: &Path, files: &mut Sources<'_>) -> Result<Scenario> {
     let root = extends::merged(path, files)?;
     let names: Vec<String> = files.paths.iter().map(|path| path.display().to_string()).collect();
     misplaced::check(&root).map_err(|error| with_upgrade_note(error, path, &names))?;

@@ -28,7 +28,12 @@ pub struct Layout<'a> {
 
 const FORMS: &str = "write a range such as \"1..10\", a file such as \"sizes.csv\", or a [sizes] table of rows";
 
-pub fn read(item: &Item, layout: &Layout<'_>, files: &mut Sources, warnings: &mut Vec<Error>) -> Result<Vec<Arc<Row>>> {
+pub fn read(
+    item: &Item,
+    layout: &Layout<'_>,
+    files: &mut Sources<'_>,
+    warnings: &mut Vec<Error>,
+) -> Result<Vec<Arc<Row>>> {
     let mut rows: Vec<Row> = match &item.content {
         Content::Table(table) => {
             let mut rows: Vec<Row> = table.iter().map(|(name, row)| table_row(name, row)).collect::<Result<_>>()?;

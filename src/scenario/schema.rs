@@ -33,7 +33,7 @@ fn table(keys: &[Key]) -> Value {
 fn describe(shape: &Shape) -> Value {
     let each = |entry: Value| json!({ "type": "object", "additionalProperties": entry });
     match shape {
-        Shape::Text => json!({ "type": "string" }),
+        Shape::Text | Shape::Script => json!({ "type": "string" }),
         Shape::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
         Shape::Truth => json!({ "type": "boolean" }),
         Shape::Formula => json!({ "type": ["string", "number", "boolean"] }),

@@ -14,31 +14,33 @@ pub type Texts = BTreeMap<String, String>;
 
 /// The files behind a scenario, as they are read.
 #[derive(Default)]
-pub struct Sources {
+pub struct Sources<'t> {
     /// Those that failed too, so that `watch` sees them fixed.
     pub paths: Vec<PathBuf>,
     pub hash: u64,
     bytes: u64,
     /// If there are any, the disk is never looked at.
-    texts: Option<Texts>,
+    texts: Option<&'t Texts>,
     /// These take the place of files on the disk, by their paths.
-    edited: Texts,
+    edited: Option<&'t Texts>,
 }
 
-impl Sources {
-    pub fn of_texts(texts: &Texts) -> Self {
-        Self { texts: Some(texts.clone()), ..Self::default() }
+impl<'t> Sources<'t> {
+    pub fn of_texts(texts: &'t Texts) -> Self {
+        Self { texts: Some(texts), ..Self::default() }
     }
 
-    pub fn over_the_disk(edited: &Texts) -> Self {
-        Self { edited: edited.clone(), ..Self::default() }
+    pub fn over_the_disk(edited: &'t Texts) -> Self {
+        Self { edited: Some(edited), ..Self::default() }
     }
 
     pub fn read(&mut self, path: &Path, most_bytes: u64) -> Result<Arc<Source>> {
         self.paths.push(path.to_owned());
-        let source = match &self.texts {
+        let source = match self.texts {
             Some(texts) => held(texts, &plain_name(path))?,
-            None if let Some((name, text)) = self.edited.get_key_value(&path.display().to_string()) => {
+            None if let Some((name, text)) =
+                self.edited.and_then(|edited| edited.get_key_value(&path.display().to_string())) =>
+            {
                 Source::new(name, text)
             }
             None => Source::read(path, most_bytes)?,
@@ -61,10 +63,13 @@ impl Sources {
     }
 }
 
+/// How the error for a text that is not there ends.
+pub const NOT_OPEN: &str = " is not among the open files";
+
 fn held(texts: &Texts, name: &str) -> Result<Arc<Source>> {
     let missing = || {
-        Error::new(format!("{name} is not among the open files"))
-            .hint("check its spelling; if the file is new, open it too, or save and start the studio again")
+        Error::new(format!("{name}{NOT_OPEN}"))
+            .hint("check its spelling; if the file is new, add it to the game, or with a server save and start the studio again")
     };
     texts.get(name).map(|text| Source::new(name, text)).ok_or_else(missing)
 }

@@ -111,6 +111,11 @@ impl Item {
         }
     }
 
+    /// What these keys lead to.
+    pub fn at(&self, path: &[impl AsRef<str>]) -> Option<&Self> {
+        path.iter().try_fold(self, |item, key| item.table().ok()?.get(key.as_ref()))
+    }
+
     pub fn text(&self) -> Result<Text> {
         match &self.content {
             Content::Text(text) => Ok(text.clone()),

@@ -15,7 +15,7 @@ use crate::service::{Detail, Service};
 
 pub fn preview(project: &Project, service: &Service) -> Result<Preview> {
     let scenario = project.scenario()?;
-    let form = Form::of(&scenario);
+    let form = Form::of(&scenario, &project.files)?;
     Ok(match rough(scenario, project, service) {
         Ok(picture) => Preview { form, picture: Some(picture), error: None },
         Err(error) => Preview { form, picture: None, error: Some(error.into()) },

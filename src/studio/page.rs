@@ -7,9 +7,12 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde_json::{Map, Value, json};
 
+use super::vocabulary::Vocabulary;
 use crate::diagnostic::{Error, Result};
 use crate::report::page::live;
 use crate::scenario::{EXAMPLES, STARTER, Scenario, Texts, example_files};
+
+const BLANK: &str = include_str!("blank.toml");
 
 macro_rules! modules {
     ($($name:literal),* $(,)?) => { [$(($name, include_str!(concat!("script/", $name)))),*] };
@@ -17,32 +20,46 @@ macro_rules! modules {
 
 /// An import map lets them import each other from inside one file, so that no bundler is needed.
 const MODULES: &[(&str, &str)] = &modules![
-    "changes.js",
-    "disk.js",
+    "assets.js",
+    "controls/entries.js",
+    "controls/fields.js",
+    "controls/form.js",
+    "controls/history.js",
+    "controls/params.js",
+    "controls/roster.js",
+    "controls/teams.js",
+    "controls/text.js",
     "dom.js",
-    "editor.js",
-    "engine.js",
-    "highlight.js",
+    "editor/code-box.js",
+    "editor/completion.js",
+    "editor/highlight.js",
+    "engine/engine.js",
+    "engine/packing.js",
+    "engine/served.js",
+    "engine/workers.js",
     "main.js",
     "notices.js",
-    "odds.js",
-    "packing.js",
-    "pairing.js",
-    "params.js",
-    "picture.js",
-    "project.js",
-    "roster.js",
-    "served.js",
-    "share.js",
-    "shelf.js",
-    "studies.js",
-    "switches.js",
-    "workers.js",
+    "results/error.js",
+    "results/odds.js",
+    "results/pairing.js",
+    "results/picture.js",
+    "results/pinned.js",
+    "results/studies.js",
+    "workspace/changes.js",
+    "workspace/database.js",
+    "workspace/disk.js",
+    "workspace/drafts.js",
+    "workspace/files.js",
+    "workspace/game.js",
+    "workspace/library.js",
+    "workspace/outbox.js",
+    "workspace/share.js",
+    "workspace/texts.js"
 ];
 
 /// It asks the server that it came from.
 pub fn served() -> Result<String> {
-    assembled(&Value::Null)
+    assembled(Value::Null)
 }
 
 /// `engine` is this crate, compiled to WebAssembly.
@@ -52,9 +69,9 @@ pub fn standalone(engine: &[u8]) -> Result<String> {
     let packed = packed.map_err(|cause| Error::new(format!("cannot pack the engine: {cause}")))?;
     let shipped = EXAMPLES.iter().filter_map(|(file, _)| file.strip_suffix(".toml")).map(example_files);
     let games = [Ok(vec![("game.toml", STARTER)])].into_iter().chain(shipped).map(|files| game(&files?));
-    assembled(&json!({
-        "games": games.collect::<Result<Value>>()?,
-        "worker": include_str!("script/worker.js"),
+    assembled(json!({
+    "blank": BLANK, "examples": games.collect::<Result<Value>>()?,
+        "worker": include_str!("script/engine/worker.js"),
         "engine": BASE64_STANDARD.encode(packed),
     }))
 }
@@ -64,7 +81,8 @@ fn game(files: &[(&str, &str)]) -> Result<Value> {
     Ok(json!({ "title": Scenario::from_texts(files[0].0, &texts)?.title, "main": files[0].0, "files": texts }))
 }
 
-fn assembled(assets: &Value) -> Result<String> {
+fn assembled(standalone: Value) -> Result<String> {
+    let assets = json!({ "vocabulary": Vocabulary::of_language(), "standalone": standalone });
     let import = |&(name, text): &(&str, &str)| {
         (
             format!("studio/{name}"),

@@ -5,10 +5,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::form::Form;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Edit, Error, Result, one_line};
 use crate::report::Tone;
 use crate::scenario::rewrite::Change;
-use crate::scenario::{Scenario, Texts};
+use crate::scenario::{NOT_OPEN, Scenario, Texts};
 use crate::service::{Job, Options, Service};
 
 /// A scenario as the page holds it.
@@ -58,7 +58,9 @@ pub enum Question {
         project: Project,
         address: String,
     },
+    /// `project` gives the params that the expression can read.
     Odds {
+        project: Project,
         expression: String,
     },
     Explain {
@@ -68,12 +70,48 @@ pub enum Question {
         project: Project,
         vary: Vec<String>,
     },
+    /// With no names, every pairing is weighed.
     Worth {
         project: Project,
+        names: Option<[String; 2]>,
     },
     Report {
         project: Project,
     },
+    /// `main` picks one of the choices that an earlier answer gave.
+    Open {
+        files: Vec<EncodedFile>,
+        main: Option<String>,
+    },
+    AddFiles {
+        project: Project,
+        files: Vec<EncodedFile>,
+    },
+    FilesInUse {
+        project: Project,
+    },
+    Download {
+        project: Project,
+        originals: Texts,
+    },
+}
+
+#[derive(Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct EncodedFile {
+    pub path: String,
+    pub base64: String,
+}
+
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Imported {
+    /// If there are any, the user must first pick one of these paths.
+    pub choices: Vec<String>,
+    pub main: String,
+    pub files: Texts,
+    /// In Base64, the bytes of each file that has a byte-order mark, another encoding or other line endings.
+    pub originals: Texts,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -99,6 +137,10 @@ pub enum Answer {
     Tune(StudyPage),
     Worth(StudyPage),
     Report(String),
+    Open(Imported),
+    AddFiles(Imported),
+    FilesInUse(Texts),
+    Download(EncodedFile),
 }
 
 /// Rules that fail still have their controls, with which they can be fixed.
@@ -143,16 +185,53 @@ pub struct Offer {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Problem {
+    /// With the line that it is about.
     pub text: String,
-    #[cfg_attr(test, ts(optional = nullable))]
+    /// The cause and the hint.
+    pub summary: String,
     pub file: Option<String>,
-    #[cfg_attr(test, ts(optional = nullable))]
     pub line: Option<usize>,
+    pub fixes: Vec<Fix>,
+    /// A file that the scenario names and the page does not hold.
+    pub missing_file: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Fix {
+    pub label: String,
+    pub change: Change,
 }
 
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
-        Self { text: error.to_string(), file: error.place().map(|(file, _)| file.to_owned()), line: error.line() }
+        Self {
+            text: error.to_string(),
+            summary: error.summary(),
+            file: error.place().map(|(file, _)| file.to_owned()),
+            line: error.line(),
+            fixes: error.fixes().into_iter().filter_map(Fix::of).collect(),
+            missing_file: error.message().strip_suffix(NOT_OPEN).map(str::to_owned),
+        }
+    }
+}
+
+impl Fix {
+    /// `None` if it would break the quotes around its script.
+    fn of(edit: Edit) -> Option<Self> {
+        let Edit { span, text } = edit.clone();
+        let (file, edited) = Edit::apply_all(&mut vec![edit]).pop_first()?;
+        if file.to_lowercase().ends_with(".toml") && toml::de::DeTable::parse(&edited).is_err() {
+            return None;
+        }
+        let label = match text.strip_suffix(span.text()).filter(|added| added.contains('=')) {
+            Some(added) => format!("Add {}", added.trim_matches([' ', ',', '\n'])),
+            None => format!("Change it to {}", one_line(&text)),
+        };
+        Some(Self {
+            label,
+            change: Change::Replace { file, at: span.range().start, old: span.text().to_owned(), new: text },
+        })
     }
 }
 
@@ -161,8 +240,9 @@ mod tests {
     use ts_rs::{Config, TS};
 
     use super::*;
-    use crate::scenario::rewrite::{Side, Switch};
-    use crate::studio::form::{Control, ControlKind, Roster, RuleSwitch};
+    use crate::scenario::rewrite::{Outline, Side};
+    use crate::studio::form::{Control, ControlKind, Roster};
+    use crate::studio::vocabulary::{Input, KeyInfo, Vocabulary, Word, WordKind};
 
     /// With `UPDATE_TYPES=1` it writes the file.
     #[test]
@@ -171,7 +251,7 @@ mod tests {
         macro_rules! declared {
             ($($name:ty),*) => { [$(<$name>::decl(&config)),*].join("\n\n") };
         }
-        let requests = declared![Question, Project, Stage, Change, Switch, Side];
+        let requests = declared![Question, Project, Stage, Change, Side, EncodedFile];
         let answers = declared![
             Answer,
             Preview,
@@ -184,7 +264,14 @@ mod tests {
             Control,
             ControlKind,
             Roster,
-            RuleSwitch
+            Outline,
+            Imported,
+            Fix,
+            Vocabulary,
+            KeyInfo,
+            Input,
+            Word,
+            WordKind
         ];
         let text = format!(
             "// Generated from `protocol.rs`, by `UPDATE_TYPES=1 cargo test --lib`.\n\n{requests}\n\n{answers}\n"

@@ -3,14 +3,14 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::protocol::{Answer, Problem, Project, Question};
-use super::{look, studies};
+use super::protocol::{Answer, Problem, Question};
+use super::{edit, export, import, look, studies};
 use crate::cancellation::Cancellation;
 use crate::diagnostic::{Error, Result};
 use crate::engine::Progress;
 use crate::eval::Odds;
 use crate::report::views;
-use crate::service::{Service, WorthRequest};
+use crate::service::Service;
 
 /// `send` is given each line: those of progress, and then the reply.
 pub fn answer(
@@ -33,24 +33,23 @@ pub(super) fn line(reply: Result<impl Serialize>) -> String {
 
 fn reply(question: Question, service: &Service) -> Result<Answer> {
     Ok(match question {
-        Question::Edit { project: Project { main, mut files, .. }, changes } => {
-            changes.iter().try_for_each(|change| change.apply(&main, &mut files))?;
-            Answer::Edit(files)
-        }
+        Question::Edit { project, changes } => Answer::Edit(edit::edited(project, &changes)?),
         Question::Preview { project } => Answer::Preview(look::preview(&project, service)?.into()),
         Question::Look { project, stage, saved } => Answer::Look(look::refined(project, stage, saved, service)?),
         Question::Pairing { project, address } => Answer::Pairing(look::pairing(&project, &address, service)?),
-        Question::Odds { expression } => {
-            let odds = Odds::of(expression.trim(), service.progress())?;
+        Question::Odds { project, expression } => {
+            let odds = Odds::within(&project.scenario().unwrap_or_default(), expression.trim(), service.progress())?;
             let warnings = odds.warnings.iter().map(|warning| format!("{warning}\n")).collect::<String>();
             Answer::Odds(warnings + &anstream::adapter::strip_str(&views::odds::for_terminal(&[odds])).to_string())
         }
         Question::Explain { project } => Answer::Explain(studies::shown(&project.open(service)?.explain(None, None)?)?),
         Question::Tune { project, vary } => Answer::Tune(studies::tune(&project.open(service)?, vary)?),
-        Question::Worth { project } => {
-            Answer::Worth(studies::shown(&project.open(service)?.worth(&WorthRequest::default())?)?)
-        }
+        Question::Worth { project, names } => Answer::Worth(studies::worth(&project, names, service)?),
         Question::Report { project } => Answer::Report(studies::report(&project.open(service)?)?),
+        Question::Open { files, main } => Answer::Open(import::open(files, main.as_deref())?),
+        Question::AddFiles { project, files } => Answer::AddFiles(import::add(files, project)?),
+        Question::FilesInUse { project } => Answer::FilesInUse(export::files_in_use(&project)),
+        Question::Download { project, originals } => Answer::Download(export::download(&project, &originals)?),
     })
 }
 

@@ -30,9 +30,7 @@ extern "C" fn reserve(length: usize) -> *mut u8 {
 /// The bytes are those that `reserve` gave for this length, and are not used again.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn ask(start: *mut u8, length: usize) {
-    std::panic::set_hook(Box::new(|panic| {
-        say(&json!({ "error": { "text": format!("sizeup has a bug: {panic}") }, "has_crashed": true }).to_string())
-    }));
+    std::panic::set_hook(Box::new(|panic| say(&json!({ "crash": format!("sizeup has a bug: {panic}") }).to_string())));
     // SAFETY: as the caller promises.
     let request = unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(start, length)) };
     answer(&request, &SERVICE, Cancellation::when(|| is_cancelled()), |line| say(&line));

@@ -6,6 +6,7 @@ mod architecture;
 mod cases;
 mod cells;
 mod choices;
+mod edits;
 mod engines;
 mod errors;
 mod figures;

@@ -1,22 +1,23 @@
-//! The studio's server, and the edits that it writes. `tests/browser/` tries the page.
+//! The studio's server, and its files in and out. `tests/browser/` tries the page.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::support::*;
 
-struct Studio {
-    folder: Folder,
+pub struct Studio {
+    pub folder: Folder,
     server: Child,
     host: String,
     path: String,
 }
 
 impl Studio {
-    fn of(folder: Folder) -> Self {
+    pub fn of(folder: Folder) -> Self {
         let mut command = folder.command("studio game.toml --port 0");
         let mut server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let address = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -48,9 +49,14 @@ impl Studio {
         self.post("open", &json!({}))["answer"].take()
     }
 
+    pub fn ask(&self, mut question: Value) -> Value {
+        question["project"] = self.project();
+        self.post("ask", &question)
+    }
+
     /// Makes each change in turn, and saves.
     #[track_caller]
-    fn change(&self, changes: Value) -> &Folder {
+    pub fn change(&self, changes: Value) -> &Folder {
         let project = self.project();
         let edited = self.post("ask", &json!({ "ask": "edit", "project": project, "changes": changes }));
         assert!(edited["error"].is_null(), "{edited}");
@@ -64,14 +70,6 @@ impl Drop for Studio {
     fn drop(&mut self) {
         let _ = self.server.kill().and_then(|()| self.server.wait());
     }
-}
-
-fn set(knob: &str, value: &str) -> Value {
-    json!({ "kind": "set", "knob": knob, "value": value })
-}
-
-fn switch(switch: Value, is_on: bool) -> Value {
-    json!({ "kind": "switch", "switch": switch, "is_on": is_on })
 }
 
 #[test]
@@ -112,58 +110,6 @@ fn no_file_but_the_scenarios_own_is_read_or_written() {
 }
 
 #[test]
-fn a_save_keeps_comments_layout_and_line_endings() {
-    let text = format!(
-        "\u{feff}# Mine.\n{}[params]\nbonus   =  1   # why\nhalf = {{ value = 0.5 }}\n",
-        duel("foe.hp -= d6 + bonus")
-    );
-    let text = text.replace('\n', "\r\n");
-    let studio = Studio::of(Folder::with(&text));
-    let hit = || json!({ "rule": "Hit" });
-    let changes = json!([set("bonus", "-2"), set("half", "2"), switch(hit(), false), switch(hit(), true)]);
-    assert_eq!(studio.change(changes).read("game.toml"), text.replace("=  1 ", "=  -2 ").replace("0.5", "2.0"));
-}
-
-#[test]
-fn a_variant_is_edited_as_the_flags_would_and_its_parent_is_left_alone() {
-    for own in ["", "rule = [{ name = 'Spare', do = 'stop', off = true }]\n"] {
-        let folder = Folder::with(&format!("extends = 'lib/base.toml'\n{own}"));
-        let base = duel("foe.hp -= blow(me, foe)")
-            + "[[rule.option]]\nname = 'Press'\ndo = 'foe.hp -= 1'\n[[rule.option]]\nname = 'Rest'\n\
-               [params]\nbonus = 1\n[move.blow]\ndo = 'd4 + bonus * me.size + extra(me, foe)'\n[move.extra]\ndo = 'd2'";
-        folder.write("lib/base.toml", &base);
-        let expected =
-            folder.table("run game.toml --engine exact --set bonus=0 --set 2.size=5 --off Hit.Press --off extra");
-        let studio = Studio::of(folder);
-        let (press, extra) = (json!({ "option": ["Hit", "Press"] }), json!({ "move": "extra" }));
-        let folder =
-            studio.change(json!([set("bonus", "0"), set("2.size", "5"), switch(press, false), switch(extra, false)]));
-        assert_eq!((folder.exact(), folder.read("lib/base.toml")), (expected, base));
-    }
-}
-
-#[test]
-fn a_grid_keeps_the_rows_that_it_does_not_change() {
-    let roster = |cells: Value| json!([{ "kind": "roster", "side": "sizes", "cells": cells }]);
-    let rules = duel("foe.hp -= 1").replace("sizes = '1..2'\n", "");
-    let rows = "[sizes]\n# Least.\nImp  = { size = 1,  fist = 'd4' }\nOrc  = { size = 2,  fist = 'd6' }\nOgre = { size = 3,  fist = 'd8' } # Most.\n";
-    let studio = Studio::of(Folder::with(&format!("{rows}{rules}")));
-    let cells =
-        json!([["name", "size", "fist", ""], ["Elf", "1", "d4", ""], ["Ogre", "4", "d8", ""], ["", "", "", ""]]);
-    let expected = "[sizes]\n# Least.\nElf  = { size = 1,  fist = 'd4' }\nOgre = { size = 4,  fist = 'd8' } # Most.\n";
-    assert_eq!(studio.change(roster(cells)).read("game.toml"), format!("{expected}{rules}"));
-
-    let folder = Folder::with(&format!("sizes = 'list.csv'\n{rules}"));
-    folder.write("list.csv", "My list\n\nName;Size;Note\nImp; 1 ;\"a;b\"\nOrc;2;\n");
-    let studio = Studio::of(folder);
-    let cells = json!([["Name", "Size", "Note"], ["Imp", "1", "a;b"], ["Orc", "3", "c;d"], ["Ogre", "4"]]);
-    assert_eq!(
-        studio.change(roster(cells)).read("list.csv"),
-        "My list\n\nName;Size;Note\nImp; 1 ;\"a;b\"\nOrc;3;\"c;d\"\nOgre;4;\n"
-    );
-}
-
-#[test]
 fn a_preview_says_when_it_is_rough() {
     let is_rough = |text: &str| {
         let studio = Studio::of(Folder::with(text));
@@ -174,4 +120,87 @@ fn a_preview_says_when_it_is_rough() {
         [duel("foe.hp -= d6"), case("party.toml"), case("tactics.toml")].map(|text| is_rough(&text)),
         [false, true, true]
     );
+}
+
+#[test]
+fn a_save_writes_every_file_or_none() {
+    let text = duel("foe.hp -= 1").replace("1..2", "list.csv");
+    let folder = Folder::with(&text);
+    folder.write("list.csv", "name,size\nImp,1\n");
+    let mut permissions = folder.path("list.csv").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(folder.path("list.csv"), permissions).unwrap();
+    let studio = Studio::of(folder);
+    let files = json!({ "game.toml": format!("# New.\n{text}"), "list.csv": "name,size\nImp,2\n" });
+    let reply = studio.post("save", &json!({ "files": files, "saved": studio.project()["files"] }));
+    assert!(reply["error"]["summary"].as_str().unwrap().contains("list.csv"));
+    assert_eq!(studio.folder.read("game.toml"), text);
+}
+
+#[test]
+fn an_error_offers_its_fixes() {
+    let fixes = [
+        ("foe.hpp -= 1", vec!["foe.hp -= 1"]),
+        ("foe.hp -= hp", vec!["foe.hp -= me.hp"]),
+        ("foe.hp -= 2 × d6", vec!["foe.hp -= 2 * d6"]),
+        ("if d6 = 6 && d6 > 1 { foe.hp -= 1 }", vec!["if d6 == 6 && d6 > 1 { foe.hp -= 1 }"]),
+        ("foe.hp -= 2d6ro<2", vec!["foe.hp -= 2d6ro<=2", "foe.hp -= 2d6ro<=1"]),
+    ];
+    for (wrong, right) in fixes {
+        let studio = Studio::of(Folder::with(&duel(wrong)));
+        let offered = studio.ask(json!({ "ask": "preview" }))["answer"]["error"]["fixes"].take();
+        let fixed = |fix: &Value| {
+            studio.ask(json!({ "ask": "edit", "changes": [fix["change"]] }))["answer"]["game.toml"].take()
+        };
+        assert_eq!(
+            offered.as_array().unwrap().iter().map(fixed).collect::<Vec<_>>(),
+            right.into_iter().map(duel).collect::<Vec<_>>()
+        );
+    }
+}
+
+fn encoded(files: &[(&str, &[u8])]) -> Value {
+    files.iter().map(|(path, bytes)| json!({ "path": path, "base64": BASE64_STANDARD.encode(bytes) })).collect()
+}
+
+#[test]
+fn picked_files_are_read_as_the_program_reads_them_and_saved_as_a_set_that_runs() {
+    let studio = Studio::of(Folder::with(&duel("foe.hp -= d6")));
+    let parent = duel("foe.hp -= d6 + me.size").replace("1..2", "lists/Beasts.csv");
+    let list: Vec<u8> =
+        "\u{feff}name\tsize\r\nBär\t1\r\nOrc\t2\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let child = "# This is \"game.toml\".\nextends = \"../Bob's rules/game.toml\"\n";
+    let flat = [
+        ("game.toml", parent.as_bytes()),
+        ("beasts.csv", &list),
+        ("game.toml", child.as_bytes()),
+        ("secret.csv", b"name\nHidden\n"),
+    ];
+    let game = studio.post("ask", &json!({ "ask": "open", "files": encoded(&flat) }))["answer"].take();
+    let names = |game: &Value| game["files"].as_object().unwrap().keys().cloned().collect::<Vec<_>>();
+    assert_eq!(names(&game), ["../Bob's rules/game.toml", "../Bob's rules/lists/Beasts.csv", "game.toml"]);
+    assert_eq!(game["files"]["game.toml"], child);
+
+    let saved =
+        studio.post("ask", &json!({ "ask": "download", "project": game, "originals": game["originals"] }))["answer"]
+            .take();
+    let bytes = BASE64_STANDARD.decode(saved["base64"].as_str().unwrap()).unwrap();
+    zip::ZipArchive::new(std::io::Cursor::new(bytes)).unwrap().extract(studio.folder.path("set")).unwrap();
+    assert_eq!(studio.folder.table("run set/game/game.toml --engine exact").len(), 4);
+    assert_eq!(std::fs::read(studio.folder.path("set/Bob's rules/lists/Beasts.csv")).unwrap(), list);
+    assert_eq!(studio.post("ask", &json!({ "ask": "open", "files": [saved] }))["answer"], game);
+}
+
+#[test]
+fn a_folder_of_several_games_asks_which() {
+    let (studio, text) = (Studio::of(Folder::with(&duel("stop"))), duel("foe.hp -= 1"));
+    let files = encoded(&[
+        ("f/base.toml", text.as_bytes()),
+        ("f/a.toml", b"extends = 'base.toml'"),
+        ("f/b.toml", b"extends = 'base.toml'"),
+    ]);
+    let open =
+        |main: Value| studio.post("ask", &json!({ "ask": "open", "files": files, "main": main }))["answer"].take();
+    assert_eq!(open(Value::Null)["choices"], json!(["f/base.toml", "f/a.toml", "f/b.toml"]));
+    assert_eq!(open(json!("f/b.toml"))["files"], json!({ "b.toml": "extends = 'base.toml'", "base.toml": text }));
 }

@@ -80,7 +80,7 @@ impl Columns<'_> {
     pub fn sizes(&self, names: usize) -> Option<Sizes> {
         let others = || self.usable().filter(|&at| at != names);
         let in_heading = others().filter(|&at| self.0.header[at].split('_').any(|word| word == "size"));
-        let known = usual_words();
+        let known = usual_size_words();
         let by_words = others().filter(|&at| {
             5 * self.cells(at).filter(|cell| cell.len() > 3 && size_of(cell, &known).is_some()).count()
                 >= 4 * self.0.rows.len()
@@ -102,6 +102,6 @@ impl Columns<'_> {
     }
 }
 
-fn usual_words() -> Vec<String> {
+pub fn usual_size_words() -> Vec<String> {
     SIZE_WORDS.split_whitespace().map(str::to_owned).collect()
 }

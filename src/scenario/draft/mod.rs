@@ -3,4 +3,5 @@
 mod guess;
 mod text;
 
+pub(super) use guess::{NAME_HEADINGS, usual_size_words};
 pub use text::draft;

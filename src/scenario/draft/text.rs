@@ -1,6 +1,7 @@
 //! The text of a first scenario, with each guess marked.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::guess::{Columns, NAME_HEADINGS, Sizes};
 use crate::diagnostic::{Result, Source, grouped, one_line};
@@ -14,9 +15,9 @@ const MOST_ROWS: usize = 400;
 const ALL_DUELS: usize = 25_000_000;
 
 /// `way` leads from the scenario's folder to the list.
-pub fn draft(list: &Path, way: &str) -> Result<String> {
+pub fn draft(list: &Arc<Source>, way: &str) -> Result<String> {
     let likely: Vec<&str> = NAME_HEADINGS.into_iter().chain(["size"]).collect();
-    let mut sheet = sheet_of(&Source::read(list, limits::LIST_BYTES)?, &likely)?;
+    let mut sheet = sheet_of(list, &likely)?;
     let columns = Columns(&sheet);
     let names = columns.names().filter(|_| !sheet.rows.is_empty()).ok_or_else(|| {
         sheet
@@ -25,7 +26,7 @@ pub fn draft(list: &Path, way: &str) -> Result<String> {
             .hint("add a `name` column, with a name in every row")
     })?;
     let sizes = columns.sizes(names);
-    let title = quoted(&list.file_stem().unwrap_or_default().to_string_lossy());
+    let title = quoted(&Path::new(&list.name).file_stem().unwrap_or_default().to_string_lossy());
     // Rows that are left out must not spoil the guesses about the rest.
     sheet.rows.retain(|row| {
         sizes

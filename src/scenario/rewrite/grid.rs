@@ -54,22 +54,36 @@ impl Grid {
         let headings = ["name".to_owned()].into_iter().chain(columns.iter().map(|&column| column.clone())).collect();
         Some(Self([headings].into_iter().chain(rows.iter().map(line)).collect()))
     }
+}
 
-    /// Without its empty rows and columns, which is how one is removed.
-    pub(super) fn tidied(cells: &[Vec<String>]) -> Result<Self> {
-        let cell = |row: &Vec<String>, column: usize| row.get(column).map_or("", |cell| cell.trim()).to_owned();
-        let width = cells.iter().map(Vec::len).max().unwrap_or(0);
-        if width * cells.len() > 20 * MOST_CELLS {
+/// A grid after an edit. Each row and column says which of the old grid's it was, so that it keeps its bytes and comments.
+pub(super) struct EditedGrid {
+    pub cells: Vec<Vec<String>>,
+    pub old_rows: Vec<Option<usize>>,
+    pub old_columns: Vec<Option<usize>>,
+}
+
+impl EditedGrid {
+    pub fn of(Grid(cells): &Grid) -> Self {
+        let places = |length: usize| (0..length).map(Some).collect();
+        Self { cells: cells.clone(), old_rows: places(cells.len()), old_columns: places(cells[0].len()) }
+    }
+
+    pub fn grow_to(&mut self, rows: usize, columns: usize) -> Result<()> {
+        let (rows, columns) = (rows.max(self.cells.len()), columns.max(self.old_columns.len()));
+        if rows.saturating_mul(columns) > 20 * MOST_CELLS {
             return Err(Error::new("this is too large for the grid").hint("save it as a CSV file, and open that"));
         }
-        let columns: Vec<usize> =
-            (0..width).filter(|&column| cells.iter().any(|row| !cell(row, column).is_empty())).collect();
-        let rows = cells.iter().map(|row| columns.iter().map(|&column| cell(row, column)).collect::<Vec<_>>());
-        let rows: Vec<Vec<String>> = rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).collect();
-        if rows.len() < 2 {
-            return Err(Error::new("a roster needs its headings and at least one row")
-                .hint("add a row before you clear the last"));
-        }
-        Ok(Self(rows))
+        self.cells.resize(rows, Vec::new());
+        self.cells.iter_mut().for_each(|row| row.resize(columns, String::new()));
+        self.old_rows.resize(rows, None);
+        self.old_columns.resize(columns, None);
+        Ok(())
+    }
+
+    /// The row and the column of the old grid at which this same text stood.
+    pub fn unchanged(&self, Grid(old): &Grid, row: usize, column: usize) -> Option<[usize; 2]> {
+        let [was_row, was_column] = [self.old_rows[row]?, self.old_columns[column]?];
+        (old[was_row][was_column] == self.cells[row][column]).then_some([was_row, was_column])
     }
 }

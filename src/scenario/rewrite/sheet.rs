@@ -2,45 +2,52 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Error, Result, Source, Span};
+use super::grid::{EditedGrid, Grid};
+use crate::diagnostic::{Result, Source};
 use crate::limits;
-use crate::scenario::Sheet;
 use crate::scenario::records::records;
+use crate::scenario::{Sheet, SheetRow};
 
-fn read(source: &Arc<Source>) -> Result<Sheet> {
-    Sheet::read(source, &["name", "size"], limits::LIST_ROWS)
+/// The headings as they are written, then the rows, and the separator.
+fn read(source: &Arc<Source>) -> Result<(Vec<SheetRow>, u8)> {
+    let sheet = Sheet::read(source, &["name", "size"], limits::LIST_ROWS)?;
+    let headings = records(source, sheet.separator).find(|row| row.span.range() == sheet.header_span.range());
+    Ok((headings.into_iter().chain(sheet.rows).collect(), sheet.separator))
 }
 
-/// With the headings as they are written.
 pub fn cells(source: &Arc<Source>) -> Option<Vec<Vec<String>>> {
-    let sheet = read(source).ok().filter(|_| !source.name.to_lowercase().ends_with(".json"))?;
-    let headings = records(source, sheet.separator).find(|row| row.span.range() == sheet.header_span.range())?;
-    Some([headings].into_iter().chain(sheet.rows).map(|row| row.cells).collect())
+    let (rows, _) = read(source).ok().filter(|_| !source.name.to_lowercase().ends_with(".json"))?;
+    Some(rows.into_iter().map(|row| row.cells).collect())
 }
 
-/// A row that is as it was keeps its own line. The separator stays, and so does what stands around the rows.
-pub fn rewritten(source: &Arc<Source>, old: &[Vec<String>], new: &[Vec<String>]) -> Result<String> {
-    let sheet = read(source)?;
-    let spans: Vec<&Span> = [&sheet.header_span].into_iter().chain(sheet.rows.iter().map(|row| &row.span)).collect();
-    let mut text = source.text[..sheet.header_span.range().start].to_owned();
-    for (at, row) in new.iter().enumerate() {
-        text += match spans.get(at) {
+/// A cell that is as it was keeps its bytes. The separator stays, and so does what stands around the rows.
+pub fn rewritten(source: &Arc<Source>, old: &Grid, new: &EditedGrid) -> Result<String> {
+    let (rows, separator) = read(source)?;
+    let (separator, text) = (char::from(separator), &source.text);
+    let mut rewritten = text[..rows[0].span.range().start].to_owned();
+    for (at, cells) in new.cells.iter().enumerate() {
+        let written = new.old_rows[at].map_or_else(Vec::new, |was| written_cells(&rows[was]));
+        let cell = |(column, cell): (usize, &String)| match new.unchanged(old, at, column) {
+            Some([_, was]) => written.get(was).copied().unwrap_or("").to_owned(),
+            None if cell.contains([separator, '"', '\n']) => format!("\"{}\"", cell.replace('"', "\"\"")),
+            None => cell.clone(),
+        };
+        let mut line: Vec<String> = cells.iter().enumerate().map(cell).collect();
+        // A row may have had empty cells past the last heading, or have ended early.
+        line.extend(written.iter().skip(old.0[0].len()).map(|&cell| cell.to_owned()));
+        while !written.is_empty() && line.len() > written.len() && line.pop_if(|cell| cell.is_empty()).is_some() {}
+        rewritten += match rows.get(at) {
             _ if at == 0 => "",
-            Some(span) => &source.text[spans[at - 1].range().end..span.range().start],
+            Some(row) => &text[rows[at - 1].span.range().end..row.span.range().start],
             None => "\n",
         };
-        text += &match old.iter().position(|known| known == row) {
-            Some(known) => spans[known].text().to_owned(),
-            None => {
-                line(row, sheet.separator).map_err(|cause| Error::new(format!("cannot write the roster: {cause}")))?
-            }
-        };
+        rewritten += &line.join(&separator.to_string());
     }
-    Ok(text + &source.text[spans[spans.len() - 1].range().end..])
+    Ok(rewritten + &text[rows[rows.len() - 1].span.range().end..])
 }
 
-fn line(cells: &[String], separator: u8) -> csv::Result<String> {
-    let mut bytes = Vec::new();
-    csv::WriterBuilder::new().delimiter(separator).from_writer(&mut bytes).write_record(cells)?;
-    Ok(String::from_utf8_lossy(&bytes).trim_end_matches('\n').to_owned())
+/// With their spaces and quotes.
+fn written_cells(row: &SheetRow) -> Vec<&str> {
+    let starts = [row.span.range().start].into_iter().chain(row.places.iter().map(|place| place.end as usize + 1));
+    starts.zip(&row.places).map(|(start, place)| &row.span.source.text[start..place.end as usize]).collect()
 }

@@ -1,72 +1,89 @@
 //! Putting a grid back into its TOML table.
 
-use toml_edit::{InlineTable, Item, Key, Table, TableLike};
+use toml_edit::{InlineTable, RawString};
 
-use super::document::put;
-use super::grid::Grid;
-use crate::diagnostic::{Error, Result};
+use super::any_table::{AnyTable, replace};
+use super::grid::{EditedGrid, Grid};
+use super::typed;
 use crate::scenario::sheet::heading;
 
-pub fn rewrite(table: &mut Table, Grid(old): &Grid, Grid(new): &Grid) -> Result<()> {
+/// `names` is the column of the rows' names.
+pub fn rewrite(mut table: AnyTable<'_>, old: &Grid, new: &EditedGrid, names: usize) {
     // A spreadsheet's `Hit Points` is the column that the rules know as `hit_points`.
-    let column = |typed: &String| if old[0].contains(typed) { typed.clone() } else { heading(typed) };
-    let columns: Vec<String> = new[0].iter().map(column).collect();
-    let name_at = columns.iter().position(|column| column == "name").unwrap_or(0);
-    let names: Vec<&str> = new[1..].iter().map(|row| &*row[name_at]).collect();
-    check(&names, &columns, name_at)?;
-    for (at, (row, name)) in new[1..].iter().zip(&names).enumerate() {
-        let same = old[1..].iter().find(|known| known[0] == *name);
-        let before = same.or(old.get(1 + at).filter(|known| !names.contains(&&*known[0])));
-        let before = before.filter(|before| renamed(table, &before[0], name));
-        let item = table.entry(name).or_insert(InlineTable::new().into());
-        let was = |column: &str| Some(&*before?[old[0].iter().position(|known| known == column)?]);
-        let cells = columns.iter().zip(row).enumerate().filter(|(at, _)| *at != name_at);
-        fill(item, &cells.map(|(_, (column, cell))| (&**column, &**cell)).collect::<Vec<_>>(), &was);
-    }
-    table.retain(|name, _| names.contains(&name));
-    let place = |key: &Key| names.iter().position(|name| *name == key.get());
-    table.sort_values_by(|one, _, other, _| place(one).cmp(&place(other)));
-    Ok(())
-}
-
-fn check(names: &[&str], columns: &[String], name_at: usize) -> Result<()> {
-    let columns: Vec<&str> =
-        columns.iter().enumerate().filter(|(at, _)| *at != name_at).map(|(_, name)| &**name).collect();
-    for (kind, names) in [("row", names), ("column", &columns)] {
-        let problem = match names.iter().enumerate().find(|(at, name)| name.is_empty() || names[..*at].contains(name)) {
-            Some((_, &"")) => format!("a {kind} has no name"),
-            Some((_, twice)) => format!("two {kind}s are named `{twice}`"),
-            None => continue,
+    let key = |(at, typed): (usize, &String)| {
+        if new.unchanged(old, 0, at).is_some() { typed.clone() } else { heading(typed) }
+    };
+    let columns: Vec<String> = new.cells[0].iter().enumerate().map(key).collect();
+    let order: Vec<&str> = new.cells[1..].iter().map(|row| &*row[names]).collect();
+    let before: Vec<String> = table.like().iter().map(|(name, _)| name.to_owned()).collect();
+    let comments = match &mut table {
+        AnyTable::Inline(rows) if before != order => take_comments(rows),
+        _ => Vec::new(),
+    };
+    for (at, name) in (1..).zip(&order) {
+        let Some(mut row) = AnyTable::of(table.like().entry(name).or_insert(InlineTable::new().into())) else {
+            continue;
         };
-        return Err(Error::new(problem).hint(format!("give each {kind} a name of its own, or clear it whole")));
+        let keys: Vec<String> = row.like().iter().map(|(key, _)| key.to_owned()).collect();
+        keys.iter().filter(|key| !columns.contains(key)).for_each(|key| drop(row.like().remove(key)));
+        for (column, key) in columns.iter().enumerate().filter(|(column, _)| *column != names) {
+            match &*new.cells[at][column] {
+                _ if keys.contains(key) && new.unchanged(old, at, column).is_some() => {}
+                "" => drop(row.like().remove(key)),
+                cell => replace(row.like(), key, typed::plain(cell)),
+            }
+        }
+        row.space_out(keys.len());
     }
-    Ok(())
+    before.iter().filter(|name| !order.contains(&name.as_str())).for_each(|name| drop(table.like().remove(name)));
+    if before != order {
+        table.sort(&order);
+    }
+    match &mut table {
+        AnyTable::Inline(rows) if !comments.is_empty() => put_comments(rows, &comments),
+        _ => table.space_out(before.len()),
+    }
 }
 
-/// Whether the table has the row. It keeps its comments under its new name.
-fn renamed(table: &mut Table, from: &str, to: &str) -> bool {
-    if from != to
-        && let Some((key, row)) = table.remove_entry(from)
-    {
-        table.insert_formatted(&Key::new(to).with_leaf_decor(key.leaf_decor().clone()), row);
+/// In braces, `toml_edit` keeps the comment at the end of a row with the next row. This takes each one off, with the name of
+/// the row that it follows, or none for the brace. It is empty if the table is on one line.
+fn take_comments(rows: &mut InlineTable) -> Vec<(Option<String>, String)> {
+    let split = |text: Option<&RawString>| {
+        let text = text.and_then(RawString::as_str).unwrap_or("");
+        text.find('\n').map(|end| (text[..end].to_owned(), text[end..].to_owned()))
+    };
+    let (mut comments, mut previous) = (Vec::new(), None);
+    let (mut end, last) = (split(Some(rows.trailing())), rows.len().saturating_sub(1));
+    for (at, (mut key, row)) in rows.iter_mut().enumerate() {
+        if let Some((comment, rest)) = split(key.leaf_decor().prefix()) {
+            key.leaf_decor_mut().set_prefix(rest);
+            comments.push((previous, comment));
+        }
+        previous = Some(key.get().to_owned());
+        if at == last && end.is_none() {
+            end = split(row.decor().suffix());
+            row.decor_mut().set_suffix("");
+        }
     }
-    table.contains_key(to)
+    if let Some((comment, rest)) = end {
+        rows.set_trailing(rest);
+        comments.push((previous, comment));
+    }
+    comments
 }
 
-fn fill<'o>(row: &mut Item, cells: &[(&str, &str)], was: &dyn Fn(&str) -> Option<&'o str>) {
-    let keys = |row: &dyn TableLike| row.iter().map(|(key, _)| key.to_owned()).collect::<Vec<_>>();
-    let Some(table) = row.as_table_like_mut() else { return };
-    let before = keys(table);
-    for gone in before.iter().filter(|key| cells.iter().all(|(column, cell)| column != key || cell.is_empty())) {
-        table.remove(gone);
+fn put_comments(rows: &mut InlineTable, comments: &[(Option<String>, String)]) {
+    let after = |row: &Option<String>, rest: Option<&RawString>| {
+        let comment = comments.iter().find(|(known, _)| known == row).map_or("", |(_, comment)| comment);
+        let rest = rest.and_then(RawString::as_str).filter(|rest| rest.starts_with('\n'));
+        format!("{comment}{}", rest.unwrap_or("\n  "))
+    };
+    let mut previous = None;
+    for (mut key, row) in rows.iter_mut() {
+        let prefix = after(&previous, key.leaf_decor().prefix());
+        key.leaf_decor_mut().set_prefix(prefix);
+        row.decor_mut().set_suffix("");
+        previous = Some(key.get().to_owned());
     }
-    for (column, cell) in cells.iter().filter(|(column, cell)| !cell.is_empty() && was(column) != Some(cell)) {
-        put(table, column, cell);
-    }
-    // The spaces inside the braces belong to the first and the last cell.
-    if keys(table) != before
-        && let Some(inline) = row.as_inline_table_mut()
-    {
-        inline.fmt();
-    }
+    rows.set_trailing(after(&previous, Some(rows.trailing())));
 }

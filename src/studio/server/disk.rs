@@ -27,10 +27,17 @@ impl Disk {
         Ok(Self { main: name(scenario), paths })
     }
 
+    /// It changes whenever one of the files does, and costs no reading.
+    pub fn stamp(&self) -> String {
+        let stamp = |path: &PathBuf| path.metadata().and_then(|found| Ok((found.modified()?, found.len()))).ok();
+        format!("{:?}", self.paths.values().map(stamp).collect::<Vec<_>>())
+    }
+
     pub fn open(&self) -> Result<Value> {
+        let stamp = self.stamp();
         let files: Texts =
             self.paths.iter().map(|(name, path)| Ok((name.clone(), text(path)?))).collect::<Result<_>>()?;
-        Ok(json!({ "main": self.main, "files": files, "path": self.paths.get(&self.main) }))
+        Ok(json!({ "main": self.main, "files": files, "path": self.paths.get(&self.main), "stamp": stamp }))
     }
 
     /// `saved` is what the page last knew each file to hold. If any that is edited now holds something else, none is written,

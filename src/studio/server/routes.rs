@@ -29,6 +29,9 @@ use crate::studio::requests::{answer, line};
 /// A browser keeps unsaved edits by port, so the same one is taken each time that it is free.
 const USUAL_PORT: u16 = 7493;
 
+const OLD_ADDRESS: &str = "The studio has a new address each time that it starts. Open the one that `sizeup studio` printed last. \
+                           Your unsaved edits will be there.";
+
 const HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
@@ -80,8 +83,13 @@ impl Server {
         let router = Router::new()
             .route(&path(""), get(async |State(studio): State<Arc<Studio>>| Html(studio.page.clone())))
             .route(&path("open"), post(async |State(studio): State<Arc<Studio>>| reply(studio.disk.open())))
+            .route(
+                &path("stamp"),
+                post(async |State(studio): State<Arc<Studio>>| reply(Ok(json!(studio.disk.stamp())))),
+            )
             .route(&path("save"), post(save))
             .route(&path("ask"), post(ask))
+            .fallback((StatusCode::NOT_FOUND, OLD_ADDRESS))
             .layer(DefaultBodyLimit::max(limits::STUDIO_REQUEST_BYTES))
             .layer(middleware::from_fn_with_state(Arc::clone(&studio), admit))
             .with_state(studio);
