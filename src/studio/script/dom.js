@@ -34,15 +34,55 @@ export function reshape(parent, shape, build) {
 }
 
 /**
- * What is still being typed is left alone.
- * @param {HTMLInputElement} input @param {string} value
+ * Keeps one component for each item, and makes one anew only if the item's kind has changed.
+ * @template T
+ * @param {HTMLElement} parent @param {(item: T) => Component<T>} create @param {(item: T) => unknown} kindOf
  */
-export function showValue(input, value) {
-  if (input !== document.activeElement || input.dataset.isTyping !== "yes") input.value = value;
+export function componentList(parent, create, kindOf = () => "") {
+  /** @type {(Component<T> & { kind: unknown })[]} */
+  const components = [];
+  return (/** @type {T[]} */ items) => {
+    components.splice(items.length).forEach(({ element }) => element.remove());
+    items.forEach((item, at) => {
+      const old = components[at];
+      if (old?.kind !== kindOf(item)) {
+        components[at] = { ...create(item), kind: kindOf(item) };
+        if (old) old.element.replaceWith(components[at].element);
+        else parent.append(components[at].element);
+      }
+      components[at].show(item);
+    });
+  };
 }
 
-addEventListener("input", ({ target }) => target instanceof HTMLInputElement && (target.dataset.isTyping = target.type === "text" ? "yes" : ""));
-addEventListener("change", ({ target }) => target instanceof HTMLInputElement && (target.dataset.isTyping = ""), true);
+/** @param {HTMLSelectElement} select @param {string[]} values @param {string} none */
+export function showOptions(select, values, none = "") {
+  const chosen = select.value;
+  reshape(select, values, () => values.map((value) => make("option", { value }, value || none)));
+  if (values.includes(chosen)) select.value = chosen;
+}
+
+/** A box whose text has been typed in, and not yet handed on as a change. @type {EventTarget | null} */
+let typedIn = null;
+
+addEventListener("input", ({ target }) => (typedIn = target instanceof HTMLElement && target.matches('[type="text"], textarea:not(#source)') ? target : null), true);
+addEventListener("change", () => (typedIn = null), true);
+addEventListener("focusout", finishTyping);
+
+export const isTyping = () => typedIn !== null;
+
+export function finishTyping() {
+  typedIn?.dispatchEvent(new Event("change"));
+  typedIn = null;
+}
+
+/**
+ * What is still being typed is left alone.
+ * @param {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} box @param {string} value
+ */
+export function showValue(box, value) {
+  if (box !== typedIn && box.value !== value) box.value = value;
+}
 
 /**
  * What was unfolded stays so, and whatever scrolls stays where it was and can be reached by the keyboard.
@@ -58,9 +98,9 @@ export function fill(part, html) {
   part.classList.remove("old");
 }
 
-/** @param {string} path @param {string} text */
-export function download(path, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+/** @param {string} path @param {BlobPart} contents */
+export function download(path, contents) {
+  const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
   make("a", { href, download: path.split("/").at(-1) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

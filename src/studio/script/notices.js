@@ -13,8 +13,5 @@ export function notify(text, offers = {}) {
   notice.replaceChildren(...(text ? [text, ...offered] : []));
 }
 
-/** Its cause and its hint, on one line. @param {Problem} error */
-export function inBrief({ text }) {
-  const hint = text.match(/hint: (.*)/)?.[1];
-  return text.split("\n")[0].replace(/^error: /, "") + (hint ? ` (${hint})` : "");
-}
+/** An error that did not come from the engine. @param {string} text @returns {Problem} */
+export const problem = (text) => ({ text, summary: text, file: null, line: null, fixes: [], missing_file: null });

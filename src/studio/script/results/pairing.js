@@ -1,8 +1,7 @@
 // Choosing a cell of the matrix, and showing its pairing.
 import { byId, fill, make } from "studio/dom.js";
-import { ask, newestOnly } from "studio/engine.js";
-import { inBrief } from "studio/notices.js";
-import { events, forEngine } from "studio/project.js";
+import { ask, newestOnly } from "studio/engine/engine.js";
+import { events, forEngine } from "studio/workspace/game.js";
 
 /** @type {Record<string, number[]>} */
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
@@ -37,7 +36,7 @@ export async function openChosen() {
   panel.classList.add("old");
   const { answer, error } = await ask({ ask: "pairing", project: forEngine(), address: chosen.slice(1) }, { signal: newWork() });
   if (answer) fill(panel, answer);
-  if (error) panel.replaceChildren(make("p", {}, inBrief(error)));
+  if (error) panel.replaceChildren(make("p", {}, error.summary));
 }
 
 /** @param {string} hash */
@@ -65,4 +64,5 @@ export function startPairing() {
     if (next) choose(next.hash);
   });
   events.addEventListener("edited", newWork);
+  events.addEventListener("opened", () => ((chosen = ""), newWork()));
 }

@@ -1,12 +1,14 @@
 // Keeping the picture up with the text: a preview at once, and then ever closer looks.
-import { button, byId, fill, make } from "studio/dom.js";
-import { goToError, markError } from "studio/editor.js";
-import { ask, newestOnly } from "studio/engine.js";
-import { openChosen, showMatrix } from "studio/pairing.js";
-import { showParams } from "studio/params.js";
-import { editedFiles, events, forEngine, savedFiles, waiting } from "studio/project.js";
-import { showRosters } from "studio/roster.js";
-import { showSwitches } from "studio/switches.js";
+import { clearForm, showForm } from "studio/controls/form.js";
+import { byId, fill, make } from "studio/dom.js";
+import { ask, newestOnly } from "studio/engine/engine.js";
+import { showError } from "studio/results/error.js";
+import { openChosen, showMatrix } from "studio/results/pairing.js";
+import { showPinned } from "studio/results/pinned.js";
+import { showWorthChoices } from "studio/results/studies.js";
+import { isWriting } from "studio/workspace/changes.js";
+import { current, describe, events, forEngine, isEdited } from "studio/workspace/game.js";
+import { isEmpty } from "studio/workspace/texts.js";
 
 /** A preview this young is let finish, or a slider that never rests would never be followed. In milliseconds. */
 const PATIENCE = 300;
@@ -18,13 +20,14 @@ const newWork = newestOnly();
 /** While a preview is awaited: when it began, and whether the text has changed since. @type {{ began: number, isBehind: boolean } | null} */
 let preview = null;
 
-/** @param {Form} form */
-function showForm({ title, params, rosters, switches }) {
-  byId("title").textContent = title;
-  document.title = `${title}: sizeup studio`;
-  showParams(params);
-  showRosters(rosters);
-  showSwitches(switches);
+/** Nothing of one game is left on show for the next. */
+function clear() {
+  newWork();
+  preview = null;
+  results.querySelectorAll("#verdict, #method, #matrix, #pairing, #moved, #findings, #warnings, #study, #details").forEach((part) => part.replaceChildren());
+  byId("key").hidden = true;
+  showError(undefined);
+  clearForm();
 }
 
 /** @param {Picture} picture */
@@ -39,15 +42,6 @@ function show({ verdict, tone, method, is_rough, has_duel, parts: { matrix, ...p
   showError(undefined);
 }
 
-/** The last good picture stays. @param {Problem | null | undefined} error */
-function showError(error) {
-  const link = error?.line ? [button(`Go to line ${error.line}`, goToError)] : [];
-  const old = byId("verdict").textContent ? ["The picture below is old: it is from before this edit. "] : [];
-  byId("error").replaceChildren(...(error ? [make("pre", {}, error.text), make("p", {}, ...old, ...link)] : []));
-  if (error) results.dataset.figures = "old";
-  markError(error ?? undefined);
-}
-
 /** @param {string} doing */
 function showWork(doing) {
   byId("working").textContent = doing;
@@ -59,35 +53,42 @@ async function look() {
   preview = mine;
   showWork("Working…");
   results.querySelectorAll("#moved, #details, #pairing").forEach((part) => part.classList.add("old"));
-  const { answer, error = answer?.error } = await ask({ ask: "preview", project }, { signal });
+  const { answer, error = answer?.error, isLost } = await ask({ ask: "preview", project }, { signal });
   if (signal.aborted) return;
   preview = null;
   if (answer?.picture) show(answer.picture);
   if (mine.isBehind) return look();
-  if (waiting.length > 0) return;
-  if (answer) showForm(answer.form);
+  if (isWriting()) return;
+  if (!isLost) showForm(answer?.form);
+  if (answer) showWorthChoices(answer.form);
+  if (answer && answer.form.title !== current().title) describe({ title: answer.form.title });
   if (error) showError(error);
   else await refine(project, signal);
   if (!signal.aborted) showWork("");
 }
 
-/** @param {ReturnType<typeof forEngine>} project @param {AbortSignal} signal */
+const comparedWith = () => (!isEmpty(current().pinned) ? current().pinned : isEdited() ? current().saved : null);
+
+/** @param {Project} project @param {AbortSignal} signal */
 async function refine(project, signal) {
   await new Promise((resolve) => setTimeout(resolve, REST));
   for (const [stage, doing] of /** @type {const} */ ([["fine", "Refining"], ["full", "Testing the findings"]])) {
     if (signal.aborted) return;
     showWork(`${doing}…`);
-    const saved = stage === "fine" && editedFiles().length > 0 ? savedFiles() : null;
+    const saved = stage === "fine" ? comparedWith() : null;
     const onProgress = (/** @type {number} */ percent) => showWork(`${doing}… ${percent < 100 ? `${percent}%` : ""}`);
     const { answer, error } = await ask({ ask: "look", project, stage, saved }, { signal, onProgress });
     if (signal.aborted) return;
     if (!answer) return showError(error);
     show(answer);
-    if (stage === "fine") openChosen();
+    if (stage !== "fine") return;
+    openChosen();
+    await showPinned(signal);
   }
 }
 
 export function startPicture() {
+  events.addEventListener("opened", clear);
   events.addEventListener("editing", () => preview || newWork());
   events.addEventListener("edited", () => {
     const awaited = preview;

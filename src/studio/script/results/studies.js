@@ -1,12 +1,13 @@
 // The long work: Explain, Tune, Worth and the report, one at a time, with its progress and a way to stop.
-import { change, written } from "studio/changes.js";
-import { button, byId, download, fill, inputById, make } from "studio/dom.js";
-import { ask, newestOnly } from "studio/engine.js";
-import { inBrief, notify } from "studio/notices.js";
-import { current, events, forEngine } from "studio/project.js";
+import { button, byId, download, fill, inputById, make, showOptions } from "studio/dom.js";
+import { ask, newestOnly } from "studio/engine/engine.js";
+import { notify } from "studio/notices.js";
+import { change, written } from "studio/workspace/changes.js";
+import { current, events, forEngine } from "studio/workspace/game.js";
 
 const [running, study] = [byId("running"), byId("study")];
 const bar = /** @type {HTMLProgressElement} */ (byId("progress"));
+const weighed = /** @type {HTMLSelectElement[]} */ ([byId("worth-a"), byId("worth-b")]);
 const newWork = newestOnly();
 /** The version that is being studied, or was. */
 let studied = current();
@@ -30,8 +31,8 @@ async function run(kind, doing) {
   const vary = inputById("vary").value.split(";").map((knob) => knob.trim()).filter(Boolean);
   // What is left at the end is not counted.
   const onProgress = (/** @type {number} */ percent) => (percent < 100 ? (bar.value = percent) : bar.removeAttribute("value"));
-  /** @type {Question} */
-  const question = kind === "tune" ? { ask: "tune", project: forEngine(), vary } : { ask: kind, project: forEngine() };
+  const [a, b] = weighed.map(({ value }) => value);
+  const question = /** @type {Question} */ ({ ask: kind, project: forEngine(), vary, names: a && b ? [a, b] : null });
   const reply = /** @type {Reply<Extract<Answer, { ask: K }>["answer"]>} */ (await ask(question, { signal, onProgress }));
   if (!signal.aborted) running.hidden = true;
   return reply;
@@ -44,7 +45,7 @@ async function runStudy(kind, doing) {
   fill(study, answer?.html ?? "");
   if (error) study.append(make("pre", { className: "bad" }, error.text.replace(/`--vary ([^`]*)`/g, "`$1` among the knobs to tune")));
   const offers = answer?.offers.map(({ label, is_met, changes }) =>
-    make("li", {}, button("Apply", () => change(...changes)), ` ${label}${is_met ? "" : " (it misses)"}`),
+    make("li", {}, button("Apply", () => change("a tuned answer", ...changes)), ` ${label}${is_met ? "" : " (it misses)"}`),
   );
   if (offers?.length) study.firstElementChild?.after(make("ul", { className: "offers" }, ...offers));
   study.firstElementChild?.scrollIntoView({ block: "center" });
@@ -53,7 +54,13 @@ async function runStudy(kind, doing) {
 async function downloadReport() {
   const { answer, error } = await run("report", "Writing the report");
   if (answer) download(`${studied.main.replace(/\.toml$/i, "")}-report.html`, answer);
-  if (error) notify(inBrief(error));
+  if (error) notify(error.summary);
+}
+
+/** @param {Form} form */
+export function showWorthChoices({ rows, outline }) {
+  const teams = ["teams", "rivals"].flatMap((key) => outline.lists[key] ?? []).map(({ path }) => path[1]);
+  weighed.forEach((select) => showOptions(select, ["", ...new Set([...teams, ...rows])], "each"));
 }
 
 export function startStudies() {
@@ -62,9 +69,10 @@ export function startStudies() {
   byId("worth").onclick = () => runStudy("worth", "Weighing");
   byId("report").onclick = downloadReport;
   byId("stop").onclick = stop;
+  events.addEventListener("opened", stop);
   events.addEventListener("edited", () => {
-    study.classList.toggle("old", current() !== studied);
-    if (current() === studied || running.hidden) return;
+    study.classList.toggle("old", current().files !== studied.files);
+    if (current().files === studied.files || running.hidden) return;
     stop();
     notify(`${byId("doing").textContent} was stopped by your edit.`);
   });

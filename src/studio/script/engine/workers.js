@@ -1,13 +1,16 @@
 // Asking the engine that the page carries. A worker does one request at a time, and keeps its cache between them.
-import { unpacked } from "studio/packing.js";
+import { unpacked } from "studio/engine/packing.js";
+import { problem } from "studio/notices.js";
 
 /** A worker that has not stopped this many milliseconds after it was cancelled is replaced, and loses its cache. */
 const PATIENCE = 1000;
 
+const CANNOT_START = { error: problem("This browser cannot run the engine, which needs WebAssembly with SIMD. Use Safari 16.4, Firefox 115, Chrome 110 or later.") };
+
 /** A busy worker reads no messages, but it can try to load an address. Revoking the address tells it to stop. */
 const newSignal = () => URL.createObjectURL(new Blob(["go on"], { type: "text/plain" }));
 
-/** @param {EmbeddedAssets} assets @returns {Ask} */
+/** @param {Standalone} assets @returns {Ask} */
 export function inWorkers(assets) {
   const engine = unpacked(assets.engine).then((bytes) => WebAssembly.compile(bytes));
   const script = URL.createObjectURL(new Blob([assets.worker], { type: "text/javascript" }));
@@ -15,9 +18,14 @@ export function inWorkers(assets) {
 
   /** One worker, with a queue of requests. */
   function newQueue() {
-    const start = async () => {
-      const worker = new Worker(script);
-      worker.postMessage({ module: await engine, neverRevoked });
+    const start = () => {
+      const worker = engine.then((module) => {
+        const worker = new Worker(script);
+        worker.postMessage({ module, neverRevoked });
+        return worker;
+      });
+      // The first request reports a failure.
+      worker.catch(() => {});
       return worker;
     };
     let [worker, last, length] = [start(), Promise.resolve({}), 0];
@@ -43,10 +51,11 @@ export function inWorkers(assets) {
           timer = setTimeout(() => finish({}, false), PATIENCE);
         };
         signal?.addEventListener("abort", cancel);
-        busy.onerror = (event) => finish({ error: { text: `The engine stopped: ${event.message}` } }, false);
+        busy.onerror = (event) => finish({ error: problem(`The engine stopped: ${event.message}`) }, false);
         busy.onmessage = ({ data }) => {
           const line = JSON.parse(data);
-          if (!("progress" in line)) finish(line, !line.has_crashed);
+          if (line.crash) finish({ error: problem(line.crash) }, false);
+          else if (!("progress" in line)) finish(line, true);
           else if (!signal?.aborted) onProgress?.(line.progress);
         };
         busy.postMessage({ request: JSON.stringify(request), goOn });
@@ -57,7 +66,7 @@ export function inWorkers(assets) {
       /** @param {Question} request @param {Asking} asking */
       ask(request, asking) {
         length++;
-        last = last.then(() => worker).then((ready) => (asking.signal?.aborted ? {} : run(ready, request, asking)));
+        last = last.then(() => worker).then((ready) => (asking.signal?.aborted ? {} : run(ready, request, asking)), () => CANNOT_START);
         return last.finally(() => length--);
       },
     };
