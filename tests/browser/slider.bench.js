@@ -3,14 +3,14 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { says, serve, standalone } from "./studio-support.js";
+import { serve, standalone } from "./studio-support.js";
 import { DESK, inEachBrowser, root, texts } from "./support.js";
 
 const games = readdirSync(join(root, "scenarios")).filter((name) => name.endsWith(".toml") && name !== "secret-wars.toml");
 
 /** From the slider's event to the frame that shows the new matrix, while the last edit is still being refined. */
 async function follow() {
-  const slider = document.querySelector("input[type=range]");
+  const slider = document.querySelector("input[type=range]:not([hidden])");
   const [own, times] = [Number(slider.value), []];
   const other = own + (own < Number(slider.max) ? 1 : -1) * Number(slider.step);
   for (let move = 0; move < 10; move++) {
@@ -32,16 +32,17 @@ inEachBrowser((open) => {
       const told = [];
       for (const [address, aim] of [[server.address, 100], [standalone, 300]]) {
         const page = await open(address, { viewport: DESK });
-        await page.waitForSelector(".matrix");
         if (address === standalone) {
-          await page.select("#games", game);
-          await says(page, "#file", game);
-          await new Promise((resolve) => setTimeout(resolve, 1000));
+          await page.waitForSelector("body[data-screen]");
+          await page.$eval("#games", (button) => button.click());
+          await (await page.waitForSelector("#examples", { visible: true })).select(game);
+          await page.click("#try");
         }
+        await page.waitForSelector(".matrix");
+        await new Promise((resolve) => setTimeout(resolve, 1000));
         const times = await page.evaluate(follow);
         assert.deepEqual(await texts(page, "#error:not(:empty)"), []);
         told.push(`median ${times[5]} ms, worst ${times[9]}, aim ${aim}: ${times[5] <= aim ? "met" : "MISSED"}`);
-        await page.evaluate(() => localStorage.clear());
         await page.close();
       }
       await server.stop();

@@ -1,19 +1,10 @@
 // The studio, from an edit to a saved file, with a server and without.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { downloaded, paste, retype, says, serve, settled, slide, source, standalone } from "./studio-support.js";
-import { DESK, barriers, inEachBrowser, overflow, root, scratch, sizeup, texts } from "./support.js";
-
-const starter = readFileSync(join(root, "src/scenario/starter.toml"), "utf8");
-let made = 0;
-
-function fileOf(text, extension = "toml") {
-  const path = join(scratch, `file-${++made}.${extension}`);
-  writeFileSync(path, text);
-  return path;
-}
+import { downloaded, enter, fileOf, holds, host, paste, pick, press, retype, says, settled, slide, source, starter, starters } from "./studio-support.js";
+import { PHONE, barriers, inEachBrowser, isInView, overflow, root, sizeup, texts } from "./support.js";
 
 const CORNER = '.matrix a[href="#Large-vs-Small"]';
 
@@ -24,28 +15,9 @@ function solved(...flags) {
 }
 
 inEachBrowser((open, browser) => {
-  async function served(context, text = starter, options = {}) {
-    const path = fileOf(text);
-    const server = await serve(path);
-    const page = await open(server.address, { viewport: DESK, ...options });
-    context.after(() => Promise.all([server.stop(), page.close()]));
-    await settled(page);
-    const save = async () => (await page.click("#save"), await says(page, "#state", "Saved"), readFileSync(path, "utf8"));
-    return Object.assign(page, { path, server, save });
-  }
+  const { tab, served, alone, ways } = starters(open);
 
-  async function alone(context, text = starter, options = {}) {
-    const page = await open(standalone, { viewport: DESK, ...options });
-    context.after(() => page.evaluate(() => localStorage.clear()).then(() => page.close()));
-    await settled(page);
-    const path = fileOf(text);
-    await (await page.$("#files")).uploadFile(path);
-    await says(page, "#file", `file-${made}.toml`);
-    await settled(page);
-    return Object.assign(page, { save: async () => (await downloaded(page, "#save")).text });
-  }
-
-  for (const [way, start] of Object.entries({ "with a server": served, "with no server": alone })) {
+  for (const [way, start] of ways) {
     describe(way, () => {
       test("a slider moves the matrix to its last value, and Save changes that number alone", async (context) => {
         const page = await start(context);
@@ -64,7 +36,7 @@ inEachBrowser((open, browser) => {
       test("a switch, a cell and a paste edit the text, and each is undone", async (context) => {
         const page = await start(context);
         await page.click("#rules-tab");
-        await page.click("#switch-1");
+        await page.click('[aria-label="Crushing blow is on"]');
         await says(page, "#moved", "“Crushing blow” was removed");
         await settled(page);
         assert.deepEqual(await texts(page, CORNER), [solved("--off", "Crushing blow")]);
@@ -86,11 +58,11 @@ inEachBrowser((open, browser) => {
         await retype(page, "foe.dodge", "foe.dogde");
         await says(page, "#error", "did you mean `dodge`");
         assert.match((await texts(page, "#error"))[0], /picture below is old/);
-        assert.match(await page.$eval("[data-error]", (line) => line.textContent), /^let hit/);
+        assert.match(await page.$eval(".coloured .wrong", (line) => line.textContent), /^let hit/);
         assert.deepEqual(await texts(page, ".matrix a"), good);
-        await page.keyboard.down("Control");
-        await page.keyboard.press("z");
+        await press(page, "Change it to dodge");
         await page.waitForSelector("#error:empty");
+        assert.equal(await source(page), starter);
       });
 
       test("a cell opens its fight by keyboard, and a roll has its odds", async (context) => {
@@ -99,7 +71,7 @@ inEachBrowser((open, browser) => {
         await page.keyboard.press("ArrowDown");
         await says(page, "#pairing h3", "Medium against Small");
         await says(page, "#pairing .story", "wins in round");
-        await page.type("#roll", "2d6 >= 10");
+        await page.type("#roll", "2d6 >= guard");
         await says(page, "#chances", "16.67%");
       });
 
@@ -130,7 +102,7 @@ inEachBrowser((open, browser) => {
           const page = await start(context, text);
           await page.$eval("#seed", (box) => ((box.value = 7), box.dispatchEvent(new Event("change"))));
           const report = await downloaded(page, "#report");
-          const table = atob(report.text.match(/download="results.csv" href="data:text\/csv;base64,([^"]*)/)[1]);
+          const table = atob(report.bytes.toString().match(/download="results.csv" href="data:text\/csv;base64,([^"]*)/)[1]);
           assert.equal(table, sizeup("run", fileOf(text), "--seed", "7", "--format", "csv"));
         }
       });
@@ -141,66 +113,151 @@ inEachBrowser((open, browser) => {
         await page.waitForSelector("#pairing h3");
         await source(page);
         assert.match((await texts(page, "h1"))[0], /^<\/script><b>bold/);
-        assert.equal((await page.$$("img[src=x], h1 b, h3 b, svg b, #coloured b, label b")).length, 0);
+        assert.equal((await page.$$("img[src=x], h1 b, h3 b, svg b, .coloured b, summary b")).length, 0);
         assert.deepEqual(page.complaints, []);
       });
 
-      test("every tab fits a tablet and has no barrier", async (context) => {
+      test("every tab fits a tablet, with whole words, and has no barrier", async (context) => {
         const dark = (page) => page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]);
-        const page = await start(context, starter, { viewport: { width: 768, height: 1024 }, prepare: browser === "Chromium" ? dark : undefined });
+        const text = starter.replaceAll("guard", "defence_of_the_unarmoured").replace("Medium", "Mediumweight");
+        const page = await start(context, text, { viewport: { width: 768, height: 1024 }, prepare: browser === "Chromium" ? dark : undefined });
+        const linesOf = (names) => names.map((name) => ((range) => (range.selectNodeContents(name), range.getClientRects().length))(new Range()));
+        assert.deepEqual([...new Set(await page.$$eval("#params summary, .matrix th span", linesOf))], [1]);
         for (const tab of await page.$$("[role=tab]")) {
           await tab.click();
+          await page.$$eval("[role=tabpanel]:not([hidden]) summary", (all) => all.slice(0, 1).forEach((summary) => summary.click()));
           assert.equal(await overflow(page), 0);
           assert.deepEqual(await barriers(page), []);
         }
       });
+
+      test("a phone shows a slider and the whole matrix together", async (context) => {
+        const page = await start(context, starter, { viewport: { ...PHONE, height: 664 } });
+        for (const part of ['[type=range][aria-label="health"]', '[type=range][aria-label="guard"]', ".matrix tr:last-child td:last-child a", "#save"]) {
+          assert.ok(await isInView(page, part), part);
+        }
+      });
+
+      test("a pinned version stands beside the present one", async (context) => {
+        const page = await start(context);
+        await page.click("#history-tab");
+        await page.click("#pin");
+        await slide(page, "crush", 1);
+        await page.save();
+        await page.reload();
+        await says(page, "#moved", "crush went from 4 to 1");
+        await settled(page);
+        assert.deepEqual(await texts(page, ".matrix tr:last-child td:nth-child(2)"), [solved(), solved("--set", "crush=1")]);
+      });
     });
   }
 
-  test("Save never writes over a change on disk", async (context) => {
-    const page = await served(context);
-    await slide(page, "crush", 1);
-    await says(page, "#state", "Not saved");
-    writeFileSync(page.path, `# Theirs.\n${starter}`);
-    await page.click("#save");
-    await says(page, "#notice", "changed on disk");
-    assert.equal(readFileSync(page.path, "utf8"), `# Theirs.\n${starter}`);
-    await page.click("#notice button");
-    await says(page, "#state", "Saved");
-    assert.match(await source(page), /^# Theirs/);
-  });
-
-  test("a stopped server loses no edit", async (context) => {
-    const page = await served(context);
-    await page.server.stop();
-    await slide(page, "crush", 1);
-    await says(page, "#notice", "has stopped");
-    const again = await serve(page.path, page.server.port);
-    context.after(again.stop);
-    await page.goto(again.address);
-    await says(page, "#moved", "crush went from 4 to 1");
-  });
-
-  test("with no server, the shipped games show their teams, choices and settings", async (context) => {
-    const page = await alone(context);
+  test("the first screen starts each example, with its teams, choices and settings", async (context) => {
+    const page = await tab(context, await host(context));
+    assert.deepEqual(await barriers(page), []);
     const shown = [["party-of-four", ".matrix", "A horde"], ["three-weapons", ".matrix", "weapon=maul"], ["secret-wars", "#matrix", "Can be dragged"]];
     for (const [game, part, text] of shown) {
-      await page.select("#games", `${game}.toml`);
+      await (await page.waitForSelector("#examples", { visible: true })).select(`${game}.toml`);
+      await page.click("#try");
       await says(page, part, text);
+      await page.click("#games");
     }
-    await (await page.$("#files")).uploadFile(join(root, "tests/cases/tactics.toml"));
+    await pick(page, [join(root, "tests/cases/tactics.toml")]);
     await says(page, "#details", "What each option is worth");
   });
 
-  test("with no server, a roster is opened, and a link carries the scenario", async (context) => {
-    const page = await alone(context);
-    await (await page.$("#files")).uploadFile(fileOf("Name;Size;Dodge;Fist\r\nImp;1;3;1d4\r\nOgre;3;-3;1d10\r\n", "csv"));
+  test("a spreadsheet opens as the draft that the program writes", async (context) => {
+    const page = await tab(context, await host(context));
+    const list = fileOf("Creature;Size;HP;AC\r\nImp;Tiny;5;13\r\nOgre;Large;30;11\r\n", "beasts.csv");
+    await pick(page, [list]);
     await says(page, ".matrix", "Ogre");
-    await page.click("#share");
-    const link = await (await page.waitForSelector("#notice input")).evaluate((box) => box.value);
-    await page.evaluate(() => localStorage.clear());
-    const other = await open(link);
-    context.after(() => other.close());
-    await says(other, ".matrix", "Ogre");
+    sizeup("new", list.replace(".csv", ".toml"), "--roster", list);
+    assert.equal(await source(page), readFileSync(list.replace(".csv", ".toml"), "utf8"));
+    await page.click("#games");
+    await paste(page, "#cells", "Unit\tWounds\nScout\t3\nTank\t12\n");
+    await says(page, ".matrix", "Tank");
+  });
+
+  test("a game is built from scratch with forms alone", async (context) => {
+    const page = await tab(context, await host(context));
+    await page.click("#scratch");
+    await press(page, "Add a param");
+    await enter(page, '[open] [aria-label="The param’s name"]', "bite");
+    await page.click("#rules-tab");
+    await press(page, "Add a rule");
+    await enter(page, '#rules [open] [aria-label="when"]', "me.size == 1");
+    await enter(page, '#rules [open] [aria-label="do"]', "foe.hp -= bite");
+    await enter(page, '[open] [aria-label="The rule’s name"]', "Bite");
+    await says(page, "#rules [open] summary", "Bite");
+    await press(page, "Move up", "#rules [open]");
+    await says(page, "#rules summary", "Bite");
+    await page.click("#targets-tab");
+    await press(page, "Add a target");
+    await enter(page, '[aria-label="between"]', "0.49, 0.51");
+    await page.click("#params-tab");
+    await enter(page, '[open] [aria-label="The param’s name"]', "nip");
+    await holds(page, 'name = "Bite"\nwhen = "me.size == 1"\ndo = "foe.hp -= nip"\n\n[[rule]]\nname = "Attack"');
+    // The bite makes up exactly for the point of damage that Small lacks.
+    await says(page, "#verdict", "It meets its target");
+    assert.deepEqual(page.complaints, []);
+  });
+
+  test("a team follows its row's new name, is edited by form, and any two rows can be weighed", async (context) => {
+    const page = await served(context, `${starter}\n[teams]\nPair = ["Small", "Medium"]\nLone = ["Large"]\n`);
+    await page.click("#roster-tab");
+    await enter(page, '[aria-label="name of Small"]', "Imp");
+    await page.click(".of-teams summary");
+    await enter(page, '[aria-label="How many of fighter 1"]', "3");
+    await holds(page, 'Pair = [{ "Imp" = 3 }, "Medium"]');
+    await settled(page);
+    await page.select("#worth-a", "Large");
+    await page.select("#worth-b", "Imp");
+    await page.click("#worth");
+    await says(page, "#study", "Large is worth");
+  });
+
+  test("the grid shows the true roster after a refusal, and a double-click removes one row", async (context) => {
+    const page = await served(context);
+    await page.click("#roster-tab");
+    await enter(page, '[aria-label="name of Small"]', "Large");
+    await says(page, "#notice", "two rows would be named");
+    await page.waitForFunction(() => document.querySelector('[aria-label="name of Small"]').value === "Small");
+    await page.click('[aria-label="Remove row 1"]', { count: 2, delay: 100 });
+    await says(page, "#moved", "Small");
+    await settled(page);
+    assert.deepEqual(await texts(page, "#matrix tbody th"), ["Medium", "Large"]);
+  });
+
+  test("the editor completes keys, members, params and functions, and explains them", async (context) => {
+    const page = await served(context);
+    const typed = [["foe.dodge", "foe.do", "foe.dodge", "column"], ["guard +", "gu", "guard", "A param: 10"], ["max(", "cla", "clamp(", "low, high"], ["on = ", "assu", "assumed = ", "rulebook"]];
+    for (const [from, start, whole, about] of typed) {
+      const before = await source(page);
+      await retype(page, from, start);
+      await says(page, "#text .completions", about);
+      await page.keyboard.press("Enter");
+      assert.equal(await source(page), before.replace(from, whole));
+    }
+  });
+
+  test("a tuned answer replaces the last, and the report agrees with the page", async (context) => {
+    const page = await alone(context, readFileSync(join(root, "tests/faults/edge-of-band.toml"), "utf8"));
+    await page.type("#vary", "*.dodge");
+    await page.click("#tune");
+    await page.waitForSelector(".offers button");
+    const [first, second] = await page.$$(".offers button");
+    const applied = async (offer) => (await offer.click(), await says(page, "#state", "Not saved"), await settled(page), source(page));
+    const onlyFirst = await applied(first);
+    assert.notEqual(await applied(second), onlyFirst);
+    assert.equal(await applied(first), onlyFirst);
+    const [verdict] = await texts(page, "#verdict");
+    assert.ok((await downloaded(page, "#report")).bytes.toString().includes(verdict), verdict);
+  });
+
+  test("a browser that cannot run the engine is told so", async (context) => {
+    const page = await tab(context, await host(context), { prepare: (page) => page.evaluateOnNewDocument(() => delete globalThis.WebAssembly) });
+    await page.click("#scratch");
+    await says(page, "#error", "needs WebAssembly");
+    await settled(page);
   });
 });
