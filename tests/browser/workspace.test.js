@@ -228,6 +228,7 @@ inEachBrowser((open) => {
     test("a page on a disk shares a copy of itself, with no path in it", async (context) => {
       const page = await tab(context, standalone);
       await pick(page, filesOf({ "game.toml": withList, "list.csv": LIST }));
+      await settled(page);
       await slide(page, "crush", 1);
       await reload(page);
       await says(page, "#moved", "crush went from");
