@@ -15,6 +15,12 @@ pub const SETTINGS: usize = 1_000;
 pub const PAIRINGS: usize = 1_000_000;
 /// On one side.
 pub const FIGHTERS: usize = 200;
+/// In one series. Their rivals together count as one side.
+pub const FIGHTS: usize = 20;
+/// In one list of state.
+pub const STATE_ITEMS: usize = 1_000;
+/// The `before` and `after` rules that one call of a move can lead to, through the moves that those call in turn.
+pub const REACTIONS: usize = 1_000;
 /// Loops over fighters, one within another.
 pub const NESTED_GROUPS: usize = 4;
 /// Of one rule.

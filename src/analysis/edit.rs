@@ -14,6 +14,7 @@ use crate::scenario::{Knob, Pairing, Param, Scenario, Value};
 pub enum Edit {
     /// Or a move.
     Rule(String),
+    Condition(String),
     /// As `Rule.Option`. Neither side may take it.
     Option(String),
     Column(String, Value),
@@ -24,6 +25,7 @@ impl Edit {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Rule(_) => "rule",
+            Self::Condition(_) => "condition",
             Self::Option(_) => "option",
             Self::Column(..) => "column",
             Self::Param(..) => "param",
@@ -31,7 +33,11 @@ impl Edit {
     }
 
     pub fn name(&self) -> &str {
-        let (Self::Rule(name) | Self::Option(name) | Self::Column(name, _) | Self::Param(name, _)) = self;
+        let (Self::Rule(name)
+        | Self::Condition(name)
+        | Self::Option(name)
+        | Self::Column(name, _)
+        | Self::Param(name, _)) = self;
         name
     }
 
@@ -41,7 +47,7 @@ impl Edit {
     }
 
     pub fn leaves_out(&self) -> bool {
-        matches!(self, Self::Rule(_) | Self::Option(_))
+        matches!(self, Self::Rule(_) | Self::Condition(_) | Self::Option(_))
     }
 
     /// A number that the rulebook does not give is no error of the game's.
@@ -51,7 +57,7 @@ impl Edit {
 
     pub fn describe(&self) -> String {
         match self {
-            Self::Rule(name) | Self::Option(name) => format!("without “{name}”"),
+            Self::Rule(name) | Self::Condition(name) | Self::Option(name) => format!("without “{name}”"),
             Self::Column(name, value) => format!("{name} = {value} for all"),
             Self::Param(name, value) => format!("{name} = {value}"),
         }
@@ -59,7 +65,7 @@ impl Edit {
 
     fn apply(&self, scenario: &mut Scenario) -> Result<()> {
         match self {
-            Self::Rule(name) | Self::Option(name) => scenario.switch_off(name),
+            Self::Rule(name) | Self::Condition(name) | Self::Option(name) => scenario.switch_off(name),
             Self::Param(name, value) => scenario.turn(&Knob::Param(name.clone()), value),
             Self::Column(column, value) => scenario.turn_cells(|_| true, column, value),
         }
@@ -76,7 +82,7 @@ pub(super) fn edited(game: &Game, edit: &Edit, pairings: &[Pairing]) -> Result<A
     }
 }
 
-/// Rules first, then options, columns and params.
+/// Rules first, then conditions, options, columns and params.
 pub(super) fn edits(game: &Game, pairings: &[Pairing]) -> Vec<Edit> {
     let scenario = &game.scenario;
     let moves = scenario.moves.iter().filter(|found| !found.off).map(|found| &found.name);
@@ -113,7 +119,12 @@ pub(super) fn edits(game: &Game, pairings: &[Pairing]) -> Vec<Edit> {
         .filter(|(name, _)| !scenario.is_across(name))
         .flat_map(|(name, param)| nudges(param).into_iter().map(|value| Edit::Param(name.clone(), value)));
     let options = scenario.options().into_iter().map(|option| Edit::Option(scenario.option_path(option)));
-    rules.chain(options).chain(columns).chain(params).collect()
+    let conditions = scenario
+        .conditions
+        .iter()
+        .filter(|condition| !condition.off)
+        .map(|condition| Edit::Condition(condition.name.value.to_string()));
+    rules.chain(conditions).chain(options).chain(columns).chain(params).collect()
 }
 
 /// One step each way.

@@ -29,6 +29,11 @@ impl Results {
         Listing::Choices.whole(&self.0.run).into_dataframe()
     }
 
+    /// One row for each fight of each series, with the columns of `fights.csv`.
+    pub fn fights(&self) -> Result<DataFrame> {
+        Listing::Fights.whole(&self.0.run).into_dataframe()
+    }
+
     /// One row for each finding, worst first, with the columns `kind`, `headline` and `detail`.
     pub fn findings(&self) -> Result<DataFrame> {
         let (review, findings) = (&self.0, || self.0.findings.iter());

@@ -22,7 +22,7 @@ mod work;
 
 pub use best::{Advice, Clause, Feature};
 pub use chunks::Sampling;
-pub use dice::{Decided, Event, NeededRange, Replay, ReplayFilter, ReplayLimits};
+pub use dice::{Decided, Event, NeededRange, Replay, ReplayFilter, ReplayLimits, Survey};
 pub use progress::Progress;
 pub use solution::{DuelOutcome, EngineUsed, Solution};
 pub use summary::{Chance, Summary};

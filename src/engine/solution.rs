@@ -83,6 +83,14 @@ impl DuelOutcome {
         self.rounds.extend(&earlier.rounds);
     }
 
+    /// Tells the timeouts of a series from its draws, which most engines count as one.
+    pub fn set_timeouts(&mut self, share: f64) {
+        const ROUNDING: f64 = 1e-13;
+        let draws = self.share(Ending::Draw) + self.share(Ending::Timeout) - share;
+        self.shares[Ending::Draw as usize] = if draws < ROUNDING { 0.0 } else { draws };
+        self.shares[Ending::Timeout as usize] = share;
+    }
+
     pub fn score(&self) -> f64 {
         (1.0 + self.share(Ending::Win) - self.share(Ending::Loss)) / 2.0
     }

@@ -10,6 +10,8 @@ pub struct Summary {
     pub most: f64,
     /// 0 if it is exact.
     pub samples: u64,
+    /// The share of the fights that it is about, which is 1 unless it is a measure with a `when`.
+    pub share: f64,
     pub histogram: Option<Box<Histogram>>,
 }
 
@@ -18,11 +20,14 @@ impl Summary {
     pub fn new(answers: impl Iterator<Item = (i64, f64)>, unit: Unit, samples: u64, detail: bool) -> Self {
         let mut values: Vec<(f64, f64)> =
             answers.filter(|(_, weight)| *weight > 0.0).map(|(answer, weight)| (unit.read(answer), weight)).collect();
+        let all: f64 = values.iter().map(|(_, weight)| weight).sum();
+        let left_out = values.extract_if(.., |(value, _)| value.is_nan()).count();
         values.sort_by(|one, other| one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1)));
         let total: f64 = values.iter().map(|(_, weight)| weight).sum();
         let (least, most) = (values.first().map_or(0.0, |first| first.0), values.last().map_or(0.0, |last| last.0));
-        let average =
-            |of: &dyn Fn(f64) -> f64| values.iter().map(|&(value, weight)| of(value) * weight).sum::<f64>() / total;
+        let average = |of: &dyn Fn(f64) -> f64| {
+            values.iter().map(|&(value, weight)| of(value) * weight).sum::<f64>() / total.max(f64::MIN_POSITIVE)
+        };
         let mean = if least == most { least } else { average(&|value| value) };
         let variance = average(&|value| (value - mean).powi(2));
         Self {
@@ -31,8 +36,14 @@ impl Summary {
             least,
             most,
             samples,
-            histogram: detail.then(|| Box::new(Histogram::new(&values, total, unit))),
+            share: if left_out == 0 { 1.0 } else { total / all },
+            histogram: (detail && !values.is_empty()).then(|| Box::new(Histogram::new(&values, total, unit))),
         }
+    }
+
+    /// How many of the samples it is about.
+    pub fn counted(&self) -> u64 {
+        (self.samples as f64 * self.share).round() as u64
     }
 
     /// Adds an earlier, independent sample, by the pairwise update of Chan, Golub and LeVeque. Histograms are not merged.
@@ -40,12 +51,19 @@ impl Summary {
         if self.samples == 0 {
             return;
         }
-        let (weight, gap) =
-            (earlier.samples as f64 / (earlier.samples + self.samples) as f64, earlier.mean - self.mean);
+        let (own, more) = (self.counted(), earlier.counted());
+        self.samples += earlier.samples;
+        self.share = (own + more) as f64 / self.samples as f64;
+        if own == 0 {
+            (self.least, self.most) = (earlier.least, earlier.most);
+        }
+        if more == 0 {
+            return;
+        }
+        let (weight, gap) = (more as f64 / (own + more) as f64, earlier.mean - self.mean);
         self.variance += weight * (earlier.variance - self.variance + (1.0 - weight) * gap * gap);
         self.mean += weight * gap;
         (self.least, self.most) = (self.least.min(earlier.least), self.most.max(earlier.most));
-        self.samples += earlier.samples;
     }
 }
 

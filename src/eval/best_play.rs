@@ -44,6 +44,7 @@ pub fn outcome(
         let replay = Replay::play(program, Some(&solved), nameless, typical, ReplayLimits::PANEL)?.ok();
         Ok::<_, Unsolved>(Tactics { score: solved.score, options: options?, skill, advice, replay })
     });
+    let survey = pairing::survey(program, Some(&solved), query, sampling);
     let (tactics, setup) = (tactics.transpose()?, solved.setup());
     drop(solved);
     program.setup = setup;
@@ -51,6 +52,7 @@ pub fn outcome(
     solution.work = solution.work.times(if has_tactics { 2.0 } else { 1.0 });
     Ok(Outcome {
         tactics: tactics.map(Into::into),
+        survey,
         ..pairing::with_measures(program, Some(solution), query, sampling, None)?
     })
 }

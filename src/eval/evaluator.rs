@@ -171,7 +171,7 @@ impl Evaluator {
         // A solved outcome depends on neither the names nor the seed, so pairings with equal programs share it.
         let solved_key = key_of((
             (task.fingerprint, query.engine, query.solve_within, pairing::measure_limit(&query)),
-            query.outputs.distributions.then_some(most_values),
+            query.outputs.distributions.then(|| (most_values, state_names(&task.program))),
             query.outputs.tactics.then(|| (query.seed, game.scenario.options(), state_names(&task.program))),
         ));
         let sampled_key = key_of((solved_key, query, names));
@@ -227,7 +227,7 @@ fn names(game: &Game, pairing: Pairing) -> [&str; 2] {
     game.scenario.pairing(pairing).map(|row| &*row.name)
 }
 
-/// Advice and replays quote these, though the program's fingerprint leaves them out.
+/// Advice, replays and surveys quote these, though the program's fingerprint leaves them out.
 fn state_names(program: &Program) -> BTreeMap<usize, &str> {
     program.labels.iter().map(|(&slot, label)| (slot, &*label.name)).collect()
 }

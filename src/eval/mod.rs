@@ -32,7 +32,7 @@ pub use allowance::Allowance;
 pub use crossing::{Crossing, CrossingSearch, Reading};
 pub use evaluator::{Evaluator, thread_pool};
 pub use odds::Odds;
-pub use outcome::{Losses, Outcome, Outcomes, Worth, WorthKind};
+pub use outcome::{FightOutcome, Outcome, Outcomes, Worth, WorthKind};
 pub use plan::spread;
 pub use query::{Engine, Outputs, Query};
 pub use refinement::Refinement;

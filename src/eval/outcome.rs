@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::tactics::Tactics;
-use crate::engine::{Chance, DuelOutcome, Event, Summary, Work};
-use crate::program::{Ending, LineUps, RuleSet};
+use crate::engine::{Chance, DuelOutcome, Event, Summary, Survey, Work};
+use crate::program::{Ending, RuleSet, Statistic};
 use crate::scenario::Pairing;
 
 /// In the order of the pairings.
@@ -22,8 +22,10 @@ pub struct Outcome {
     pub fired: RuleSet,
     /// Equal for pairings that fight alike or, with no duel, that measure alike.
     pub fingerprint: u64,
-    /// Of a melee, for each side.
-    pub losses: Option<Box<[Losses; 2]>>,
+    /// Of a melee.
+    pub statistics: Box<[(Statistic, Summary)]>,
+    /// For a report, if there are conditions or a series.
+    pub survey: Option<Arc<Survey>>,
     /// If a target asks for it.
     pub worth: Option<Worth>,
     /// For a report, if fighters choose.
@@ -32,6 +34,26 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    pub fn statistic(&self, wanted: Statistic) -> Option<&Summary> {
+        self.statistics.iter().find(|(statistic, _)| *statistic == wanted).map(|(_, summary)| summary)
+    }
+
+    /// For each fight of a series.
+    pub fn fights(&self) -> Vec<FightOutcome> {
+        let lengths: Vec<&Summary> = (0..).map_while(|fight| self.statistic(Statistic::Rounds(fight))).collect();
+        let won =
+            lengths.iter().skip(1).map(|next| next.share).chain(self.duel.iter().map(|duel| duel.share(Ending::Win)));
+        lengths
+            .iter()
+            .zip(won)
+            .map(|(rounds, won)| FightOutcome {
+                reached: rounds.share,
+                won,
+                mean_rounds: (rounds.share > 0.0).then_some(rounds.mean),
+            })
+            .collect()
+    }
+
     pub fn is_exact(&self) -> bool {
         self.samples() == 0
     }
@@ -58,6 +80,7 @@ impl Outcome {
         let replay = self.tactics.iter().flat_map(|tactics| &tactics.replay);
         size_of::<Self>()
             + size_of_val(&*self.measures)
+            + size_of_val(&*self.statistics)
             + histograms
                 .map(|kept| {
                     size_of_val(&**kept) + size_of_val(&*kept.shares) + kept.chances.len() * size_of::<Chance>()
@@ -85,25 +108,12 @@ impl Outcome {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Losses {
-    pub fighters: usize,
-    pub survivors: Summary,
-    /// For each of its rows, if it has several: the chance that the side's first loss is of that row.
-    pub first: Vec<f64>,
-}
-
-impl Losses {
-    /// From the last four answers of a melee.
-    pub fn take(answers: &mut Vec<(usize, Summary)>, line_ups: &LineUps) -> [Self; 2] {
-        let own: Vec<Summary> = answers.drain(answers.len() - 4..).map(|(_, summary)| summary).collect();
-        [0, 1].map(|side| {
-            let rows = Some(line_ups.rows(side).len()).filter(|&rows| rows > 1).unwrap_or(0);
-            let shares = own[2 + side].histogram.iter().flat_map(|places| &places.shares[1..]);
-            let first = shares.take(rows).map(|&share| f64::from(share)).collect();
-            Self { fighters: line_ups.sides[side].count(), survivors: own[side].clone(), first }
-        })
-    }
+/// One fight of a series. The shares are of all the series started.
+#[derive(Clone, Copy)]
+pub struct FightOutcome {
+    pub reached: f64,
+    pub won: f64,
+    pub mean_rounds: Option<f64>,
 }
 
 /// How many of `b` one `a` is worth.

@@ -1,11 +1,13 @@
 //! One pairing with no best play: solved if the query allows it and its limit holds, and otherwise sampled.
 
-use super::outcome::{Losses, Outcome};
+use std::sync::Arc;
+
+use super::outcome::Outcome;
 use super::query::{Engine, Query};
 use super::sampler::{self, Sampled};
-use crate::engine::{EngineUsed, Sampling, Solution, Summary, Tally, Work, dice, exact};
+use crate::engine::{EngineUsed, Sampling, Solution, Summary, Survey, Tally, Work, dice, exact};
 use crate::model::{Transitions, Unsolved};
-use crate::program::{Fight, Program, RuleSet};
+use crate::program::{Fight, Guide, Program, RuleSet, Statistic};
 
 /// About what one answer to a measure of fresh fighters costs with dice.
 const WORK_PER_ANSWER: Work = Work(500);
@@ -27,7 +29,22 @@ pub fn outcome(
         }
         _ => None,
     };
-    with_measures(program, solution, query, sampling, earlier)
+    let outcome = with_measures(program, solution, query, sampling, earlier)?;
+    Ok(Outcome { survey: survey(program, None, query, sampling), ..outcome })
+}
+
+/// Pairings with equal programs share a solved outcome whatever the seed, so its survey depends on neither names nor seed.
+pub fn survey(
+    program: &Program,
+    guide: Option<&dyn Guide>,
+    query: &Query,
+    sampling: Sampling<'_>,
+) -> Option<Arc<Survey>> {
+    query
+        .outputs
+        .distributions
+        .then(|| Survey::take(program, guide, Sampling::new(1, 0, [""; 2], sampling.progress)))?
+        .map(Arc::new)
 }
 
 /// Adds the measures of fresh fighters, and any earlier outcome, to what the fights showed.
@@ -51,14 +68,20 @@ pub fn with_measures(
         work += cost;
     }
     measures.sort_by_key(|(measure, _)| *measure);
-    let is_melee = duel.is_some() && program.fight.as_ref().is_some_and(|fight| fight.turn_order.is_some());
-    let losses = is_melee.then(|| Box::new(Losses::take(&mut measures, &program.line_ups)));
+    let asked = measures.split_off(measures.len() - if duel.is_some() { program.statistics.len() } else { 0 });
+    let statistics: Box<[(Statistic, Summary)]> =
+        program.statistics.iter().copied().zip(asked.into_iter().map(|(_, summary)| summary)).collect();
+    if let Some((duel, (_, timed_out))) =
+        duel.as_mut().zip(statistics.iter().find(|(statistic, _)| *statistic == Statistic::TimedOut))
+    {
+        duel.set_timeouts(timed_out.mean);
+    }
     let Some(earlier) = earlier else {
         let measures = measures.into_iter().map(|(_, summary)| summary).collect();
-        return Ok(Outcome { duel, measures, fired, losses, work, ..Outcome::default() });
+        return Ok(Outcome { duel, measures, fired, statistics, work, ..Outcome::default() });
     };
 
-    // A look asks for no distributions, and so its survivors stay those of the first sample.
+    // A look asks for no distributions, and so its statistics stay those of the first sample.
     let mut outcome = earlier.clone();
     duel.iter_mut().zip(&earlier.duel).for_each(|(duel, earlier)| duel.extend(earlier));
     outcome.duel = duel.or(outcome.duel);

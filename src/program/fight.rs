@@ -49,15 +49,23 @@ pub struct Question {
 pub enum Unit {
     Truth,
     Whole,
-    /// The bits of a float.
+    /// Twice the number and 1 more, or 0 of a fight that does not count.
+    SometimesWhole,
+    /// The bits of a float, which is NaN of a fight that does not count.
     Fraction,
     /// A place in a short list. Each is counted apart.
     Place,
 }
 
 impl Unit {
+    /// NaN if the fight does not count.
     pub fn read(self, answer: i64) -> f64 {
-        if self == Self::Fraction { f64::from_bits(answer as u64) } else { answer as f64 }
+        match self {
+            Self::Fraction => f64::from_bits(answer as u64),
+            Self::SometimesWhole if answer == 0 => f64::NAN,
+            Self::SometimesWhole => (answer >> 1) as f64,
+            _ => answer as f64,
+        }
     }
 }
 
@@ -116,6 +124,9 @@ pub struct Fight {
     pub tiebreak: Option<Question>,
     /// A plain duel needs none: its order is in the graph.
     pub turn_order: Option<TurnOrder>,
+    /// Of a series: the slot that has its ending, as a place in [`Ending::ALL`], once it is over. A fight of it can time out
+    /// before the last round, and `out` then holds for both sides.
+    pub ending: Option<Slot>,
 }
 
 /// Where a fight goes once a block's routine has run.
@@ -193,6 +204,9 @@ impl Fight {
                 Next::To(next) => block = next,
                 Next::Over([false, false]) if let Some(tiebreak) = &self.tiebreak => {
                     return Ok(Ending::ALL[player.answer(tiebreak)? as usize]);
+                }
+                Next::Over(_) if let Some(slot) = self.ending => {
+                    return Ok(Ending::ALL[player.memory().slots[slot] as usize]);
                 }
                 Next::Over(out) => return Ok(Ending::of(out)),
             }

@@ -48,6 +48,8 @@ pub struct Squad {
 pub struct LineUps {
     squads: SmallVec<[Squad; 2]>,
     pub sides: [Fighters; 2],
+    /// In a series: those of side `b` in each fight.
+    pub fights: Vec<Fighters>,
 }
 
 impl LineUps {
@@ -57,7 +59,6 @@ impl LineUps {
         line_ups
     }
 
-    /// All of side `a` must be added before any of side `b`.
     /// With so many on each side, whose line-up is cut short or repeated.
     pub fn repeated_to(&self, fighters: [usize; 2]) -> Self {
         let mut repeated = Self::default();
@@ -71,6 +72,7 @@ impl LineUps {
         repeated
     }
 
+    /// All of side `a` must be added before any of side `b`.
     pub fn add(&mut self, side: usize, row: usize, count: usize) {
         let start = self.sides[side].end;
         let fighters = Fighters { start, end: start + count };
@@ -88,6 +90,11 @@ impl LineUps {
 
     pub fn side_of(&self, fighter: usize) -> usize {
         usize::from(fighter >= self.sides[0].end)
+    }
+
+    /// Those of a side who take part in one fight of a series, or in the only fight.
+    pub fn in_fight(&self, side: usize, fight: usize) -> Fighters {
+        self.fights.get(fight).copied().filter(|_| side == 1).unwrap_or(self.sides[side])
     }
 
     /// Those that these fighters belong to, cut down to them.

@@ -141,7 +141,10 @@ fn order(into: PerFighter, of: Group, by: Ranks, slots: &mut [i64], mut draw: im
 /// How the turns of a round go from fighter to fighter.
 #[derive(Hash)]
 pub struct TurnOrder {
+    /// Those who are given a turn when their place comes. The fallen are among them if something happens at their places.
     pub standing: Group,
+    /// Whether one who does not stand keeps its place, since it may stand later.
+    pub keeps_places: bool,
     pub order: PerFighter,
     /// How far down the order this round has come.
     pub done: Slot,
@@ -168,6 +171,9 @@ impl TurnOrder {
 
     /// Wipes all trace of the fallen that cannot matter, so that states which play alike are equal.
     pub fn tidy(&self, slots: &mut [i64]) {
+        if self.keeps_places {
+            return;
+        }
         let (done, mut kept) = (slots[self.done], self.order.first);
         for (at, slot) in (0..).zip(self.order.slots()) {
             let fighter = std::mem::replace(&mut slots[slot], NOBODY);

@@ -26,7 +26,7 @@ pub use fight::{Block, BlockId, Ending, Exit, Fight, Next, Player, Question, Rou
 pub use fighters::{Fighters, Group, LineUps, NOBODY, PerFighter, Somebody};
 pub use group_ops::{Filling, GroupOp, Preference, Ranks, TurnOrder};
 pub use operators::Memory;
-pub use pairing::{Owner, Program, Routine, SlotName};
+pub use pairing::{Owner, Program, Routine, SlotKind, SlotName, Statistic};
 pub use rule_set::RuleSet;
 pub use runtime_error::{ErrorCause, RuntimeError};
 pub use slot::{FIRST, ROUND, Slot};

@@ -33,8 +33,32 @@ pub enum Owner {
 pub struct SlotName {
     pub owner: Owner,
     pub name: String,
-    pub is_truth: bool,
-    pub is_fraction: bool,
+    pub kind: SlotKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum SlotKind {
+    Number,
+    Truth,
+    /// The top of one. Its bottom is stored just before it.
+    Fraction,
+    Fighter,
+    Condition,
+}
+
+/// Something that is asked of every finished melee, beside the scenario's measures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Statistic {
+    /// Of a side: how many have not fallen.
+    Survivors(usize),
+    /// Of a side that has several rows, and the row at this place among them.
+    RowSurvivors(usize, usize),
+    /// Of a side that has several rows: the place, from 1, of the first to lose a fighter.
+    FirstLoss(usize),
+    /// The length of one fight of a series, where it is reached.
+    Rounds(usize),
+    /// Whether a series ended in a timeout.
+    TimedOut,
 }
 
 #[derive(Default)]
@@ -48,8 +72,9 @@ pub struct Program {
     pub setup: Vec<Stmt>,
     pub routines: Vec<Routine>,
     pub fight: Option<Fight>,
-    /// The scenario's own; and then, of a fight with a turn order, each side's survivors and each side's first loss.
+    /// The scenario's own, and then one for each of the statistics.
     pub measures: Vec<Question>,
+    pub statistics: Vec<Statistic>,
     pub rolls: Vec<Roll>,
     pub draws: Vec<Draw>,
     pub decisions: Vec<Decision>,

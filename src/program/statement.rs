@@ -38,7 +38,7 @@ pub enum Stmt {
     Resume(usize),
     /// Says that no other slot matters here.
     Keep(Arc<[Slot]>),
-    /// In a replay only, with whom it is about.
+    /// For a replay or a survey, with whom it is about.
     ReplayMarker(ReplayMarker, Option<Somebody>),
     /// In a replay only: comparisons that are about to be made together.
     Comparing(Vec<Expr>),
@@ -66,8 +66,17 @@ pub enum ReplayMarker {
     Order(PerFighter),
     TestingOut,
     Falls,
+    StandsUp,
+    Arrives,
+    Fading,
     Move(usize),
+    /// A `before` or `after` rule.
+    Reaction(usize),
+    /// Of the innermost move or reaction.
     MoveEnds,
+    /// Of a series, from 0.
+    FightBegins(usize),
+    FightWon(usize),
     TimeIsUp,
 }
 
@@ -105,6 +114,10 @@ pub struct Draw {
 impl Stmt {
     pub fn only_if(condition: Expr, body: Vec<Self>) -> Self {
         Self::Choose(vec![Arm { prelude: Vec::new(), condition, body }])
+    }
+
+    pub fn can_stop(body: &[Self]) -> bool {
+        body.iter().any(|statement| statement.any(&|inner| matches!(inner, Self::Stop)))
     }
 
     /// Visits the statements, and all those within them.

@@ -61,8 +61,18 @@ impl Estimate {
     }
 
     pub fn of(summary: &Summary, is_share: bool) -> Self {
+        if summary.share == 0.0 {
+            return Self {
+                value: 0.0,
+                is_share,
+                variance: 0.0,
+                samples: 0.0,
+                range: [f64::NEG_INFINITY, f64::INFINITY],
+                is_open: true,
+            };
+        }
         if is_share {
-            return Self::share(summary.mean, summary.variance, summary.samples);
+            return Self::share(summary.mean, summary.variance, summary.counted());
         }
         // A value never seen may still come up, so the range reaches one past those that were.
         let range = [summary.least - 1.0, summary.most + 1.0];
@@ -70,7 +80,7 @@ impl Estimate {
             value: summary.mean,
             is_share,
             variance: summary.variance,
-            samples: summary.samples as f64,
+            samples: summary.counted() as f64,
             range,
             is_open: false,
         }
@@ -99,9 +109,9 @@ impl Estimate {
         Self { is_open: false, ..self }
     }
 
-    /// Of a worth, whose fights do not end.
+    /// Of a worth whose fights do not end, or of a measure whose `when` never holds.
     pub fn has_no_value(&self) -> bool {
-        self.is_open && self.range == [0.0, f64::INFINITY]
+        self.is_open && self.range[0] <= 0.0 && self.range[1] == f64::INFINITY
     }
 
     /// The mean of independent values, if there are any.
@@ -111,7 +121,9 @@ impl Estimate {
 
     pub fn weighted_mean(estimates: impl IntoIterator<Item = (Self, f64)>) -> Option<Self> {
         let mut estimates = estimates.into_iter().peekable();
-        let Self { is_share, mut range, .. } = estimates.peek()?.0;
+        let first = estimates.peek()?.0;
+        let mut estimates = estimates.filter(|(estimate, _)| !estimate.has_no_value()).peekable();
+        let Some(&(Self { is_share, mut range, .. }, _)) = estimates.peek() else { return Some(first) };
         let (mut weights, mut sum, mut of_sum, mut spread, mut samples) = (0.0, 0.0, 0.0, 0.0, 0.0);
         for (estimate, weight) in estimates {
             weights += weight;
@@ -200,7 +212,8 @@ impl Estimate {
 impl std::fmt::Display for Estimate {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.range {
-            _ if self.has_no_value() => return f.write_str("no worth"),
+            [0.0, _] if self.has_no_value() => return f.write_str("no worth"),
+            _ if self.has_no_value() => return f.write_str("no value"),
             [0.0, _] if self.is_open => return write!(f, "less than 1/{:.0}", 1.0 / self.value),
             _ if self.is_open => return write!(f, "more than {}", self.as_point()),
             _ => {}

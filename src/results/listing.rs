@@ -1,7 +1,7 @@
-//! The tables of a run: results, measures and choices.
+//! The tables of a run: results, measures, choices and the fights of a series.
 
 use super::{Column, Frame, Metric, Run, counts, numbers, texts, with_settings};
-use crate::eval::Outcome;
+use crate::eval::{FightOutcome, Outcome};
 use crate::scenario::Pairing;
 
 const ROWS_PER_PART: usize = 50_000;
@@ -14,13 +14,15 @@ pub enum Listing {
     Measures,
     /// A row for each option and pairing.
     Choices,
+    /// A row for each fight of each pairing's series.
+    Fights,
 }
 
 /// What one row is about.
 #[derive(Clone, Copy)]
 struct Line<'r> {
     run: &'r Run,
-    /// Of the measure or the option.
+    /// Of the measure, the option or the fight.
     place: usize,
     pairing: Pairing,
     outcome: &'r Outcome,
@@ -39,12 +41,15 @@ impl Listing {
             Self::Results => "results.csv",
             Self::Measures => "measures.csv",
             Self::Choices => "choices.csv",
+            Self::Fights => "fights.csv",
         }
     }
 
     /// Those that a run writes, even if they are empty.
     pub fn all_of(run: &Run) -> impl Iterator<Item = Self> {
-        [Self::Results, Self::Measures].into_iter().chain((!run.options().is_empty()).then_some(Self::Choices))
+        [Self::Results, Self::Measures]
+            .into_iter()
+            .chain([Self::Choices, Self::Fights].into_iter().filter(|listing| listing.rows(run) > 0))
     }
 
     /// The one that a command prints.
@@ -53,12 +58,21 @@ impl Listing {
     }
 
     pub fn rows(self, run: &Run) -> usize {
-        run.outcomes.len()
-            * match self {
-                Self::Results => usize::from(run.has_duel()),
-                Self::Measures => run.scenario().measures.len(),
-                Self::Choices => run.options().len(),
-            }
+        match self {
+            Self::Results => run.outcomes.len() * usize::from(run.has_duel()),
+            Self::Measures => run.outcomes.len() * run.scenario().measures.len(),
+            Self::Choices => run.outcomes.len() * run.options().len(),
+            Self::Fights => self.lines(run).count(),
+        }
+    }
+
+    fn lines(self, run: &Run) -> Box<dyn Iterator<Item = Line<'_>> + '_> {
+        if self != Self::Fights {
+            return Box::new((0..self.rows(run)).map(move |row| Line::of(run, row)));
+        }
+        Box::new(run.outcomes.iter().flat_map(move |(&pairing, outcome)| {
+            (0..run.scenario().pairing(pairing)[1].fights.len()).map(move |place| Line { run, place, pairing, outcome })
+        }))
     }
 
     pub fn whole(self, run: &Run) -> Frame {
@@ -67,8 +81,7 @@ impl Listing {
 
     /// The rows of each run in turn.
     pub fn columns(self, runs: &[&Run]) -> Vec<Column> {
-        let lines: Vec<Line<'_>> =
-            runs.iter().flat_map(|run| (0..self.rows(run)).map(|row| Line::of(run, row))).collect();
+        let lines: Vec<Line<'_>> = runs.iter().flat_map(|run| self.lines(run)).collect();
         self.with_across(runs[0], &lines)
     }
 
@@ -92,10 +105,8 @@ impl Listing {
 
     /// There is always a first, so that an empty table has its header.
     fn batches(self, run: &Run) -> impl Iterator<Item = Vec<Line<'_>>> {
-        let rows = self.rows(run);
-        let batch =
-            move |start: usize| (start..rows.min(start + ROWS_PER_PART)).map(|row| Line::of(run, row)).collect();
-        (0..rows.max(1)).step_by(ROWS_PER_PART).map(batch)
+        let mut lines = self.lines(run);
+        (0..self.rows(run).max(1)).step_by(ROWS_PER_PART).map(move |_| lines.by_ref().take(ROWS_PER_PART).collect())
     }
 
     fn with_across(self, like: &Run, lines: &[Line<'_>]) -> Vec<Column> {
@@ -126,16 +137,31 @@ impl Listing {
                 numbers("score_without", uses().map(|option| option.score_without)),
             ];
         }
+        if self == Self::Fights {
+            let fights: Vec<FightOutcome> = rows().map(|line| line.outcome.fights()[line.place]).collect();
+            return vec![
+                a,
+                b,
+                counts("fight", rows().map(|line| line.place as u64 + 1)),
+                numbers("reached", fights.iter().map(|fight| fight.reached)),
+                numbers("won", fights.iter().map(|fight| fight.won)),
+                numbers("mean_rounds", fights.iter().map(|fight| fight.mean_rounds)),
+            ];
+        }
         if self == Self::Measures {
-            let estimates = || rows().map(|line| Metric::measure(&line.run.game, line.place).of(line.outcome));
-            let intervals: Vec<[f64; 2]> = estimates().map(|estimate| estimate.interval()).collect();
+            let estimate = |line: &Line<'_>| {
+                Some(Metric::measure(&line.run.game, line.place).of(line.outcome))
+                    .filter(|estimate| !estimate.has_no_value())
+            };
+            let intervals: Vec<Option<[f64; 2]>> =
+                rows().map(|line| estimate(line).map(|estimate| estimate.interval())).collect();
             return vec![
                 texts("measure", rows().map(|line| &line.run.scenario().measures[line.place].name.value)),
                 a,
                 b,
-                numbers("value", estimates().map(|estimate| estimate.value)),
-                numbers("low", intervals.iter().map(|[low, _]| *low)),
-                numbers("high", intervals.iter().map(|[_, high]| *high)),
+                numbers("value", rows().map(|line| estimate(line).map(|estimate| estimate.value))),
+                numbers("low", intervals.iter().map(|interval| interval.map(|[low, _]| low))),
+                numbers("high", intervals.iter().map(|interval| interval.map(|[_, high]| high))),
             ];
         }
         let outcomes = || rows().map(|line| line.outcome);

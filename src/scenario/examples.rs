@@ -18,6 +18,7 @@ pub const EXAMPLES: &[(&str, &str)] = shipped![
     "dragon-ball-universe-maneuvers.toml",
     "dragon-ball-universe-sizes.csv",
     "party-of-four.toml",
+    "party-of-four-day.toml",
     "pig.toml",
     "secret-wars.toml",
     "shade-bag.toml",

@@ -87,7 +87,7 @@ fn lay_over(base: &mut Items, layer: &Items) -> Result<()> {
         let item = match (&key.shape, old) {
             (Shape::Named(_), old) => merge_named(key.name, old, new)?,
             (Shape::Params, old) => merge(old, &in_long_form(new)?),
-            (Shape::Roster | Shape::Teams, _) => new.clone(),
+            (Shape::Roster | Shape::Teams | Shape::Series, _) => new.clone(),
             (_, old) => merge(old, new),
         };
         base.insert(key.name.to_owned(), item);

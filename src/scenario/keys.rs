@@ -24,6 +24,8 @@ pub enum Shape {
     Script,
     Value,
     OneOf(&'static [&'static str]),
+    /// One of [`PHASES`], or `before` or `after` and a move's name.
+    Phase,
     /// One of these words, or one for each side.
     BySide(&'static [&'static str]),
     Bounds,
@@ -37,6 +39,7 @@ pub enum Shape {
     Params,
     Roster,
     Teams,
+    Series,
     State,
     Bags,
     Table(&'static [Key]),
@@ -83,7 +86,8 @@ const NAME: Key = key("name", Shape::Name, "A name that no other of its kind has
 const OFF: Key = key("off", Shape::Truth, "Leave it out.");
 const BEFORE: Key = key("before", Shape::Name, "The name of the one that this goes in front of.");
 
-pub const PHASES: &[&str] = &["setup", "round", "turn"];
+pub const PHASES: &[&str] = &["setup", "round", "turn_start", "turn", "turn_end", "round_end", "fall", "rest"];
+pub const FADES: &[&str] = &["turn_start", "turn_end", "round_end", "source_start", "source_end", "never"];
 pub const TESTS: &[&str] = &["turn", "rule"];
 pub const PLAY_POLICIES: &[&str] = &["best", "habit", "random"];
 pub const CHOOSERS: &[&str] = &["me", "foe"];
@@ -99,6 +103,7 @@ pub const SCENARIO: &[Key] = &[
     key("opponents", Shape::Roster, "Side b's roster, where it differs from sizes."),
     key("teams", Shape::Teams, "Side a's line-ups: lists of rows, or tables of rows with their counts."),
     key("rivals", Shape::Teams, "Side b's line-ups, where they differ from teams."),
+    key("series", Shape::Series, "Lists of rivals that side a fights one after another, keeping its state."),
     key(
         "axes",
         Shape::Axes,
@@ -115,6 +120,7 @@ pub const SCENARIO: &[Key] = &[
     key("move", Shape::Each(MOVE), "Scripts that rules and measures call by name."),
     key("fighter", Shape::State, "Each fighter's state, with its starting values."),
     key("field", Shape::State, "State that both fighters share."),
+    key("condition", Shape::Each(CONDITION), "Counts on each fighter that start at 0, and may fade."),
     key("bag", Shape::Bags, "Bags or decks that each fighter owns."),
     key("duel", Shape::Table(DUEL), "How a duel starts and ends."),
     key("rule", Shape::Named(RULE), "The rules, in the order in which they run."),
@@ -139,13 +145,14 @@ pub const DUEL: &[Key] = &[
     key("test_out", Shape::OneOf(TESTS), "Test out after each turn, the default, or after each rule too."),
     key("number", Shape::Formula, "How many of its row each side has. Default 1."),
     key("focus", Shape::Formula, "A turn's foe is the standing enemy for whom this is highest; or random."),
+    key("arrives", Shape::Formula, "The round in which a fighter joins. Default 1. With 0 it waits to be summoned."),
     key("play", Shape::BySide(PLAY_POLICIES), "How options are chosen, by both sides or by each. Default best."),
 ];
 
 pub const RULE: &[Key] = &[
     NAME,
     key("do", Shape::Script, "The rule's script."),
-    key("on", Shape::OneOf(PHASES), "The phase in which it runs. Default turn."),
+    key("on", Shape::Phase, "The phase in which it runs, or before or after a move, as in after strike. Default turn."),
     key("when", Shape::Formula, "The condition under which it fires."),
     key("option", Shape::Named(OPTION), "Once the rule's own script has run, the chooser takes one of these."),
     key("chooser", Shape::OneOf(CHOOSERS), "Who takes an option. Default me."),
@@ -174,10 +181,18 @@ pub const MOVE: &[Key] = &[
     ASSUMED,
 ];
 
+pub const CONDITION: &[Key] = &[
+    key("fades", Shape::OneOf(FADES), "When it drops by 1. Its source is whoever last set it. Default never."),
+    key("off", Shape::Truth, "Hold it at 0."),
+    ABOUT,
+    ASSUMED,
+];
+
 pub const MEASURE: &[Key] = &[
     NAME,
     key("value", Shape::Formula, "A script whose last line is the answer."),
     key("on", Shape::OneOf(MOMENTS), "Ask it after setup, the default, or of the finished duel."),
+    key("when", Shape::Formula, "Count only the finished fights in which this holds, such as won."),
     OFF,
     ABOUT,
     ASSUMED,

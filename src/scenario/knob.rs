@@ -151,7 +151,7 @@ impl Scenario {
         self.sort_rosters()
     }
 
-    /// A rule, a move, or an option as `Rule.Option`.
+    /// A rule, a move, a condition, or an option as `Rule.Option`.
     pub fn switch_off(&mut self, name: &str) -> Result<()> {
         let (mut switches, mut options) = (Vec::new(), Vec::new());
         for rule in &mut self.rules {
@@ -162,9 +162,16 @@ impl Scenario {
                     .map(|option| (format!("{}.{}", rule.name.value, option.name.value), &mut option.off)),
             );
         }
-        let kinds = if options.is_empty() { "rule or move" } else { "rule, move or option" };
+        let kinds = match (options.is_empty(), self.conditions.is_empty()) {
+            (true, true) => "rule or move",
+            (false, true) => "rule, move or option",
+            (true, false) => "rule, move or condition",
+            (false, false) => "rule, move, condition or option",
+        };
         switches
             .extend(self.moves.iter_mut().map(|found| (found.name.value.to_string(), &mut found.off)).chain(options));
+        switches
+            .extend(self.conditions.iter_mut().map(|condition| (condition.name.value.to_string(), &mut condition.off)));
         let Some(at) = switches.iter().position(|(known, _)| known == name.trim()) else {
             let known = || switches.iter().map(|(known, _)| known);
             let path = known().find(|known| known.ends_with(&format!(".{}", name.trim())));

@@ -7,8 +7,8 @@ use super::tree::{Content, Item};
 use crate::diagnostic::Result;
 
 /// The sections whose keys are the user's own names. Any other refuses a key that it does not know.
-const OPEN: [&str; 10] =
-    ["params", "fighter", "field", "sizes", "opponents", "teams", "rivals", "across", "table", "bag"];
+const OPEN: [&str; 11] =
+    ["params", "fighter", "field", "sizes", "opponents", "teams", "rivals", "series", "across", "table", "bag"];
 /// These are also ordinary names for a row's columns.
 const COLUMN_NAMES: [&str; 7] = ["title", "about", "format", "sizes", "opponents", "teams", "rivals"];
 

@@ -7,6 +7,7 @@
 mod across;
 mod choices;
 mod draft;
+mod events;
 mod examples;
 mod extends;
 mod fields;
@@ -21,6 +22,7 @@ mod records;
 pub mod rewrite;
 mod roster;
 mod schema;
+mod series;
 mod shapes;
 mod sheet;
 mod sources;
@@ -33,8 +35,8 @@ pub use draft::draft;
 pub use examples::{EXAMPLES, STARTER, example_files};
 pub use knob::Knob;
 pub use model::{
-    Axis, Bag, Duel, Entry, Measure, Notes, Param, Phase, PlayPolicy, Row, Rule, RuleOption, Scenario, Table, Target,
-    TestOut, size_of,
+    Axis, Condition, Duel, Entry, Fade, Measure, Notes, Param, Phase, PlayPolicy, Row, Rule, RuleOption, Scenario,
+    Table, Target, TestOut, size_of,
 };
 pub use pairing::Pairing;
 pub use read::{bad_rounds, with_upgrade_note};

@@ -25,6 +25,8 @@ pub struct Scenario {
     /// Line-ups, which take the rosters' place in the pairings.
     pub teams: Option<Vec<Arc<Row>>>,
     pub rivals: Option<Vec<Arc<Row>>>,
+    /// Rivals to be fought one after another, which take side `b`'s place in the pairings.
+    pub series: Option<Vec<Arc<Row>>>,
     /// What a report calls one row of side `a`, and one of side `b`.
     pub axes: Option<[Arc<str>; 2]>,
     /// The words that stand for sizes 1, 2, 3 and so on.
@@ -41,6 +43,7 @@ pub struct Scenario {
     pub fighter: Vec<Entry>,
     pub field: Vec<Entry>,
     pub bags: Vec<Bag>,
+    pub conditions: Vec<Condition>,
     pub duel: Option<Duel>,
     /// How each side chooses among options.
     pub play: [PlayPolicy; 2],
@@ -58,7 +61,13 @@ pub fn size_of(word: &str, order: &[String]) -> Option<i64> {
 impl Scenario {
     /// No fighters and one question, which can read these params and tables.
     pub fn asking(&self, script: &Text) -> Self {
-        let question = Measure { name: script.clone(), script: script.clone(), at_end: false, notes: Notes::default() };
+        let question = Measure {
+            name: script.clone(),
+            script: script.clone(),
+            when: None,
+            at_end: false,
+            notes: Notes::default(),
+        };
         Self { measures: vec![question], params: self.params.clone(), tables: self.tables.clone(), ..Self::default() }
     }
 
@@ -69,7 +78,7 @@ impl Scenario {
 
     /// The rows or teams of side `a`, then those of side `b`.
     pub fn rosters(&self) -> [&[Arc<Row>]; 2] {
-        let others = [&self.rivals, &self.teams, &self.opponents].into_iter().flatten().next();
+        let others = [&self.series, &self.rivals, &self.teams, &self.opponents].into_iter().flatten().next();
         [self.teams.as_ref().unwrap_or(&self.sizes), others.unwrap_or(&self.sizes)]
     }
 
@@ -109,7 +118,8 @@ impl Scenario {
         for roster in [&mut self.sizes].into_iter().chain(&mut self.opponents) {
             roster.sort_by_key(|row| row.size);
         }
-        self.link_teams()
+        self.link_teams()?;
+        self.link_series()
     }
 }
 
@@ -138,6 +148,8 @@ pub struct Row {
     pub cells: IndexMap<String, Value>,
     /// Empty unless the row is a team.
     pub line_up: Vec<Member>,
+    /// Of a series: the rival of each fight.
+    pub fights: Vec<Text>,
     /// A spreadsheet's headers are kept in lower case and match in any.
     pub from_sheet: bool,
     pub span: Span,
@@ -151,6 +163,8 @@ pub struct Member {
     pub count: Option<Text>,
     /// Its place among [`Scenario::rows`].
     pub row: usize,
+    /// In a series: which of the fights it is in, from 0.
+    pub fight: usize,
 }
 
 impl Row {
@@ -204,6 +218,8 @@ pub struct Duel {
     /// How many of its row each side has.
     pub number: Option<Text>,
     pub focus: Option<Text>,
+    /// The round in which a fighter joins.
+    pub arrives: Option<Text>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -240,17 +256,34 @@ pub struct Move {
 pub enum Phase {
     Setup,
     Round,
+    TurnStart,
     Turn,
+    TurnEnd,
+    RoundEnd,
+    Fall,
+    Rest,
+    /// Each call of the move at this place.
+    Before(usize),
+    After(usize),
 }
 
-impl Phase {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Setup => "setup",
-            Self::Round => "round",
-            Self::Turn => "turn",
-        }
-    }
+/// A count on each fighter, such as how frightened it is.
+#[derive(Clone, Debug)]
+pub struct Condition {
+    pub name: Text,
+    pub fades: Option<Fade>,
+    pub off: bool,
+    pub notes: Notes,
+}
+
+/// When a condition drops by 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fade {
+    TurnStart,
+    TurnEnd,
+    RoundEnd,
+    SourceStart,
+    SourceEnd,
 }
 
 #[derive(Clone, Debug)]
@@ -288,6 +321,8 @@ pub enum PlayPolicy {
 pub struct Measure {
     pub name: Text,
     pub script: Text,
+    /// The fights that count, if not all do.
+    pub when: Option<Text>,
     pub at_end: bool,
     pub notes: Notes,
 }

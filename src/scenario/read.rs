@@ -13,7 +13,7 @@ use super::roster::{self, Layout};
 use super::sources::{Sources, Texts, plain_name};
 use super::tree::{Content, Item};
 use super::value::Value;
-use super::{across, choices, extends, misplaced, teams};
+use super::{across, choices, events, extends, misplaced, series, teams};
 use crate::diagnostic::{Error, Result, Span, Text, grouped, one_line};
 use crate::limits;
 
@@ -74,6 +74,7 @@ fn read(path: &Path, files: &mut Sources<'_>) -> Result<Scenario> {
         is_table: false,
     };
     let (params, mut warnings) = (each(&top, "params", |name, item| Ok((name.to_owned(), param(item)?)))?, Vec::new());
+    let moves: Vec<Move> = each(&top, "move", a_move)?;
     let mut scenario = Scenario {
         path: path.to_owned(),
         title: one_line(top.optional("title", Item::text)?.as_ref().map_or(&name, |title| &title.value)),
@@ -85,10 +86,11 @@ fn read(path: &Path, files: &mut Sources<'_>) -> Result<Scenario> {
         only: top.optional("only", Item::formula)?,
         pairs: top.optional("pairs", Item::formula)?,
         duels: top.optional("duels", duels)?,
-        moves: each(&top, "move", a_move)?,
+
         fighter: each(&top, "fighter", entry)?,
         field: each(&top, "field", entry)?,
         bags: each(&top, "bag", bag)?,
+        conditions: each(&top, "condition", events::condition)?,
         duel: top.optional("duel", duel)?,
         play: top
             .optional("duel", |item| item.table()?.get("play").map(choices::play).transpose())?
@@ -98,11 +100,13 @@ fn read(path: &Path, files: &mut Sources<'_>) -> Result<Scenario> {
         opponents: top.optional("opponents", |item| roster::read(item, &layout, files, &mut warnings))?,
         teams: top.optional("teams", teams::read)?,
         rivals: top.optional("rivals", teams::read)?,
+        series: top.optional("series", series::read)?,
         tables: each(&top, "table", |name, item| {
             let rows = roster::read(item, &Layout { is_table: true, ..Layout::default() }, files, &mut warnings)?;
             Ok(Table { name: name.to_owned(), rows, span: item.key.clone() })
         })?,
-        rules: each(&top, "rule", |_, item| rule(item))?,
+        rules: each(&top, "rule", |_, item| rule(item, &moves))?,
+        moves,
         measures: unless_off(&top, "measure", measure)?,
         targets: unless_off(&top, "target", target)?,
         hash: files.hash,
@@ -111,6 +115,29 @@ fn read(path: &Path, files: &mut Sources<'_>) -> Result<Scenario> {
         warnings,
     };
     scenario.sort_rosters()?;
+    check_parts_agree(&scenario, &root.span).map(|()| scenario)
+}
+
+fn check_parts_agree(scenario: &Scenario, whole: &Span) -> Result<()> {
+    let rest = scenario.rules.iter().find(|rule| rule.on == Phase::Rest && !rule.off);
+    if let Some(rule) = rest.filter(|_| scenario.series.is_none()) {
+        let hint = "add `[series]`, and under it a list of rivals, as in `\"A hard day\" = [\"Rats\", \"Troll\"]`";
+        return Err(rule
+            .name
+            .span
+            .error("a `rest` rule runs between two fights, and the scenario has no [series]")
+            .hint(hint));
+    }
+    if let Some(target) =
+        (0..scenario.targets.len()).find(|&target| scenario.series.is_some() && scenario.is_about_worth(target))
+    {
+        let hint = "judge the series by its score, and keep this target in a scenario with no [series]";
+        return Err(scenario.targets[target]
+            .name
+            .span
+            .error("`worth` is found in one fight, and not in a series")
+            .hint(hint));
+    }
     if let Some(number) = scenario.duel.as_ref().and_then(|duel| duel.number.as_ref()).filter(|_| scenario.has_teams())
     {
         return Err(number
@@ -125,20 +152,22 @@ fn read(path: &Path, files: &mut Sources<'_>) -> Result<Scenario> {
                 .error(format!("`{}` needs a duel, and the scenario has no [duel]", name.value))
                 .hint("add `[duel]` with `out = \"me.hp <= 0\"`"))
         };
-        if let Some(rule) = scenario.rules.iter().find(|rule| rule.on != Phase::Setup && !rule.off) {
+        if let Some(series) = &scenario.series {
+            return needs_one(&Text::new(&series[0].name, &series[0].span));
+        }
+        let needs_fight =
+            |rule: &&Rule| !rule.off && !matches!(rule.on, Phase::Setup | Phase::Before(_) | Phase::After(_));
+        if let Some(rule) = scenario.rules.iter().find(needs_fight) {
             return needs_one(&rule.name);
         }
         if let Some(measure) = scenario.measures.iter().find(|measure| measure.at_end) {
             return needs_one(&measure.name);
         }
         if scenario.measures.is_empty() {
-            return Err(root
-                .span
-                .error("the scenario has nothing to work out")
-                .hint("add a `[duel]` or a `[[measure]]`"));
+            return Err(whole.error("the scenario has nothing to work out").hint("add a `[duel]` or a `[[measure]]`"));
         }
     }
-    Ok(scenario)
+    Ok(())
 }
 
 fn each<T, C: FromIterator<T> + Default>(
@@ -244,6 +273,7 @@ fn duel(item: &Item) -> Result<Duel> {
         test_out: section.optional("test_out", test_out)?,
         number: section.optional("number", Item::formula)?,
         focus: section.optional("focus", Item::formula)?,
+        arrives: section.optional("arrives", Item::formula)?,
     })
 }
 
@@ -292,17 +322,12 @@ fn a_move(name: &str, item: &Item) -> Result<Move> {
     })
 }
 
-fn rule(item: &Item) -> Result<Rule> {
+fn rule(item: &Item, moves: &[Move]) -> Result<Rule> {
     let section = Section::open(item, "a rule", keys::RULE)?;
-    let on = section.optional("on", |item| one_of(item, keys::PHASES))?;
-    let on = on.map_or(Phase::Turn, |at| [Phase::Setup, Phase::Round, Phase::Turn][at]);
+    let on = section.optional("on", |item| events::phase(item, moves))?.unwrap_or(Phase::Turn);
     let options = section.optional("option", choices::options)?.unwrap_or_default();
-    if let Some(option) = options.first().filter(|_| on == Phase::Round) {
-        return Err(option
-            .name
-            .span
-            .error("a `round` rule has no `me`, so nobody could choose this")
-            .hint("make it a `turn` or `setup` rule"));
+    if let Some((option, [message, hint])) = options.first().zip(on.refuses_options()) {
+        return Err(option.name.span.error(message).hint(hint));
     }
     let chooser = |item: &Item| match options[..] {
         [] => Err(item.key.error("this rule has no options to choose from").hint("add a `[[rule.option]]` below it")),
@@ -325,10 +350,19 @@ fn rule(item: &Item) -> Result<Rule> {
 
 fn measure(item: &Item) -> Result<Measure> {
     let section = Section::open(item, "a measure", keys::MEASURE)?;
+    let when = section.optional("when", Item::formula)?;
+    let at_end = section.optional("on", |item| one_of(item, keys::MOMENTS))?.map_or(when.is_some(), |on| on == 1);
+    if let Some(when) = when.as_ref().filter(|_| !at_end) {
+        return Err(when
+            .span
+            .error("`when` picks among finished fights")
+            .hint("write `on = \"end\"`, or use `if` in the value"));
+    }
     Ok(Measure {
         name: section.required("name", name)?,
         script: section.required("value", Item::formula)?,
-        at_end: section.optional("on", |item| one_of(item, keys::MOMENTS))? == Some(1),
+        when,
+        at_end,
         notes: notes(&section)?,
     })
 }

@@ -99,7 +99,16 @@ fn too_long(span: &Span) -> Error {
 }
 
 fn unplaced(name: &str, cells: IndexMap<String, Value>, from_sheet: bool, span: &Span) -> Row {
-    Row { name: one_line(name), size: 0, place: 0, cells, line_up: Vec::new(), from_sheet, span: span.clone() }
+    Row {
+        name: one_line(name),
+        size: 0,
+        place: 0,
+        cells,
+        line_up: Vec::new(),
+        fights: Vec::new(),
+        from_sheet,
+        span: span.clone(),
+    }
 }
 
 fn table_row(name: &str, item: &Item) -> Result<Row> {

@@ -49,6 +49,12 @@ fn describe(shape: &Shape) -> Value {
         Shape::OneOf(words) => {
             json!({ "anyOf": [{ "enum": words }, { "type": "string", "pattern": format!("^{}$", any_of(words)) }] })
         }
+        Shape::Phase => {
+            json!({ "anyOf": [describe(&Shape::OneOf(keys::PHASES)), { "type": "string", "pattern": format!("^{} ", any_of(&["before", "after"])) }] })
+        }
+        Shape::Series => each(
+            json!({ "type": "array", "items": { "type": ["string", "integer"] }, "minItems": 1, "maxItems": limits::FIGHTS }),
+        ),
         Shape::BySide(words) => {
             let one = describe(&Shape::OneOf(words));
             json!({ "anyOf": [one, { "type": "string", "pattern": format!("^{0},{0}$", any_of(words)) }, { "type": "array", "items": one, "minItems": 2, "maxItems": 2 }] })
@@ -63,7 +69,7 @@ fn describe(shape: &Shape) -> Value {
             let members = json!({ "anyOf": [{ "type": ["string", "integer"] }, each(json!({ "type": ["integer", "string"], "minimum": 0 }))] });
             each(json!({ "anyOf": [members, { "type": "array", "items": members }] }))
         }
-        Shape::State => each(json!({ "type": ["string", "integer", "boolean"] })),
+        Shape::State => each(json!({ "type": ["string", "integer", "boolean", "array"] })),
         Shape::Bags => {
             let mut kind = each(describe(&Shape::Whole(-limits::FACE_VALUE, limits::FACE_VALUE)));
             kind["properties"] =

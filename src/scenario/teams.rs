@@ -29,11 +29,20 @@ fn team(name: &str, item: &Item, place: usize) -> Result<Row> {
         return Err(item.key.error("a team needs a name and at least one fighter").hint(FORMS));
     }
     let (name, span) = (one_line(name), item.key.clone());
-    Ok(Row { name, size: place as i64, place, cells: IndexMap::new(), line_up, from_sheet: false, span })
+    Ok(Row {
+        name,
+        size: place as i64,
+        place,
+        cells: IndexMap::new(),
+        line_up,
+        fights: Vec::new(),
+        from_sheet: false,
+        span,
+    })
 }
 
 fn members(entry: &Item) -> Result<Vec<Member>> {
-    let member = |name: Text, count: Option<Text>| Member { name, count, row: 0 };
+    let member = |name: Text, count: Option<Text>| Member { name, count, row: 0, fight: 0 };
     match &entry.content {
         Content::Table(counts) => {
             counts.iter().map(|(row, count)| Ok(member(Text::new(row, &count.key), Some(count.formula()?)))).collect()
@@ -84,12 +93,15 @@ impl Scenario {
 }
 
 impl Row {
-    /// "Knight, Rat × horde".
+    /// "Knight, Rat × horde", with "; then" between the fights of a series.
     pub fn line_up_text(&self) -> String {
         let told = |Member { name, count, .. }: &Member| match count {
             Some(count) => format!("{} × {}", name.value, count.value),
             None => name.value.to_string(),
         };
-        one_line(&self.line_up.iter().map(told).collect::<Vec<_>>().join(", "))
+        let fights = self.line_up.chunk_by(|one, other| one.fight == other.fight);
+        let fights: Vec<String> =
+            fights.map(|members| members.iter().map(told).collect::<Vec<_>>().join(", ")).collect();
+        one_line(&fights.join("; then "))
     }
 }

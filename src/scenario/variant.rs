@@ -50,6 +50,11 @@ pub fn variant_text(original: &Scenario, changed: &Scenario, extends: &str, abou
     for (after, _) in changed.moves.iter().zip(&original.moves).filter(|(after, before)| after.off != before.off) {
         text += &format!("\n[move.{}]\noff = {}\n", key(&after.name.value), after.off);
     }
+    for (after, _) in
+        changed.conditions.iter().zip(&original.conditions).filter(|(after, before)| after.off != before.off)
+    {
+        text += &format!("\n[condition.{}]\noff = {}\n", key(&after.name.value), after.off);
+    }
     if changed.duel.is_some() && changed.play != original.play {
         text += &format!("\n[duel]\nplay = {:?}\n", changed.play.map(|way| way.to_string()));
     }

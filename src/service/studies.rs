@@ -59,6 +59,7 @@ impl Study {
 impl Service {
     /// Opens the scenario without its teams, if the request is about rows.
     pub fn open_for_worth(&self, scenario: Scenario, options: Options, request: &WorthRequest<'_>) -> Result<Job> {
+        let scenario = scenario.without_series();
         let rows = Scenario { teams: None, rivals: None, pairs: None, targets: Vec::new(), ..scenario.clone() };
         let names_rows = request
             .names

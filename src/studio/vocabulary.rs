@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::rules::vocabulary::{BUILT_IN_MEMBERS, BUILT_IN_NAMES, CONTEXTUAL, FUNCTIONS, RESERVED};
 use crate::scenario::Scenario;
-use crate::scenario::keys::{Key, SCENARIO, Shape};
+use crate::scenario::keys::{Key, PHASES, SCENARIO, Shape};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -90,6 +90,7 @@ impl KeyInfo {
             | Shape::Name
             | Shape::Whole(..)
             | Shape::OneOf(_)
+            | Shape::Phase
             | Shape::BySide(_)
             | Shape::Words
             | Shape::Axes => Input::Text,
@@ -99,7 +100,11 @@ impl KeyInfo {
             Shape::Named(_) => Input::List,
             _ => Input::Table,
         };
-        let choices = if let Shape::OneOf(words) | Shape::BySide(words) = shape { *words } else { &[] };
+        let choices = match shape {
+            Shape::OneOf(words) | Shape::BySide(words) => words,
+            Shape::Phase => PHASES,
+            _ => &[],
+        };
         Self { name, about, input, choices }
     }
 }
@@ -126,6 +131,9 @@ impl Word {
         let columns: indexmap::IndexSet<&String> = scenario.rows().flat_map(|row| row.cells.keys()).collect();
         columns.iter().for_each(|column| add(column, WordKind::Member, "A column of the roster.".to_owned()));
         scenario.bags.iter().for_each(|bag| add(&bag.name, WordKind::Member, "A bag of tokens.".to_owned()));
+        scenario.conditions.iter().for_each(|condition| {
+            add(&condition.name.value, WordKind::Member, "A condition, which starts at 0.".to_owned())
+        });
         for table in &scenario.tables {
             add(&table.name, WordKind::Table, format!("A table: {}[row].column", table.name));
         }

@@ -79,7 +79,7 @@ pub fn first_edge(run: &Run, standings: &Standings) -> Option<Finding> {
     run.scenario().duel.as_ref().filter(|duel| !duel.reroll_initiative)?;
     let scores = estimates(standings, |pairing| {
         let duel = Some(&run.outcomes[&pairing])
-            .filter(|outcome| outcome.losses.is_none() && run.scenario().is_mirror(pairing))?
+            .filter(|outcome| outcome.statistics.is_empty() && run.scenario().is_mirror(pairing))?
             .duel
             .as_ref()?;
         let undecided = duel.share(Ending::Draw) + duel.share(Ending::Timeout);

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::diagnostic::{Text, one_line};
 use crate::rules::{Game, gist};
-use crate::scenario::{Entry, Row, Scenario, TestOut};
+use crate::scenario::{Entry, Fade, Row, Scenario, TestOut};
 
 /// The way of playing is recorded as a param, under a name that no real one can have.
 pub const PLAY: &str = "[duel] play";
@@ -70,7 +70,8 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
                 gist(&option.script.value)
             )
         });
-        let own = format!("{}|{}|{}", rule.on.name(), script(rule.when.as_ref()), gist(&rule.script.value));
+        let own =
+            format!("{}|{}|{}", rule.on.name(&scenario.moves), script(rule.when.as_ref()), gist(&rule.script.value));
         part("rule", &rule.name.value, [own].into_iter().chain(options).collect())
     }));
     parts.extend(scenario.has_choices().then(|| Part {
@@ -100,7 +101,7 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
         // What a duel does not use leaves its digest as it is in every baseline.
         let at_timeout = duel.at_timeout.iter().map(|formula| format!("|{}", gist(&formula.value)));
         let test_out = (duel.test_out == Some(TestOut::Rule)).then(|| "|rule".to_owned());
-        let of_teams = [("number", &duel.number), ("focus", &duel.focus)]
+        let of_teams = [("number", &duel.number), ("focus", &duel.focus), ("arrives", &duel.arrives)]
             .into_iter()
             .filter_map(|(key, formula)| Some(format!("|{key}={}", gist(&formula.as_ref()?.value))));
         part("section", "[duel]", [meaning].into_iter().chain(at_timeout).chain(test_out).chain(of_teams).collect())
@@ -108,6 +109,13 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
     parts.extend(scenario.moves.iter().filter(|found| !found.off).map(|found| {
         let takes: Vec<&str> = found.takes.iter().map(|name| &*name.value).collect();
         part("section", &format!("[move.{}]", found.name.value), format!("{takes:?}|{}", gist(&found.script.value)))
+    }));
+    parts.extend(scenario.conditions.iter().filter(|condition| !condition.off).map(|condition| {
+        part(
+            "section",
+            &format!("[condition.{}]", condition.name.value),
+            condition.fades.map_or("", Fade::name).to_owned(),
+        )
     }));
     parts.extend(scenario.tables.iter().map(|table| {
         let mut rows: Vec<String> =

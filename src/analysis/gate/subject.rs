@@ -39,9 +39,15 @@ impl Subject {
         all
     }
 
-    /// Its value, if the outcome has one.
+    /// Its value, if the outcome has one. A measure whose `when` seldom holds could never be sampled closely enough.
     pub fn value(metric: Metric, outcome: &Outcome) -> Option<Estimate> {
-        (metric != Metric::Worth || outcome.worth.is_some()).then(|| metric.of(outcome).as_point())
+        const SELDOM: f64 = 0.01;
+        let has_value = match metric {
+            Metric::Worth => outcome.worth.is_some(),
+            Metric::Measure { index, .. } => outcome.measures[index].share >= SELDOM,
+            _ => true,
+        };
+        has_value.then(|| metric.of(outcome).as_point())
     }
 
     pub fn from_cells(kind: &str, name: &str) -> Option<Self> {

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::forward::Flow;
 use super::solved::Solved;
 use crate::model::Kind;
-use crate::program::{Options, Owner, ROUND};
+use crate::program::{Options, Owner, ROUND, SlotKind};
 
 const MOST_RULES: usize = 4;
 const MOST_FEATURES: usize = 12;
@@ -77,9 +77,13 @@ impl<'a, 'p> Study<'a, 'p> {
         let mut columns: IndexMap<Feature, Vec<i64>> = IndexMap::new();
         let round = Feature { owner: Owner::Field, name: "round".to_owned(), is_truth: false };
         let mut column_of = |slot: usize| {
-            let label = program.labels.get(&slot).filter(|label| !label.is_fraction);
-            let feature =
-                label.map(|label| Feature { owner: label.owner, name: label.name.clone(), is_truth: label.is_truth });
+            let label =
+                program.labels.get(&slot).filter(|label| !matches!(label.kind, SlotKind::Fraction | SlotKind::Fighter));
+            let feature = label.map(|label| Feature {
+                owner: label.owner,
+                name: label.name.clone(),
+                is_truth: label.kind == SlotKind::Truth,
+            });
             feature.or((slot == ROUND).then(|| round.clone())).map(|feature| columns.insert_full(feature, Vec::new()).0)
         };
         let places: Vec<Option<usize>> = (0..program.slots).map(&mut column_of).collect();

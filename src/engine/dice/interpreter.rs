@@ -44,6 +44,7 @@ pub struct Interpreter<'p, O> {
     saved: Vec<i64>,
     /// In this run of the phase, in dice: a step is [`limits::DICE_PER_STEP`] of them.
     work: u64,
+    is_in_run: bool,
     /// All the work of the earlier runs.
     pub past_work: u64,
     pub used_chance: bool,
@@ -75,6 +76,7 @@ impl<'p, O: Observer> Interpreter<'p, O> {
             scratch: Vec::new(),
             saved: Vec::new(),
             work: 0,
+            is_in_run: false,
             past_work: 0,
             used_chance: false,
             memory,
@@ -124,8 +126,12 @@ impl<'p, O: Observer> Interpreter<'p, O> {
                     }
                 }
                 Stmt::Run(body) => {
-                    self.past_work += std::mem::take(&mut self.work) + body.len() as u64;
-                    self.block(body)?;
+                    // A reaction's run is part of the phase that it interrupts, and shares its limit.
+                    let is_nested = std::mem::replace(&mut self.is_in_run, true);
+                    self.past_work += if is_nested { 0 } else { std::mem::take(&mut self.work) } + body.len() as u64;
+                    let ran = self.block(body);
+                    self.is_in_run = is_nested;
+                    ran?;
                 }
                 Stmt::Stop => return Ok(Flow::Stop),
                 Stmt::Fired(rule) => self.fired.insert(*rule),

@@ -3,7 +3,9 @@
 use super::interpreter::Observer;
 use super::roll_trace::{NeededRange, Traces};
 use crate::dice::{Mark, Pool};
-use crate::program::{Decision, Draw, FIRST, Memory, Options, Owner, Program, ROUND, ReplayMarker, Slot, Stmt};
+use crate::program::{
+    Decision, Draw, FIRST, Memory, Options, Owner, Program, ROUND, ReplayMarker, Slot, SlotKind, Stmt,
+};
 
 pub enum Event {
     Round(i64),
@@ -26,7 +28,7 @@ pub enum Event {
     Changed {
         owner: Owner,
         name: String,
-        is_truth: bool,
+        kind: SlotKind,
         /// For a fraction, what `after` is divided by.
         over: Option<i64>,
         before: i64,
@@ -62,6 +64,8 @@ pub struct Recorder<'p> {
     events: Vec<Event>,
     marked: Vec<(Mark, i64)>,
     round: i64,
+    /// Of the earlier fights of a series.
+    past_rounds: i64,
     /// The value last stored. A fraction stores its bottom just before its top.
     latest: i64,
     /// In events, where a large roll counts as many.
@@ -77,6 +81,7 @@ impl<'p> Recorder<'p> {
             events: Vec::new(),
             marked: Vec::new(),
             round: 0,
+            past_rounds: 0,
             latest: 0,
             room,
         }
@@ -111,6 +116,7 @@ impl Observer for Recorder<'_> {
     fn routine(&mut self, memory: &Memory) {
         let round = memory.slots[ROUND];
         if std::mem::replace(&mut self.round, round) != round {
+            let round = round - self.past_rounds;
             self.record(0, || Event::Round(round));
         }
     }
@@ -125,6 +131,9 @@ impl Observer for Recorder<'_> {
                 self.record(order.fighters.count(), || Event::Order(fighters.collect()));
             }
             Stmt::ReplayMarker(replay_marker, who) => {
+                if let ReplayMarker::FightBegins(_) = replay_marker {
+                    self.past_rounds = self.round;
+                }
                 self.record(0, || Event::ReplayMarker(*replay_marker, who.map(|who| who.now(&memory.slots))))
             }
             Stmt::Comparing(comparisons) if let Some((roll, need)) = self.traces.need(comparisons, memory) => {
@@ -177,12 +186,12 @@ impl Observer for Recorder<'_> {
             if label.owner == Owner::Rule && self.room > 1 {
                 self.locals.push((self.events.len(), self.traces.rolls_behind(slot)));
             }
-            let over = label.is_fraction.then_some(self.latest);
+            let over = (label.kind == SlotKind::Fraction).then_some(self.latest);
             self.record(0, || Event::Changed {
                 owner: label.owner,
                 over,
                 name: label.name.clone(),
-                is_truth: label.is_truth,
+                kind: label.kind,
                 before,
                 after,
             });

@@ -8,6 +8,7 @@ mod labels;
 mod lines;
 mod multiples;
 pub mod of_run;
+pub mod of_series;
 pub mod of_sweep;
 pub mod palette;
 mod picture;

@@ -3,6 +3,7 @@
 use super::labels::labels;
 use super::multiples::Multiples;
 use super::palette::Scale;
+use super::picture::WIDTH;
 use super::{Bar, Bars, Cell, Label, Lines, Picture, Series, brief};
 use crate::analysis::Picks;
 use crate::results::{Confidence, Estimate, Matrix, Panels};
@@ -102,13 +103,21 @@ pub fn picks(matrix: &Matrix, picks: &Picks) -> Picture {
 
 /// A bar for each size if the opponent does not matter, a bar for each opponent if the size does not, or else a matrix.
 pub fn measure(panels: &Panels, title: &str) -> Picture {
-    let (matrix, estimates) =
-        (&panels.mean, || panels.matrices().flat_map(Matrix::estimates).map(|(.., estimate)| estimate));
+    let (matrix, estimates) = (&panels.mean, || {
+        panels
+            .matrices()
+            .flat_map(Matrix::estimates)
+            .map(|(.., estimate)| estimate)
+            .filter(|estimate| !estimate.has_no_value())
+    });
+    if estimates().next().is_none() {
+        return Picture::new(WIDTH, title, "Its `when` held in no fight, so it has no value.");
+    }
     let ([sizes, opponents], is_share) = (matrix.shape(), matrix.metric.is_share());
     let confidence = Confidence::verdict(sizes * opponents);
     let same = |one: Estimate, other: Estimate| {
         let [low, high] = one.gap(&other, confidence);
-        low <= 1e-9 && high >= -1e-9
+        low <= 1e-9 && high >= -1e-9 && !other.has_no_value()
     };
     let varies = estimates().any(|estimate| estimate.varies());
     let unit = if is_share {
@@ -151,6 +160,9 @@ pub fn measure(panels: &Panels, title: &str) -> Picture {
         false => (Scale::Rising, [least.value, most.value], [least.to_string(), most.to_string()]),
     };
     let cell = &|estimate: Estimate| {
+        if estimate.has_no_value() {
+            return Cell { place: if scale == Scale::Diverging { 0.5 } else { 0.0 }, text: "–".to_owned() };
+        }
         let text = match (is_certain, is_share) {
             (true, _) => if estimate.value > 0.5 { "yes" } else { "no" }.to_owned(),
             (_, true) => estimate.points(0),

@@ -26,7 +26,10 @@ pub fn curves(sweep: &Sweep) -> Vec<Picture> {
     points.sort_by(|one, other| across(one).total_cmp(&across(other)));
     let chart = |title: &str, up: &str, band: Option<[f64; 2]>, estimates: &dyn Fn(&Point) -> Named| {
         let mut series: indexmap::IndexMap<String, Vec<(f64, Estimate)>> = indexmap::IndexMap::new();
-        let all: Vec<Named> = points.iter().map(|point| estimates(point)).collect();
+        let all: Vec<Named> = points
+            .iter()
+            .map(|point| estimates(point).into_iter().filter(|(_, estimate)| !estimate.has_no_value()).collect())
+            .collect();
         let is_crowded = all.iter().any(|estimates| estimates.len() > Lines::MOST_SERIES);
         for (point, mut estimates) in points.iter().zip(all) {
             if is_crowded && !estimates.is_empty() {
@@ -109,8 +112,7 @@ pub fn maps(sweep: &Sweep) -> Vec<Picture> {
             (1.0, "The mean over the pairings fought.")
         };
         let mean = |point: &Point| {
-            point.run.estimates(metric).map(|(_, estimate)| estimate.value).sum::<f64>()
-                / point.run.outcomes.len() as f64
+            Estimate::mean(point.run.estimates(metric).map(|(_, estimate)| estimate)).map_or(0.0, |mean| mean.value)
         };
         charts.push(estimate_map(sweep, [&measure.name.value, caption], &|point| unit * mean(point)));
     }

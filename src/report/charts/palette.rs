@@ -25,7 +25,7 @@ pub const SERIES: [RGBColor; 8] = [
     RGBColor(0x9A, 0x8F, 0x1E),
 ];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scale {
     /// Orange, through nearly white at a half, to blue.
     Diverging,

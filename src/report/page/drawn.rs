@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::analysis::ReportData;
 use crate::diagnostic::Result;
 use crate::report::Document;
-use crate::report::charts::{Picture, of_run};
+use crate::report::charts::{Picture, of_run, of_series};
 
 pub struct Drawn {
     /// Of its files.
@@ -60,6 +60,7 @@ pub struct RunCharts {
     pub picks: Option<Drawn>,
     pub measures: Vec<Drawn>,
     pub options: Vec<Drawn>,
+    pub series: Vec<Drawn>,
 }
 
 impl RunCharts {
@@ -81,12 +82,17 @@ impl RunCharts {
                 .map(|picks| Drawn::new("picks", of_run::picks(&review.standings[0].rows, picks)))
                 .transpose()?,
             measures: measures.collect::<Result<_>>()?,
+            series: of_series::all(run)
+                .into_iter()
+                .zip(1..)
+                .map(|(picture, number)| Drawn::new(format!("series-{number}"), picture))
+                .collect::<Result<_>>()?,
             options: if run.outcomes.len() > 1 { options.collect::<Result<_>>()? } else { Vec::new() },
         })
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Drawn> {
-        self.duels.iter().chain(&self.picks).chain(&self.measures).chain(&self.options)
+        self.duels.iter().chain(&self.picks).chain(&self.measures).chain(&self.options).chain(&self.series)
     }
 }
 

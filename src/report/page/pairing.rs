@@ -11,19 +11,19 @@ use crate::analysis::ReportData;
 use crate::analysis::findings::Fact;
 use crate::diagnostic::Result;
 use crate::engine::{Replay, ReplayFilter, Summary};
-use crate::eval::Losses;
-use crate::program::Ending;
+
+use crate::program::{Ending, Statistic};
 use crate::report::Request;
 use crate::report::views::replay;
 use crate::report::wording::short;
-use crate::report::wording::{fighter_names, story};
+use crate::report::wording::{fighter_names, sides, story};
 use crate::results::{Estimate, Metric, Run};
 use crate::scenario::Pairing;
 
 /// All the panels of a page stay within this.
 pub const MOST_BYTES: usize = 240_000;
 const MOST_MEASURES: usize = 24;
-const MOST_FALLERS: usize = 8;
+
 /// A longer fight is left to the command, since half of one would mislead.
 const LONGEST_STORY: usize = 24_000;
 
@@ -95,20 +95,15 @@ pub(super) fn panel(
         histogram(&format!("Rounds: {} on average", Metric::MeanRounds.of(outcome)), &duel.rounds)
             .into_iter()
             .collect();
-    let (mut estimates, mut first_losses, line_ups) = (Vec::new(), Vec::new(), run.game.line_ups(pairing)?);
-    for ((side, team), losses) in
-        [&a, &b].into_iter().enumerate().zip(outcome.losses.iter().flat_map(|losses| &losses[..]))
-    {
+    let (mut estimates, mut remarks, line_ups) = (Vec::new(), Vec::new(), run.game.line_ups(pairing)?);
+    for (side, team) in [&a, &b].into_iter().enumerate() {
         let name = if a == b { format!("side {}", ["a", "b"][side]) } else { team.clone() };
-        let (mean, fighters) = (Estimate::of(&losses.survivors, false), losses.fighters);
-        histograms.extend(
-            histogram(&format!("Survivors of {name}: {mean} of {fighters} on average"), &losses.survivors)
-                .filter(|_| fighters > 1),
-        );
-        first_losses.extend(
-            first_to_fall(losses, line_ups.rows(side).into_iter().map(|row| scenario.row(row).label()))
-                .map(|told| [name, told]),
-        );
+        let fighters = line_ups.sides[side].count();
+        if let Some(survivors) = outcome.statistic(Statistic::Survivors(side)).filter(|_| fighters > 1) {
+            let mean = Estimate::of(survivors, false);
+            histograms.extend(histogram(&format!("Survivors of {name}: {mean} of {fighters} on average"), survivors));
+        }
+        remarks.extend(sides::remarks(outcome, side, &name, &line_ups, scenario));
     }
     for (index, measure) in scenario.measures.iter().enumerate().take(MOST_MEASURES) {
         let (name, estimate, summary) =
@@ -142,7 +137,7 @@ pub(super) fn panel(
         "shares": shares.collect::<Value>(),
         "histograms": histograms,
         "figures": estimates,
-        "first_losses": first_losses,
+        "remarks": remarks,
         "story": told.filter(|told| told.len() <= LONGEST_STORY),
         "reverse": reverse,
         "command": command,
@@ -151,17 +146,6 @@ pub(super) fn panel(
         "a": a,
     });
     render("pairing.html", &values)
-}
-
-/// "Healer 52%, Knight 21%, nobody 27%".
-fn first_to_fall(losses: &Losses, rows: impl Iterator<Item = String>) -> Option<String> {
-    let mut shares: Vec<(String, f64)> = rows.zip(losses.first.iter().copied()).collect();
-    shares.sort_by(|one, other| other.1.total_cmp(&one.1));
-    let unharmed = 1.0 - shares.iter().map(|(_, share)| share).sum::<f64>();
-    shares.first()?;
-    let all = shares.into_iter().take(MOST_FALLERS).chain([("nobody".to_owned(), unharmed)]);
-    let told = all.filter(|(_, share)| *share >= 0.005).map(|(name, share)| format!("{name} {:.0}%", 100.0 * share));
-    Some(told.collect::<Vec<_>>().join(", "))
 }
 
 fn histogram(title: &str, summary: &Summary) -> Option<Value> {

@@ -57,6 +57,7 @@ pub fn report(report_data: &ReportData, charts: &RunCharts, tables: &SmallTables
             "panels": panels.iter().filter(|_| table.is_some()).map(|(_, html)| html.as_str()).collect::<Value>(),
             "panel_cap": (panels.len() < run.outcomes.len()).then_some([pairing::MOST_BYTES / 1000, panels.len()]),
             "ladder": charts.duels.iter().skip(1).map(Drawn::for_page).collect::<Value>(),
+            "series": charts.series.iter().map(Drawn::for_page).collect::<Value>(),
             "picks": picks.collect::<Value>(),
             "picks_chart": charts.picks.as_ref().map(Drawn::for_page),
             "options": wording::options_summary(run),

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::diagnostic::plural;
 use crate::report::document::fitted;
 use crate::rules::Game;
-use crate::scenario::{Notes, Row, RuleOption, Scenario, TestOut};
+use crate::scenario::{Condition, Fade, Notes, Phase, Row, RuleOption, Scenario, TestOut};
 
 pub const MOST_LISTED: usize = 200;
 const LONGEST_SCRIPT: usize = 2_000;
@@ -22,6 +22,11 @@ pub fn assumptions(scenario: &Scenario) -> Vec<[String; 2]> {
         scenario.rules.iter().filter(|rule| !rule.off).map(|rule| (named("rule", &rule.name.value), &rule.notes));
     let moves =
         scenario.moves.iter().filter(|found| !found.off).map(|found| (named("move", &found.name.value), &found.notes));
+    let conditions = scenario
+        .conditions
+        .iter()
+        .filter(|condition| !condition.off)
+        .map(|condition| (named("condition", &condition.name.value), &condition.notes));
     let measures = scenario.measures.iter().map(|measure| (named("measure", &measure.name.value), &measure.notes));
     let targets = scenario.targets.iter().map(|target| (named("target", &target.name.value), &target.notes));
     let options = scenario.options().into_iter().map(|(rule, option)| {
@@ -31,6 +36,7 @@ pub fn assumptions(scenario: &Scenario) -> Vec<[String; 2]> {
         .chain(rules)
         .chain(options)
         .chain(moves)
+        .chain(conditions)
         .chain(measures)
         .chain(targets)
         .filter_map(|(what, notes): (String, &Notes)| Some([notes.assumed.as_ref()?.to_string(), what]))
@@ -89,10 +95,24 @@ pub fn duel_text(scenario: &Scenario) -> Vec<[String; 2]> {
     let teams = scenario.teams.iter().chain(&scenario.rivals).flatten().take(MOST_LISTED);
     let teams: Vec<String> = teams.map(|team| format!("{}: {}", team.name, team.line_up_text())).collect();
     facts.push(["The teams are".to_owned(), clipped(&teams.join("\n"))]);
+    let series = scenario.series.iter().flatten().take(MOST_LISTED).map(|series| {
+        format!(
+            "{}: {}",
+            series.name,
+            series.fights.iter().map(|rival| &*rival.value).collect::<Vec<_>>().join(", then ")
+        )
+    });
+    facts.push(["The series are".to_owned(), clipped(&series.collect::<Vec<_>>().join("\n"))]);
+    facts.push([
+        "The conditions are".to_owned(),
+        clipped(&scenario.conditions.iter().map(condition).collect::<Vec<_>>().join("\n")),
+    ]);
     if let Some(duel) = &scenario.duel {
-        for (what, formula) in
-            [("The number on each side is", &duel.number), ("Each fighter picks its foe by", &duel.focus)]
-        {
+        for (what, formula) in [
+            ("The number on each side is", &duel.number),
+            ("Each fighter picks its foe by", &duel.focus),
+            ("Each fighter joins in round", &duel.arrives),
+        ] {
             facts.extend(formula.iter().map(|formula| [what.to_owned(), clipped(&formula.value)]));
         }
         let timing = if duel.simultaneous { "at the end of a round" } else { "as soon as" };
@@ -142,6 +162,34 @@ fn option(option: &RuleOption) -> Value {
     })
 }
 
+fn timing(phase: Phase, scenario: &Scenario) -> String {
+    match phase {
+        Phase::Setup => "in setup",
+        Phase::Round => "each round",
+        Phase::TurnStart => "as each turn starts",
+        Phase::Turn => "each turn",
+        Phase::TurnEnd => "as each turn ends",
+        Phase::RoundEnd => "as each round ends",
+        Phase::Fall => "when a fighter would fall",
+        Phase::Rest => "between two fights",
+        Phase::Before(_) | Phase::After(_) => return phase.name(&scenario.moves),
+    }
+    .to_owned()
+}
+
+fn condition(Condition { name, fades, off, notes }: &Condition) -> String {
+    let fading = match fades {
+        _ if *off => "switched off",
+        None => "never fades",
+        Some(Fade::TurnStart) => "drops by 1 as its bearer's turn starts",
+        Some(Fade::TurnEnd) => "drops by 1 as its bearer's turn ends",
+        Some(Fade::RoundEnd) => "drops by 1 as each round ends",
+        Some(Fade::SourceStart) => "drops by 1 as the turn of whoever set it starts",
+        Some(Fade::SourceEnd) => "drops by 1 as the turn of whoever set it ends",
+    };
+    format!("{}: {fading}. {}", name.value, notes.about.as_deref().unwrap_or("")).trim_end().to_owned()
+}
+
 pub fn rules(scenario: &Scenario) -> Value {
     let rules = scenario.rules.iter().take(MOST_LISTED).map(|rule| {
         let when = rule.when.as_ref().map(|when| clipped(&when.value));
@@ -153,7 +201,7 @@ pub fn rules(scenario: &Scenario) -> Value {
         json!({
             "name": &*rule.name.value,
             "about": rule.notes.about.as_deref(),
-            "on": rule.on.name(),
+            "on": timing(rule.on, scenario),
             "when": when,
             "script": script,
             "off": rule.off,
@@ -165,7 +213,7 @@ pub fn rules(scenario: &Scenario) -> Value {
         json!({
             "name": format!("{}(me, foe{takes})", found.name.value),
             "about": found.notes.about.as_deref(),
-            "on": "move",
+            "on": "a move",
             "script": clipped(&found.script.value),
             "off": found.off,
             "options": [],

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::Result;
 use crate::dice::{Mark, Pool};
 use crate::engine::{Decided, Event, NeededRange, Replay};
-use crate::program::{LineUps, Owner, ReplayMarker};
+use crate::program::{LineUps, Owner, ReplayMarker, SlotKind};
 use crate::report::wording::short;
-use crate::report::wording::{fighter_names, needed_range, result};
+use crate::report::wording::{condition_change, fight_heading, fighter_names, needed_range, result, stored_name};
 use crate::results::{Frame, texts};
 use crate::rules::Game;
 use crate::scenario::{Pairing, Scenario};
@@ -21,6 +21,7 @@ pub fn lines(replay: &Replay, game: &Game, pairing: Pairing) -> Result<Vec<Strin
     let (scenario, line_ups) = (&game.scenario, game.line_ups(pairing)?);
     let mut narrator = Narrator {
         scenario,
+        pairing,
         names: fighter_names(&line_ups, scenario),
         line_ups,
         lines: vec!["Setup".to_owned()],
@@ -50,14 +51,25 @@ enum Subject {
     },
     Initiative(Option<usize>),
     Focus,
+    Fading,
     /// What `at_timeout` gives each side.
     TargetStatus,
     /// Dice of `out`, or of nothing with a name.
     Other,
 }
 
+/// A move or a reaction that is under way.
+struct Call {
+    name: String,
+    /// The clause at which it starts.
+    start: usize,
+    /// Of a reaction.
+    has_fired: Option<bool>,
+}
+
 struct Narrator<'a> {
     scenario: &'a Scenario,
+    pairing: Pairing,
     /// By fighter.
     names: Vec<String>,
     line_ups: LineUps,
@@ -67,8 +79,8 @@ struct Narrator<'a> {
     clauses: Vec<String>,
     /// The place among the events of the roll that was last told.
     latest_roll: Option<usize>,
-    /// The moves under way, each with the clause at which it starts.
-    moves: Vec<(String, usize)>,
+    /// Innermost last.
+    moves: Vec<Call>,
     /// The line that tells how each fighter starts.
     starts: FxHashMap<Owner, usize>,
 }
@@ -99,6 +111,7 @@ impl Narrator<'_> {
             Subject::Start(_) => "The field".to_owned(),
             Subject::Initiative(side) => format!("Initiative{}", for_side(side)),
             Subject::Focus => "Focus".to_owned(),
+            Subject::Fading => "Fading".to_owned(),
             Subject::TargetStatus => "Standing".to_owned(),
             Subject::Rule { .. } | Subject::Other => "Test for out".to_owned(),
         };
@@ -114,10 +127,30 @@ impl Narrator<'_> {
                 self.subject = Subject::TargetStatus;
             }
             Event::ReplayMarker(ReplayMarker::Move(index), who) => {
-                self.moves.push((
-                    format!("{} by {}", self.scenario.moves[*index].name.value, self.name(*who)),
-                    self.clauses.len(),
-                ));
+                let name = format!("{} by {}", self.scenario.moves[*index].name.value, self.name(*who));
+                self.moves.push(Call { name, start: self.clauses.len(), has_fired: None });
+            }
+            Event::ReplayMarker(ReplayMarker::Reaction(rule), _) => {
+                let name = format!("reaction “{}”", self.scenario.rules[*rule].name.value);
+                self.moves.push(Call { name, start: self.clauses.len(), has_fired: Some(false) });
+            }
+            Event::ReplayMarker(ReplayMarker::Fading, _) => {
+                if !matches!(self.subject, Subject::Fading) {
+                    self.end_line(Subject::Fading)
+                }
+            }
+            Event::ReplayMarker(ReplayMarker::StandsUp, who) => self.remark(format!("{} stands up.", self.name(*who))),
+            Event::ReplayMarker(ReplayMarker::Arrives, who) if matches!(self.subject, Subject::Rule { .. }) => {
+                self.clauses.push(format!("{} arrives", self.name(*who)))
+            }
+            Event::ReplayMarker(ReplayMarker::Arrives, who) => self.remark(format!("{} arrives.", self.name(*who))),
+            Event::ReplayMarker(ReplayMarker::FightWon(fight), _) => {
+                self.heading(format!("Fight {} is won.", fight + 1), 2)
+            }
+            Event::ReplayMarker(ReplayMarker::FightBegins(fight), _) => {
+                self.heading(fight_heading(*fight, self.scenario, self.pairing), 2);
+                self.starts.clear();
+                self.subject = Subject::Start(None);
             }
             Event::ReplayMarker(ReplayMarker::MoveEnds, _) => self.end_move(),
             Event::Needed(roll, need) => self.needed(*roll, &events[*roll], *need),
@@ -141,6 +174,9 @@ impl Narrator<'_> {
             }
             Event::ReplayMarker(ReplayMarker::Initiative, side) => self.end_line(Subject::Initiative(*side)),
             Event::ReplayMarker(ReplayMarker::TestingOut | ReplayMarker::Order(_), _) => self.end_line(Subject::Other),
+            Event::Fired if let Some(Call { has_fired: Some(has_fired), .. }) = self.moves.last_mut() => {
+                *has_fired = true
+            }
             Event::Fired => {
                 if let Subject::Rule { fired, .. } = &mut self.subject {
                     *fired = true;
@@ -148,10 +184,11 @@ impl Narrator<'_> {
             }
             Event::Stopped if matches!(self.subject, Subject::Other) => {}
             Event::Stopped => {
-                while !self.moves.is_empty() {
+                while self.moves.last().is_some_and(|call| call.has_fired.is_none()) {
                     self.end_move();
                 }
                 self.clauses.push("stop".to_owned());
+                self.end_move();
             }
             Event::Rolled { .. } if matches!(self.subject, Subject::Initiative(None)) => {
                 self.clauses.push("a tie, so a coin is tossed".to_owned())
@@ -171,13 +208,22 @@ impl Narrator<'_> {
                     .collect();
                 self.clauses.push(format!("{} draws [{}] from {}", self.names[*fighter], tokens.join(", "), bag.name));
             }
-            Event::Changed { owner, name, is_truth, over, before, after } => {
-                let [before, after] = [before, after].map(|value| {
-                    if *is_truth {
-                        (*value != 0).to_string()
-                    } else {
-                        over.map_or(value.to_string(), |over| short(*value as f64 / over as f64))
-                    }
+            Event::Changed { kind: SlotKind::Condition, .. } if matches!(self.subject, Subject::Start(_)) => {}
+            &Event::Changed {
+                owner: Owner::Fighter(bearer),
+                kind: SlotKind::Condition,
+                ref name,
+                before,
+                after,
+                ..
+            } if let Some(change) = condition_change(name, before, after) => {
+                self.clauses.push(format!("{} {change}", self.names[bearer]))
+            }
+            Event::Changed { owner, name, kind, over, before, after } => {
+                let [before, after] = [*before, *after].map(|value| match kind {
+                    SlotKind::Truth => (value != 0).to_string(),
+                    SlotKind::Fighter => stored_name(&self.names, value).to_owned(),
+                    _ => over.map_or(value.to_string(), |over| short(value as f64 / over as f64)),
                 });
                 self.changed(*owner, name, &before, &after);
             }
@@ -193,8 +239,13 @@ impl Narrator<'_> {
 
     /// Gathers what the innermost move did under its name. One that only works a number out is not told.
     fn end_move(&mut self) {
-        let Some((name, start)) = self.moves.pop() else { return };
-        let done = self.clauses.split_off(start.min(self.clauses.len()));
+        let Some(Call { name, start, has_fired }) = self.moves.pop() else { return };
+        let mut done = self.clauses.split_off(start.min(self.clauses.len()));
+        match (has_fired, done.is_empty()) {
+            (Some(true), true) => done.push("fires".to_owned()),
+            (Some(false), false) => done.push("does not fire".to_owned()),
+            _ => {}
+        }
         self.clauses.extend((!done.is_empty()).then(|| format!("{name} ({})", done.join("; "))));
     }
 

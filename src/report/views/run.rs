@@ -86,12 +86,14 @@ fn tell_findings(document: &mut Document, review: &Review, sensitivity: &Sensiti
 }
 
 fn measure_row(run: &Run, index: usize) -> Vec<crate::report::document::Toned> {
-    let estimates = || run.estimates(Metric::measure(&run.game, index)).map(|(_, estimate)| estimate);
+    let estimates = || {
+        run.estimates(Metric::measure(&run.game, index))
+            .map(|(_, estimate)| estimate)
+            .filter(|estimate| !estimate.has_no_value())
+    };
     let by_value = |one: &Estimate, other: &Estimate| one.value.total_cmp(&other.value);
     let ends = [estimates().min_by(by_value), estimates().max_by(by_value)]
-        .into_iter()
-        .flatten()
-        .map(|estimate| estimate.to_string().into());
+        .map(|end| end.map_or("no value".to_owned(), |estimate| estimate.to_string()).into());
     [run.scenario().measures[index].name.value.to_string().into()].into_iter().chain(ends).collect()
 }
 

@@ -1,8 +1,8 @@
-//! What each fighter of a pairing is called.
+//! What each fighter of a pairing is called, and the words that both tellings of a fight share.
 
 use super::claims::capitalised;
 use crate::program::LineUps;
-use crate::scenario::Scenario;
+use crate::scenario::{Pairing, Scenario};
 
 /// By fighter: "Goblin 3" where a side has several, with the side in brackets where both have the row.
 pub fn fighter_names(line_ups: &LineUps, scenario: &Scenario) -> Vec<String> {
@@ -20,4 +20,24 @@ pub fn fighter_names(line_ups: &LineUps, scenario: &Scenario) -> Vec<String> {
         if alike(&rows[1 - side]) > 0 { format!("{name} ({})", ["a", "b"][side]) } else { name }
     };
     (0..2).flat_map(|side| (0..rows[side].len()).map(move |at| name(side, at))).collect()
+}
+
+/// "Fight 2: Ambush".
+pub fn fight_heading(fight: usize, scenario: &Scenario, pairing: Pairing) -> String {
+    format!("Fight {}: {}", fight + 1, scenario.pairing(pairing)[1].fights[fight].value)
+}
+
+/// Of a slot that holds a fighter.
+pub fn stored_name(names: &[String], number: i64) -> &str {
+    usize::try_from(number).map_or("nobody", |fighter| &names[fighter])
+}
+
+/// "gains frightened 2" or "loses frightened", if it has just come or gone.
+pub fn condition_change(name: &str, before: i64, after: i64) -> Option<String> {
+    match (before, after) {
+        (..=0, 1) => Some(format!("gains {name}")),
+        (..=0, 2..) => Some(format!("gains {name} {after}")),
+        (1.., ..=0) => Some(format!("loses {name}")),
+        _ => None,
+    }
 }

@@ -103,7 +103,7 @@ pub fn edit(edit: &Edit, scenario: &Scenario) -> String {
     match edit {
         Edit::Param(name, value) => format!("{name} at {value}, not {}", scenario.params[name].value),
         Edit::Column(name, value) => format!("{name} at {value} for all"),
-        Edit::Rule(_) | Edit::Option(_) => edit.describe(),
+        Edit::Rule(_) | Edit::Condition(_) | Edit::Option(_) => edit.describe(),
     }
 }
 

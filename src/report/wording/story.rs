@@ -5,11 +5,11 @@
 use rustc_hash::FxHashSet;
 
 use super::duels::{needed_range, result};
-use super::fighters::fighter_names;
+use super::fighters::{condition_change, fight_heading, fighter_names, stored_name};
 use super::numbers::short;
 use crate::diagnostic::{Result, listed};
 use crate::engine::{Event, Replay};
-use crate::program::{Owner, ReplayMarker};
+use crate::program::{Owner, ReplayMarker, SlotKind};
 use crate::rules::Game;
 use crate::scenario::{Pairing, Scenario};
 
@@ -20,7 +20,7 @@ pub fn story(replay: &Replay, game: &Game, pairing: Pairing) -> Result<Option<St
     }
     let scenario = &game.scenario;
     let names = fighter_names(&game.line_ups(pairing)?, scenario);
-    let mut narrator = Narrator { scenario, names, events: &replay.events, told: Told::default() };
+    let mut narrator = Narrator { scenario, pairing, names, events: &replay.events, told: Told::default() };
     replay.events.iter().for_each(|event| narrator.tell(event));
     narrator.end_turn();
     Ok(Some(narrator.told.text + &result(replay, scenario, pairing)))
@@ -28,6 +28,7 @@ pub fn story(replay: &Replay, game: &Game, pairing: Pairing) -> Result<Option<St
 
 struct Narrator<'a> {
     scenario: &'a Scenario,
+    pairing: Pairing,
     names: Vec<String>,
     events: &'a [Event],
     told: Told<'a>,
@@ -44,8 +45,17 @@ struct Told<'a> {
     /// The rule that is running, and what it has done.
     rule: Option<usize>,
     clauses: Vec<String>,
+    /// The moves and reactions under way, innermost last.
+    calls: Vec<Call>,
     /// State whose value the reader has been given.
     known: FxHashSet<(Owner, &'a str)>,
+}
+
+enum Call {
+    /// With its `me`.
+    Move(Option<usize>),
+    /// With the clause at which it starts.
+    Reaction { rule: usize, start: usize },
 }
 
 impl<'a> Narrator<'a> {
@@ -64,12 +74,39 @@ impl<'a> Narrator<'a> {
                 self.end_rule();
                 self.told.rule = Some(*rule);
             }
-            Event::ReplayMarker(ReplayMarker::Falls, Some(fighter)) => {
-                self.end_rule();
-                self.told.sentences.push(format!("{} falls.", self.names[*fighter]));
+            Event::ReplayMarker(ReplayMarker::Falls, Some(fighter)) => self.remark(*fighter, "falls"),
+            Event::ReplayMarker(ReplayMarker::StandsUp, Some(fighter)) => self.remark(*fighter, "stands up"),
+            Event::ReplayMarker(ReplayMarker::Arrives, Some(fighter)) if self.told.rule.is_none() => {
+                self.remark(*fighter, "arrives")
             }
+            &Event::Changed {
+                owner: Owner::Fighter(bearer),
+                kind: SlotKind::Condition,
+                ref name,
+                before,
+                after,
+                ..
+            } if self.told.has_begun && self.told.rule.is_none() => {
+                condition_change(&in_words(name), before, after).inspect(|change| self.remark(bearer, change));
+            }
+            Event::ReplayMarker(ReplayMarker::FightWon(_), _) => self.end_turn(),
+            Event::ReplayMarker(ReplayMarker::FightBegins(fight), _) => {
+                self.end_turn();
+                self.told.has_begun = false;
+                self.told.text += &(fight_heading(*fight, self.scenario, self.pairing) + "\n");
+            }
+            Event::ReplayMarker(ReplayMarker::Move(_), me) => self.told.calls.push(Call::Move(*me)),
+            Event::ReplayMarker(ReplayMarker::Reaction(rule), _) => {
+                self.told.calls.push(Call::Reaction { rule: *rule, start: self.told.clauses.len() })
+            }
+            Event::ReplayMarker(ReplayMarker::MoveEnds, _) => self.end_call(),
+            Event::Stopped => self.stop(),
             Event::ReplayMarker(
-                ReplayMarker::Initiative | ReplayMarker::TestingOut | ReplayMarker::Order(_) | ReplayMarker::TimeIsUp,
+                ReplayMarker::Fading
+                | ReplayMarker::Initiative
+                | ReplayMarker::TestingOut
+                | ReplayMarker::Order(_)
+                | ReplayMarker::TimeIsUp,
                 _,
             ) => self.end_rule(),
             Event::Decided(decided) if decided.allowed.count() > 1 => {
@@ -78,11 +115,39 @@ impl<'a> Narrator<'a> {
             }
             // How the fighters are made ready is the same in every duel, or shows in what follows.
             _ if !self.told.has_begun || self.told.rule.is_none() => {}
-            Event::Stopped => self.told.stopped_at = self.told.rule,
+
             _ => {
                 let clause = self.clause(event);
                 self.told.clauses.extend(clause);
             }
+        }
+    }
+
+    fn remark(&mut self, fighter: usize, deed: &str) {
+        self.end_rule();
+        self.told.sentences.push(format!("{} {deed}.", self.names[fighter]));
+    }
+
+    fn end_call(&mut self) {
+        let Some(Call::Reaction { rule, start }) = self.told.calls.pop() else { return };
+        let done = self.told.clauses.split_off(start.min(self.told.clauses.len()));
+        self.told.clauses.extend(
+            (!done.is_empty())
+                .then(|| format!("in reaction, {} ({})", self.scenario.rules[rule].name.value, done.join("; "))),
+        );
+    }
+
+    /// It ends the innermost reaction, or else the phase.
+    fn stop(&mut self) {
+        while self.told.calls.pop_if(|call| matches!(call, Call::Move(_))).is_some() {}
+        if self.told.calls.is_empty() { self.told.stopped_at = self.told.rule } else { self.end_call() }
+    }
+
+    /// A name and a space, where the dice are not those of the fighter whose turn it is.
+    fn roller(&self) -> String {
+        match self.told.calls.last() {
+            Some(&Call::Move(Some(me))) if Some(me) != self.told.actor => format!("{} ", self.names[me]),
+            _ => String::new(),
         }
     }
 
@@ -94,7 +159,7 @@ impl<'a> Narrator<'a> {
             Event::Changed { name, .. } if name.contains('.') => return None,
             Event::Needed(roll, need) if let Event::Rolled { kept, .. } = &self.events[*roll] => {
                 let (total, but) = (kept.iter().sum::<i64>(), if need.is_met { "needing" } else { "but needs" });
-                format!("rolls {total}, {but} {}", needed_range(*need)?)
+                format!("{}rolls {total}, {but} {}", self.roller(), needed_range(*need)?)
             }
             Event::Chanced { odds: [ways, of], came_up } => {
                 let percent = short(100.0 * *ways as f64 / *of as f64);
@@ -110,25 +175,32 @@ impl<'a> Narrator<'a> {
                     if tokens.is_empty() { "nothing".to_owned() } else { listed(&tokens, 8) }
                 )
             }
-            Event::Changed { owner, name, is_truth, over, before, after }
-                if *owner != Owner::Rule && before != after =>
-            {
+            Event::ReplayMarker(ReplayMarker::Arrives, Some(fighter)) => format!("{} arrives", self.names[*fighter]),
+            &Event::Changed {
+                owner: Owner::Fighter(bearer),
+                kind: SlotKind::Condition,
+                ref name,
+                before,
+                after,
+                ..
+            } if let Some(change) = condition_change(&in_words(name), before, after) => self.subject(bearer) + &change,
+            Event::Changed { owner, name, kind, over, before, after } if *owner != Owner::Rule && before != after => {
                 let amount = |value: i64| over.map_or(value.to_string(), |over| short(value as f64 / over as f64));
                 let is_new = self.told.known.insert((*owner, name));
                 let (name, way) = (in_words(name), if after < before { "falls" } else { "rises" });
                 let from = if is_new { format!(" from {}", amount(*before)) } else { String::new() };
-                match (*owner, is_truth) {
-                    (Owner::Fighter(fighter), true) => {
+                let whose = match *owner {
+                    Owner::Fighter(fighter) if Some(fighter) == self.told.actor => "its ".to_owned(),
+                    Owner::Fighter(fighter) => format!("{}’s ", self.names[fighter]),
+                    _ => String::new(),
+                };
+                match (*owner, kind) {
+                    (Owner::Fighter(fighter), SlotKind::Truth) => {
                         format!("{}is {} {name}", self.subject(fighter), if *after == 0 { "no longer" } else { "now" })
                     }
-                    (_, true) => format!("{name} {}", if *after == 0 { "ends" } else { "begins" }),
-                    (Owner::Fighter(fighter), _) if Some(fighter) == self.told.actor => {
-                        format!("its {name} {way}{from} to {}", amount(*after))
-                    }
-                    (Owner::Fighter(fighter), _) => {
-                        format!("{}’s {name} {way}{from} to {}", self.names[fighter], amount(*after))
-                    }
-                    _ => format!("{name} {way}{from} to {}", amount(*after)),
+                    (_, SlotKind::Truth) => format!("{name} {}", if *after == 0 { "ends" } else { "begins" }),
+                    (_, SlotKind::Fighter) => format!("{whose}“{name}” is now {}", stored_name(&self.names, *after)),
+                    _ => format!("{whose}{name} {way}{from} to {}", amount(*after)),
                 }
             }
             _ => return None,

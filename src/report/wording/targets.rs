@@ -50,6 +50,9 @@ pub fn summary(target: &JudgedTarget, scenario: &Scenario) -> String {
         TargetStatus::Missed if worst.is_stalemate() && resolved.metric == Metric::Worth => {
             format!("{} has no worth, since its fights time out", worst.name(scenario))
         }
+        TargetStatus::Missed if worst.estimate.has_no_value() => {
+            format!("its `when` holds in no fight of {}", worst.name(scenario))
+        }
         TargetStatus::Missed if worst.is_stalemate() => format!(
             "in {stalemates} of {all}, most fights are draws or timeouts ({} for {}), which meets it only with `allow_draws = true`",
             worst.no_winner,
@@ -95,6 +98,9 @@ pub fn summary(target: &JudgedTarget, scenario: &Scenario) -> String {
 /// "“Healthy” by 5.9 in “Health left”": how far the worst case lies outside the band, in the target's own unit.
 pub fn shortfall(target: &JudgedTarget) -> String {
     let (resolved, worst) = (&target.resolved, target.worst());
+    if worst.estimate.has_no_value() && resolved.metric != Metric::Worth {
+        return format!("“{}”, since its measure has no value", resolved.name);
+    }
     if worst.is_stalemate() {
         return format!("“{}”, since nobody wins {} of the fights", resolved.name, worst.no_winner);
     }

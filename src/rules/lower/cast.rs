@@ -1,17 +1,21 @@
 //! Who `me`, `foe` and a loop's fighter are, as far as is certain before the fight.
 
-use super::lowering::{Lowering, compared};
+use super::lowering::{Lowering, compared, holds};
 use super::value::{Fighter, ONE, Val};
 use crate::diagnostic::{Result, Span};
 use crate::dice::Comparison;
-use crate::program::{Expr, Fighters, Somebody};
-use crate::rules::resolve::{Cast, Form, FormulaId, Term, Who};
+use crate::program::{Expr, Fighters, NOBODY, Somebody, Stmt};
+use crate::rules::resolve::{Cast, Form, FormulaId, Term, Who, WithStored};
 
 impl<'g> Lowering<'g> {
     pub fn fighter(&self, who: Who) -> Fighter {
         match who {
             Who::Me => self.cast[0],
             Who::Foe => self.cast[1],
+            Who::First(1) if let Some(series) = self.series => {
+                let among = self.program.line_ups.sides[1];
+                Fighter { who: Somebody::In(series.first_rival), among, may_have_fallen: true }.narrowed(among)
+            }
             Who::First(side) => Fighter::first_of(self.program.line_ups.sides[side]),
             Who::Local(local) => self.loop_fighters[&local],
         }
@@ -59,6 +63,47 @@ impl<'g> Lowering<'g> {
         })
     }
 
+    /// Lowers some statements once for each side. It emits nothing if neither has any.
+    pub fn by_side(
+        &mut self,
+        fighter: Fighter,
+        span: &Span,
+        lower: impl Fn(&mut Self, usize, Fighter) -> Result<()>,
+    ) -> Result<()> {
+        let sides = self.program.line_ups.sides;
+        self.by_cases(fighter, &sides, span, |this, side, fighter| lower(this, side, fighter).map(|()| Val::Nothing))?;
+        self.out.pop_if(|last| matches!(last, Stmt::Choose(arms) if arms.iter().all(|arm| arm.body.is_empty())));
+        Ok(())
+    }
+
+    pub fn with_stored(&mut self, stored: &'g WithStored, span: &Span) -> Result<Val> {
+        let (number, sides) = (self.number(&stored.fighter)?, self.program.line_ups.sides);
+        let who = self.store(number);
+        let fighter =
+            Fighter { who: Somebody::In(who), among: self.program.line_ups.everyone(), may_have_fallen: true };
+        let on_either_side = |this: &mut Self| {
+            this.by_cases(fighter, &sides, span, |this, side, fighter| {
+                this.loop_fighters.insert(stored.cases[side].0, fighter);
+                this.body(&stored.cases[side].1)
+            })
+        };
+        let is_nobody = holds(who, Comparison::Equal, NOBODY);
+        if stored.allows_nobody {
+            let is_case = |_: &mut Self, arm: usize| Ok(if arm == 0 { is_nobody.clone() } else { ONE });
+            return self.choose(2, span, is_case, |this, arm| {
+                if arm == 0 { Ok(Val::Number(Expr::Number(0))) } else { on_either_side(this) }
+            });
+        }
+        let (span, name) = (&stored.fighter.span, stored.fighter.span.text());
+        let error =
+            span.error(format!("`{name}` is `nobody` here")).hint(format!("test it first, with `{name} != nobody`"));
+        self.only_if(is_nobody, |this| {
+            this.refuse(error, span);
+            Ok(())
+        })?;
+        on_either_side(self)
+    }
+
     /// Lowers something once for each row that the fighter may be of.
     pub fn by_row(
         &mut self,
@@ -101,22 +146,22 @@ impl<'g> Lowering<'g> {
         }
     }
 
-    /// Something that each fighter of a side does before the fight, in line-up order.
-    pub fn each_of_side(
+    /// Something that each of these fighters does outside a turn, in line-up order.
+    pub fn each_of(
         &mut self,
-        side: usize,
+        fighters: Fighters,
         is_unrolled: bool,
         lower: impl Fn(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let line_ups = self.program.line_ups.clone();
-        for among in line_ups.squads(line_ups.sides[side]).map(|squad| squad.fighters) {
+        for among in line_ups.squads(fighters).map(|squad| squad.fighters) {
             if among.count() == 1 || is_unrolled {
-                among.all().try_for_each(|fighter| self.as_me(Fighter::first_of(Fighters::one(fighter)), &lower))?;
+                among.all().try_for_each(|fighter| self.as_me(Fighter::known(fighter), &lower))?;
                 continue;
             }
             let who = self.store(Expr::Number(among.start as i64));
             self.own_loop(Expr::Number(among.count() as i64), |this| {
-                this.as_me(Fighter { who: Somebody::In(who), among, may_have_fallen: false }, &lower)?;
+                this.as_me(Fighter { who: Somebody::In(who), among, may_have_fallen: true }, &lower)?;
                 this.add_one(who);
                 Ok(())
             })?;

@@ -3,7 +3,7 @@
 use super::lowering::{Lowering, Purpose};
 use crate::diagnostic::{Result, grouped};
 use crate::limits;
-use crate::program::{LineUps, Memory, RuntimeError, Stmt};
+use crate::program::{Fighters, LineUps, Memory, RuntimeError, Stmt};
 use crate::rules::resolve::{Rules, Term};
 use crate::scenario::{Pairing, Scenario};
 
@@ -18,7 +18,9 @@ pub fn line_ups(scenario: &Scenario, rules: &Rules, pairing: Pairing, has_number
             None => number.to_vec(),
         };
         let (mut fighters, mut blamed) = (0_i64, None);
-        for (row, count) in scenario.members(side, at).zip(&counts) {
+        let entry = scenario.pairing(pairing)[side];
+        let mut fight_ends = vec![0; entry.fights.len()];
+        for (member, (row, count)) in scenario.members(side, at).zip(&counts).enumerate() {
             let key = if scenario.has_teams() { "count" } else { "number" };
             let value = count.map_or(Ok(1), |count| {
                 of_rows(scenario, rules, count, key, pairing, leaders(scenario, pairing), side)
@@ -28,6 +30,19 @@ pub fn line_ups(scenario: &Scenario, rules: &Rules, pairing: Pairing, has_number
                 return Err(count.span.error(format!("there cannot be {value} fighters")).hint("use `max(count, 0)`"));
             }
             line_ups.add(side, row, value.min(limits::FIGHTERS as i64) as usize);
+            if !fight_ends.is_empty() {
+                fight_ends[entry.line_up[member].fight] = line_ups.sides[side].end;
+            }
+        }
+        for (end, rival) in fight_ends.into_iter().zip(&entry.fights) {
+            let start = line_ups.fights.last().unwrap_or(&line_ups.sides[0]).end;
+            if start == end {
+                return Err(rival
+                    .span
+                    .error("this fight has no rival in it")
+                    .hint("use `max(count, 1)` in its line-up"));
+            }
+            line_ups.fights.push(Fighters { start, end });
         }
         let span = || blamed.unwrap_or_else(|| &scenario.pairing(pairing)[side].span);
         if fighters == 0 {

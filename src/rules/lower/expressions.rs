@@ -1,6 +1,6 @@
 //! Terms, and the formulas that they lead to.
 
-use super::lowering::{Lowering, Purpose, negated};
+use super::lowering::{Lowering, Purpose, all_of, any_of, compared, negated};
 use super::value::{Amount, ONE, Val};
 use crate::diagnostic::{Result, Span};
 use crate::dice::{Comparison, Reading};
@@ -43,12 +43,19 @@ impl<'g> Lowering<'g> {
                 self.refuse(why.clone(), span);
                 ONE
             }
-            Form::Round => Expr::Slot(ROUND),
+            Form::Round => Expr::Slot(self.series.map_or(ROUND, |series| series.round)),
+            Form::Fight => self.series.map_or(ONE, |series| Expr::Slot(series.fight)),
+            Form::Ended(ending) => {
+                let actual = self.ending()?;
+                compared(Comparison::Equal, actual, Expr::Number(*ending as i64))
+            }
             Form::Place(place) => return Ok(self.read_place(*place)),
             Form::Bag { owner, bag } => return Ok(Val::Bag { owner: self.fighter(*owner), bag: *bag }),
             Form::NumberOf(who) => self.fighter(*who).who.number(),
             Form::PlaceOf(who) => self.place_of(self.fighter(*who), span),
-            Form::Stands(who) => self.stands(self.fighter(*who)),
+            Form::HasStatus(who, status) => self.has_status(self.fighter(*who), *status),
+            Form::Summon(who) => return self.summon(self.fighter(*who)).map(|()| Val::Nothing),
+            Form::WithStored(stored) => return self.with_stored(stored, span),
             Form::CountGroup(group) => self.count_group(group),
             Form::OfTeam { side, values } => Expr::Number(values[self.pairing.row(*side)]),
             Form::List { items, .. } => return self.list(items),
@@ -137,7 +144,7 @@ impl<'g> Lowering<'g> {
         if self.purpose == Purpose::Replay && tests.iter().any(|test| test.number().is_none()) {
             self.out.push(Stmt::Comparing(tests.clone()));
         }
-        Ok(first_of(tests, false))
+        Ok(all_of(tests))
     }
 
     fn among(&mut self, [subject, list]: &'g [Term; 2], span: &Span) -> Result<Val> {
@@ -145,23 +152,8 @@ impl<'g> Lowering<'g> {
         let subject = self.fixed_amount(subject);
         self.with_value(list, |this, items| {
             let items = this.items(items, &list.span)?.into_iter();
-            let tests = items.map(|item| this.compare(Comparison::Equal, [subject.clone(), item], span)).collect();
-            Ok(Val::Number(first_of(tests, true)))
+            let tests = items.map(|item| this.compare(Comparison::Equal, [subject.clone(), item], span));
+            Ok(Val::Number(any_of(tests)))
         })
     }
-}
-
-/// `ends_on` if any of the tests is that, and otherwise its opposite: `or` for true, and `and` for false.
-fn first_of(mut tests: Vec<Expr>, ends_on: bool) -> Expr {
-    let ending = Expr::Number(ends_on.into());
-    if tests.contains(&ending) {
-        return ending;
-    }
-    tests.retain(|test| test.number().is_none());
-    let Some(last) = tests.pop() else { return Expr::Number((!ends_on).into()) };
-    if tests.is_empty() {
-        return last;
-    }
-    let early = tests.into_iter().map(|test| [if ends_on { test } else { negated(test) }, ending.clone()]);
-    Expr::Choose(early.chain([[ONE, last]]).collect())
 }

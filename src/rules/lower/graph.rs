@@ -18,17 +18,20 @@ impl PhaseRoutines {
 
 pub enum Turns {
     /// A duel's. The graph branches on who acts first, unless that is certain.
-    Alternating { sides: [PhaseRoutines; 2], fixed_first: Option<usize> },
+    Alternating { sides: [Vec<PhaseRoutines>; 2], fixed_first: Option<usize> },
     /// A melee's. A round has a turn for every fighter, and those left once the standing have acted do nothing.
     InOrder { turn: PhaseRoutines, fighters: usize },
 }
 
 pub struct Schedule {
     pub start: RoutineId,
-    pub opening: Option<PhaseRoutines>,
+    pub round_start: Option<PhaseRoutines>,
     pub turns: Turns,
+    pub round_end: Vec<PhaseRoutines>,
     /// The test at the end of a simultaneous round, if it needs statements.
     pub closing: Option<RoutineId>,
+    /// Of a series. It runs after the start, and after each round.
+    pub between_fights: Option<RoutineId>,
     pub rerolls_initiative: bool,
     pub is_simultaneous: bool,
 }
@@ -43,7 +46,10 @@ impl Schedule {
             // With a loop for each order, liveness is worked out for each on its own.
             graph.by_first(|graph, first| graph.rounds(|graph, next_round| graph.turns(first, next_round)))
         };
-        graph.blocks[Fight::START.0].exit = Exit::TestOut(rounds);
+        graph.blocks[Fight::START.0].exit = match self.between_fights {
+            Some(routine) => Exit::GoTo(graph.add(Some(routine), Exit::TestOut(rounds))),
+            None => Exit::TestOut(rounds),
+        };
         graph.blocks
     }
 }
@@ -79,6 +85,19 @@ impl Graph<'_> {
         playing
     }
 
+    fn phases<'p>(
+        &mut self,
+        phases: impl DoubleEndedIterator<Item = &'p PhaseRoutines>,
+        last_exit: fn(BlockId) -> Exit,
+        next: BlockId,
+    ) -> BlockId {
+        let mut exit = last_exit;
+        phases.rev().fold(next, |next, phase| {
+            let own = std::mem::replace(&mut exit, self.midway());
+            self.phase(phase, own, next)
+        })
+    }
+
     fn by_first(&mut self, mut arm: impl FnMut(&mut Self, usize) -> BlockId) -> BlockId {
         match self.schedule.turns {
             Turns::Alternating { fixed_first: None, .. } => {
@@ -93,7 +112,8 @@ impl Graph<'_> {
     fn rounds(&mut self, turns: impl FnOnce(&mut Self, BlockId) -> BlockId) -> BlockId {
         let next_round = self.add(None, Exit::GoTo(Fight::START));
         let turns = turns(self, next_round);
-        let opening = self.schedule.opening.as_ref().map_or(turns, |opening| self.phase(opening, self.midway(), turns));
+        let opening =
+            self.schedule.round_start.as_ref().map_or(turns, |opening| self.phase(opening, self.midway(), turns));
         self.blocks[next_round.0].exit = Exit::NextRound(opening);
         next_round
     }
@@ -101,14 +121,13 @@ impl Graph<'_> {
     /// From the first turn to the end of the round.
     fn turns(&mut self, first: usize, next_round: BlockId) -> BlockId {
         let (schedule, midway) = (self.schedule, self.midway());
-        let (past_turns, last_exit): (_, fn(BlockId) -> Exit) = match schedule.closing {
-            Some(closing) => (self.add(Some(closing), Exit::TestOut(next_round)), midway),
-            None => (next_round, Exit::TestOut),
-        };
+        let last = [schedule.closing, schedule.between_fights].map(|routine| routine.map(PhaseRoutines::single));
+        let after_turns: Vec<&PhaseRoutines> = schedule.round_end.iter().chain(last.iter().flatten()).collect();
+        let past_turns = self.phases(after_turns.iter().copied(), Exit::TestOut, next_round);
         match &schedule.turns {
             Turns::Alternating { sides, .. } => {
-                let second = self.phase(&sides[1 - first], last_exit, past_turns);
-                self.phase(&sides[first], midway, second)
+                let last_exit = if after_turns.is_empty() { Exit::TestOut } else { midway };
+                self.phases(sides[first].iter().chain(&sides[1 - first]), last_exit, past_turns)
             }
             Turns::InOrder { turn, fighters } => (0..*fighters).rev().fold(past_turns, |following, place| {
                 let next = self.phase(turn, midway, following);

@@ -3,11 +3,12 @@
 //! A loop copies its group and picks the members off one by one. So `take 2` costs two picks however
 //! many stand, and only `where` and `by` look at them all.
 
-use super::lowering::{Lowering, negated};
+use super::lowering::{Lowering, Stored, compared, negated};
 use super::value::{Amount, Fighter, ONE, Val};
 use crate::diagnostic::{Result, Span};
-use crate::program::{Arithmetic, Expr, Fighters, Filling, Group, GroupOp, Preference, Ranks, Somebody};
-use crate::rules::resolve::{GroupLoop, GroupName, Pass, Term};
+use crate::dice::Comparison;
+use crate::program::{Arithmetic, Expr, Fighters, Filling, Group, GroupOp, Preference, Ranks, Somebody, Stmt};
+use crate::rules::resolve::{GroupLoop, GroupName, Pass, Status, Term};
 
 impl<'g> Lowering<'g> {
     pub fn standing(&self, among: Fighters) -> Group {
@@ -19,22 +20,56 @@ impl<'g> Lowering<'g> {
         Fighters { start: sides[group.sides.start].start, end: sides[group.sides.end - 1].end }
     }
 
-    pub fn count_group(&self, group: &GroupName) -> Expr {
-        let among = self.fighters_of(group);
-        if group.has_fallen { Expr::Number(among.count() as i64) } else { Expr::Count(self.standing(among)) }
-    }
-
-    pub fn stands(&self, fighter: Fighter) -> Expr {
-        match fighter.who {
-            Somebody::Known(_) => Expr::Count(self.standing(fighter.among)),
-            Somebody::In(who) => Expr::Has(self.standing(fighter.among), who),
+    /// `None` if it has everyone.
+    fn with_status(&self, status: Status) -> Option<Group> {
+        let melee = self.melee.as_ref().expect("only a melee speaks of groups");
+        match status {
+            Status::Standing => Some(melee.standing),
+            Status::Fallen => melee.fallen,
+            Status::Arrived => melee.arrived,
+            Status::Waiting => melee.arrivals.map(|arrivals| arrivals.waiting),
         }
     }
 
+    pub fn count_group(&self, group: &GroupName) -> Expr {
+        let among = self.fighters_of(group);
+        self.with_status(group.status)
+            .map_or(Expr::Number(among.count() as i64), |group| Expr::Count(group.narrowed(among)))
+    }
+
+    pub fn has_status(&self, fighter: Fighter, status: Status) -> Expr {
+        self.with_status(status).map_or(ONE, |group| has(group, fighter))
+    }
+
+    pub fn stands(&self, fighter: Fighter) -> Expr {
+        self.has_status(fighter, Status::Standing)
+    }
+
+    /// In a series, each fight's line-up counts from 1.
     pub fn place_of(&mut self, fighter: Fighter, span: &Span) -> Expr {
         let line_ups = &self.program.line_ups;
-        let first = line_ups.sides[line_ups.side_of(fighter.among.start)].start as i64;
-        self.arithmetic(Arithmetic::Subtract, fighter.who.number(), Expr::Number(first - 1), span)
+        let side = line_ups.side_of(fighter.among.start);
+        let before = |fighters: &Fighters| Expr::Number(fighters.start as i64 - 1);
+        let is_in =
+            |fight: &Fighters| compared(Comparison::AtLeast, fighter.who.number(), Expr::Number(fight.start as i64));
+        let before = match &line_ups.fights[..] {
+            [first, later @ ..] if side == 1 && !later.is_empty() => Expr::Choose(
+                later.iter().rev().map(|fight| [is_in(fight), before(fight)]).chain([[ONE, before(first)]]).collect(),
+            ),
+            _ => before(&line_ups.sides[side]),
+        };
+        self.arithmetic(Arithmetic::Subtract, fighter.who.number(), before, span)
+    }
+
+    /// It does nothing with no group.
+    pub fn mark(&mut self, group: impl Into<Option<Group>>, fighter: Fighter, is_in: bool) {
+        self.out.extend(group.into().map(|group| GroupOp::Mark { group, who: fighter.who, is_in }.into()));
+    }
+
+    pub fn new_group(&mut self, with: Filling) -> Group {
+        let group = self.group();
+        self.fill_group(group, with);
+        group
     }
 
     pub fn fill_group(&mut self, group: Group, with: Filling) {
@@ -75,26 +110,55 @@ impl<'g> Lowering<'g> {
     pub fn group_loop(&mut self, over: &'g GroupLoop) -> Result<()> {
         let (among, span) = (self.fighters_of(&over.group), &over.span);
         let members = self.group().narrowed(among);
-        self.fill_group(
-            members,
-            if over.group.has_fallen { Filling::All } else { Filling::MembersOf(self.standing(among)) },
-        );
+        self.fill_group(members, self.with_status(over.group.status).map_or(Filling::All, Filling::MembersOf));
         let first = &over.passes[0];
-        let ranks = first.rank.as_ref().map(|_| self.new_ranks(among, over.passes.iter().flat_map(|pass| &pass.rank)));
-        if ranks.is_some() || first.condition.is_some() {
+        let ranks: Vec<Ranks> = (0..first.keys.len())
+            .map(|key| self.new_ranks(among, over.passes.iter().map(|pass| &pass.keys[key])))
+            .collect();
+        if !ranks.is_empty() || first.condition.is_some() {
             let unseen = self.copy_of(members);
             self.looped(Some(Expr::Count(unseen)), 1, span, |this| {
                 let fighter = this.pick(unseen, Preference::Earliest, true);
-                this.in_pass(over, fighter, |this, pass| this.weigh(pass, members, ranks, span))
+                this.in_pass(over, fighter, |this, pass| this.weigh(pass, members, &ranks, span))
             })?;
         }
         let most = over.most.as_ref().map(|most| self.number(most)).transpose()?;
         let passes = most
             .map_or(Expr::Count(members), |most| self.arithmetic(Arithmetic::Min, Expr::Count(members), most, span));
         self.looped(Some(passes), first.body.acts.len(), span, |this| {
-            let fighter = this.pick(members, ranks.map_or(Preference::Earliest, Preference::Highest), true);
+            let fighter = this.pick_by(members, &ranks, over.is_random)?;
             this.in_pass(over, fighter, |this, pass| this.body(&pass.body).map(drop))
         })
+    }
+
+    /// Takes a member out. Each key but the last leaves those who tie for the highest, and the last picks among them.
+    fn pick_by(&mut self, members: Group, keys: &[Ranks], is_random: bool) -> Result<Fighter> {
+        let (last, earlier) = match keys.split_last() {
+            _ if is_random => (Preference::Random, keys),
+            Some((&last, earlier)) => (Preference::Highest(last), earlier),
+            None => (Preference::Earliest, keys),
+        };
+        if earlier.is_empty() {
+            return Ok(self.pick(members, last, true));
+        }
+        let tied = self.copy_of(members);
+        for &key in earlier {
+            let (leader, ranks) = (self.pick(tied, Preference::Highest(key), false), Stored::Each(key.values));
+            let highest = self.load(&ranks, leader);
+            let (highest, unseen) = (self.fixed(highest), self.copy_of(tied));
+            self.drain(unseen, |this, other| {
+                let is_lower = compared(Comparison::Unequal, this.load(&ranks, other), highest);
+                this.mark_if(is_lower, tied, other, false);
+                Ok(())
+            })?;
+        }
+        let fighter = self.pick(tied, last, false);
+        self.mark(members, fighter, false);
+        Ok(fighter)
+    }
+
+    pub fn mark_if(&mut self, condition: Expr, group: Group, fighter: Fighter, is_in: bool) {
+        self.out.push(Stmt::only_if(condition, vec![GroupOp::Mark { group, who: fighter.who, is_in }.into()]));
     }
 
     /// With the loop's name standing for the fighter, on whichever side that is.
@@ -104,8 +168,10 @@ impl<'g> Lowering<'g> {
         fighter: Fighter,
         lower: impl Fn(&mut Self, &'g Pass) -> Result<()>,
     ) -> Result<()> {
-        let (sides, fighter) =
-            (self.program.line_ups.sides, Fighter { may_have_fallen: over.group.has_fallen, ..fighter });
+        let (sides, fighter) = (
+            self.program.line_ups.sides,
+            Fighter { may_have_fallen: over.group.status != Status::Standing, ..fighter },
+        );
         let lowered = self.by_cases(fighter, &sides[over.group.sides.clone()], &over.span, |this, at, fighter| {
             this.loop_fighters.insert(over.passes[at].local, fighter);
             lower(this, &over.passes[at]).map(|()| Val::Nothing)
@@ -114,7 +180,7 @@ impl<'g> Lowering<'g> {
     }
 
     /// Drops the fighter if it fails the `where`, and otherwise works out its `by`.
-    fn weigh(&mut self, pass: &'g Pass, members: Group, ranks: Option<Ranks>, span: &Span) -> Result<()> {
+    fn weigh(&mut self, pass: &'g Pass, members: Group, ranks: &[Ranks], span: &Span) -> Result<()> {
         let fighter = self.loop_fighters[&pass.local];
         let fails = |this: &mut Self, arm: usize| match (arm, &pass.condition) {
             (0, Some(condition)) => this.number(condition).map(negated),
@@ -122,13 +188,21 @@ impl<'g> Lowering<'g> {
             _ => Ok(ONE),
         };
         let weighed = self.choose(2, span, fails, |this, arm| {
-            match (arm, ranks.zip(pass.rank.as_ref())) {
-                (0, _) => this.out.push(GroupOp::Mark { group: members, who: fighter.who, is_in: false }.into()),
-                (_, Some((ranks, rank))) => this.amount(rank).map(|amount| this.rank(ranks, fighter, amount, span))?,
-                (_, None) => {}
+            if arm == 0 {
+                this.mark(members, fighter, false);
+            }
+            for (&ranks, key) in ranks.iter().zip(&pass.keys).filter(|_| arm == 1) {
+                this.amount(key).map(|amount| this.rank(ranks, fighter, amount, span))?;
             }
             Ok(Val::Nothing)
         });
         weighed.map(drop)
+    }
+}
+
+pub fn has(group: Group, fighter: Fighter) -> Expr {
+    match fighter.who {
+        Somebody::Known(fighter) => Expr::Count(group.only(fighter)),
+        Somebody::In(who) => Expr::Has(group.narrowed(fighter.among), who),
     }
 }

@@ -83,21 +83,38 @@ impl<'g> Lowering<'g> {
     }
 
     fn one_of(&mut self, items: &'g [Term], (index, span): &Pick<'g>, rest: &[Pick<'g>]) -> Result<Val> {
-        if let Some(item) = place(index, items.len()) {
-            return self.picked(&items[item], rest);
+        let index = self.checked_index(index.clone(), items.len(), span);
+        self.by_place(&index, items.len(), span, |this, at| this.picked(&items[at], rest))
+    }
+
+    /// Looking the index up in a list of the places is what refuses one outside it.
+    pub fn checked_index(&mut self, index: Expr, length: usize, span: &Span) -> Expr {
+        if place(&index, length).is_some() {
+            return index;
         }
-        // Looking the index up in a list of the places is what refuses one outside it.
-        let places = (1..=items.len() as i64).map(Expr::Number).collect();
-        let checked = Expr::Index(places, Box::new(index.clone()), self.site(span));
-        let checked = self.fixed(checked);
+        let checked = Expr::Index((1..=length as i64).map(Expr::Number).collect(), Box::new(index), self.site(span));
+        self.fixed(checked)
+    }
+
+    /// Lowers something for each place, from 0, that a checked index may have.
+    pub fn by_place(
+        &mut self,
+        index: &Expr,
+        length: usize,
+        span: &Span,
+        lower: impl Fn(&mut Self, usize) -> Result<Val>,
+    ) -> Result<Val> {
+        if let Some(at) = place(index, length) {
+            return lower(self, at);
+        }
         let is_picked = |_: &mut Self, at: usize| {
-            Ok(if at + 1 == items.len() {
+            Ok(if at + 1 == length {
                 ONE
             } else {
-                compared(Comparison::Equal, checked.clone(), Expr::Number(at as i64 + 1))
+                compared(Comparison::Equal, index.clone(), Expr::Number(at as i64 + 1))
             })
         };
-        self.choose(items.len(), span, is_picked, |this, at| this.picked(&items[at], rest))
+        self.choose(length, span, is_picked, lower)
     }
 
     fn item(&mut self, subject: Val, (index, span): Pick<'g>) -> Result<Val> {

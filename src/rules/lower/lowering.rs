@@ -10,7 +10,7 @@ use crate::dice::Comparison;
 use crate::limits;
 use crate::program::{
     Arithmetic, ErrorCause, Expr, FIRST, Fighters, Group, LineUps, Memory, Owner, PerFighter, Program, ReplayMarker,
-    Site, Slot, SlotName, Stmt,
+    Site, Slot, SlotKind, SlotName, Stmt,
 };
 use crate::rules::nesting::Nesting;
 use crate::rules::resolve::{FormulaId, LocalId, Rules};
@@ -42,23 +42,60 @@ pub enum Stored {
 }
 
 /// One side's bags of one name: each kind's count, and its count when full.
+#[derive(Clone, Default)]
 pub struct Filled {
     pub counts: Vec<Stored>,
     pub full: Vec<Stored>,
 }
 
-/// What a fight of line-ups keeps track of.
+/// What a fight of line-ups keeps track of. A group that the scenario has no use for is `None`.
 pub struct Melee {
     pub standing: Group,
-    /// Those whose `out` must be tested again.
+    pub fallen: Option<Group>,
+    /// Those who have joined the present fight, and those who have not fallen in any.
+    pub arrived: Option<Group>,
+    pub survivors: Option<Group>,
+    /// Those who have a place in the order of turns, if the fallen keep theirs.
+    pub placed: Option<Group>,
+    /// Those who stand, and those who may have fallen, whose `out` must be tested again.
     pub touched: Group,
-    /// The state that `out` reads, if only a change to their own can fell a fighter.
+    pub touched_fallen: Option<Group>,
+    /// The fighters' state that `out` reads, each by its first slot.
     pub watched: FxHashSet<Slot>,
+    /// While `out` is lowered: the side that it is about.
+    pub judged_side: Option<usize>,
+    /// Whether `out` can change with no change to the fighter's own state.
+    pub needs_retest: bool,
+    /// Whether a script may change the watched state of a fallen fighter.
+    pub changes_fallen: bool,
     /// All the fighters' state, and the slots of it that may be read after their fighter falls.
     pub stored: Vec<PerFighter>,
     pub remembered: FxHashSet<Slot>,
     /// For a side of several rows: the place among them, from 1, of the first to lose a fighter.
     pub first_losses: [Option<Slot>; 2],
+    pub arrivals: Option<Arrivals>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Arrivals {
+    pub waiting: Group,
+    /// Those of them who will come unbidden, and in how many rounds.
+    pub due: Group,
+    pub rounds_left: PerFighter,
+}
+
+/// The engines count the rounds of a whole series, so it keeps the present fight's round in a slot of its own.
+#[derive(Clone, Copy)]
+pub struct Series {
+    /// From 1.
+    pub fight: Slot,
+    pub round: Slot,
+    /// The number of the present fight's first rival.
+    pub first_rival: Slot,
+    /// A place in `Ending::ALL`, and below 0 until the series is over.
+    pub ending: Slot,
+    /// The first of a slot for each fight, which has its length as a `Unit::SometimesWhole`.
+    pub lengths: Slot,
 }
 
 pub struct Lowering<'g> {
@@ -81,6 +118,7 @@ pub struct Lowering<'g> {
     pub loop_fighters: FxHashMap<LocalId, Fighter>,
     /// `None` in a plain duel.
     pub melee: Option<Melee>,
+    pub series: Option<Series>,
     /// With those whom `me` and `foe` may be.
     pub constants: FxHashMap<(FormulaId, [Fighters; 2]), Val>,
     /// How many formulas, uncertain branches and loops enclose this point.
@@ -110,6 +148,7 @@ impl<'g> Lowering<'g> {
             cast: line_ups.sides.map(Fighter::first_of),
             loop_fighters: FxHashMap::default(),
             melee: None,
+            series: None,
             banned: None,
             scenario,
             rules,
@@ -134,6 +173,19 @@ impl<'g> Lowering<'g> {
     pub fn replay_marker(&mut self, replay_marker: ReplayMarker, about: Option<Fighter>) {
         let who = about.map(|fighter| fighter.who);
         self.out.extend((self.purpose == Purpose::Replay).then_some(Stmt::ReplayMarker(replay_marker, who)));
+    }
+
+    /// A marker that a survey needs too, so that it stands in every program.
+    pub fn survey_marker(&mut self, marker: ReplayMarker, about: Option<Fighter>) {
+        self.out.push(Stmt::ReplayMarker(marker, about.map(|fighter| fighter.who)));
+    }
+
+    pub fn turn_marker(&mut self, me: Fighter) {
+        if self.scenario.has_conditions() {
+            self.survey_marker(ReplayMarker::Turn, Some(me))
+        } else {
+            self.replay_marker(ReplayMarker::Turn, Some(me))
+        }
     }
 
     /// For what a replay does not tell step by step, so that it stays as plain as in a run.
@@ -165,9 +217,9 @@ impl<'g> Lowering<'g> {
         Site(self.program.sites.len() - 1)
     }
 
-    pub fn label(&mut self, slot: Slot, owner: Owner, name: &str, is_truth: bool) {
+    pub fn label(&mut self, slot: Slot, owner: Owner, name: &str, kind: SlotKind) {
         if owner != Owner::Rule || self.purpose == Purpose::Replay {
-            self.program.labels.insert(slot, SlotName { owner, name: name.to_owned(), is_truth, is_fraction: false });
+            self.program.labels.insert(slot, SlotName { owner, name: name.to_owned(), kind });
         }
     }
 
@@ -187,6 +239,25 @@ impl<'g> Lowering<'g> {
         let outer = std::mem::take(&mut self.out);
         let value = lower(self)?;
         Ok((std::mem::replace(&mut self.out, outer), value))
+    }
+
+    pub fn statements(&mut self, lower: impl FnOnce(&mut Self) -> Result<()>) -> Result<Vec<Stmt>> {
+        self.captured(lower).map(|(statements, ())| statements)
+    }
+
+    pub fn only_if(&mut self, condition: Expr, lower: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        if condition == Expr::Number(1) {
+            return lower(self);
+        }
+        self.branches += 1;
+        let body = self.statements(lower)?;
+        self.branches -= 1;
+        self.out.extend((!body.is_empty()).then(|| Stmt::only_if(condition, body)));
+        Ok(())
+    }
+
+    pub fn set(&mut self, slot: Slot, number: i64) {
+        self.out.push(Stmt::Set(slot, Expr::Number(number)));
     }
 
     /// Lowers an operand that follows `earlier` ones.
@@ -254,4 +325,31 @@ pub fn negated(condition: Expr) -> Expr {
         Expr::Compare(comparison, parts) => Expr::Compare(comparison.negated(), parts),
         other => compared(Comparison::Equal, other, Expr::Number(0)),
     }
+}
+
+pub fn holds(slot: Slot, comparison: Comparison, number: i64) -> Expr {
+    compared(comparison, Expr::Slot(slot), Expr::Number(number))
+}
+
+pub fn any_of(tests: impl IntoIterator<Item = Expr>) -> Expr {
+    first_of(tests.into_iter().collect(), true)
+}
+
+pub fn all_of(tests: impl IntoIterator<Item = Expr>) -> Expr {
+    first_of(tests.into_iter().collect(), false)
+}
+
+/// `ends_on` if any of the tests is that, and otherwise its opposite: `or` for true, and `and` for false.
+fn first_of(mut tests: Vec<Expr>, ends_on: bool) -> Expr {
+    let ending = Expr::Number(ends_on.into());
+    if tests.contains(&ending) {
+        return ending;
+    }
+    tests.retain(|test| test.number().is_none());
+    let Some(last) = tests.pop() else { return Expr::Number((!ends_on).into()) };
+    if tests.is_empty() {
+        return last;
+    }
+    let early = tests.into_iter().map(|test| [if ends_on { test } else { negated(test) }, ending.clone()]);
+    Expr::Choose(early.chain([[Expr::Number(1), last]]).collect())
 }

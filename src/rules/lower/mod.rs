@@ -4,9 +4,11 @@
 //! links them. The other files each lower one kind of thing, all through one `Lowering`.
 
 mod amounts;
+mod arrivals;
 mod bags;
 mod branches;
 mod cast;
+mod conditions;
 mod constants;
 mod duel;
 mod expressions;
@@ -17,10 +19,13 @@ mod lists;
 mod loops;
 mod lowering;
 mod melee;
+mod moves;
 mod options;
 mod pairing;
 mod phases;
+mod questions;
 mod rolls;
+mod series;
 mod state;
 mod statements;
 mod value;

@@ -5,9 +5,9 @@ use super::lowering::{Lowering, Purpose};
 use super::melee::MeleeForm;
 use super::value::Fighter;
 use crate::diagnostic::Result;
-use crate::program::{Arithmetic, LineUps, Program, Question, ReplayMarker, Routine, RoutineId, Stmt, Unit};
-use crate::rules::resolve::{ResolvedMeasure, ResolvedRule, Rules};
-use crate::scenario::{Measure, Pairing, Scenario};
+use crate::program::{Fighters, LineUps, Program, ReplayMarker, Routine, RoutineId, Stmt};
+use crate::rules::resolve::{ResolvedRule, Rules};
+use crate::scenario::{Pairing, Scenario};
 
 pub fn program(
     scenario: &Scenario,
@@ -17,47 +17,82 @@ pub fn program(
     purpose: Purpose,
     banned: Option<(usize, usize)>,
 ) -> Result<Program> {
-    let is_melee = rules.has_groups || line_ups.everyone().count() > 2;
-    let mut lowering = Lowering::new(scenario, rules, pairing, line_ups, purpose);
-    lowering.banned = banned;
-    if is_melee {
-        lowering.begin_melee();
+    let lowered = |can_stand_up: bool| {
+        let mut lowering = Lowering::new(scenario, rules, pairing, line_ups.clone(), purpose);
+        lowering.banned = banned;
+        lowering.pairing(can_stand_up).map(|()| lowering)
+    };
+    // A fight is quicker if the fallen stay down, and only lowering it shows whether a script can change them.
+    match lowered(false)? {
+        Lowering { melee: Some(melee), .. } if melee.changes_fallen => Ok(lowered(true)?.program),
+        lowering => Ok(lowering.program),
     }
-    lowering.starting_state()?;
-    for (side, setup) in rules.setup.iter().enumerate().filter(|(_, setup)| !setup.is_empty()) {
-        // A fight can be cut at a decision only outside a loop.
-        let is_unrolled = purpose == Purpose::Replay && setup.iter().any(|rule| !rule.options.is_empty());
-        lowering.each_of_side(side, is_unrolled, |this| {
-            let setup = this.each_rule(setup, Some(this.cast[0]))?.concat();
-            this.out.extend((!setup.is_empty()).then_some(Stmt::Run(setup)));
-            Ok(())
-        })?;
-    }
-    lowering.program.setup = std::mem::take(&mut lowering.out);
-    let fight = if is_melee { Lowering::fight::<MeleeForm<'_>> } else { Lowering::fight::<DuelForm<'_>> };
-    let duel = scenario.duel.as_ref().zip(rules.duel.as_ref());
-    lowering.program.fight = duel.map(|(duel, resolved)| fight(&mut lowering, duel, resolved)).transpose()?;
-    lowering.program.play_print = lowering.program.fingerprint();
-    for (measure, resolved) in scenario.measures.iter().zip(&rules.measures) {
-        lowering.measure(measure, resolved)?;
-    }
-    if is_melee && duel.is_some() {
-        lowering.ask_of_losses();
-        lowering.note_dead_after_fall();
-    }
-    Ok(lowering.program)
 }
 
 impl<'g> Lowering<'g> {
-    /// The statements of each rule of a phase.
-    pub fn each_rule(&mut self, rules: &'g [ResolvedRule], me: Option<Fighter>) -> Result<Vec<Vec<Stmt>>> {
-        rules.iter().map(|rule| Ok(self.captured(|this| this.rule(rule, me))?.0)).collect()
+    fn is_melee(&self) -> bool {
+        let (rules, line_ups) = (self.rules, &self.program.line_ups);
+        // Only a melee keeps track of whose dice for `out` must be rolled again after the `fall` rules.
+        let has_rerolls = rules.duel.as_ref().is_some_and(|duel| duel.is_out_by_chance && !duel.fall[0].is_empty());
+        rules.has_groups
+            || line_ups.everyone().count() > 2
+            || !line_ups.fights.is_empty()
+            || self.scenario.has_arrivals()
+            || has_rerolls
     }
 
-    fn rule(&mut self, rule: &'g ResolvedRule, me: Option<Fighter>) -> Result<()> {
+    fn pairing(&mut self, can_stand_up: bool) -> Result<()> {
+        let (scenario, rules, is_melee) = (self.scenario, self.rules, self.is_melee());
+        if is_melee {
+            self.begin_melee(can_stand_up);
+            self.begin_series();
+            (0..2).try_for_each(|side| self.bring_in(side, 0))?;
+        }
+        self.starting_state(0)?;
+        (0..2).try_for_each(|side| self.run_for_each(self.program.line_ups.in_fight(side, 0), &rules.setup[side]))?;
+        self.program.setup = std::mem::take(&mut self.out);
+        let fight = if is_melee { Self::fight::<MeleeForm<'_>> } else { Self::fight::<DuelForm<'_>> };
+        let duel = scenario.duel.as_ref().zip(rules.duel.as_ref());
+        self.program.fight = duel.map(|(duel, resolved)| fight(self, duel, resolved)).transpose()?;
+        self.program.play_print = self.program.fingerprint();
+        // What a measure changes is undone.
+        let changes_fallen = self.melee.as_ref().is_some_and(|melee| melee.changes_fallen);
+        scenario
+            .measures
+            .iter()
+            .zip(&rules.measures)
+            .try_for_each(|(measure, resolved)| self.measure(measure, resolved))?;
+        if is_melee && duel.is_some() {
+            self.melee().changes_fallen = changes_fallen;
+            self.ask_statistics();
+            self.note_dead_after_fall();
+        }
+        Ok(())
+    }
+
+    /// A phase that each of these fighters has outside a turn.
+    pub fn run_for_each(&mut self, fighters: Fighters, rules: &'g [ResolvedRule]) -> Result<()> {
+        // A fight can be cut at a decision only outside a loop.
+        let is_unrolled = self.purpose == Purpose::Replay && rules.iter().any(|rule| !rule.options.is_empty());
+        if rules.is_empty() { Ok(()) } else { self.each_of(fighters, is_unrolled, |this| this.run(rules)) }
+    }
+
+    /// A phase of `me`'s, with no test between its rules.
+    pub fn run(&mut self, rules: &'g [ResolvedRule]) -> Result<()> {
+        let run = self.each_rule(rules, Some(self.cast[0]))?.concat();
+        self.out.extend((!run.is_empty()).then_some(Stmt::Run(run)));
+        Ok(())
+    }
+
+    /// The statements of each rule of a phase.
+    pub fn each_rule(&mut self, rules: &'g [ResolvedRule], me: Option<Fighter>) -> Result<Vec<Vec<Stmt>>> {
+        rules.iter().map(|rule| self.statements(|this| this.rule(rule, ReplayMarker::Rule(rule.index), me))).collect()
+    }
+
+    pub fn rule(&mut self, rule: &'g ResolvedRule, marker: ReplayMarker, me: Option<Fighter>) -> Result<()> {
         let name = &self.scenario.rules[rule.index].name;
         self.holder = format!("the rule `{}`", name.value).into();
-        self.replay_marker(ReplayMarker::Rule(rule.index), me);
+        self.replay_marker(marker, me);
         self.provided(rule.when.as_ref(), &name.span, |this| {
             this.out.push(Stmt::Fired(rule.index));
             this.body(&rule.body)?;
@@ -68,24 +103,5 @@ impl<'g> Lowering<'g> {
     pub fn routine(&mut self, is_fresh: bool, body: Vec<Stmt>) -> RoutineId {
         self.program.routines.push(Routine { is_fresh, body });
         RoutineId(self.program.routines.len() - 1)
-    }
-
-    fn measure(&mut self, measure: &Measure, resolved: &'g ResolvedMeasure) -> Result<()> {
-        if !self.scenario.sizes.is_empty() {
-            self.holder = format!("the measure `{}`", measure.name.value).into();
-        }
-        let (body, answer) = self.captured(|this| {
-            let value = this.body(&resolved.body)?;
-            let (span, [top, bottom]) = (&measure.script.span, this.as_amount(value, &measure.script.span)?);
-            let number = if resolved.unit == Unit::Fraction {
-                this.arithmetic(Arithmetic::Ratio, top, bottom, span)
-            } else {
-                this.as_number([top, bottom].into(), span)?
-            };
-            Ok(this.store(number))
-        })?;
-        let routine = self.routine(!measure.at_end, body);
-        self.program.measures.push(Question { routine, answer, at_end: measure.at_end, unit: resolved.unit });
-        Ok(())
     }
 }

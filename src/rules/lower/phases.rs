@@ -1,19 +1,20 @@
 //! The phases of a fight and their order. Duels and melees both follow this one description.
 //!
 //! 1. The start: setup, the first test of who is out, and initiative.
-//! 2. Each round: initiative if it is rerolled, the `round` rules, and then the turns.
-//! 3. `out` is tested after each of those phases or, in a simultaneous fight, when the round ends.
+//! 2. Each round: arrivals, initiative if it is rerolled, the `round` rules, the turns, and the `round_end` rules.
+//! 3. Each turn: the `turn_start` rules, `focus`, the `turn` rules and the `turn_end` rules. Conditions fade around them.
+//! 4. `out` is tested after each of those phases or, in a simultaneous fight, when the round ends.
+//!    What fades after a phase does so before its test, unless `out` is tested after each rule.
 
 use super::constants::constant_value;
 use super::graph::{PhaseRoutines, Schedule, Turns};
-use super::lowering::{Lowering, negated};
+use super::lowering::{Lowering, Series, all_of, negated};
 use super::value::{Amount, ONE, Val};
 use crate::diagnostic::{Result, Span};
 use crate::dice::Comparison;
 use crate::limits;
-use crate::program::{Ending, Expr, Fight, Owner, Question, ReplayMarker, Stmt, TurnOrder, Unit};
-
-use crate::rules::resolve::{ResolvedDuel, ResolvedRule, Term};
+use crate::program::{Expr, Fight, Owner, ReplayMarker, SlotKind, Stmt, TurnOrder};
+use crate::rules::resolve::{ResolvedDuel, Term};
 use crate::scenario::{Duel, bad_rounds};
 
 /// How a fight tests who is out.
@@ -35,15 +36,10 @@ pub trait FightForm<'g>: Sized {
     /// Emits the statements that settle the order. Returns the side that acts first, if that is certain.
     fn initiative(&self, lowering: &mut Lowering<'g>) -> Result<Option<usize>>;
 
-    /// A phase that runs once for everyone: `lead`, the rules, and the test of who is out.
-    /// It is `None` if it would do nothing, unless the test is `required`.
-    fn shared_phase(
-        &self,
-        lowering: &mut Lowering<'g>,
-        lead: Vec<Stmt>,
-        rules: &'g [ResolvedRule],
-        required: bool,
-    ) -> Result<Option<PhaseRoutines>>;
+    /// The `round` rules, after `initiative` if that is rerolled. It is `None` if it would do nothing.
+    fn round_start(&self, lowering: &mut Lowering<'g>, initiative: Vec<Stmt>) -> Result<Option<PhaseRoutines>>;
+
+    fn round_end(&self, lowering: &mut Lowering<'g>) -> Result<Vec<PhaseRoutines>>;
 
     fn turns(&self, lowering: &mut Lowering<'g>, fixed_first: Option<usize>) -> Result<Turns>;
 
@@ -56,34 +52,44 @@ impl<'g> Lowering<'g> {
         let test = form.out_test();
         let (initiative, fixed_first) = self.captured(|this| form.initiative(this))?;
 
-        let (mut start, mut round_lead) = (test.statements.clone(), Vec::new());
-        let [a_stands, b_stands] = test.out.clone().map(negated);
-        match (duel.reroll_initiative, fixed_first) {
-            (true, _) => round_lead = initiative,
-            (false, Some(_)) => start.extend(initiative),
-            (false, None) => start.push(Stmt::only_if(a_stands, vec![Stmt::only_if(b_stands, initiative)])),
-        }
-        let has_closing = duel.simultaneous && !test.statements.is_empty();
-        let schedule = Schedule {
-            start: self.routine(true, start),
-            // Even with no round rules, a new round's number or a die can put a fighter out.
-            opening: form.shared_phase(self, round_lead, &resolved.round, test.needs_retest && !duel.simultaneous)?,
-            turns: form.turns(self, fixed_first)?,
-            closing: has_closing.then(|| self.routine(false, test.statements.clone())),
-            rerolls_initiative: duel.reroll_initiative,
-            is_simultaneous: duel.simultaneous,
-        };
-
         let rounds = constant_value(self.scenario, self.rules, &resolved.max_rounds, "max_rounds", self.pairing)?;
         if !(1..=limits::ROUNDS).contains(&rounds) {
             return Err(bad_rounds(&duel.max_rounds.span).note(format!("it is {rounds} here")));
         }
+        let [a_stands, b_stands] = test.out.clone().map(negated);
+        let (first_initiative, each_round) = match (duel.reroll_initiative, fixed_first) {
+            (true, _) => (Vec::new(), initiative),
+            (false, Some(_)) => (initiative, Vec::new()),
+            (false, None) => {
+                (vec![Stmt::only_if(a_stands.clone(), vec![Stmt::only_if(b_stands.clone(), initiative)])], Vec::new())
+            }
+        };
+        let (mut start, mut closing) = ([&test.statements[..], &first_initiative].concat(), test.statements.clone());
+        let mut between_fights = None;
+        if let Some(series) = self.series {
+            start.insert(0, Stmt::ReplayMarker(ReplayMarker::FightBegins(0), None));
+            closing = vec![Stmt::only_if(all_of([a_stands, b_stands]), closing)];
+            let body = self.statements(|this| this.between_fights(series, resolved, test, rounds, first_initiative))?;
+            between_fights = Some(self.routine(false, body));
+        }
+        let schedule = Schedule {
+            start: self.routine(true, start),
+            round_start: form.round_start(self, each_round)?,
+            turns: form.turns(self, fixed_first)?,
+            round_end: form.round_end(self)?,
+            closing: (duel.simultaneous && !closing.is_empty()).then(|| self.routine(false, closing)),
+            between_fights,
+            rerolls_initiative: duel.reroll_initiative,
+            is_simultaneous: duel.simultaneous,
+        };
+        let tiebreak = resolved.at_timeout.as_ref().filter(|_| self.series.is_none());
         Ok(Fight {
             blocks: schedule.blocks(),
-            out: test.out.clone(),
-            max_rounds: rounds as u32,
+            out: self.series.map_or_else(|| test.out.clone(), Series::out),
+            max_rounds: rounds as u32 * self.program.line_ups.fights.len().max(1) as u32,
             keeps_order: matches!(schedule.turns, Turns::Alternating { .. }) && !duel.reroll_initiative,
-            tiebreak: resolved.at_timeout.as_ref().map(|standing| self.tiebreak(standing)).transpose()?,
+            tiebreak: tiebreak.map(|standing| self.tiebreak(standing)).transpose()?,
+            ending: self.series.map(|series| series.ending),
             turn_order: form.into_turn_order(),
         })
     }
@@ -93,7 +99,7 @@ impl<'g> Lowering<'g> {
         let amount = self.amount(formula)?;
         let amount = self.fixed_amount(amount);
         if let [Expr::Slot(slot), Expr::Number(1)] = amount {
-            self.label(slot, Owner::Rule, name, false);
+            self.label(slot, Owner::Rule, name, SlotKind::Number);
         }
         Ok(amount)
     }
@@ -109,16 +115,5 @@ impl<'g> Lowering<'g> {
             Ok(Val::Number(if arm < 2 { Expr::Number(arm as i64) } else { tie(this) }))
         })?;
         self.as_number(side, span)
-    }
-
-    fn tiebreak(&mut self, [a, b]: &'g [Term; 2]) -> Result<Question> {
-        self.holder = "`at_timeout`".into();
-        let (body, answer) = self.captured(|this| {
-            this.replay_marker(ReplayMarker::TimeIsUp, None);
-            let standing = [this.contender(a, "a")?, this.as_first(1, |this| this.contender(b, "b"))?];
-            let ending = this.higher(standing, &a.span, |_| Expr::Number(Ending::Draw as i64))?;
-            Ok(this.store(ending))
-        })?;
-        Ok(Question { routine: self.routine(false, body), answer, at_end: true, unit: Unit::Whole })
     }
 }

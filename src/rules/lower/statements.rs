@@ -1,12 +1,12 @@
-//! Blocks, `let`, assignment, and calls of moves.
+//! Blocks, `let` and assignment.
 
 use super::lists::Pick;
 use super::lowering::{Binding, Lowering, Purpose, Stored};
-use super::value::{ONE, Val};
-use crate::diagnostic::{Result, Span};
+use super::value::{Amount, ONE, Val};
+use crate::diagnostic::{Result, Span, plural};
 use crate::dice::Reading;
-use crate::program::{Arithmetic, Expr, Owner, ReplayMarker, Slot, SlotName, Stmt};
-use crate::rules::resolve::{Act, Body, Cast, Kind, LocalId, MoveId, Place, Term, Type, Who};
+use crate::program::{Arithmetic, Expr, Owner, Slot, SlotKind, Stmt};
+use crate::rules::resolve::{Act, Body, Kind, LocalId, Place, Role, Term, Type, Who};
 
 impl<'g> Lowering<'g> {
     pub fn body(&mut self, body: &'g Body) -> Result<Val> {
@@ -26,7 +26,14 @@ impl<'g> Lowering<'g> {
                 let value = self.value(term)?;
                 self.bind(*local, value, term.of_type, &term.span)?;
             }
-            Act::Assign { place, operator, value, span } => self.assign(*place, *operator, value, span)?,
+            Act::Assign { place, operator, value, span } => {
+                let amount = self.amount(value)?;
+                self.assign(*place, *operator, amount, span)?;
+            }
+            Act::AssignItems { items, index: Some(index), operator, value, span } => {
+                self.assign_item(items, index, *operator, value, span)?
+            }
+            Act::AssignItems { items, index: None, value, span, .. } => self.assign_list(items, value, span)?,
             Act::Repeat { count, body } => self.deeper(&count.span, |this| this.repeat(count, body))?,
             Act::While { condition, body } => self.deeper(&condition.span, |this| this.while_loop(condition, body))?,
             Act::For { local, over, body } => self.for_loop(*local, over, body)?,
@@ -38,45 +45,26 @@ impl<'g> Lowering<'g> {
         Ok(())
     }
 
-    /// Written out at each call, as a formula is.
-    pub fn call(&mut self, id: MoveId, cast: Cast, arguments: &'g [Term]) -> Result<Val> {
-        let (called, cast) = (&self.rules.moves[id.0], self.cast_of(cast));
-        self.replay_marker(ReplayMarker::Move(called.index), Some(cast[0]));
-        // An argument may call the same move, so none is bound until all are worked out.
-        let mut bindings = Vec::new();
-        for (&local, argument) in called.takes.iter().zip(arguments) {
-            let value = self.value(argument)?;
-            bindings.push((local, self.binding(local, value, argument.of_type, &argument.span)?));
-        }
-        self.locals.extend(bindings);
-        self.formulas += 1;
-        let value = self.as_cast(cast, |this| this.body(&called.body))?;
-        self.formulas -= 1;
-        // Dice that are its value stay last, where a pool or a count looks for them.
-        let thrown = self.out.pop_if(|last| matches!((last, &value), (Stmt::Roll(_), Val::Roll { fresh: true, .. })));
-        self.replay_marker(ReplayMarker::MoveEnds, None);
-        self.out.extend(thrown);
-        Ok(value)
-    }
-
     pub fn bind(&mut self, id: LocalId, value: Val, of_type: Type, span: &Span) -> Result<()> {
         let binding = self.binding(id, value, of_type, span)?;
         self.locals.insert(id, binding);
         Ok(())
     }
 
-    fn binding(&mut self, id: LocalId, value: Val, of_type: Type, span: &Span) -> Result<Binding> {
+    pub fn binding(&mut self, id: LocalId, value: Val, of_type: Type, span: &Span) -> Result<Binding> {
         let (local, mut known) = (&self.rules.locals[id.0], None);
         // A replay names what a script works out, but not a word's number or an argument that is as written.
-        let is_told =
-            self.purpose == Purpose::Replay && !of_type.may_be(Kind::Text) && !(local.is_given && value.is_constant());
+        let is_told = self.purpose == Purpose::Replay
+            && !of_type.may_be(Kind::Text)
+            && !(local.is_given && value.is_constant())
+            && !local.name.starts_with(' ');
         let value = match value {
             Val::Roll { rolls, .. } if !local.is_reassigned => {
                 // Advice on a later choice may go by its total.
                 if let Some(Expr::Slot(total)) =
                     (is_told && self.scenario.has_choices()).then(|| self.read(&rolls, Reading::Total))
                 {
-                    self.label(total, Owner::Rule, &local.name, false);
+                    self.label(total, Owner::Rule, &local.name, SlotKind::Number);
                 }
                 Val::Roll { rolls, fresh: false }
             }
@@ -94,13 +82,12 @@ impl<'g> Lowering<'g> {
                 known = top.number().filter(|_| !is_fraction);
                 let slot = self.store(top);
                 if is_told {
-                    let name = SlotName {
-                        owner: Owner::Rule,
-                        name: local.name.clone(),
-                        is_truth: of_type.is(Kind::Truth),
-                        is_fraction,
+                    let kind = match of_type.is(Kind::Truth) {
+                        _ if is_fraction => SlotKind::Fraction,
+                        true => SlotKind::Truth,
+                        false => SlotKind::Number,
                     };
-                    self.program.labels.insert(slot, name);
+                    self.label(slot, Owner::Rule, &local.name, kind);
                 }
                 [Expr::Slot(slot), bottom].into()
             }
@@ -108,8 +95,13 @@ impl<'g> Lowering<'g> {
         Ok(Binding { value, known, branches: self.branches, loops: self.loops })
     }
 
+    fn is_held_at_zero(&self, place: Place) -> bool {
+        matches!(place, Place::State(state, _) if matches!(self.rules.states[state.0].role, Role::Condition(at) if self.scenario.conditions[at].off))
+    }
+
     pub fn read_place(&mut self, place: Place) -> Val {
         match place {
+            _ if self.is_held_at_zero(place) => Val::Number(Expr::Number(0)),
             Place::State(state, owner) => {
                 let (stored, owner) = (self.states[state.0].clone(), self.fighter(owner.unwrap_or(Who::Me)));
                 Val::Number(self.load(&stored, owner))
@@ -137,8 +129,46 @@ impl<'g> Lowering<'g> {
         }
     }
 
-    fn assign(&mut self, place: Place, operator: Option<Arithmetic>, term: &'g Term, span: &Span) -> Result<()> {
-        let ((stored, bottom_slot), mut amount) = (self.storage_of(place), self.amount(term)?);
+    fn assign_item(
+        &mut self,
+        items: &[Place],
+        index: &'g Term,
+        operator: Option<Arithmetic>,
+        value: &'g Term,
+        span: &Span,
+    ) -> Result<()> {
+        let place = self.number(index)?;
+        let place = self.checked_index(place, items.len(), &index.span);
+        let value = self.number(value)?;
+        let value = self.fixed(value);
+        let assign = |this: &mut Self, at: usize| {
+            this.assign(items[at], operator, [value.clone(), ONE], span).map(|()| Val::Nothing)
+        };
+        self.by_place(&place, items.len(), span, assign).map(drop)
+    }
+
+    fn assign_list(&mut self, items: &[Place], list: &'g Term, span: &Span) -> Result<()> {
+        let assigned = self.with_value(list, |this, values| {
+            let values = this.items(values, &list.span)?;
+            if values.len() != items.len() {
+                let message =
+                    format!("this list has {}, and the state has {}", plural(values.len(), "item"), items.len());
+                return Err(list.span.error(message).hint("a list of state keeps its length"));
+            }
+            items
+                .iter()
+                .zip(values)
+                .try_for_each(|(&item, value)| this.assign(item, None, value, span))
+                .map(|()| Val::Nothing)
+        });
+        assigned.map(drop)
+    }
+
+    fn assign(&mut self, place: Place, operator: Option<Arithmetic>, mut amount: Amount, span: &Span) -> Result<()> {
+        if self.is_held_at_zero(place) {
+            return Ok(());
+        }
+        let (stored, bottom_slot) = self.storage_of(place);
         if let Some(operator) = operator {
             let current = self.read_place(place);
             let current = self.as_amount(current, span)?;
@@ -151,7 +181,7 @@ impl<'g> Lowering<'g> {
                 self.out.push(Stmt::Set(bottom_slot, bottom));
                 top
             }
-            None => self.as_number(amount.into(), &term.span)?,
+            None => self.as_number(amount.into(), span)?,
         };
         if let Place::Local(local) = place
             && let Some(binding) = self.locals.get_mut(&local)
@@ -160,6 +190,11 @@ impl<'g> Lowering<'g> {
         }
         let owner = if let Place::State(_, Some(owner)) = place { owner } else { Who::Me };
         self.save(&stored, self.fighter(owner), value);
+        if let Place::State(state, _) = place
+            && self.rules.states.get(state.0 + 1).is_some_and(|next| next.role == Role::Source)
+        {
+            self.save(&self.states[state.0 + 1].clone(), self.fighter(owner), self.cast[0].who.number());
+        }
         Ok(())
     }
 }

@@ -24,6 +24,10 @@ impl Fighter {
         Self { who: Somebody::Known(fighters.start), among: Fighters::one(fighters.start), may_have_fallen: true }
     }
 
+    pub fn known(fighter: usize) -> Self {
+        Self::first_of(Fighters::one(fighter))
+    }
+
     /// Once it is known to be one of these.
     pub fn narrowed(self, among: Fighters) -> Self {
         Self { who: if among.count() == 1 { Somebody::Known(among.start) } else { self.who }, among, ..self }

@@ -57,6 +57,7 @@ impl Resolver<'_> {
                     Kind::Hand,
                 )
             }
+            ("summon", [fighter]) => (self.summon(fighter, span)?, Kind::Nothing),
             ("refill", [bag]) => {
                 self.allow_change(&bag.span)?;
                 self.effects.push(Effect::Draws);

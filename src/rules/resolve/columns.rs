@@ -45,7 +45,10 @@ impl Resolver<'_> {
         read_as: ReadAs,
         cell: impl Fn(&mut Self, View) -> Result<FormulaId>,
     ) -> Result<Term> {
-        let (view, cast) = (View::of(fighter.side, self.view.stage), [fighter.who, self.enemy_of(fighter).who]);
+        let (view, cast) = (
+            View { running: self.view.running, ..View::of(fighter.side, self.view.stage) },
+            [fighter.who, self.enemy_of(fighter).who],
+        );
         if let Some(row) = self.view.row.filter(|_| fighter.who == Who::Me) {
             let formula = cell(self, View { row: Some(row), ..view })?;
             return Ok(Term { form: Form::Formula(formula, cast), ..self.reading(formula, &column.span) });

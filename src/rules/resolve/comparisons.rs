@@ -39,7 +39,7 @@ impl Resolver<'_> {
     pub fn compare(&mut self, comparisons: Vec<Comparison>, parts: &[&Expression], span: &Span) -> Result<Term> {
         let terms = match (&comparisons[..], parts) {
             ([comparison @ (Comparison::Equal | Comparison::Unequal)], [left, right]) => {
-                if let Some(same) = self.same_fighter(*comparison, [left, right], span) {
+                if let Some(same) = self.same_fighter(*comparison, [left, right], span)? {
                     return Ok(same);
                 }
                 let never = if *comparison == Comparison::Equal { "false" } else { "true" };
@@ -188,7 +188,8 @@ fn checked_text(term: Term, read_as: ReadAs) -> Result<Term> {
     if read_as == ReadAs::Words {
         return a_list(term);
     }
-    let is_written = matches!(term.form, Form::Formula(..) | Form::Column { .. } | Form::OfTeam { .. });
+    let is_written =
+        matches!(term.form, Form::Formula(..) | Form::Column { .. } | Form::OfTeam { .. } | Form::WithStored(_));
     match term
         .of_type
         .outside(&[Kind::Text, Kind::Number])

@@ -39,6 +39,11 @@ impl Resolver<'_> {
     pub fn term_as(&mut self, expression: &Expression, read_as: ReadAs) -> Result<Term> {
         let span = &expression.span;
         self.nested(span, |this| match &expression.syntax {
+            syntax if let Some(stored) = this.stored_fighter_in(expression) => {
+                this.with_stored(stored, matches!(syntax, Syntax::In(..)), span, |this| {
+                    Ok(Body { value: Some(Box::new(this.term_as(expression, read_as)?)), ..Body::default() })
+                })
+            }
             Syntax::Number(number) => Ok(Term::whole(*number, span)),
             Syntax::Fraction(fraction) => Ok(Term::new(Form::Fraction(*fraction), Kind::Fraction, span)),
             Syntax::Truth(truth) => Ok(Term::new(Form::Number((*truth).into()), Kind::Truth, span)),

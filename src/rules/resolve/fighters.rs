@@ -1,7 +1,7 @@
 //! Names that stand for a fighter or a group of them, and loops over groups.
 
 use super::resolver::{Resolver, Stage, View};
-use super::tree::{Act, Cast, Form, GroupLoop, GroupName, Pass, Term, Who};
+use super::tree::{Act, Cast, Form, GroupLoop, GroupName, LocalId, Pass, Status, Term, Who};
 use super::types::Kind;
 use crate::diagnostic::{Result, Span};
 use crate::dice::Comparison;
@@ -32,9 +32,14 @@ impl Resolver<'_> {
 
     /// Whom `me`, `foe`, `a`, `b` or a loop's name stands for.
     pub fn fighter(&self, expression: &Expression) -> Option<Named> {
-        let Syntax::Name(name) = &expression.syntax else { return None };
+        let name = match &expression.syntax {
+            Syntax::Name(name) => name,
+            // State that holds a fighter has a local of its own name while it is in use.
+            Syntax::Member(..) => expression.span.text(),
+            _ => return None,
+        };
         let local = self.scopes.get(name).map(|id| (id, &self.rules.locals[id.0]));
-        match (local, name.as_str()) {
+        match (local, name) {
             (Some((id, local)), _) if let Some(side) = local.fighter => Some(Named { who: Who::Local(id), side }),
             (Some((_, local)), _) if local.of_type.may_be(Kind::Hand) => None,
             (_, "me") => self.me(),
@@ -46,7 +51,7 @@ impl Resolver<'_> {
     }
 
     /// With no `.` after it, a number named `a` or `b` hides the side.
-    fn bare_fighter(&self, expression: &Expression) -> Option<Named> {
+    pub fn bare_fighter(&self, expression: &Expression) -> Option<Named> {
         let is_hidden = matches!(&expression.syntax, Syntax::Name(name) if self.is_own_name(name));
         self.fighter(expression).filter(|named| !is_hidden || matches!(named.who, Who::Local(_)))
     }
@@ -72,16 +77,26 @@ impl Resolver<'_> {
     }
 
     /// `x == me`, if both are fighters.
-    pub fn same_fighter(&self, comparison: Comparison, parts: [&Expression; 2], span: &Span) -> Option<Term> {
-        let number =
-            |part| self.bare_fighter(part).map(|named| Term::new(Form::NumberOf(named.who), Kind::Number, span));
-        Some(Term::new(Form::Compare(vec![comparison], vec![number(parts[0])?, number(parts[1])?]), Kind::Truth, span))
+    pub fn same_fighter(
+        &mut self,
+        comparison: Comparison,
+        [left, right]: [&Expression; 2],
+        span: &Span,
+    ) -> Result<Option<Term>> {
+        let both = self.fighter_number(left)?.zip(self.fighter_number(right)?);
+        Ok(both.map(|(left, right)| Term::new(Form::Compare(vec![comparison], vec![left, right]), Kind::Truth, span)))
     }
 
-    /// `allies`, `foes` or `everyone`, with or without `all`, unless the designer has taken the name.
+    /// `allies`, `foes` or `everyone`, with or without `all`, `fallen` or `waiting`, unless the designer has taken the name.
     pub fn group(&mut self, expression: &Expression) -> Result<Option<GroupName>> {
         let (Syntax::Name(name), span) = (&expression.syntax, &expression.span) else { return Ok(None) };
-        let sides = match (name.trim_start_matches("all "), self.view.me) {
+        let (status, whose) = match name.split_once(' ') {
+            Some(("all", whose)) => (Status::Arrived, whose),
+            Some(("fallen", whose)) => (Status::Fallen, whose),
+            Some(("waiting", whose)) => self.check_some_wait(span).map(|()| (Status::Waiting, whose))?,
+            _ => (Status::Standing, name.as_str()),
+        };
+        let sides = match (whose, self.view.me) {
             _ if self.is_own_name(name) => return Ok(None),
             ("allies" | "foes" | "everyone", _) if self.view.stage == Stage::Columns => {
                 return Err(span
@@ -98,7 +113,28 @@ impl Resolver<'_> {
             _ => return Ok(None),
         };
         self.rules.has_groups = true;
-        Ok(Some(GroupName { sides, has_fallen: name.starts_with("all ") }))
+        self.rules.names_fallen |= status == Status::Fallen;
+        Ok(Some(GroupName { sides, status }))
+    }
+
+    fn check_some_wait(&self, span: &Span) -> Result<()> {
+        if self.scenario.has_arrivals() {
+            return Ok(());
+        }
+        Err(span
+            .error("nobody waits to join this fight")
+            .hint("in [duel], write `arrives = \"me.wave\"`, and give a `wave` of 0 to whoever waits"))
+    }
+
+    pub fn summon(&mut self, fighter: &Expression, span: &Span) -> Result<Form> {
+        self.check_some_wait(span).and_then(|()| self.allow_change(span))?;
+        let named = self.bare_fighter(fighter).ok_or_else(|| {
+            fighter
+                .span
+                .error("only a fighter can be summoned")
+                .hint("write `for x in waiting allies take 1 { summon(x) }`")
+        })?;
+        Ok(Form::Summon(named.who))
     }
 
     /// `x in allies`, if that is a group.
@@ -107,9 +143,10 @@ impl Resolver<'_> {
         let fighter = self.bare_fighter(subject).ok_or_else(|| {
             subject.span.error("only a fighter can be in a group").hint("write `for x in foes where x.hp < 3 { … }`")
         })?;
-        let form = match group.sides.contains(&fighter.side) {
-            true if !group.has_fallen => Form::Stands(fighter.who),
-            is_in => Form::Number(is_in.into()),
+        let form = if group.sides.contains(&fighter.side) {
+            Form::HasStatus(fighter.who, group.status)
+        } else {
+            Form::Number(0)
         };
         Ok(Some(Term::new(form, Kind::Truth, span)))
     }
@@ -121,21 +158,43 @@ impl Resolver<'_> {
             return Err(name.span.error(message).hint("keep what the inner loops find in a `let`, or in state"));
         }
         let most = clauses.most.as_ref().map(|most| self.with_breaks(false, |this| this.whole(most))).transpose()?;
+        let is_random =
+            |key: &Expression| matches!(&key.syntax, Syntax::Name(name) if name == "random" && !self.is_own_name(name));
+        let (keys, from_random) = clauses.keys.split_at(clauses.keys.iter().take_while(|key| !is_random(key)).count());
+        if let Some(key) = from_random.get(1) {
+            return Err(key
+                .span
+                .error("`random` leaves no tie for this key to break")
+                .hint("put `random` last, as in `by x.hp, random`"));
+        }
         self.group_loops += 1;
-        let passes: Result<Vec<Pass>> = group.sides.clone().map(|side| self.pass(name, side, clauses, body)).collect();
+        let passes: Result<Vec<Pass>> =
+            group.sides.clone().map(|side| self.pass(name, side, clauses.condition.as_ref(), keys, body)).collect();
         self.group_loops -= 1;
-        Ok(Act::ForGroup(Box::new(GroupLoop { group, passes: passes?, most, span: name.span.clone() })))
+        let (is_random, span) = (!from_random.is_empty(), name.span.clone());
+        Ok(Act::ForGroup(Box::new(GroupLoop { group, passes: passes?, most, is_random, span })))
     }
 
-    fn pass(&mut self, name: &Name, side: usize, clauses: &Clauses, body: &[Statement]) -> Result<Pass> {
-        let (mark, local) = (self.scopes.open(), self.declare(name, Kind::Fighter.into(), None));
+    pub fn declare_fighter(&mut self, name: &Name, side: usize) -> LocalId {
+        let local = self.declare(name, Kind::Fighter.into(), None);
         self.rules.locals[local.0].fighter = Some(side);
-        let (condition, rank) = self.with_breaks(false, |this| {
-            let condition = clauses.condition.as_ref().map(|condition| this.condition(condition)).transpose()?;
-            Ok::<_, crate::Error>((condition, clauses.rank.as_ref().map(|rank| this.number(rank)).transpose()?))
-        })?;
+        local
+    }
+
+    fn pass(
+        &mut self,
+        name: &Name,
+        side: usize,
+        condition: Option<&Expression>,
+        keys: &[Expression],
+        body: &[Statement],
+    ) -> Result<Pass> {
+        let (mark, local) = (self.scopes.open(), self.declare_fighter(name, side));
+        let condition =
+            self.with_breaks(false, |this| condition.map(|condition| this.condition(condition)).transpose())?;
+        let keys = self.with_breaks(false, |this| keys.iter().map(|key| this.number(key)).collect::<Result<_>>())?;
         let body = self.loop_body(body)?;
         self.scopes.close(mark);
-        Ok(Pass { local, condition, rank, body })
+        Ok(Pass { local, condition, keys, body })
     }
 }

@@ -2,10 +2,11 @@
 //!
 //! One `Resolver` turns parsed scripts into the [`Rules`] of `tree`, in which nothing is looked up
 //! by name. `sections` goes through the scenario; `statements`, `expressions`, `comparisons`, `calls`
-//! `names` and `fighters` through a script; `formulas`, `columns`, `moves` and `state` through what a name leads to. `lints`, `pools`, `rounding` and `unread` find
+//! `names` and `fighters` through a script; `formulas`, `columns`, `moves`, `reactions` and `state` through what a name leads to. `lints`, `pools`, `rounding` and `unread` find
 //! scripts that may not mean what was meant.
 
 mod alternatives;
+mod assignments;
 mod calls;
 mod columns;
 mod comparisons;
@@ -16,13 +17,16 @@ mod lints;
 mod moves;
 mod names;
 mod options;
+mod phases;
 mod pools;
+mod reactions;
 mod resolver;
 mod rounding;
 mod scopes;
 mod sections;
 mod state;
 mod statements;
+mod stored_fighters;
 mod tree;
 mod types;
 mod unread;
@@ -33,7 +37,8 @@ pub use resolver::Scope;
 pub use sections::{resolve, resolve_only};
 pub use tree::{
     Act, Body, Cast, Focus, Form, FormulaId, GroupLoop, GroupName, LocalId, MoveId, Pass, Place, ResolvedDuel,
-    ResolvedMeasure, ResolvedOption, ResolvedRule, Rounding, Rules, State, Term, Who, Within,
+    ResolvedMeasure, ResolvedMove, ResolvedOption, ResolvedRule, Role, Rounding, Rules, State, Status, Term, Who,
+    WithStored, Within,
 };
 pub use types::{Kind, Type};
 pub use words::Words;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::resolver::{Origin, Resolver, View};
+use super::resolver::{MoveInstance, Origin, Resolver, View};
 use super::tree::{Form, MoveId, ResolvedMove, Term};
 use super::types::{Kind, Type};
 use crate::diagnostic::{Error, Result, Span};
@@ -38,21 +38,26 @@ impl Resolver<'_> {
             arguments[2..].iter().map(|argument| self.something(argument)).collect::<Result<_>>()?;
         self.observed.called.insert(index);
         let (id, effects) = self.watched(|this| this.instance(index, view, &arguments, span))?;
-        let body = &self.rules.moves[id.0].body;
+        let ResolvedMove { body, of_type, .. } = &self.rules.moves[id.0];
         if called.off {
-            return nothing_in_place_of(body.of_type(), span).ok_or_else(|| is_needed(name, span));
+            return nothing_in_place_of(*of_type, span).ok_or_else(|| is_needed(name, span));
         }
         self.effects.extend(effects);
-        Ok(Term::new(Form::Call(id, cast, arguments), body.of_type(), span).blaming(body.value.as_deref()))
+        Ok(Term::new(Form::Call(id, cast, arguments), *of_type, span).blaming(body.value.as_deref()))
     }
 
     fn instance(&mut self, index: usize, view: View, arguments: &[Term], span: &Span) -> Result<MoveId> {
         let types: Vec<Type> = arguments.iter().map(|argument| argument.of_type).collect();
-        let key = (index, view, types.clone());
+        let (key, so_far) = ((index, view, types.clone()), self.reactions);
         if !self.moves.contains_key(&key) {
             let called = &self.scenario.moves[index];
-            // Whoever is `me`, a move that reaches itself again could do so for ever.
-            self.enter(&Origin::Move(index), View::of_nobody(view.stage), &called.name.value, span)?;
+            // Whoever is `me`, a move that reaches itself again could do so for ever, unless a reaction lies between.
+            self.enter(
+                &Origin::Move(index),
+                View { running: view.running, ..View::of_nobody(view.stage) },
+                &called.name.value,
+                span,
+            )?;
             let (script, outer) = (Rc::clone(&self.move_scripts[index]), std::mem::replace(&mut self.arguments, types));
             let resolved = self.apart(view, |this| {
                 let names =
@@ -62,7 +67,7 @@ impl Resolver<'_> {
                     .map(|(name, argument)| this.declare(&name, argument.of_type, argument.blame.clone()))
                     .collect();
                 let answers = this.gives_value(&script.body, 0).then_some(&script.span);
-                Ok(ResolvedMove { index, takes, body: this.block(&script.body, answers)? })
+                this.with_reactions(index, takes, |this| this.block(&script.body, answers))
             });
             self.arguments = outer;
             self.pending.pop();
@@ -70,11 +75,13 @@ impl Resolver<'_> {
             let (resolved, effects) = resolved
                 .map_err(|error| if is_outermost { error.note(format!("in the call at {span:?}")) } else { error })?;
             self.rules.moves.push(resolved);
-            self.moves.insert(key.clone(), (MoveId(self.rules.moves.len() - 1), effects));
+            let id = MoveId(self.rules.moves.len() - 1);
+            self.moves.insert(key.clone(), MoveInstance { id, effects, reactions: self.reactions - so_far });
         }
-        let (id, effects) = &self.moves[&key];
-        self.effects.extend(effects);
-        Ok(*id)
+        let instance = &self.moves[&key];
+        self.reactions = so_far + instance.reactions;
+        self.effects.extend(&instance.effects);
+        Ok(instance.id)
     }
 
     /// Whether the last statement is an expression with a value.
@@ -87,7 +94,7 @@ impl Resolver<'_> {
             }
             Syntax::Call(name, _) => match self.move_named(&name.text) {
                 Some(index) => depth < FOLLOWED_CALLS && self.gives_value(&self.move_scripts[index].body, depth + 1),
-                None => name.text != "refill",
+                None => !["refill", "summon"].contains(&name.text.as_str()),
             },
             _ => true,
         }

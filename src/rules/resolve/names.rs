@@ -2,13 +2,13 @@
 
 use super::fighters::Named;
 use super::formulas::SAME_CAST;
-use super::lints::Effect;
+
 use super::resolver::{Origin, ReadAs, Resolver, Stage};
-use super::state::entries;
+use super::state::declared;
 use super::tree::{Form, Place, Term};
 use super::types::Kind;
 use crate::diagnostic::{Error, Hint, Result, Span, suggest};
-use crate::program::Owner;
+use crate::program::{Ending, Owner};
 use crate::rules::syntax::{Expression, Name, Statement, Syntax, parse_script, translated};
 use crate::scenario::{Rule, Value};
 
@@ -27,6 +27,13 @@ impl<'s> Resolver<'s> {
             None if name == "round" && self.view.stage != Stage::Columns => {
                 Ok(Term::new(Form::Round, Kind::Number, span))
             }
+            None if name == "fight" && self.view.stage != Stage::Columns && self.scenario.series.is_some() => {
+                Ok(Term::new(Form::Fight, Kind::Number, span))
+            }
+            None if name == "won" && self.view.is_at_end => Ok(Term::new(Form::Ended(Ending::Win), Kind::Truth, span)),
+            None if name == "lost" && self.view.is_at_end => {
+                Ok(Term::new(Form::Ended(Ending::Loss), Kind::Truth, span))
+            }
             None => Err(translated(self.unknown_name(name, span), name)),
         }
     }
@@ -44,12 +51,7 @@ impl<'s> Resolver<'s> {
             return self.hand_sum(subject, member);
         };
         if let Some(state) = self.state(owner, name, span)? {
-            self.effects.push(Effect::Reads(state));
-            return Ok(Term::new(
-                Form::Place(Place::State(state, fighter.map(|fighter| fighter.who))),
-                self.rules.states[state.0].start.of_type.stored(),
-                span,
-            ));
+            return Ok(self.read_state(state, fighter.map(|fighter| fighter.who), span));
         }
         let Some(fighter @ Named { who, side }) = fighter else { return Err(self.unknown_member(owner, member)) };
         if name == "side" && self.scenario.rows().any(|row| row.column(name).is_some()) {
@@ -88,7 +90,7 @@ impl<'s> Resolver<'s> {
 
     fn members(&self, owner: Owner) -> Vec<&'s str> {
         let scenario = self.scenario;
-        let state = entries(scenario, owner).iter().map(|entry| entry.name.as_str());
+        let state = declared(scenario, owner).map(|(name, _)| name);
         let Owner::Fighter(side) = owner else { return state.collect() };
         let columns =
             self.scope.rows[side].iter().take(1).flat_map(|&row| scenario.row(row).cells.keys().map(String::as_str));
@@ -163,7 +165,7 @@ impl<'s> Resolver<'s> {
             _ if self.move_named(name).is_some() => {
                 format!("`{name}` is a move: call it, as in `{name}(me, foe)`").into()
             }
-            _ if ["allies", "foes", "everyone"].contains(&name.trim_start_matches("all ")) => {
+            _ if ["allies", "foes", "everyone"].iter().any(|group| name.rsplit(' ').next() == Some(group)) => {
                 format!("`{name}` is a group: write `count({name})`, or `for x in {name} {{ … }}`").into()
             }
             ("break", ..) => "`break` is a statement of its own, inside a `for`, `while` or `repeat`".into(),
@@ -177,6 +179,12 @@ impl<'s> Resolver<'s> {
                 Hint::did_you_mean(name, &format!("{one}.{name}"))
             }
             _ if self.members(Owner::Field).contains(&name) => Hint::did_you_mean(name, &format!("field.{name}")),
+            ("won" | "lost", _, None) => format!("`{name}` is known only to a measure with `on = \"end\"`").into(),
+            ("result", _, None) => "`result` is known only to an `after` rule of a move that ends in a value".into(),
+            ("fight", _, None) => "`fight` counts the fights of a [series], once they have begun".into(),
+            ("nobody", _, None) => {
+                "`nobody` goes with state that holds a fighter: start it as `held_by = \"nobody\"`".into()
+            }
             (_, _, Some(rule)) if rule.off => format!("the rule `{}` declares it, and is off", rule.name.value).into(),
             (_, _, Some(rule)) => format!(
                 "the rule `{}` declares it, but only a rule with no `when` passes a `let` on, within its phase",
@@ -187,7 +195,13 @@ impl<'s> Resolver<'s> {
                 "if these are dice, the suffixes are kh, kl, dh, dl, ro, rr, ! and !!".into()
             }
             _ => {
-                let known = self.scopes.names().iter().chain(scenario.params.keys()).map(String::as_str);
+                let known = self
+                    .scopes
+                    .names()
+                    .iter()
+                    .filter(|name| !name.starts_with(' '))
+                    .chain(scenario.params.keys())
+                    .map(String::as_str);
                 match known
                     .chain(owners.iter().copied())
                     .chain((!owners.is_empty()).then_some("round"))

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lints::{Effect, Observations};
@@ -39,6 +40,10 @@ pub struct View {
     pub changes_state: bool,
     pub stops: bool,
     pub breaks: bool,
+    /// Whether the fight is over, so that `won` and `lost` are names.
+    pub is_at_end: bool,
+    /// The `before` and `after` rules that are running, as a place in [`Resolver::running`].
+    pub running: usize,
 }
 
 impl View {
@@ -52,6 +57,8 @@ impl View {
             has_sides: false,
             changes_state: false,
             stops: false,
+            is_at_end: false,
+            running: 0,
         }
     }
 
@@ -104,8 +111,30 @@ pub struct Scope<'s> {
     pub rows: [&'s [usize]; 2],
 }
 
+/// A rule's `when` and `do`.
+#[derive(Clone)]
+pub struct ParsedRule {
+    pub when: Option<Rc<Script>>,
+    pub script: Rc<Script>,
+}
+
+pub struct MoveInstance {
+    pub id: MoveId,
+    pub effects: Vec<Effect>,
+    /// How many `before` and `after` rules one call is written out with.
+    pub reactions: usize,
+}
+
 /// A move's place, with all else that its meaning depends on.
 type MoveUse = (usize, View, Vec<Type>);
+
+/// What a name of state stands for.
+#[derive(Clone, Copy)]
+pub struct Declared {
+    pub first: StateId,
+    /// Of a list, whose items are the states from the first on.
+    pub length: Option<usize>,
+}
 
 pub struct Resolver<'s> {
     pub scenario: &'s Scenario,
@@ -116,8 +145,13 @@ pub struct Resolver<'s> {
     pub fractional: FxHashSet<LocalSite>,
     /// Of the move being resolved.
     pub arguments: Vec<Type>,
-    pub moves: FxHashMap<MoveUse, (MoveId, Vec<Effect>)>,
+    pub moves: FxHashMap<MoveUse, MoveInstance>,
     pub move_scripts: Vec<Rc<Script>>,
+    pub rule_scripts: Vec<ParsedRule>,
+    /// Sets of rules, each in order. The first is empty.
+    pub running: IndexSet<Vec<usize>>,
+    /// How many `before` and `after` rules the calls so far are written out with.
+    pub reactions: usize,
     pub rules: Rules,
     pub view: View,
     pub scopes: Scopes,
@@ -127,7 +161,7 @@ pub struct Resolver<'s> {
     pub formula_effects: Vec<Vec<Effect>>,
     pub formulas: FxHashMap<(Origin, View, ReadAs), FormulaId>,
     pub columns: FxHashMap<(String, View, ReadAs), Arc<Cells>>,
-    pub states: FxHashMap<(Owner, usize), StateId>,
+    pub states: FxHashMap<(Owner, usize), Declared>,
     /// The formulas being resolved, outermost first, with their names.
     pub pending: Vec<(Origin, View, String)>,
     /// By param: a formula that several views read is parsed once.
@@ -155,6 +189,9 @@ impl<'s> Resolver<'s> {
             arguments: Vec::new(),
             moves: FxHashMap::default(),
             move_scripts: Vec::new(),
+            rule_scripts: Vec::new(),
+            running: IndexSet::from([Vec::new()]),
+            reactions: 0,
             rules: Rules::default(),
             view: View::of_nobody(Stage::Columns),
             scopes: Scopes::default(),
@@ -203,7 +240,7 @@ impl<'s> Resolver<'s> {
     pub fn watched<T>(&mut self, resolve: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Vec<Effect>)> {
         let outer = std::mem::take(&mut self.effects);
         let resolved = resolve(self);
-        let effects: indexmap::IndexSet<Effect> = std::mem::replace(&mut self.effects, outer).into_iter().collect();
+        let effects: IndexSet<Effect> = std::mem::replace(&mut self.effects, outer).into_iter().collect();
         Ok((resolved?, effects.into_iter().collect()))
     }
 }

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::resolver::{Resolver, Scope, Stage, View};
-use super::tree::{Focus, ResolvedDuel, ResolvedMeasure, ResolvedRule, Rules, Term};
+use super::lints::Effect;
+use super::resolver::{ParsedRule, Resolver, Scope, Stage, View};
+use super::tree::{Focus, ResolvedDuel, ResolvedMeasure, Role, Rules, Term};
 use super::types::{CONDITION, Kind};
 use crate::diagnostic::{Error, Result, Text};
 use crate::limits;
@@ -15,11 +16,8 @@ use crate::scenario::{Duel, Measure, Phase, Scenario};
 
 const FOCUS: &str = "`focus` is \"random\", or a number that is highest for the enemy to pick, as in \"-foe.hp\"";
 
-/// A rule's `when` and `do`.
-struct ParsedRule {
-    when: Option<Rc<Script>>,
-    script: Rc<Script>,
-}
+const ARRIVES: &str =
+    "`arrives` is the round in which a fighter joins, as in \"me.wave\"; with 0 it waits for `summon`";
 
 /// Checks every branch of every script that is on, with each row on each side.
 pub fn resolve(scope: Scope<'_>) -> Result<Rules> {
@@ -66,17 +64,17 @@ impl Resolver<'_> {
     fn sections(&mut self) -> Result<()> {
         let scenario = self.scenario;
         self.parse_moves()?;
-        let mut rules = Vec::new();
         for rule in &scenario.rules {
-            rules.push(ParsedRule {
+            let parsed = ParsedRule {
                 when: self.optional(rule.when.as_ref())?,
                 script: self.parsed(&rule.script, parse_script)?,
-            });
+            };
+            self.rule_scripts.push(parsed);
         }
         self.rules.counts = [self.counts(0)?, self.counts(1)?];
         self.starting_state()?;
-        self.rules.setup = [self.phase(Phase::Setup, Some(0), &rules)?, self.phase(Phase::Setup, Some(1), &rules)?];
-        self.rules.duel = scenario.duel.as_ref().map(|duel| self.duel(duel, &rules)).transpose()?;
+        self.rules.setup = self.phase_of_each_side(Phase::Setup)?;
+        self.rules.duel = scenario.duel.as_ref().map(|duel| self.duel(duel)).transpose()?;
         self.rules.measures = scenario.measures.iter().map(|measure| self.measure(measure)).collect::<Result<_>>()?;
         let pairs =
             scenario.targets.iter().map(|target| target.pairs.as_ref().map(|pairs| self.pairs(pairs)).transpose());
@@ -93,34 +91,6 @@ impl Resolver<'_> {
         self.formula(script)?.among(&[Kind::Truth], CONDITION)
     }
 
-    fn phase(&mut self, phase: Phase, me: Option<usize>, parsed: &[ParsedRule]) -> Result<Vec<ResolvedRule>> {
-        let view = me.map_or(View::of_sides(Stage::Play), |me| View::of(me, Stage::Play));
-        let (mark, mut resolved) = (self.scopes.open(), Vec::new());
-        for (index, _) in self.scenario.rules.iter().enumerate().filter(|(_, rule)| rule.on == phase && !rule.off) {
-            self.observed.locals.rule = Some(index);
-            let (rule, effects) = self.watched(|this| this.rule(index, &parsed[index], view))?;
-            self.observed.turn.extend((phase == Phase::Turn && me == Some(0)).then_some((index, effects)));
-            resolved.push(rule);
-        }
-        self.observed.locals.rule = None;
-        self.scopes.close(mark);
-        Ok(resolved)
-    }
-
-    /// Without a `when`, its `let`s stay in sight for the rules that follow.
-    fn rule(&mut self, index: usize, rule: &ParsedRule, view: View) -> Result<ResolvedRule> {
-        self.view = view;
-        let when = rule.when.as_ref().map(|when| self.test(when)).transpose()?;
-        self.view = View { changes_state: true, stops: true, ..view };
-        let (mark, body) = (self.scopes.open(), self.acts(&rule.script.body)?);
-        let options = self.scenario.rules[index].options.iter().enumerate().filter(|(_, option)| !option.off);
-        let options = options.map(|(at, option)| self.option(at, option, view)).collect::<Result<_>>()?;
-        if when.is_some() {
-            self.scopes.close(mark);
-        }
-        Ok(ResolvedRule { index, when, body, options })
-    }
-
     fn for_each_side(
         &mut self,
         text: &Text,
@@ -134,14 +104,23 @@ impl Resolver<'_> {
         Ok([of_side(0)?, of_side(1)?])
     }
 
-    fn duel(&mut self, duel: &Duel, rules: &[ParsedRule]) -> Result<ResolvedDuel> {
-        let (out, effects) = self.watched(|this| this.for_each_side(&duel.out, Self::test))?;
+    /// For what is read of a fight that may be over.
+    fn at_end<T>(&mut self, resolve: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Vec<Effect>)> {
+        let (resolved, effects) = self.watched(resolve)?;
+        let mut read = effects.iter().filter_map(|effect| effect.state_read());
+        self.rules.conditions_matter_at_end |= read.any(|state| self.rules.states[state.0].role != Role::Plain);
+        Ok((resolved, effects))
+    }
+
+    fn duel(&mut self, duel: &Duel) -> Result<ResolvedDuel> {
+        let (out, effects) = self.at_end(|this| this.for_each_side(&duel.out, Self::test))?;
+        let is_out_by_chance = effects.contains(&Effect::Rolls);
         self.observed.out = effects;
         let number = |this: &mut Self, script: &Script| this.formula(script)?.numeric();
         Ok(ResolvedDuel {
             out,
             initiative: duel.initiative.as_ref().map(|text| self.for_each_side(text, number)).transpose()?,
-            number: duel.number.as_ref().map(|text| self.number_of_fighters(text)).transpose()?,
+            number: duel.number.as_ref().map(|text| self.of_columns(text)).transpose()?,
             focus: match &duel.focus {
                 None => Focus::Earliest,
                 Some(text)
@@ -154,13 +133,27 @@ impl Resolver<'_> {
                 }
             },
             max_rounds: self.of_params(&duel.max_rounds, "`max_rounds`")?,
-            at_timeout: duel.at_timeout.as_ref().map(|text| self.for_each_side(text, number)).transpose()?,
-            round: self.phase(Phase::Round, None, rules)?,
-            turns: [self.phase(Phase::Turn, Some(0), rules)?, self.phase(Phase::Turn, Some(1), rules)?],
+            at_timeout: self
+                .at_end(|this| duel.at_timeout.as_ref().map(|text| this.for_each_side(text, number)).transpose())?
+                .0,
+            arrives: duel
+                .arrives
+                .as_ref()
+                .map(|text| self.of_columns(text).map_err(|error| error.note(ARRIVES)))
+                .transpose()?,
+            round: self.phase(Phase::Round, None)?,
+            turn_start: self.phase_of_each_side(Phase::TurnStart)?,
+            turns: self.phase_of_each_side(Phase::Turn)?,
+            turn_end: self.phase_of_each_side(Phase::TurnEnd)?,
+            round_end: self.phase(Phase::RoundEnd, None)?,
+            fall: self.phase_of_each_side(Phase::Fall)?,
+            rest: self.phase(Phase::Rest, Some(0))?,
+            is_out_by_chance,
         })
     }
 
-    fn number_of_fighters(&mut self, text: &Text) -> Result<[Term; 2]> {
+    /// A whole number for each side, settled before any state is.
+    fn of_columns(&mut self, text: &Text) -> Result<[Term; 2]> {
         let script = self.parsed(text, parse_formula)?;
         let mut of_side = |side: usize| {
             self.view = View::of(side, Stage::Columns);
@@ -186,9 +179,14 @@ impl Resolver<'_> {
     fn measure(&mut self, measure: &Measure) -> Result<ResolvedMeasure> {
         let fighters = View { has_sides: true, ..View::of(0, Stage::Play) };
         let view = if self.scenario.sizes.is_empty() { View::of_nobody(Stage::Columns) } else { fighters };
-        self.view = View { changes_state: true, ..view };
-        let script = self.parsed(&measure.script, parse_script)?;
-        let mut body = self.block(&script.body, Some(&script.span))?;
+        let scripts = |this: &mut Self| {
+            this.view = View { is_at_end: measure.at_end, ..view };
+            let when = this.optional(measure.when.as_ref())?.map(|when| this.test(&when)).transpose()?;
+            this.view.changes_state = true;
+            let script = this.parsed(&measure.script, parse_script)?;
+            Ok((when, this.block(&script.body, Some(&script.span))?))
+        };
+        let (when, mut body) = if measure.at_end { self.at_end(scripts)?.0 } else { scripts(self)? };
         let answer = body.value.take().expect("a block that answers").numeric()?;
         let unit = if answer.of_type.is(Kind::Truth) {
             Unit::Truth
@@ -198,7 +196,7 @@ impl Resolver<'_> {
             Unit::Whole
         };
         body.value = Some(Box::new(answer));
-        Ok(ResolvedMeasure { body, unit })
+        Ok(ResolvedMeasure { when, body, unit })
     }
 
     fn pairs(&mut self, text: &Text) -> Result<Term> {
@@ -216,6 +214,7 @@ fn check_names(scenario: &Scenario) -> Result<()> {
             .hint("use letters, digits and `_`, and no keyword or die, as in `base_health`"));
     }
     let moves = scenario.moves.iter().flat_map(|found| [&found.name].into_iter().chain(&found.takes));
+    let moves = moves.chain(scenario.conditions.iter().map(|condition| &condition.name));
     let tables = scenario.tables.iter().map(|table| (table.name.as_str(), &table.span));
     if let Some((name, span)) =
         moves.map(|name| (&*name.value, &name.span)).chain(tables).find(|(name, _)| !is_free_name(name))
@@ -230,9 +229,10 @@ fn check_names(scenario: &Scenario) -> Result<()> {
             .error(format!("`{}` is already a param", table.name))
             .hint("rename one, as in `weapons[weapon]`"));
     }
-    let state = scenario.fighter.iter().map(|entry| (&entry.name, &entry.span));
+    let state = scenario.fighter.iter().map(|entry| (&*entry.name, &entry.span));
+    let conditions = scenario.conditions.iter().map(|condition| (&*condition.name.value, &condition.name.span));
     let mut seen = FxHashSet::default();
-    for (name, span) in state.chain(scenario.bags.iter().map(|bag| (&bag.name, &bag.span))) {
+    for (name, span) in state.chain(scenario.bags.iter().map(|bag| (&*bag.name, &bag.span))).chain(conditions) {
         let other = if name == "side" {
             "the fighter's side"
         } else if scenario.rows().any(|row| row.column(name).is_some()) {

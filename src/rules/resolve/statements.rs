@@ -1,11 +1,11 @@
-//! Blocks, `let`, assignment and loops.
+//! Blocks, `let` and loops.
 
 use super::lints::Effect;
-use super::resolver::{ReadAs, Resolver};
+use super::resolver::Resolver;
 use super::tree::{Act, Body, Form, Local, LocalId, LocalSite, Place, Term, Within};
 use super::types::{Kind, Type};
 use crate::diagnostic::{Error, Result, Span};
-use crate::program::Arithmetic;
+
 use crate::rules::nesting::Nesting;
 use crate::rules::syntax::{Clauses, Collection, Expression, Name, Script, Statement, Syntax};
 
@@ -129,7 +129,7 @@ impl Resolver<'_> {
         {
             return self.group_loop(name, group, clauses, body);
         }
-        if let Some(clause) = [&clauses.condition, &clauses.rank, &clauses.most].into_iter().flatten().next() {
+        if let Some(clause) = clauses.condition.iter().chain(&clauses.keys).chain(&clauses.most).next() {
             return Err(clause
                 .span
                 .error("`where`, `by` and `take` belong to a loop over `allies`, `foes` or `everyone`")
@@ -166,74 +166,5 @@ impl Resolver<'_> {
         });
         self.scopes.declare(&name.text, local);
         local
-    }
-
-    fn assign(
-        &mut self,
-        target: &Expression,
-        operator: Option<Arithmetic>,
-        value: &Expression,
-        span: &Span,
-    ) -> Result<Act> {
-        // Being the target does not count as being read.
-        let reads = std::mem::take(&mut self.observed.locals.last_reads);
-        let (current, _) = self.watched(|this| this.term(target))?;
-        self.observed.locals.last_reads = reads;
-        let place = self.place(&current, target)?;
-        if let (Place::Local(local), None, true) = (place, operator, current.of_type.is(Kind::Text)) {
-            let value = self.term_as(value, ReadAs::Text)?.among(&[Kind::Text], "text")?;
-            self.rules.locals[local.0].is_reassigned = true;
-            return Ok(Act::Assign { place, operator, value, span: span.clone() });
-        }
-        let current = current.numeric()?.of_type;
-        let value = if let Place::State(..) = place { self.whole(value)? } else { self.number(value)? };
-        let stays_truth = operator.is_none() && value.of_type.outside(&[Kind::Truth]).is_none();
-        // Adding to a true-or-false local makes it a number. Anything else would make a number a condition.
-        let becomes_number = matches!(place, Place::Local(_)) && operator.is_some();
-        if current.may_be(Kind::Truth) && !stays_truth && !becomes_number {
-            return Err(span
-                .error(format!("`{}` holds true or false, not a number", target.span.text()))
-                .hint("assign a comparison to it, or start it as a number"));
-        }
-        match place {
-            Place::Local(local) => {
-                let local = &mut self.rules.locals[local.0];
-                local.is_reassigned = true;
-                let is_fraction = current.may_be(Kind::Fraction);
-                self.fractional.extend((value.is_fraction() && !is_fraction).then(|| local.site.clone()));
-                local.of_type = match is_fraction || value.is_fraction() {
-                    true => Kind::Fraction.into(),
-                    false if stays_truth => current.stored(),
-                    false => Kind::Number.into(),
-                };
-            }
-            Place::State(state, _) => {
-                self.rules.states[state.0].is_assigned = true;
-                self.effects.push(Effect::Changes(state, operator));
-            }
-        }
-        Ok(Act::Assign { place, operator, value, span: span.clone() })
-    }
-
-    fn place(&self, current: &Term, target: &Expression) -> Result<Place> {
-        let what = match (&current.form, &target.syntax) {
-            (Form::Place(place @ Place::Local(_)), _) => return Ok(*place),
-            (Form::Place(place), _) => return self.allow_change(&target.span).map(|()| *place),
-            (Form::Round, _) => "the round's number",
-            (_, Syntax::Name(_)) => "a param",
-            _ => "read-only",
-        };
-        Err(target
-            .span
-            .error(format!("`{}` is {what}, and cannot be changed", target.span.text()))
-            .hint("copy it with `let`, or into [fighter], and change the copy"))
-    }
-
-    pub fn allow_change(&self, span: &Span) -> Result<()> {
-        if self.view.changes_state {
-            Ok(())
-        } else {
-            Err(span.error("a formula cannot change state").hint("do this in a rule's `do`"))
-        }
     }
 }

@@ -10,7 +10,7 @@ use super::words::Words;
 use crate::diagnostic::{Error, Span};
 use crate::dice::{Comparison, Pool};
 use crate::fraction::Fraction;
-use crate::program::{Arithmetic, Owner, Unit};
+use crate::program::{Arithmetic, Ending, Owner, Unit};
 use crate::rules::syntax::Name;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,7 +40,17 @@ pub type Cast = [Who; 2];
 
 pub struct GroupName {
     pub sides: Range<usize>,
-    pub has_fallen: bool,
+    pub status: Status,
+}
+
+/// Which of a side's fighters a group has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Standing,
+    Fallen,
+    /// Standing or fallen.
+    Arrived,
+    Waiting,
 }
 
 pub struct Term {
@@ -58,13 +68,19 @@ pub enum Form {
     /// A mistake that counts only if it is reached.
     Refused(Error),
     Round,
+    /// Which of a series it is, from 1.
+    Fight,
+    /// Whether the finished fight ended so.
+    Ended(Ending),
     Place(Place),
     Formula(FormulaId, Cast),
     /// The fighter's number among everyone, from 0.
     NumberOf(Who),
     /// Its place in its line-up, from 1.
     PlaceOf(Who),
-    Stands(Who),
+    HasStatus(Who, Status),
+    Summon(Who),
+    WithStored(Box<WithStored>),
     CountGroup(GroupName),
     /// A value for each of a side's teams.
     OfTeam {
@@ -125,6 +141,15 @@ pub enum Form {
     Refill(Box<Term>),
 }
 
+/// Something that is said of a fighter whom state holds, such as `me.held_by.size`.
+pub struct WithStored {
+    pub fighter: Term,
+    /// For each side that the fighter may be on, with the local that then stands for it.
+    pub cases: [(LocalId, Body); 2],
+    /// Whether it is false of `nobody`, and no error.
+    pub allows_nobody: bool,
+}
+
 pub type Cells = FxHashMap<usize, FormulaId>;
 
 #[derive(Clone, Copy)]
@@ -158,10 +183,33 @@ pub struct Body {
 
 pub enum Act {
     Let(LocalId, Term),
-    Assign { place: Place, operator: Option<Arithmetic>, value: Term, span: Span },
-    Repeat { count: Term, body: Body },
-    While { condition: Term, body: Body },
-    For { local: LocalId, over: Box<Within>, body: Body },
+    Assign {
+        place: Place,
+        operator: Option<Arithmetic>,
+        value: Term,
+        span: Span,
+    },
+    /// To one item of a list of state or, with no index, to all of them.
+    AssignItems {
+        items: Vec<Place>,
+        index: Option<Box<Term>>,
+        operator: Option<Arithmetic>,
+        value: Term,
+        span: Span,
+    },
+    Repeat {
+        count: Term,
+        body: Body,
+    },
+    While {
+        condition: Term,
+        body: Body,
+    },
+    For {
+        local: LocalId,
+        over: Box<Within>,
+        body: Body,
+    },
     ForGroup(Box<GroupLoop>),
     Stop,
     Break,
@@ -173,13 +221,15 @@ pub struct GroupLoop {
     /// For each side of the group.
     pub passes: Vec<Pass>,
     pub most: Option<Term>,
+    /// Whether the ties that its keys leave are broken evenly, and not by line-up order.
+    pub is_random: bool,
     pub span: Span,
 }
 
 pub struct Pass {
     pub local: LocalId,
     pub condition: Option<Term>,
-    pub rank: Option<Term>,
+    pub keys: Vec<Term>,
     pub body: Body,
 }
 
@@ -214,15 +264,30 @@ pub struct ResolvedMove {
     pub index: usize,
     pub takes: Vec<LocalId>,
     pub body: Body,
+    pub before: Vec<ResolvedRule>,
+    pub after: Vec<ResolvedRule>,
+    /// What holds its value for the `after` rules.
+    pub result: Option<LocalId>,
+    pub of_type: Type,
 }
 
-/// An entry of `[fighter]` for one side, or of `[field]`.
+/// An entry of `[fighter]` or a condition for one side, an entry of `[field]`, or one item of a list in either.
 pub struct State {
     pub owner: Owner,
     pub name: String,
     pub start: Term,
     /// If no script assigns to it, a constant start can be folded.
     pub is_assigned: bool,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Plain,
+    /// With its place among the scenario's conditions.
+    Condition(usize),
+    /// Who last set the condition that is the state just before this one.
+    Source,
 }
 
 pub struct ResolvedRule {
@@ -243,6 +308,7 @@ pub struct ResolvedOption {
 }
 
 pub struct ResolvedMeasure {
+    pub when: Option<Term>,
     pub body: Body,
     pub unit: Unit,
 }
@@ -261,8 +327,17 @@ pub struct ResolvedDuel {
     pub focus: Focus,
     pub max_rounds: Term,
     pub at_timeout: Option<[Term; 2]>,
+    pub arrives: Option<[Term; 2]>,
     pub round: Vec<ResolvedRule>,
+    pub turn_start: [Vec<ResolvedRule>; 2],
     pub turns: [Vec<ResolvedRule>; 2],
+    pub turn_end: [Vec<ResolvedRule>; 2],
+    pub round_end: Vec<ResolvedRule>,
+    pub fall: [Vec<ResolvedRule>; 2],
+    /// Side `a`'s.
+    pub rest: Vec<ResolvedRule>,
+    /// Whether `out` rolls dice.
+    pub is_out_by_chance: bool,
 }
 
 #[derive(Default)]
@@ -278,6 +353,10 @@ pub struct Rules {
     pub counts: [Vec<Vec<Option<Term>>>; 2],
     /// Whether any script speaks of `allies`, `foes` or `everyone`.
     pub has_groups: bool,
+    /// Whether any speaks of a `fallen` group.
+    pub names_fallen: bool,
+    /// Whether `out`, `at_timeout` or a measure of the end reads a condition.
+    pub conditions_matter_at_end: bool,
     /// Each comes after those that its start reads, and the field's come last.
     pub states: Vec<State>,
     /// By side, bag and kind of token: its count when full.

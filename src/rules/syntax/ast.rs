@@ -33,7 +33,8 @@ pub enum Statement {
 #[derive(Default)]
 pub struct Clauses {
     pub condition: Option<Expression>,
-    pub rank: Option<Expression>,
+    /// The keys after `by`. Each breaks the ties of those before it.
+    pub keys: Vec<Expression>,
     pub most: Option<Expression>,
 }
 

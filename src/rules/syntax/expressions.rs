@@ -8,7 +8,12 @@ use crate::diagnostic::Result;
 use crate::limits;
 use crate::program::Arithmetic;
 
-const GROUPS: [&str; 3] = ["allies", "foes", "everyone"];
+/// The names of two words, such as `fallen allies`.
+fn groups() -> impl Iterator<Item = [&'static str; 2]> {
+    ["all", "fallen", "waiting"]
+        .into_iter()
+        .flat_map(|which| ["allies", "foes", "everyone"].map(|whose| [which, whose]))
+}
 
 type Level<'t> = fn(&mut Parser<'t>) -> Result<Expression>;
 
@@ -169,8 +174,8 @@ impl<'t> Parser<'t> {
             Syntax::Truth(truth)
         } else if self.word().is_empty() || has(RESERVED, self.word()) {
             return Err(self.unexpected("a value"));
-        } else if let Some(group) = GROUPS.into_iter().find(|group| self.take_word_on_line(&["all", group])) {
-            Syntax::Name(format!("all {group}"))
+        } else if let Some(words) = groups().find(|words| self.take_word_on_line(words)) {
+            Syntax::Name(words.join(" "))
         } else {
             let name = self.name()?;
             if self.take("(") { self.call(name)? } else { Syntax::Name(name.text) }
@@ -180,7 +185,10 @@ impl<'t> Parser<'t> {
 
     fn call(&mut self, name: Name) -> Result<Syntax> {
         let start = self.at;
-        let arguments = self.items(")")?;
+        let arguments = match self.nested(false, |parser| parser.arguments(&name))? {
+            Ok(arguments) => arguments,
+            Err(aggregate) => return Ok(aggregate),
+        };
         self.percents.has_fractions |= ["floor", "ceil", "round", "chance"].contains(&name.text.as_str());
         if name.text == "count" {
             self.withdraw_total_lint(start);
@@ -199,16 +207,33 @@ impl<'t> Parser<'t> {
 
     fn items(&mut self, close: &str) -> Result<Vec<Expression>> {
         self.nested(false, |parser| {
-            let mut items = Vec::new();
-            while !parser.take(close) {
-                items.push(parser.expression()?);
-                if !parser.take(",") {
-                    parser.expect(close)?;
-                    break;
-                }
+            if parser.take(close) {
+                Ok(Vec::new())
+            } else {
+                parser.expression().and_then(|first| parser.items_after(first, close))
             }
-            Ok(items)
         })
+    }
+
+    fn items_after(&mut self, first: Expression, close: &str) -> Result<Vec<Expression>> {
+        let mut items = vec![first];
+        while self.take(",") && !self.ahead(true).starts_with(close) {
+            items.push(self.expression()?);
+        }
+        self.expect(close).map(|()| items)
+    }
+
+    /// Or what the whole call stands for, if it goes over a group.
+    fn arguments(&mut self, function: &Name) -> Result<Result<Vec<Expression>, Syntax>> {
+        if self.take(")") {
+            return Ok(Ok(Vec::new()));
+        }
+        let first = self.expression()?;
+        if self.starts_aggregate() {
+            self.aggregate(function, first).map(Err)
+        } else {
+            self.items_after(first, ")").map(Ok)
+        }
     }
 
     fn arms(&mut self) -> Result<Syntax> {

@@ -2,6 +2,7 @@
 //! characters through a `cursor` and has no separate lexer.
 
 mod advice;
+mod aggregates;
 mod ast;
 mod cursor;
 mod expressions;

@@ -1,6 +1,6 @@
 //! Scripts, blocks and statements.
 
-use super::ast::{Clauses, Name, Script, Statement, Syntax};
+use super::ast::{Clauses, Collection, Name, Script, Statement, Syntax};
 use super::cursor::Parser;
 use super::foreign::translated;
 use super::words::{in_word, is_free_name};
@@ -109,7 +109,7 @@ impl Parser<'_> {
             return Ok(Statement::Bare(target));
         };
         let value = self.expression()?;
-        if !matches!(target.syntax, Syntax::Name(_) | Syntax::Member(..)) {
+        if !matches!(target.syntax, Syntax::Name(_) | Syntax::Member(..) | Syntax::Index(_)) {
             return Err(target
                 .span
                 .error("this cannot be assigned to")
@@ -133,24 +133,34 @@ impl Parser<'_> {
     }
 
     fn for_loop(&mut self) -> Result<Statement> {
+        let (name, over) = self.loop_head()?;
+        Ok(Statement::For { name, over, clauses: Box::new(self.clauses()?), body: self.block()? })
+    }
+
+    /// `x in foes`.
+    pub fn loop_head(&mut self) -> Result<(Name, Collection)> {
         let name = self.new_name()?;
         if !self.take_word_on_line(&["in"]) {
             return Err(self.unexpected("`in`").hint("write `for i in 1..3 { … }` or `for x in [0, -5] { … }`"));
         }
-        let (over, clauses) = (self.nested(true, Self::collection)?, Box::new(self.clauses()?));
-        Ok(Statement::For { name, over, clauses, body: self.block()? })
+        Ok((name, self.nested(true, Self::collection)?))
     }
 
     /// `where`, `by` and `take`, in any order.
-    fn clauses(&mut self) -> Result<Clauses> {
+    pub fn clauses(&mut self) -> Result<Clauses> {
         let mut clauses = Clauses::default();
         loop {
-            let all = [("where", &mut clauses.condition), ("by", &mut clauses.rank), ("take", &mut clauses.most)];
-            let Some((_, clause)) = all.into_iter().find(|(word, clause)| clause.is_none() && self.take_keyword(word))
-            else {
+            if clauses.condition.is_none() && self.take_keyword("where") {
+                clauses.condition = Some(self.nested(false, Self::expression)?);
+            } else if clauses.most.is_none() && self.take_keyword("take") {
+                clauses.most = Some(self.nested(false, Self::expression)?);
+            } else if clauses.keys.is_empty() && self.take_keyword("by") {
+                while clauses.keys.is_empty() || self.take(",") {
+                    clauses.keys.push(self.nested(false, Self::expression)?);
+                }
+            } else {
                 return Ok(clauses);
-            };
-            *clause = Some(self.nested(false, Self::expression)?);
+            }
         }
     }
 

@@ -29,9 +29,17 @@ pub const CONTEXTUAL: &[(&str, &str)] = &[
     ("break", "Leaves the innermost loop."),
     ("in", "Whether a value is in a range, a list or a group: roll in 19..20"),
     ("where", "Keeps those of a group for whom a condition holds."),
-    ("by", "Sorts a group, highest first."),
+    ("by", "Sorts a group, highest first. Further keys break ties: by x.hp, random"),
     ("take", "Keeps at most so many of a group."),
     ("all", "Before a group, it takes in the fallen too: all allies"),
+    ("fallen", "Before a group, it means those who have fallen: fallen allies"),
+    ("waiting", "Before a group, it means those who have not arrived: waiting allies"),
+    ("random", "After by, an even pick: for x in foes by random take 1 { … }"),
+    ("nobody", "No fighter. State that starts as this can hold one."),
+    ("result", "In an after rule: the value of the move."),
+    ("fight", "Which fight of a series this is, from 1."),
+    ("won", "In a measure of the end: whether side a won."),
+    ("lost", "In a measure of the end: whether side a lost."),
     ("allies", "Those of my side who stand, me included."),
     ("foes", "Those of the other side who stand."),
     ("everyone", "All who stand, side a first."),
@@ -49,6 +57,7 @@ pub const BUILT_IN_MEMBERS: &[(&str, &str)] = &[
 pub const FUNCTIONS: &[(&str, &str, &str)] = &[
     ("min", "x, …", "The least of the values."),
     ("max", "x, …", "The greatest of the values."),
+    ("sum", "x.hp for x in foes", "Adds a value up over a group. min and max can go over one too."),
     ("abs", "x", "The value without its sign."),
     ("clamp", "x, low, high", "The value, held between two others."),
     ("div_up", "x, y", "Divides, and rounds up."),
@@ -63,6 +72,7 @@ pub const FUNCTIONS: &[(&str, &str, &str)] = &[
     ("once", "3d6", "In starting state: a roll that is made once, as the fight starts."),
     ("draw", "me.bag, tokens", "Takes tokens out of a bag."),
     ("refill", "me.bag", "Puts every token back in a bag."),
+    ("summon", "x", "Brings a waiting fighter into the fight at once."),
 ];
 
 pub fn has(words: &[(&str, &str)], word: &str) -> bool {

@@ -8,7 +8,7 @@ use crate::diagnostic::{Error, Result};
 use crate::scenario::extends::{layers, merge_layers};
 use crate::scenario::sources::Sources;
 use crate::scenario::tree::Item;
-use crate::scenario::{Scenario, Texts};
+use crate::scenario::{Scenario, Texts, Value};
 
 /// A scenario's files as one tree, and its parents' alone.
 pub struct Trees {
@@ -44,8 +44,9 @@ impl Trees {
     }
 }
 
+/// Or a series, which is inherited in the same way.
 pub fn is_team(path: &[&str]) -> bool {
-    matches!(path, ["teams" | "rivals", ..])
+    matches!(path, ["teams" | "rivals" | "series", ..])
 }
 
 fn steps(path: &[String]) -> Result<Vec<&str>> {
@@ -82,10 +83,14 @@ pub fn put(main: &str, path: &[String], value: &str, texts: &mut Texts) -> Resul
 /// Each template is valid in any game, so that adding it breaks nothing.
 pub fn add(main: &str, path: &[String], texts: &mut Texts) -> Result<()> {
     let (trees, scenario, path) = (Trees::of(main, texts)?, Scenario::from_texts(main, texts)?, steps(path)?);
-    let health = scenario.fighter.iter().find(|entry| !matches!(entry.value, crate::scenario::Value::Truth(_)));
+    let health = scenario.fighter.iter().find(|entry| {
+        !matches!(&*entry.value.to_string(), "true" | "false" | "nobody") && !matches!(entry.value, Value::List(_))
+    });
     let blow = health.map_or("let roll = d6".to_owned(), |entry| format!("foe.{} -= 1", entry.name));
     let left = health.map_or("round".to_owned(), |entry| format!("me.{}", entry.name));
     let first_row = toml_edit::Array::from_iter([&scenario.sizes[0].name]).to_string();
+    let first_rival =
+        scenario.rivals.as_ref().map(|rivals| toml_edit::Array::from_iter([&rivals[0].name; 2]).to_string());
     let (stem, keys): (&str, &[(&str, &str)]) = match (path[path.len() - 1], scenario.duel.is_some()) {
         ("params", _) => ("new_param", &[("value", "1"), ("range", "0, 10")]),
         ("fighter" | "field", _) => ("new_state", &[("", "0")]),
@@ -98,6 +103,11 @@ pub fn add(main: &str, path: &[String], texts: &mut Texts) -> Result<()> {
         ("target", true) => ("New target", &[("between", "0.4, 0.6")]),
         ("target", false) => ("New target", &[("metric", &scenario.measures[0].name.value), ("between", "0.4, 0.6")]),
         ("teams" | "rivals", _) => ("New team", &[("", &first_row)]),
+        ("series", _) => (
+            "New series",
+            &[("", first_rival.as_ref().ok_or_else(|| Error::new("a series needs a rival team, so add one first"))?)],
+        ),
+        ("condition", _) => ("new_condition", &[("fades", "turn_end")]),
         (other, _) => return Err(Error::new(format!("`{other}` is not a list that can be added to"))),
     };
     let taken = trees.names(&path);

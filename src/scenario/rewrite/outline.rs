@@ -20,7 +20,7 @@ pub struct Outline {
     values: BTreeMap<String, String>,
     /// By key. A table such as `[duel]` is a list of one.
     lists: BTreeMap<String, Vec<Outline>>,
-    /// Of a team: each row's name and its count, which may be empty.
+    /// Of a team or a series: each row's or rival's name and its count, which may be empty.
     members: Vec<[String; 2]>,
     is_inherited: bool,
 }
@@ -46,7 +46,7 @@ impl Outline {
             let inner = |steps: &[&str], item: &Item| Self::at(&[path, steps].concat(), item, shape.keys(), trees);
             let list = match shape {
                 Shape::Table(_) => vec![inner(&[name], item)],
-                Shape::Params | Shape::Each(_) | Shape::Named(_) | Shape::Teams | Shape::State => {
+                Shape::Params | Shape::Each(_) | Shape::Named(_) | Shape::Teams | Shape::Series | Shape::State => {
                     item.table().into_iter().flatten().map(|(own, item)| inner(&[name, own], item)).collect()
                 }
                 Shape::Roster | Shape::Tables | Shape::Bags | Shape::Across => continue,

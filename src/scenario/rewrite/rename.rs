@@ -77,7 +77,7 @@ fn flatten<'i>(item: &'i Item, path: Vec<&'i str>, all: &mut Vec<(Vec<&'i str>, 
 
 fn is_script(path: &[&str]) -> bool {
     match path {
-        ["sizes" | "opponents" | "table", ..] | ["teams" | "rivals", _] => false,
+        ["sizes" | "opponents" | "table", ..] | ["teams" | "rivals" | "series", _] => false,
         ["move", _, "takes"] => true,
         _ => matches!(
             Shape::at(path),
@@ -152,16 +152,17 @@ fn is_whole_value(span: &Span) -> bool {
 /// The ways in which a script refers to an entry of this list.
 fn roles(scenario: &Scenario, list: &[&str], name: &str) -> &'static [Role] {
     let is_member = scenario.fighter.iter().any(|entry| entry.name == name)
+        || scenario.conditions.iter().any(|condition| *condition.name.value == *name)
         || scenario.rows().any(|row| row.column(name).is_some())
         || scenario.bags.iter().any(|bag| bag.name == name || bag.sums.contains_key(name));
     match list {
         ["params"] if is_member => &[Role::Name],
         ["params"] => &[Role::Name, Role::Member],
-        ["fighter"] | ["sizes" | "opponents", _] => &[Role::Member],
+        ["fighter" | "condition"] | ["sizes" | "opponents", _] => &[Role::Member],
         ["field"] => &[Role::OfField],
         ["move"] => &[Role::Call],
         ["sizes" | "opponents"] if crate::scenario::size_of(name, &scenario.size_order).is_some() => &[],
-        ["sizes" | "opponents" | "teams" | "rivals"] => &[Role::Quoted],
+        ["sizes" | "opponents" | "teams" | "rivals" | "series"] => &[Role::Quoted],
         _ => &[],
     }
 }
@@ -173,8 +174,14 @@ fn in_toml(list: &[&str], [old, new]: [&str; 2], path: &[&str], item: &Item) -> 
     let (is_key, is_text) = match (list, path) {
         (_, [above @ .., _, "name" | "before"]) if is_named && above == list => (false, text?.trim() == old),
         (["measure"], ["target", _, "metric"]) => (false, text?.trim() == old),
+        (["move"], ["rule", _, "on"]) => {
+            let text = text?;
+            let (when, called) = text.trim().split_once(char::is_whitespace)?;
+            return (called.trim() == old)
+                .then(|| Edit { span: item.span.clone(), text: quoted(&format!("{when} {new}")) });
+        }
         (["params"], ["across", name]) => (*name == old, false),
-        (["sizes" | "opponents"], ["teams" | "rivals", _]) => {
+        (["sizes" | "opponents"], ["teams" | "rivals", _]) | (["rivals"], ["series", _]) => {
             (false, as_word(&item.formula().ok()?.value) == as_word(old))
         }
         (["sizes" | "opponents"], ["teams" | "rivals", _, row]) => (as_word(row) == as_word(old), false),

@@ -12,7 +12,7 @@ use crate::engine::columns::code::{Bitwise, Code, Col, OVER, Op};
 use crate::program::liveness::may_fail;
 use crate::program::{
     Arithmetic, BlockId, Ending, Exit, FIRST, Fight, Filling, Group, GroupOp, Preference, Program, Question, ROUND,
-    Ranks, RoutineId, Site,
+    Ranks, RoutineId, Site, TurnOrder,
 };
 
 /// Past this the columns take tens of megabytes for each thread, and no longer tick the dice.
@@ -102,18 +102,34 @@ impl<'p> Graph<'p> {
         self.builder.take_ops()
     }
 
-    /// Those who have yet to act in this round. The turn order's `done` has no other use here, so it names them.
-    fn pending(&self) -> Group {
-        let turn_order = self.fight.turn_order.as_ref().expect("turns come from a rota");
-        Group { first: turn_order.done, ..turn_order.standing }
+    fn turn_order(&self) -> &'p TurnOrder {
+        self.fight.turn_order.as_ref().expect("a melee has a turn order")
     }
 
-    /// The slots of the turn order's order hold each fighter's precedence.
+    /// Those who stand and have yet to act in this round. The turn order's `done` has no other use here, so it names them.
+    fn pending(&self) -> Group {
+        Group { first: self.turn_order().done, ..self.turn_order().standing }
+    }
+
+    /// Those whose places have yet to come, standing or not, if the fallen keep theirs. The slot `acting` names them.
+    fn later(&self) -> Option<Group> {
+        self.turn_order().keeps_places.then(|| Group { first: self.turn_order().acting, ..self.turn_order().standing })
+    }
+
+    /// The slots of the order hold each fighter's precedence.
     fn pick_who_acts(&mut self, mask: Col) {
-        let turn_order = self.fight.turn_order.as_ref().expect("turns come from a rota");
-        let by = Preference::Highest(Ranks { values: turn_order.order, are_fractions: false });
+        let &TurnOrder { order, acting, .. } = self.turn_order();
+        let (by, later) = (Preference::Highest(Ranks { values: order, are_fractions: false }), self.later());
         self.builder
-            .group_op(&GroupOp::Pick { into: turn_order.acting, from: self.pending(), by, removes: true }, mask);
+            .group_op(&GroupOp::Pick { into: acting, from: self.pending(), by, removes: later.is_none() }, mask);
+        let Some(later) = later else { return };
+        let reached = self.builder.of_fighter(order, acting);
+        for fighter in order.fighters.all() {
+            self.builder.scoped(|builder| {
+                let is_past = builder.compare(Comparison::AtLeast, [order.slot(fighter), reached], mask);
+                builder.mark_all(later.only(fighter), false, is_past);
+            });
+        }
     }
 
     fn leave(&mut self, block: BlockId, mask: Col) {
@@ -137,11 +153,17 @@ impl<'p> Graph<'p> {
                 self.enter(*next, going_on);
             }
             &Exit::NextTurn { is_first, past_turns, .. } => {
-                let standing = fight.turn_order.as_ref().expect("turns come from a rota").standing;
+                let standing = self.turn_order().standing;
                 let (pending, turn) = (self.pending(), self.first_turn.expect("a melee has turns"));
                 if is_first {
+                    if let Some(later) = self.later() {
+                        self.builder.group_op(&GroupOp::Fill(later, Filling::All), mask);
+                    }
                     self.builder.group_op(&GroupOp::Fill(pending, Filling::MembersOf(standing)), mask);
                     return self.enter(turn, mask);
+                }
+                if let Some(later) = self.later() {
+                    self.builder.group_op(&GroupOp::Fill(pending, Filling::MembersOf(later)), mask);
                 }
                 self.builder.keep_only(pending, standing);
                 let has_more = self.builder.has_anyone(pending, mask);

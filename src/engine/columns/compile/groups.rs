@@ -140,7 +140,7 @@ impl<'p> Builder<'p> {
         }
     }
 
-    fn mark_all(&mut self, group: Group, is_in: bool, mask: Col) {
+    pub fn mark_all(&mut self, group: Group, is_in: bool, mask: Col) {
         for word in self.each_word(group) {
             let bits = self.constant(word.seen);
             self.ops.push(Op::Mark { into: word.column, bits, is_in, mask });

@@ -12,8 +12,7 @@ impl<'p> Builder<'p> {
 
     /// Statements that a `stop` leaves.
     fn leavable(&mut self, body: &'p [Stmt], mask: Col) {
-        let can_stop = body.iter().any(|statement| statement.any(&|inner| matches!(inner, Stmt::Stop)));
-        let running = if can_stop { self.copy(mask) } else { mask };
+        let running = if Stmt::can_stop(body) { self.copy(mask) } else { mask };
         let outer = std::mem::replace(&mut self.run, self.masks.len());
         self.block(body, running);
         self.run = outer;

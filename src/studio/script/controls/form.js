@@ -1,6 +1,6 @@
 // The tabs of forms, kept up with the scenario.
 import { entryList, unfolded } from "studio/controls/entries.js";
-import { fields } from "studio/controls/fields.js";
+import { fields, nameOfEntry } from "studio/controls/fields.js";
 import { paramControl } from "studio/controls/params.js";
 import { rosterGrid } from "studio/controls/roster.js";
 import { lineUp } from "studio/controls/teams.js";
@@ -15,6 +15,11 @@ let parts = [];
 /** @param {string} name */
 const controlOf = (name) => form.params[form.outline.lists.params?.findIndex(({ path }) => path[1] === name) ?? 0];
 
+/** @param {string} heading */
+const namesIn = (heading) => (form.outline.lists[heading] ?? []).map(nameOfEntry);
+
+const aroundMoves = () => namesIn("move").flatMap((name) => [`before ${name}`, `after ${name}`]);
+
 /** @param {string} title @param {Component<Outline>} part @param {(outline: Outline) => Outline} pick @returns {Component<Outline>} */
 const folded = (title, part, pick) => ({ element: make("details", {}, make("summary", {}, title), part.element), show: (outline) => part.show(pick(outline)) });
 
@@ -26,9 +31,11 @@ const sections = () => [
   ["params", "", entryList({ heading: "params", noun: "param", body: () => fields("params", (key) => key !== "value"), quick: () => paramControl(controlOf) })],
   ["roster", "Teams", entryList({ heading: "teams", noun: "team", body: () => lineUp(() => form.rows) })],
   ["roster", "Rivals", entryList({ heading: "rivals", noun: "rival team", body: () => lineUp(() => form.rows) })],
-  ["rules", "Rules", entryList({ heading: "rule", noun: "rule" })],
+  ["roster", "Series", entryList({ heading: "series", noun: "series", body: () => lineUp(() => namesIn("rivals"), "fight") })],
+  ["rules", "Rules", entryList({ heading: "rule", noun: "rule", body: () => fields("rule", undefined, { on: aroundMoves }) })],
   ["rules", "Moves", entryList({ heading: "move", noun: "move" })],
   ["rules", "Each fighter’s state", entryList({ heading: "fighter", noun: "value" })],
+  ["rules", "Conditions", entryList({ heading: "condition", noun: "condition" })],
   ["rules", "Shared state", entryList({ heading: "field", noun: "shared value" })],
   ["rules", "The whole game", folded("How a fight starts and ends", fields("duel"), duelOf)],
   ["rules", "", folded("Its title, and which rows fight", fields(""), (outline) => outline)],

@@ -1,4 +1,4 @@
-// A team's line-up: which rows, and how many of each.
+// A team's line-up: which rows, and how many of each. A series is a line-up of fights, with no counts.
 import { nameOfEntry } from "studio/controls/fields.js";
 import { button, componentList, make, showOptions, showValue } from "studio/dom.js";
 import { change } from "studio/workspace/changes.js";
@@ -8,8 +8,8 @@ function written([row, count]) {
   return count.trim() ? `{ ${JSON.stringify(row)} = ${/^\d+$/.test(count.trim()) ? Number(count) : JSON.stringify(count)} }` : JSON.stringify(row);
 }
 
-/** @param {() => string[]} rows @returns {Component<Outline>} */
-export function lineUp(rows) {
+/** @param {() => string[]} rows @param {"fighter" | "fight"} noun @returns {Component<Outline>} */
+export function lineUp(rows, noun = "fighter") {
   /** @type {Outline} */
   let team;
   const put = (/** @type {Outline["members"]} */ members) =>
@@ -17,10 +17,10 @@ export function lineUp(rows) {
   const list = make("div");
   const showMembers = componentList(list, (/** @type {number} */ at) => {
     const onchange = () => put(team.members.with(at, [row.value, count.value]));
-    const row = make("select", { ariaLabel: `Fighter ${at + 1}`, onchange });
+    const row = make("select", { ariaLabel: `Which is ${noun} ${at + 1}`, onchange });
     const count = make("input", { type: "text", size: 8, placeholder: "1", ariaLabel: `How many of fighter ${at + 1}`, onchange });
     return {
-      element: make("p", { className: "tools" }, row, "×", count, button("Drop", () => put(team.members.toSpliced(at, 1)))),
+      element: make("p", { className: "tools" }, row, ...(noun === "fighter" ? ["×", count] : []), button("Drop", () => put(team.members.toSpliced(at, 1)))),
       show() {
         showOptions(row, [...new Set([...rows(), team.members[at][0]])]);
         row.value = team.members[at][0];
@@ -29,7 +29,7 @@ export function lineUp(rows) {
     };
   });
   return {
-    element: make("div", {}, list, button("Add a fighter", () => put([...team.members, [rows()[0], ""]]))),
+    element: make("div", {}, list, button(`Add a ${noun}`, () => put([...team.members, [rows()[0], ""]]))),
     show: (latest) => showMembers([...(team = latest).members.keys()]),
   };
 }
