@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::naive::{Game, Piece, Play, State};
+use crate::fight::{Game, Piece};
+use crate::state::{Play, State};
 use crate::throws::{Fork, Throws};
 
 /// Scores this near are equal, and the earliest option is taken.
@@ -22,21 +23,21 @@ pub struct Lookahead<'g> {
 impl Lookahead<'_> {
     /// Side a's, with this piece still to be played.
     pub fn score(&mut self, piece: usize, state: &State) -> f64 {
-        let piece = if state.is_over() { self.pieces.len() } else { piece };
+        let piece = if state.ending.is_some() { self.pieces.len() } else { piece };
         if let Some(&score) = self.scores.get(&(piece, state.clone())) {
             return score;
         }
         let mut ways: Vec<(Vec<Fork>, f64)> = Vec::new();
         Throws::each(|throws| {
-            let mut play = Play::new(state, throws, None);
+            let mut play = Play::new(state, &self.game.rules, throws, None);
             let score = match self.pieces.get(piece) {
                 Some(step) => {
                     step(&mut play);
                     self.score(piece + 1, &play.state)
                 }
-                None => match self.game.ending(&mut play) {
-                    "win" => 1.0,
-                    "loss" => 0.0,
+                None => match state.ending {
+                    Some("win") => 1.0,
+                    Some("loss") => 0.0,
                     _ => 0.5,
                 },
             };

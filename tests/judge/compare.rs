@@ -18,13 +18,13 @@ const ENGINES: [(Engine, &str, u32); 4] = [
 /// Bernstein's inequality, at a risk of 2 in 10⁹ for each value.
 fn noise(moments: &Moments, duels: u32) -> f64 {
     const LOG_RISK: f64 = 21.0;
-    let (variance, duels) = ((moments.square - moments.mean.powi(2)).max(0.0), f64::from(duels));
+    let (variance, duels) = ((moments.square - moments.mean.powi(2)).max(0.0), f64::from(duels) * moments.share);
     let sampled = (2.0 * LOG_RISK * variance / duels).sqrt() + 2.0 * LOG_RISK * moments.reach.max(1.0) / duels;
-    if duels == 0.0 { 1e-9 } else { sampled }
+    if duels == 0.0 { 1e-9 / moments.share } else { sampled }
 }
 
-fn figure(frame: &DataFrame, column: &str, row: usize) -> f64 {
-    frame.column(column).unwrap().f64().unwrap().get(row).unwrap()
+fn value(frame: &DataFrame, column: &str, row: usize) -> Option<f64> {
+    frame.column(column).unwrap().f64().unwrap().get(row)
 }
 
 pub fn engines(text: &str, answer: &Answer) -> Result<(), String> {
@@ -39,20 +39,29 @@ pub fn engines(text: &str, answer: &Answer) -> Result<(), String> {
         let results = results.map_err(|error| format!("{name}: {error}"))?;
         let (pairings, measures) = (results.pairings().unwrap(), results.measures().unwrap());
         let of_duels =
-            answer.results.iter().map(|(column, right)| (column.to_string(), figure(&pairings, column, 0), right));
+            answer.results.iter().map(|(column, right)| (column.to_string(), value(&pairings, column, 0), right));
         let measures = answer
             .measures
             .iter()
             .enumerate()
-            .map(|(at, right)| (format!("M{at}"), figure(&measures, "value", at), right));
+            .map(|(at, right)| (format!("M{at}"), value(&measures, "value", at), right));
         for (what, found, right) in of_duels.chain(measures) {
-            if (found - right.mean).abs() > noise(right, duels) {
-                return Err(format!("{name} gives {what} as {found}, and it is {}", right.mean));
+            let is_wrong = match found {
+                Some(found) => right.share == 0.0 || (found - right.mean).abs() > noise(right, duels),
+                None => right.share > surely_seen(duels),
+            };
+            if is_wrong {
+                return Err(format!("{name} gives {what} as {found:?}, and it is {}", right.mean));
             }
         }
         fired_rules(&path, name, duels, answer)?;
     }
     Ok(())
+}
+
+/// What has this chance comes up.
+fn surely_seen(duels: u32) -> f64 {
+    if duels == 0 { 1e-10 } else { 25.0 / f64::from(duels) }
 }
 
 /// A baseline lists the findings, and so the rules that never fire.
@@ -61,10 +70,10 @@ fn fired_rules(path: &Path, engine: &str, duels: u32, answer: &Answer) -> Result
     let recorded = Command::new(env!("CARGO_BIN_EXE_sizeup")).arg("baseline").arg(path).args(flags).output().unwrap();
     assert!(recorded.status.success(), "{}", String::from_utf8_lossy(&recorded.stderr));
     let baseline = fs::read_to_string(path.with_extension("baseline.csv")).unwrap();
-    let surely_seen = if duels == 0 { 1e-10 } else { 25.0 / f64::from(duels) };
+
     for (rule, &chance) in &answer.fired {
         let is_idle = baseline.lines().any(|row| row.starts_with("finding,idle_rule,") && row.contains(rule));
-        if if is_idle { chance > surely_seen } else { chance == 0.0 } {
+        if if is_idle { chance > surely_seen(duels) } else { chance == 0.0 } {
             return Err(format!("{engine} is wrong about whether {rule} fires, which has a chance of {chance}"));
         }
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use crate::generate::Generator;
-use crate::naive::Play;
+use crate::state::Play;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Flow {
@@ -34,6 +34,10 @@ pub fn deed(text: impl Into<String>, meaning: impl Fn(&mut Play) + 'static) -> F
 impl<T> Form<T> {
     pub fn of(&self, play: &mut Play) -> T {
         (self.meaning)(play)
+    }
+
+    pub fn reads(&self, words: &str) -> bool {
+        self.text.contains(words)
     }
 }
 
@@ -74,8 +78,12 @@ pub fn fist(play: &mut Play) -> Vec<i64> {
 }
 
 pub fn wound(play: &mut Play, harm: i64) {
-    play.foe().hp -= harm.clamp(0, 2);
-    play.me().last = harm.clamp(0, 2);
+    play.call("wound", harm, |play| {
+        let dealt = play.argument.clamp(0, 2);
+        play.foe().hp -= dealt;
+        play.me().last = dealt;
+        0
+    });
 }
 
 fn passing(dice: &[i64], test: impl Fn(i64) -> bool) -> i64 {
@@ -133,6 +141,9 @@ impl Generator {
     pub fn state(&mut self) -> Form<i64> {
         if self.has_groups && self.below(4) == 0 {
             return self.of_groups();
+        }
+        if self.has_events && self.below(3) == 0 {
+            return self.of_events();
         }
         match self.below(10) {
             0 => form("me.hp", |play| play.me().hp),
@@ -210,7 +221,11 @@ impl Generator {
                 let (power, is_returned) = (self.number(inner), self.below(2) == 0);
                 form(format!("swing({}, {power})", if is_returned { "foe, me" } else { "me, foe" }), move |play| {
                     let power = power.of(play);
-                    play.swapped_if(is_returned, |play| power.min(2) * play.throws.die(2) + power - play.foe().rage)
+                    play.swapped_if(is_returned, |play| {
+                        play.call("swing", power, |play| {
+                            play.argument.min(2) * play.throws.die(2) + play.argument - play.foe().rage
+                        })
+                    })
                 })
             }
             8 | 12 => {
@@ -285,6 +300,9 @@ impl Generator {
     pub fn statement(&mut self, depth: u32) -> Form<Flow> {
         if self.has_groups && self.below(3) == 0 {
             return self.group_loop();
+        }
+        if self.has_events && self.below(3) == 0 {
+            return self.event();
         }
         let inner = depth.saturating_sub(1);
         match self.below(if depth == 0 { 11 } else { 21 }) {

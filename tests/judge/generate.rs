@@ -3,14 +3,18 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::forms::{Flow, Form, deed, form, highest_first};
-use crate::naive::{Game, Rule, RuleOption};
+use crate::fight::{Game, Rule, RuleOption};
+use crate::forms::{Flow, Form, deed, form, highest_first, wound};
+use crate::state::Status;
 
 pub struct Generator {
     rng: Pcg64Mcg,
     /// Whether the turn's locals are in sight.
     pub is_in_turn: bool,
     pub has_groups: bool,
+    pub has_events: bool,
+    pub has_arrivals: bool,
+    pub has_series: bool,
     has_choices: bool,
 }
 
@@ -53,6 +57,8 @@ rage = 0
 last = 0
 blows = 0
 dazed = false
+slots = [1, 'me.size']
+mark = 'nobody'
 ";
 
 impl Generator {
@@ -61,6 +67,9 @@ impl Generator {
             rng: Pcg64Mcg::seed_from_u64(seed),
             is_in_turn: false,
             has_groups: seed % 5 < 2,
+            has_events: seed % 2 == 1,
+            has_arrivals: seed % 2 == 1 && seed % 5 < 2 && seed % 7 < 3,
+            has_series: seed % 8 == 1,
             has_choices: seed.is_multiple_of(3),
         }
     }
@@ -87,8 +96,12 @@ impl Generator {
             4 => form("me.dazed or me.hp <= 0", |play| play.me().dazed || play.me().hp <= 0),
             5 if self.has_groups => form("me.hp <= count(all allies) - count(allies)", |play| {
                 let side = play.me().side;
-                play.me().hp <= play.state.those(|fighter| fighter.side == side && fighter.is_out).len() as i64
+                play.me().hp
+                    <= play.state.those(|fighter| fighter.side == side && fighter.status == Status::Fallen).len() as i64
             }),
+            6 | 7 if self.has_events => {
+                form("me.hp <= 0 or me.dread >= 2", |play| play.me().hp <= 0 || play.me().dread >= 2)
+            }
             _ => form("me.hp <= 0", |play| play.me().hp <= 0),
         }
     }
@@ -103,7 +116,7 @@ impl Generator {
         }
     }
 
-    fn round_script(&mut self) -> Form<Flow> {
+    pub fn round_script(&mut self) -> Form<Flow> {
         match self.below(5) {
             0 => deed("field.mood = d3 - 2", |play| play.state.mood = play.throws.die(3) - 2),
             1 => deed("a.last = 0; b.last = d2", |play| {
@@ -119,7 +132,7 @@ impl Generator {
         }
     }
 
-    fn with_options(&mut self, rule: Rule) -> Rule {
+    pub fn with_options(&mut self, rule: Rule) -> Rule {
         let count = if self.has_choices { [0, 2, 2, 3][self.below(4)] } else { 0 };
         let options = (0..count).map(|_| {
             let [when, habit] =
@@ -148,7 +161,7 @@ impl Generator {
         });
         rules.push(rule("Roll", "turn", script));
         self.is_in_turn = true;
-        for name in &["One", "Two", "Three"][..1 + self.below(3)] {
+        for name in &["One", "Two", "Three"][..1 + self.below(if self.has_events { 2 } else { 3 })] {
             let when = (self.below(3) == 0).then(|| self.condition());
             let script = self.statement(u32::from(!self.has_choices));
             rules.push(self.with_options(Rule { when, ..rule(name, "turn", script) }));
@@ -157,11 +170,14 @@ impl Generator {
         let script = deed("foe.hp -= min(roll, 2) + extra", |play| {
             play.foe().hp -= play.roll.iter().sum::<i64>().min(2) + play.extra;
         });
-        rules.push(rule("Hit", "turn", script));
+        let by_move =
+            deed("wound(me, foe, roll + extra)", |play| wound(play, play.roll.iter().sum::<i64>() + play.extra));
+        rules.push(rule("Hit", "turn", if self.has_events { by_move } else { script }));
+        rules.extend(if self.has_events { self.event_rules() } else { Vec::new() });
         rules
     }
 
-    fn measures(&mut self) -> Vec<(Form<f64>, bool)> {
+    fn measures(&mut self) -> Vec<(Form<f64>, bool, Option<Form<bool>>)> {
         let everything = "me.last + 4 * foe.last + 16 * field.mood + me.rage - foe.blows + foe.dazed + count(foe.deck)";
         let everything = form(everything, |play| {
             let (a, b, mood) = (*play.me(), *play.foe(), play.state.mood);
@@ -171,13 +187,18 @@ impl Generator {
         // A measure that reads it all keeps it all live, which would hide an error in the others.
         measures.extend((self.below(2) == 0).then_some((everything, true)));
         let as_float = |measure: Form<i64>| form(measure.to_string(), move |play| measure.of(play) as f64);
-        measures.into_iter().map(|(measure, at_end)| (as_float(measure), at_end)).collect()
+        measures.extend(self.has_events.then(|| (self.of_events(), true)));
+        let mut when = |at_end: bool| (at_end && self.has_events && self.below(3) == 0).then(|| self.counted_if());
+        measures.into_iter().map(|(measure, at_end)| (as_float(measure), at_end, when(at_end))).collect()
     }
 
     pub fn game(&mut self) -> Game {
         let mut game = Game {
             text: String::new(),
             line_ups: if self.has_groups { self.line_ups() } else { [vec![1], vec![2]] },
+            later_fights: Vec::from_iter(self.has_series.then(|| vec![1 + self.below(2) as i64])),
+            arrives: self.has_arrivals.then(|| self.arrives()),
+            fades: self.one_of(&["", "turn_start", "turn_end", "round_end", "source_start", "source_end"]),
             focus: self.focus(),
             play: [(); 2].map(|()| ["best", "best", "habit", "random"][self.below(4)]),
             hp: self.health(),
@@ -185,7 +206,8 @@ impl Generator {
             initiative: self.initiative(),
             rerolls: self.below(3) == 0,
             simultaneous: self.below(4) == 0,
-            max_rounds: 1 + self.below(if self.has_groups || self.has_choices { 2 } else { 4 }) as i64,
+            max_rounds: 1 + self.below(if self.has_groups || self.has_choices || self.has_series { 2 } else { 4 })
+                as i64,
             rules: self.rules(),
             measures: self.measures(),
             at_timeout: (self.below(3) == 0).then(|| self.state()),
@@ -199,7 +221,7 @@ impl Generator {
     }
 }
 
-fn rule(name: &'static str, on: &'static str, script: Form<Flow>) -> Rule {
+pub fn rule(name: &'static str, on: &'static str, script: Form<Flow>) -> Rule {
     Rule { name, on, when: None, script, options: Vec::new(), foe_chooses: false }
 }
 
@@ -213,13 +235,20 @@ fn text_of(game: &Game) -> String {
     text.extend(game.at_timeout.as_ref().map(|points| format!("at_timeout = '{points}'\n")));
     text += &format!("focus = '{}'\n", game.focus.as_ref().map_or("random".to_owned(), Form::to_string));
     text += &format!("play = {:?}\n", game.play);
-    if game.line_ups != [[1], [2]] {
-        let [a, b] = game
-            .line_ups
-            .each_ref()
-            .map(|sizes| sizes.iter().map(|&size| ["A", "B"][size as usize - 1]).collect::<Vec<_>>());
-        text += &format!("[teams]\nOurs = {a:?}\n[rivals]\nTheirs = {b:?}\n");
+    text.extend(game.arrives.as_ref().map(|round| format!("arrives = '{round}'\n")));
+    text += "[condition.dread]\n";
+    text.extend((!game.fades.is_empty()).then(|| format!("fades = '{}'\n", game.fades)));
+    let rows = |sizes: &[i64]| sizes.iter().map(|&size| ["A", "B"][size as usize - 1]).collect::<Vec<_>>();
+    if game.line_ups != [[1], [2]] || !game.later_fights.is_empty() {
+        text += &format!(
+            "[teams]\nOurs = {:?}\n[rivals]\nTheirs = {:?}\n",
+            rows(&game.line_ups[0]),
+            rows(&game.line_ups[1])
+        );
     }
+    text.extend(
+        game.later_fights.iter().map(|next| format!("Next = {:?}\n[series]\nDay = ['Theirs', 'Next']\n", rows(next))),
+    );
     for Rule { name, on, when, script, options, foe_chooses } in &game.rules {
         text += &format!("[[rule]]\nname = '{name}'\non = '{on}'\ndo = '{script}'\n");
         text.extend(when.as_ref().map(|when| format!("when = '{when}'\n")));
@@ -228,9 +257,10 @@ fn text_of(game: &Game) -> String {
             text += &format!("[[rule.option]]\nname = 'O{at}'\nwhen = '{when}'\nhabit = '{habit}'\ndo = '{script}'\n");
         }
     }
-    for (at, (measure, at_end)) in game.measures.iter().enumerate() {
+    for (at, (measure, at_end, when)) in game.measures.iter().enumerate() {
         let on = if *at_end { "end" } else { "setup" };
         text += &format!("[[measure]]\nname = 'M{at}'\non = '{on}'\nvalue = '{measure}'\n");
+        text.extend(when.as_ref().map(|when| format!("when = '{when}'\n")));
     }
     text
 }

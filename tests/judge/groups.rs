@@ -2,7 +2,7 @@
 
 use crate::forms::{Flow, Form, fist, form, passes, token, wound};
 use crate::generate::Generator;
-use crate::naive::Play;
+use crate::state::{Play, Status};
 
 /// A part of a loop, whose meaning is given the loop's fighter.
 type Part<T> = (&'static str, fn(&mut Play, usize) -> T);
@@ -18,15 +18,20 @@ const CONDITIONS: [Part<bool>; 5] = [
     ("where x != me", |play, x| x != play.cast[0]),
     ("where x.hp < 3", |play, x| play.state.fighters[x].hp < 3),
     ("where d2 == 1", |play, _| play.throws.die(2) == 1),
-    ("where x not in foes", |play, x| play.state.fighters[x].is_out || play.state.fighters[x].side == play.me().side),
+    ("where x not in foes", |play, x| {
+        !play.state.fighters[x].stands() || play.state.fighters[x].side == play.me().side
+    }),
 ];
 
-const RANKS: [Part<f64>; 5] = [
+const RANKS: [Part<f64>; 8] = [
     ("", |_, _| 0.0),
     ("by -x.hp", |play, x| -play.state.fighters[x].hp as f64),
     ("by x.place", |play, x| play.state.fighters[x].place as f64),
     ("by -x.bulk * x.hp", |play, x| -play.state.fighters[x].by_row([0.75, 1.5]) * play.state.fighters[x].hp as f64),
     ("by d2", |play, _| play.throws.die(2) as f64),
+    ("by x.size, -x.place", |play, x| (10 * play.state.fighters[x].size - play.state.fighters[x].place) as f64),
+    ("by random", |_, _| 0.0),
+    ("by x.size, random", |play, x| play.state.fighters[x].size as f64),
 ];
 
 const LIMITS: [Part<i64>; 4] =
@@ -69,21 +74,31 @@ const BODIES: [Part<Flow>; 8] = [
 ];
 
 impl Generator {
-    fn one_of<T: Copy>(&mut self, items: &[T]) -> T {
+    pub fn one_of<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len() as u32)]
     }
 
-    fn group(&mut self) -> Form<Vec<usize>> {
-        let name = self.one_of(&["allies", "foes", "foes", "everyone", "all allies", "all foes"]);
+    pub fn group(&mut self) -> Form<Vec<usize>> {
+        let names = ["allies", "foes", "foes", "everyone", "all allies", "all foes", "fallen allies", "waiting allies"];
+        let name = self.one_of(&names[..6 + usize::from(self.has_events) + usize::from(self.has_arrivals)]);
         form(name, move |play| {
             let side = play.me().side;
             let is_of_side = |own: usize| name == "everyone" || name.ends_with("allies") == (own == side);
-            play.state.those(|fighter| is_of_side(fighter.side) && (name.starts_with("all ") || !fighter.is_out))
+            play.state.those(|fighter| {
+                is_of_side(fighter.side)
+                    && match name.split_once(' ') {
+                        Some(("all", _)) => fighter.has_arrived(),
+                        Some(("fallen", _)) => fighter.status == Status::Fallen,
+                        Some(_) => fighter.status == Status::Waiting,
+                        None => fighter.stands(),
+                    }
+            })
         })
     }
 
     pub fn of_groups(&mut self) -> Form<i64> {
-        match self.below(4) {
+        match self.below(if self.has_events { 7 } else { 4 }) {
+            4.. => self.aggregate(),
             0 => form("me.place", |play| play.me().place),
             1 => form("foe.place", |play| play.foe().place),
             _ => {
@@ -101,7 +116,15 @@ impl Generator {
             members.retain(|&x| condition.1(play, x));
             let mut ranked: Vec<(usize, f64)> = members.into_iter().map(|x| (x, rank.1(play, x))).collect();
             ranked.sort_by(|one, other| other.1.partial_cmp(&one.1).unwrap());
-            passes(limit.1(play, 0).min(ranked.len() as i64), |pass| body.1(play, ranked[pass as usize - 1].0))
+            passes(limit.1(play, 0).min(ranked.len() as i64), |_| {
+                let tied = if rank.0.ends_with("random") {
+                    ranked.iter().filter(|other| other.1 == ranked[0].1).count()
+                } else {
+                    1
+                };
+                let (x, _) = ranked.remove(play.throws.die(tied as i64) as usize - 1);
+                body.1(play, x)
+            })
         })
     }
 

@@ -1,16 +1,19 @@
 //! Every engine against a naive solver that shares no code with sizeup, on generated games.
 //!
-//! `forms` and `groups` give each form of the language as text beside its meaning, `generate` builds games
-//! from them, and `naive` solves one by following every throw of every die, which `throws` lists.
+//! `forms`, `groups` and `events` give each form of the language as text beside its meaning, `generate` builds games
+//! from them, `fight` plays one on a `state`, and `naive` solves it by following every throw of every die, which `throws` lists.
 //! Where fighters choose, `best` looks ahead first.
 //! `JUDGED_GAMES=10000 cargo test --test judge` makes a longer run.
 
 mod best;
 mod compare;
+mod events;
+mod fight;
 mod forms;
 mod generate;
 mod groups;
 mod naive;
+mod state;
 mod throws;
 
 use rayon::prelude::*;

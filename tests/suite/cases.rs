@@ -36,7 +36,7 @@ fn meets(name: &str, engine: &str, used: &str, duels: u32) {
 
 macro_rules! suite {
     ($module:ident, $engine:literal, $duels:literal) => {
-        suite!($module, $engine, $duels, brawl "brawl", deck "deck", keep_dice "keep-dice", weight_bag "weight-bag", wounds "wounds", yang "yang");
+        suite!($module, $engine, $duels, brawl "brawl", deck "deck", duelists "duelists", keep_dice "keep-dice", weight_bag "weight-bag", wounds "wounds", yang "yang");
     };
     ($module:ident, $engine:literal, $duels:literal, $($test:ident $name:literal),*) => {
         mod $module {

@@ -332,6 +332,7 @@ every_rule_matters!(
     dragon_ball_grappling "dragon-ball-universe-grappling" "a.size == 7 and b.size in [4, 6]" "",
     dragon_ball_maneuvers "dragon-ball-universe-maneuvers" "a.size == 4 and b.size == 7" "",
     party "party-of-four" "true" "--engine dice --duels 2k",
+    party_day "party-of-four-day" "true" "--engine dice --duels 5k",
     pig "pig" "true" "--set goal=10",
     // As shipped, nothing is taken to be unwieldy.
     secret_wars "secret-wars" "true" "--set unwieldy=1",

@@ -9,6 +9,7 @@ mod choices;
 mod edits;
 mod engines;
 mod errors;
+mod events;
 mod figures;
 mod files;
 mod findings;
