@@ -177,11 +177,15 @@ impl Game {
             if due.is_empty() || !self.has_rules("fall") {
                 break;
             }
-            let before = play.state.fighters.clone();
+            play.history = vec![play.state.fighters.clone()];
             due.iter().for_each(|&at| play.as_fighter(standing[at], |play| self.phase("fall", play)));
             called.extend(due);
+            play.note_changes();
+            let history = std::mem::take(&mut play.history);
             for (is_out, &me) in are_out.iter_mut().zip(&standing) {
-                if !self.out.reads("d3") || self.watched(&before[me]) != self.watched(&play.state.fighters[me]) {
+                if !self.out.reads("d3")
+                    || history.iter().any(|then| self.watched(&then[me]) != self.watched(&history[0][me]))
+                {
                     *is_out = self.is_out(me, play);
                 }
             }

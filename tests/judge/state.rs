@@ -106,6 +106,8 @@ pub struct Play<'t> {
     pub argument: i64,
     pub result: i64,
     pub fired: Vec<&'static str>,
+    /// While `fall` rules run: the fighters after each change, since a value that is changed and changed back has changed.
+    pub history: Vec<Vec<Fighter>>,
     rules: &'t [Rule],
     running: Vec<&'static str>,
     /// Once best play is known: it, and the place of this piece and the state before it.
@@ -130,6 +132,7 @@ impl<'t> Play<'t> {
             argument: 0,
             result: 0,
             fired: Vec::new(),
+            history: Vec::new(),
             rules,
             running: Vec::new(),
             guide,
@@ -142,11 +145,19 @@ impl<'t> Play<'t> {
         self.throws.fork(known.map_or([0, options as i64 - 1], |place| [place; 2]), Some(side)) as usize
     }
 
+    pub fn note_changes(&mut self) {
+        if self.history.last().is_some_and(|last| *last != self.state.fighters) {
+            self.history.push(self.state.fighters.clone());
+        }
+    }
+
     pub fn me(&mut self) -> &mut Fighter {
+        self.note_changes();
         &mut self.state.fighters[self.cast[0]]
     }
 
     pub fn foe(&mut self) -> &mut Fighter {
+        self.note_changes();
         &mut self.state.fighters[self.cast[1]]
     }
 

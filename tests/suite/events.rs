@@ -29,7 +29,7 @@ fn wins(folder: &Folder, share: f64, places: i32) {
 fn a_healed_fighter_stands_up() {
     let folder = fault("revive");
     wins(&folder, 0.311265, 6);
-    folder.run("replay game.toml Pair Brute --winner Pair").says(&["Guard falls.", "Guard stands up."]);
+    folder.run("replay game.toml Pair Brute --winner Brute").says(&["Guard falls.", "Guard stands up."]);
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn conditions_and_reactions_are_told_ranked_and_guarded() {
     folder
         .run("replay game.toml Guard Fencer")
         .says(&["reaction “Shield block” (", "reaction “Riposte” (strike by Fencer"]);
-    let causes = folder.table("explain game.toml --scrutiny none");
+    let causes = folder.table("explain game.toml");
     assert!(causes.iter().any(|cause| cause["kind"] == "condition" && cause["name"] == "bleeding"), "{causes:?}");
     folder.run("baseline game.toml").exits(0);
     folder.edit("game.toml", "fades = \"turn_start\"", "fades = \"never\"");

@@ -1,10 +1,13 @@
 //! A roster as the cells that a person would type.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::sheet;
-use crate::diagnostic::{Error, Result};
-use crate::scenario::{Row, Scenario};
+use crate::diagnostic::{Error, Result, Source};
+use crate::limits;
+use crate::scenario::records::records;
+use crate::scenario::{Row, Scenario, Sheet, SheetRow};
 
 /// A larger roster is edited as text.
 const MOST_CELLS: usize = 5_000;
@@ -24,7 +27,7 @@ impl Side {
         ["sizes", "opponents"][self as usize]
     }
 
-    pub fn rows(self, scenario: &Scenario) -> &[std::sync::Arc<Row>] {
+    pub fn rows(self, scenario: &Scenario) -> &[Arc<Row>] {
         match self {
             Self::Sizes => &scenario.sizes,
             Self::Opponents => scenario.opponents.as_deref().unwrap_or_default(),
@@ -41,7 +44,8 @@ impl Grid {
         let mut rows: Vec<&Row> = side.rows(scenario).iter().map(|row| &**row).collect();
         let first = rows.first().filter(|first| rows.len() * (1 + first.cells.len()) <= MOST_CELLS)?;
         if first.from_sheet {
-            return sheet::cells(&first.span.source).map(Self);
+            let source = Some(&first.span.source).filter(|source| !source.name.to_lowercase().ends_with(".json"))?;
+            return Some(Self(sheet_rows(source).ok()?.0.into_iter().map(|row| row.cells).collect()));
         }
         rows.sort_by_key(|row| row.place);
         let columns: indexmap::IndexSet<&String> = rows.iter().flat_map(|row| row.cells.keys()).collect();
@@ -54,6 +58,13 @@ impl Grid {
         let headings = ["name".to_owned()].into_iter().chain(columns.iter().map(|&column| column.clone())).collect();
         Some(Self([headings].into_iter().chain(rows.iter().map(line)).collect()))
     }
+}
+
+/// A file's headings as they are written, then its rows, and its separator.
+pub(super) fn sheet_rows(source: &Arc<Source>) -> Result<(Vec<SheetRow>, u8)> {
+    let sheet = Sheet::read(source, &["name", "size"], limits::LIST_ROWS)?;
+    let headings = records(source, sheet.separator).find(|row| row.span.range() == sheet.header_span.range());
+    Ok((headings.into_iter().chain(sheet.rows).collect(), sheet.separator))
 }
 
 /// A grid after an edit. Each row and column says which of the old grid's it was, so that it keeps its bytes and comments.

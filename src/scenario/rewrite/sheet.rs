@@ -2,27 +2,14 @@
 
 use std::sync::Arc;
 
-use super::grid::{EditedGrid, Grid};
+use super::grid::{EditedGrid, Grid, sheet_rows};
 use crate::diagnostic::{Result, Source};
-use crate::limits;
-use crate::scenario::records::records;
-use crate::scenario::{Sheet, SheetRow};
 
-/// The headings as they are written, then the rows, and the separator.
-fn read(source: &Arc<Source>) -> Result<(Vec<SheetRow>, u8)> {
-    let sheet = Sheet::read(source, &["name", "size"], limits::LIST_ROWS)?;
-    let headings = records(source, sheet.separator).find(|row| row.span.range() == sheet.header_span.range());
-    Ok((headings.into_iter().chain(sheet.rows).collect(), sheet.separator))
-}
-
-pub fn cells(source: &Arc<Source>) -> Option<Vec<Vec<String>>> {
-    let (rows, _) = read(source).ok().filter(|_| !source.name.to_lowercase().ends_with(".json"))?;
-    Some(rows.into_iter().map(|row| row.cells).collect())
-}
+use crate::scenario::SheetRow;
 
 /// A cell that is as it was keeps its bytes. The separator stays, and so does what stands around the rows.
 pub fn rewritten(source: &Arc<Source>, old: &Grid, new: &EditedGrid) -> Result<String> {
-    let (rows, separator) = read(source)?;
+    let (rows, separator) = sheet_rows(source)?;
     let (separator, text) = (char::from(separator), &source.text);
     let mut rewritten = text[..rows[0].span.range().start].to_owned();
     for (at, cells) in new.cells.iter().enumerate() {
