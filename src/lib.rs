@@ -26,6 +26,7 @@
 mod analysis;
 #[cfg(feature = "dataframes")]
 mod api;
+mod board;
 mod cancellation;
 #[cfg(feature = "terminal")]
 mod cli;

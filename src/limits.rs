@@ -17,6 +17,10 @@ pub const PAIRINGS: usize = 1_000_000;
 pub const FIGHTERS: usize = 200;
 /// In one series. Their rivals together count as one side.
 pub const FIGHTS: usize = 20;
+/// Of a map, in squares each way.
+pub const MAP_SIDE: usize = 128;
+/// The side of the square that one fighter fills.
+pub const SPACE: i64 = 24;
 /// In one list of state.
 pub const STATE_ITEMS: usize = 1_000;
 /// The `before` and `after` rules that one call of a move can lead to, through the moves that those call in turn.

@@ -8,7 +8,7 @@ use regex_lite::Regex;
 use crate::support::repository;
 
 /// Each may use only those before it.
-const LAYERS: &str = "diagnostic limits fraction vectors cancellation seal dice scenario program rules model engine eval results \
+const LAYERS: &str = "diagnostic limits fraction vectors cancellation seal dice board scenario program rules model engine eval results \
                       analysis report service studio cli api";
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
