@@ -11,6 +11,8 @@ use crate::engine::{EngineUsed, Work};
 const STATEMENT: u64 = 7;
 const TICK: u64 = 10;
 const DIE: u64 = 3;
+/// Every engine pays this for each word or square of a search on a board.
+const SEARCHING: u64 = 6;
 /// One pass over a column, including its idle lanes.
 const PASS: u64 = 20;
 /// The lanes empty slowly as the last and longest fights end, which costs about this many more batches.
@@ -30,8 +32,12 @@ const COLUMNS_OVERHEAD: f64 = 1.5;
 
 impl SamplingCosts {
     pub fn new(effort: Effort, code: Option<&Code<'_>>, duels: u64) -> Self {
-        let dice = Work(effort.statements * STATEMENT + effort.ticks * TICK + effort.dice * DIE);
-        let batch = code.map(|code| Work(code.cost_of_a_tick() as u64 * PASS * effort.ticks));
+        let dice = Work(
+            effort.statements * STATEMENT + effort.ticks * TICK + effort.dice * DIE + effort.searching * SEARCHING,
+        );
+        let batch = code.map(|code| {
+            Work(code.cost_of_a_tick() as u64 * PASS * effort.ticks + LANES as u64 * effort.searching * SEARCHING)
+        });
         Self {
             ticks: effort.ticks.saturating_mul(duels),
             dice: dice.times(duels as f64),

@@ -47,7 +47,9 @@ impl Odds {
                     .error("this is too large to solve exactly")
                     .note(format!("past the budget: {what}"))
                     .hint("use fewer dice, faces or steps, or make it a measure, which can be sampled"),
-                Unsolved::TooManyValues(_) | Unsolved::Cancelled => unreachable!("nothing is sampled"),
+                Unsolved::TooManyValues(_) | Unsolved::HasBoard | Unsolved::Cancelled => {
+                    unreachable!("nothing is sampled")
+                }
             })?;
         let mut chances: Vec<(i64, f64)> = table.rows.iter().map(|(row, chance)| (row[0], *chance)).collect();
         let unit = program.measures[0].unit;

@@ -24,7 +24,7 @@ pub struct Outcome {
     pub fingerprint: u64,
     /// Of a melee.
     pub statistics: Box<[(Statistic, Summary)]>,
-    /// For a report, if there are conditions or a series.
+    /// For a report, if there are conditions, a series or a board.
     pub survey: Option<Arc<Survey>>,
     /// If a target asks for it.
     pub worth: Option<Worth>,
@@ -81,6 +81,7 @@ impl Outcome {
         size_of::<Self>()
             + size_of_val(&*self.measures)
             + size_of_val(&*self.statistics)
+            + self.survey.as_ref().map_or(0, |survey| size_of_val(&*survey.squares))
             + histograms
                 .map(|kept| {
                     size_of_val(&**kept) + size_of_val(&*kept.shares) + kept.chances.len() * size_of::<Chance>()

@@ -96,10 +96,14 @@ pub fn with_measures(
 
 fn fights(program: &Program, fight: &Fight, query: &Query, sampling: Sampling<'_>) -> Result<Solution, Unsolved> {
     let detail = query.outputs.distributions;
+    if program.bodies.is_some() && matches!(query.engine, Engine::Exact | Engine::Tables) {
+        return Err(Unsolved::HasBoard);
+    }
     if query.engine == Engine::Exact {
         return exact::solve(program, fight, sampling.budget(Query::EXACT_LIMIT).enlarged(), detail);
     }
-    let tries_solving = query.may_solve() && program.line_ups.everyone().count() <= MOST_FIGHTERS_SOLVED;
+    let tries_solving =
+        query.may_solve() && program.bodies.is_none() && program.line_ups.everyone().count() <= MOST_FIGHTERS_SOLVED;
     match tries_solving.then(|| exact::solve(program, fight, sampling.budget(query.solve_within), detail)) {
         None | Some(Err(Unsolved::TooLarge(_))) => {}
         Some(solved) => return solved,

@@ -26,6 +26,17 @@ pub fn explained(unsolved: Unsolved, game: &Game, program: &Program) -> Error {
                 _ => error,
             }
         }
+        Unsolved::HasBoard => {
+            let (what, hint) = match game.scenario.plays_best() {
+                true => {
+                    ("best play cannot be worked out", "in [duel], write `play = \"habit\"`, or use `--play habit`")
+                }
+                false => ("`exact` and `tables` cannot follow a fight", "use `--engine auto`, which samples"),
+            };
+            Error::new(format!("{} has a board, and {what} on one", game.scenario.path.display()))
+                .hint(hint)
+                .too_large()
+        }
         Unsolved::Cancelled => Error::new("the work was cancelled"),
         Unsolved::TooManyValues(measure) => {
             let message =

@@ -39,6 +39,7 @@ pub fn duels(program: &Program, fight: &Fight, engine: Engine, sampling: Samplin
         tally
     };
     let tabled = match (engine, program.line_ups.everyone().count()) {
+        _ if program.bodies.is_some() => None,
         (Engine::Columns | Engine::Dice, _) => None,
         (Engine::Tables, _) => Some(in_tables(sampling.budget(Query::EXACT_LIMIT), None)),
         (_, ..=MOST_FIGHTERS) if sampling.duels < FEWEST_WITH_ESTIMATE => {

@@ -2,12 +2,13 @@
 //!
 //! Each step of the search changes one side by one fighter, and a step up is one that favours `b`.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use super::crossing::{Crossing, CrossingSearch, INTERVAL, Reading};
 use super::outcome::{Outcome, Worth, WorthKind};
 use super::query::Query;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::engine::DuelOutcome;
 use crate::limits;
 use crate::program::Ending;
@@ -26,6 +27,7 @@ pub struct WorthSearch {
     start: [usize; 2],
     /// The side that changes. If it is down to one fighter, the other grows instead.
     varied: usize,
+    has_board: bool,
 }
 
 /// The score's lead over a half. A few imagined duels keep a sample that is all wins from looking certain.
@@ -42,7 +44,7 @@ impl WorthSearch {
     /// From one against one.
     pub fn of_one(game: &Game, pairing: Pairing) -> Result<Self> {
         let units = game.one_of_each(pairing)?.sides.map(|side| side.count());
-        Ok(Self { pairing, units, start: units, varied: 1 })
+        Ok(Self { pairing, units, start: units, varied: 1, has_board: game.scenario.board.is_some() })
     }
 
     /// From armies of so many rows or teams. The larger changes, since its steps are finer.
@@ -72,7 +74,7 @@ impl WorthSearch {
     ) -> Result<Worth> {
         let [own, other] = [self.varied, 1 - self.varied].map(|side| self.start[side] as i64);
         let [more, fewer] = [limits::FIGHTERS as i64 - own, own - 1 + limits::FIGHTERS as i64 - other];
-        let [first, last] = if self.varied == 1 { [-fewer, more] } else { [-more, fewer] };
+        let [mut first, mut last] = if self.varied == 1 { [-fewer, more] } else { [-more, fewer] };
         let fighters = |step: i64| self.fighters(step as f64).map(|count| count as usize);
         // A larger fight gets fewer duels, so that each costs about what the first would.
         let full_query = |step: i64| {
@@ -80,16 +82,26 @@ impl WorthSearch {
             query.with_duels(((query.duels as f64 * share.min(1.0)) as u64).max(FEWEST_DUELS.min(query.duels)))
         };
         let fight = |step: i64, look: Query| {
-            let outcome = trial(look, PairingOverride { fighters: Some(fighters(step)), banned: None })?;
-            Ok(outcome.duel.clone().expect("worth is asked only of a duel"))
+            let outcome = trial(look, PairingOverride { fighters: Some(fighters(step)), banned: None });
+            outcome.map(|outcome| outcome.duel.clone().expect("worth is asked only of a duel"))
         };
-        let search = CrossingSearch {
-            steps: first..=last,
-            stride: None,
-            full_query: &full_query,
-            read: &|step, look| fight(step, look).map(|duel| lead(&duel)),
+        // A board has room for only so many, so the search ends short of any step that does not fit.
+        let crowded = Cell::new(None);
+        let read = |step: i64, look: Query| match fight(step, look) {
+            Err(error) if error.is_too_large() && self.has_board && step != 0 => {
+                crowded.set(Some(step));
+                Err(Error::new("the board is full"))
+            }
+            duel => duel.map(|duel| lead(&duel)),
         };
-        let [found, low, high] = search.crossings()?;
+        let [found, low, high] = loop {
+            let crossings =
+                CrossingSearch { steps: first..=last, stride: None, full_query: &full_query, read: &read }.crossings();
+            match crowded.take() {
+                Some(step) => *(if step < 0 { &mut first } else { &mut last }) = step * 3 / 4,
+                None => break crossings?,
+            }
+        };
         let deciding = match found {
             Crossing::BelowAll => [first; 2],
             Crossing::At(step, _) => [step, step + 1],

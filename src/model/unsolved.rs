@@ -8,6 +8,8 @@ pub enum Unsolved {
     RuntimeError(RuntimeError),
     /// Past the budget. It names what is too large.
     TooLarge(String),
+    /// Only `dice` and `columns` follow positions.
+    HasBoard,
     TooManyValues(usize),
     Cancelled,
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::fighters::{Group, PerFighter, Somebody};
 use super::slot::Slot;
+use crate::board::{Board, Relation};
 use crate::dice::{Comparison, Reading};
 
 /// A place where an error can happen, as an index into the program's `sites`.
@@ -50,6 +51,8 @@ pub enum Expr {
     Index(Arc<[Expr]>, Box<Expr>, Site),
     /// A reading that was not known when the dice in this slot were rolled.
     Read(Slot, Box<Reading<Expr>>),
+    /// Of some bodies, each as its `x`, `y` and space.
+    Relation(Relation, Arc<Board>, Box<[Expr]>),
     /// A number of tokens, which must fit in a bag.
     Tokens(Box<Expr>, Site),
     /// A mistake that counts only if a duel gets here. The program keeps its message.
@@ -80,6 +83,7 @@ impl Expr {
             }
             Self::Arithmetic(_, parts, _) | Self::Compare(_, parts) => (&parts[..], None),
             Self::Choose(arms) => (arms.as_flattened(), None),
+            Self::Relation(_, _, parts) => (parts, None),
             Self::Clamp(parts, _) => (&parts[..], None),
             Self::Index(list, index, _) => (list, Some(index)),
             Self::Read(_, reading) => (&[], reading.number()),

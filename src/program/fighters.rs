@@ -50,6 +50,8 @@ pub struct LineUps {
     pub sides: [Fighters; 2],
     /// In a series: those of side `b` in each fight.
     pub fights: Vec<Fighters>,
+    /// Whether a study chose their numbers, so that the scenario's maps need not have starts for them all.
+    pub is_repeated: bool,
 }
 
 impl LineUps {
@@ -61,7 +63,7 @@ impl LineUps {
 
     /// With so many on each side, whose line-up is cut short or repeated.
     pub fn repeated_to(&self, fighters: [usize; 2]) -> Self {
-        let mut repeated = Self::default();
+        let mut repeated = Self { is_repeated: true, ..Self::default() };
         for (side, count) in fighters.into_iter().enumerate() {
             let rows: Vec<usize> = self
                 .squads(self.sides[side])

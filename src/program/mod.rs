@@ -1,10 +1,11 @@
 //! One pairing's rules, checked and specialised: what every engine runs.
 //!
 //! A [`Program`] holds routines of [`Stmt`]s and [`Expr`]s, and the graph of its [`Fight`].
-//! `fighters` numbers its line-ups, and `group_ops` picks among them. A [`Decision`] is where one chooses, and `cut` stops a fight at each.
+//! `fighters` numbers its line-ups, `group_ops` picks among them, and `board_ops` moves them. A [`Decision`] is where one chooses, and `cut` stops a fight at each.
 //! `operators` says what each operator does, `liveness` which slots still matter, and a [`RuntimeError`]
 //! what can go wrong as it runs.
 
+mod board_ops;
 mod cut;
 mod decision;
 mod expression;
@@ -20,6 +21,7 @@ mod slot;
 mod statement;
 mod ticks;
 
+pub use board_ops::{BoardOp, Bodies, Contacts, Cursor, FightState, Mover, SpotList, Task};
 pub use decision::{Decision, Guide, NO_OPTION, Options};
 pub use expression::{Arithmetic, Expr, Site};
 pub use fight::{Block, BlockId, Ending, Exit, Fight, Next, Player, Question, RoutineId, Unit};
@@ -30,5 +32,5 @@ pub use pairing::{Owner, Program, Routine, SlotKind, SlotName, Statistic};
 pub use rule_set::RuleSet;
 pub use runtime_error::{ErrorCause, RuntimeError};
 pub use slot::{FIRST, ROUND, Slot};
-pub use statement::{Arm, Draw, Put, ReplayMarker, Roll, Stmt};
+pub use statement::{Arm, Draw, Movement, Put, ReplayMarker, Roll, Stmt};
 pub use ticks::{Tick, Ticks};

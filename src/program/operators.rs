@@ -5,6 +5,7 @@ use super::fighters::PerFighter;
 use super::runtime_error::{ErrorCause, RuntimeError};
 use super::slot::Slot;
 use super::statement::{Draw, Put, Roll};
+use crate::board::Relation;
 use crate::dice::bag::Wanted;
 use crate::dice::{BadDice, Pool, Reading};
 use crate::fraction::gcd;
@@ -107,6 +108,17 @@ impl Memory {
                 index => Err(ErrorCause::OutsideList(index, list.len()).at(*site)),
             },
             Expr::Read(slot, reading) => Ok(self.reading(reading)?.of(&self.held[self.slots[*slot] as usize])),
+            Expr::Relation(relation, board, parts) => {
+                let mut numbers = [0; Relation::MOST_NUMBERS];
+                for (number, part) in numbers.iter_mut().zip(parts) {
+                    *number = if let Expr::Of(values, who) = part {
+                        self.slots[self.slot_of(*values, *who)]
+                    } else {
+                        self.value(part)?
+                    };
+                }
+                Ok(relation.value(board, &numbers))
+            }
             Expr::Refusal(site) => Err(ErrorCause::Refused.at(*site)),
             Expr::Tokens(count, site) => match self.value(count)? {
                 count @ 0..=limits::TOKENS => Ok(count),

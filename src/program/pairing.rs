@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::board_ops::Bodies;
 use super::decision::Decision;
 use super::expression::Expr;
 use super::fight::{Fight, Question, RoutineId};
@@ -12,6 +13,7 @@ use super::fighters::LineUps;
 use super::runtime_error::RuntimeError;
 use super::slot::Slot;
 use super::statement::{Draw, Roll, Stmt};
+use crate::board::Shortfall;
 use crate::diagnostic::{Error, Span};
 
 /// Statements that run as a whole, with no test of who is out among them.
@@ -59,6 +61,9 @@ pub enum Statistic {
     Rounds(usize),
     /// Whether a series ended in a timeout.
     TimedOut,
+    /// On a board: how many turns a side took, and how many of them it ended out of reach for this cause.
+    Turns(usize),
+    TurnsShort(usize, Shortfall),
 }
 
 #[derive(Default)]
@@ -68,6 +73,7 @@ pub struct Program {
     pub has_loops: bool,
     pub line_ups: LineUps,
     pub slots: usize,
+    pub bodies: Option<Bodies>,
     /// Starting state, then the `setup` rules.
     pub setup: Vec<Stmt>,
     pub routines: Vec<Routine>,
@@ -89,7 +95,16 @@ impl Program {
     /// Equal for two programs that must give the same results.
     pub fn fingerprint(&self) -> u128 {
         let mut hasher = Xxh3Default::new();
-        (&self.setup, &self.routines, &self.fight, &self.measures, &self.rolls, &self.draws, &self.decisions)
+        (
+            &self.setup,
+            &self.routines,
+            &self.fight,
+            &self.measures,
+            &self.rolls,
+            &self.draws,
+            &self.decisions,
+            &self.bodies,
+        )
             .hash(&mut hasher);
         hasher.digest128()
     }
@@ -136,7 +151,10 @@ impl Program {
             Stmt::Draw(draw) => written.extend(self.draws[*draw].kinds.clone()),
             _ => {}
         });
-        written.retain(|slot| self.labels.get(slot).is_some_and(|label| label.owner != Owner::Rule));
+        let is_of_a_body = |slot: Slot| self.bodies.as_ref().is_some_and(|bodies| bodies.has_slot(slot));
+        written.retain(|slot| {
+            is_of_a_body(*slot) || self.labels.get(slot).is_some_and(|label| label.owner != Owner::Rule)
+        });
         written
     }
 
@@ -155,7 +173,9 @@ impl Program {
             | Stmt::Fired(_)
             | Stmt::GroupOp(_)
             | Stmt::ReplayMarker(..)
-            | Stmt::Comparing(_) => {}
+            | Stmt::Comparing(_)
+            | Stmt::Board(_)
+            | Stmt::Area(..) => {}
         });
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::board_ops::BoardOp;
 use super::expression::{Arithmetic, Expr, Site};
 use super::fighters::{PerFighter, Somebody};
 use super::group_ops::GroupOp;
@@ -15,6 +16,7 @@ pub enum Stmt {
     Change(Slot, Arithmetic, Expr, Site),
     Put(Box<Put>),
     GroupOp(Box<GroupOp>),
+    Board(Box<BoardOp>),
     Roll(usize),
     Draw(usize),
     /// Sets the slot to 1 with a chance of the first over the second, and otherwise to 0.
@@ -42,6 +44,8 @@ pub enum Stmt {
     ReplayMarker(ReplayMarker, Option<Somebody>),
     /// In a replay only: comparisons that are about to be made together.
     Comparing(Vec<Expr>),
+    /// In a replay only: a condition that a fighter is caught by. The squares where it holds are an area.
+    Area(Somebody, Box<Expr>),
 }
 
 /// Sets, or adds to, the slot of the fighter whose number `who` holds.
@@ -78,6 +82,21 @@ pub enum ReplayMarker {
     FightBegins(usize),
     FightWon(usize),
     TimeIsUp,
+    /// The fighter's body has changed in this way.
+    Moved(Movement),
+    /// The fighter wants to be within the reach that this slot holds.
+    Reach(Slot),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Movement {
+    Placed,
+    /// One step of a walk.
+    Stepped,
+    /// The end of a walk.
+    Walked,
+    Pushed,
+    Resized,
 }
 
 #[derive(Clone, Debug, Hash)]

@@ -8,7 +8,9 @@ mod lower;
 mod nesting;
 mod resolve;
 mod selection;
+mod spaces;
 mod syntax;
 
 pub use game::{Game, PairingOverride};
+pub use spaces::spaces;
 pub use syntax::{gist, vocabulary};

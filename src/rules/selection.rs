@@ -1,7 +1,7 @@
 //! Which rows and pairings are fought: the scenario's `only` and `pairs`.
 
 use super::lower::{constant_value, of_rows};
-use super::resolve::{Rules, Scope, Words, resolve_only};
+use super::resolve::{Kind, Rules, Scope, Words, resolve_of_rows};
 use crate::diagnostic::{Error, Result, Text, grouped};
 use crate::limits;
 use crate::scenario::{Pairing, Scenario};
@@ -38,7 +38,7 @@ fn kept_by(
     let fighters = [0, 1].map(|side| scenario.members_of(side, &all[side]));
     let scope = Scope { scenario, setting, rows: [&fighters[0], &fighters[1]] };
     let sides = if scenario.is_shared() { 0..1 } else { 0..2 };
-    let conditions: Vec<Result<_>> = sides.map(|side| resolve_only(scope, only, side)).collect();
+    let conditions: Vec<Result<_>> = sides.map(|side| resolve_of_rows(scope, only, side, Kind::Truth)).collect();
     if let Some(Err(error)) = conditions.first().filter(|_| conditions.iter().all(Result::is_err)) {
         return Err(error.clone());
     }

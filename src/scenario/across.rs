@@ -8,9 +8,12 @@ use super::value::{Value, as_word};
 use crate::diagnostic::{Result, grouped, one_line, suggest};
 use crate::limits;
 
-pub(super) fn read(item: &Item, params: &IndexMap<String, Param>) -> Result<Vec<Axis>> {
-    let axes: Vec<Axis> =
+/// The axis of the `maps` comes last, unless `[across]` has its own.
+pub(super) fn read(item: Option<&Item>, params: &IndexMap<String, Param>, maps: Option<Axis>) -> Result<Vec<Axis>> {
+    let Some(item) = item else { return Ok(Vec::from_iter(maps)) };
+    let mut axes: Vec<Axis> =
         item.table()?.iter().map(|(name, values)| axis(name, values, params)).collect::<Result<_>>()?;
+    axes.extend(maps.filter(|maps| item.at(&[&maps.param]).is_none()));
     if axes.iter().map(|axis| axis.values.len()).fold(1, usize::saturating_mul) > limits::SETTINGS {
         let message = format!("[across] is past the limit of {} combinations", grouped(limits::SETTINGS as u64));
         return Err(item.key.error(message).hint("give its params fewer values"));

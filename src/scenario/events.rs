@@ -8,8 +8,17 @@ use crate::diagnostic::{Result, Text, suggest};
 
 impl Phase {
     /// In the order of [`keys::PHASES`].
-    const NAMED: [Self; 8] =
-        [Self::Setup, Self::Round, Self::TurnStart, Self::Turn, Self::TurnEnd, Self::RoundEnd, Self::Fall, Self::Rest];
+    const NAMED: [Self; 9] = [
+        Self::Setup,
+        Self::Round,
+        Self::TurnStart,
+        Self::Turn,
+        Self::TurnEnd,
+        Self::RoundEnd,
+        Self::Fall,
+        Self::Rest,
+        Self::Step,
+    ];
 
     /// As a rule's `on` has it.
     pub fn name(self, moves: &[Move]) -> String {

@@ -12,11 +12,14 @@ macro_rules! shipped {
 
 /// Each shipped file's name and text.
 pub const EXAMPLES: &[(&str, &str)] = shipped![
+    "corridor.txt",
     "dragon-ball-universe.toml",
     "dragon-ball-universe-bands.toml",
     "dragon-ball-universe-grappling.toml",
     "dragon-ball-universe-maneuvers.toml",
     "dragon-ball-universe-sizes.csv",
+    "large-hero.toml",
+    "open-field.txt",
     "party-of-four.toml",
     "party-of-four-day.toml",
     "pig.toml",

@@ -40,6 +40,9 @@ pub enum Shape {
     Roster,
     Teams,
     Series,
+    /// 1, 1.5 or 2.
+    Diagonal,
+    Maps,
     State,
     Bags,
     Table(&'static [Key]),
@@ -86,7 +89,7 @@ const NAME: Key = key("name", Shape::Name, "A name that no other of its kind has
 const OFF: Key = key("off", Shape::Truth, "Leave it out.");
 const BEFORE: Key = key("before", Shape::Name, "The name of the one that this goes in front of.");
 
-pub const PHASES: &[&str] = &["setup", "round", "turn_start", "turn", "turn_end", "round_end", "fall", "rest"];
+pub const PHASES: &[&str] = &["setup", "round", "turn_start", "turn", "turn_end", "round_end", "fall", "rest", "step"];
 pub const FADES: &[&str] = &["turn_start", "turn_end", "round_end", "source_start", "source_end", "never"];
 pub const TESTS: &[&str] = &["turn", "rule"];
 pub const PLAY_POLICIES: &[&str] = &["best", "habit", "random"];
@@ -122,6 +125,7 @@ pub const SCENARIO: &[Key] = &[
     key("field", Shape::State, "State that both fighters share."),
     key("condition", Shape::Each(CONDITION), "Counts on each fighter that start at 0, and may fade."),
     key("bag", Shape::Bags, "Bags or decks that each fighter owns."),
+    key("board", Shape::Table(BOARD), "The squares on which the fighters stand and walk."),
     key("duel", Shape::Table(DUEL), "How a duel starts and ends."),
     key("rule", Shape::Named(RULE), "The rules, in the order in which they run."),
     key("measure", Shape::Named(MEASURE), "Questions asked of every pairing."),
@@ -147,6 +151,17 @@ pub const DUEL: &[Key] = &[
     key("focus", Shape::Formula, "A turn's foe is the standing enemy for whom this is highest; or random."),
     key("arrives", Shape::Formula, "The round in which a fighter joins. Default 1. With 0 it waits to be summoned."),
     key("play", Shape::BySide(PLAY_POLICIES), "How options are chosen, by both sides or by each. Default best."),
+];
+
+pub const BOARD: &[Key] = &[
+    key("space", Shape::Formula, "The side of the square that a fighter fills. Default 1."),
+    key("diagonal", Shape::Diagonal, "The cost of a diagonal step: 1, the default, 1.5 or 2."),
+    key("passes", Shape::Formula, "Whether me may walk through other. Default other in allies."),
+    key("shares", Shape::Formula, "Whether me may also stop in the squares of other. Default false."),
+    key("crowd", Shape::Formula, "The most fighters that may share one square. Default any number."),
+    key("maps", Shape::Maps, "Each map, as lines of . # ~ a and b, or as the name of a text file."),
+    ABOUT,
+    ASSUMED,
 ];
 
 pub const RULE: &[Key] = &[

@@ -5,6 +5,7 @@
 //! themselves.
 
 mod across;
+mod board;
 mod choices;
 mod draft;
 mod events;
@@ -31,15 +32,16 @@ mod tree;
 mod value;
 mod variant;
 
+pub use board::MAP_PARAM;
 pub use draft::draft;
 pub use examples::{EXAMPLES, STARTER, example_files};
 pub use knob::Knob;
 pub use model::{
-    Axis, Condition, Duel, Entry, Fade, Measure, Notes, Param, Phase, PlayPolicy, Row, Rule, RuleOption, Scenario,
-    Table, Target, TestOut, size_of,
+    Axis, BoardRules, Condition, Duel, Entry, Fade, Measure, NamedMap, Notes, Param, Phase, PlayPolicy, Row, Rule,
+    RuleOption, Scenario, Table, Target, TestOut, size_of,
 };
 pub use pairing::Pairing;
-pub use read::{bad_rounds, with_upgrade_note};
+pub use read::{ADD_A_BOARD, bad_rounds, with_upgrade_note};
 pub use records::SheetRow;
 pub use schema::json_schema;
 pub use shapes::not_arithmetic;

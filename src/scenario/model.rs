@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::value::Value;
+use crate::board::Board;
 use crate::diagnostic::{Error, Result, Span, Text};
 use crate::fraction::Fraction;
 
@@ -44,6 +45,7 @@ pub struct Scenario {
     pub field: Vec<Entry>,
     pub bags: Vec<Bag>,
     pub conditions: Vec<Condition>,
+    pub board: Option<BoardRules>,
     pub duel: Option<Duel>,
     /// How each side chooses among options.
     pub play: [PlayPolicy; 2],
@@ -262,9 +264,28 @@ pub enum Phase {
     RoundEnd,
     Fall,
     Rest,
+    /// Before each step of an enemy's walk.
+    Step,
     /// Each call of the move at this place.
     Before(usize),
     After(usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct BoardRules {
+    pub space: Option<Text>,
+    pub passes: Option<Text>,
+    pub shares: Option<Text>,
+    pub crowd: Option<Text>,
+    /// There is at least one.
+    pub maps: Vec<NamedMap>,
+    pub notes: Notes,
+}
+
+#[derive(Clone, Debug)]
+pub struct NamedMap {
+    pub name: Text,
+    pub board: Arc<Board>,
 }
 
 /// A count on each fighter, such as how frightened it is.

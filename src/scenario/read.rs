@@ -13,11 +13,13 @@ use super::roster::{self, Layout};
 use super::sources::{Sources, Texts, plain_name};
 use super::tree::{Content, Item};
 use super::value::Value;
-use super::{across, choices, events, extends, misplaced, series, teams};
+use super::{across, board, choices, events, extends, misplaced, series, teams};
 use crate::diagnostic::{Error, Result, Span, Text, grouped, one_line};
 use crate::limits;
 
 const DEFAULT_ROUNDS: &str = "100";
+
+pub const ADD_A_BOARD: &str = "add `[board.maps]`, and under it a map, as in `room = \"aa....bb\"`";
 
 impl Scenario {
     pub fn load(path: &Path) -> Result<Self> {
@@ -73,14 +75,18 @@ fn read(path: &Path, files: &mut Sources<'_>) -> Result<Scenario> {
         size_order: &size_order,
         is_table: false,
     };
-    let (params, mut warnings) = (each(&top, "params", |name, item| Ok((name.to_owned(), param(item)?)))?, Vec::new());
+    let (mut params, mut warnings) =
+        (each(&top, "params", |name, item| Ok((name.to_owned(), param(item)?)))?, Vec::new());
+    let board = top.optional("board", |item| board::read(item, files))?;
+    let maps = board.as_ref().and_then(|board| board.declare_param(&mut params));
     let moves: Vec<Move> = each(&top, "move", a_move)?;
     let mut scenario = Scenario {
         path: path.to_owned(),
         title: one_line(top.optional("title", Item::text)?.as_ref().map_or(&name, |title| &title.value)),
         about: top.optional("about", Item::text)?.map(|about| one_line(&about.value)).unwrap_or_default(),
         name,
-        across: top.optional("across", |item| across::read(item, &params))?.unwrap_or_default(),
+        across: across::read(root.at(&["across"]), &params, maps)?,
+        board,
         params,
         axes: top.optional("axes", axes)?,
         only: top.optional("only", Item::formula)?,
@@ -119,6 +125,14 @@ fn read(path: &Path, files: &mut Sources<'_>) -> Result<Scenario> {
 }
 
 fn check_parts_agree(scenario: &Scenario, whole: &Span) -> Result<()> {
+    let step = scenario.rules.iter().find(|rule| rule.on == Phase::Step && !rule.off);
+    if let Some(rule) = step.filter(|_| scenario.board.is_none()) {
+        return Err(rule
+            .name
+            .span
+            .error("a `step` rule runs during a walk, and the scenario has no [board]")
+            .hint(ADD_A_BOARD));
+    }
     let rest = scenario.rules.iter().find(|rule| rule.on == Phase::Rest && !rule.off);
     if let Some(rule) = rest.filter(|_| scenario.series.is_none()) {
         let hint = "add `[series]`, and under it a list of rivals, as in `\"A hard day\" = [\"Rats\", \"Troll\"]`";
@@ -155,8 +169,9 @@ fn check_parts_agree(scenario: &Scenario, whole: &Span) -> Result<()> {
         if let Some(series) = &scenario.series {
             return needs_one(&Text::new(&series[0].name, &series[0].span));
         }
-        let needs_fight =
-            |rule: &&Rule| !rule.off && !matches!(rule.on, Phase::Setup | Phase::Before(_) | Phase::After(_));
+        let needs_fight = |rule: &&Rule| {
+            !rule.off && !matches!(rule.on, Phase::Setup | Phase::Step | Phase::Before(_) | Phase::After(_))
+        };
         if let Some(rule) = scenario.rules.iter().find(needs_fight) {
             return needs_one(&rule.name);
         }

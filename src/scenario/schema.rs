@@ -35,6 +35,8 @@ fn describe(shape: &Shape) -> Value {
     match shape {
         Shape::Text | Shape::Script => json!({ "type": "string" }),
         Shape::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
+        Shape::Diagonal => json!({ "enum": [1, 1.5, 2] }),
+        Shape::Maps => each(describe(&Shape::Text)),
         Shape::Truth => json!({ "type": "boolean" }),
         Shape::Formula => json!({ "type": ["string", "number", "boolean"] }),
         Shape::Name => json!({ "type": "string", "pattern": "\\S" }),

@@ -31,6 +31,9 @@ pub struct Solved<'p> {
 impl<'p> Solved<'p> {
     /// Makes a program fit to be solved.
     pub fn prepare(program: &mut Program) -> Result<(), Unsolved> {
+        if program.bodies.is_some() {
+            return Err(Unsolved::HasBoard);
+        }
         if program.line_ups.everyone().count() > limits::CHOOSING_FIGHTERS {
             return Err(Unsolved::TooLarge("the state of so many fighters".to_owned()));
         }

@@ -1,7 +1,10 @@
 //! Operations on whole columns. A mask is a column of 1 for the lanes that take part, and 0 for the rest.
 
+use std::sync::Arc;
+
+use crate::board::{Board, Relation};
 use crate::dice::Reading;
-use crate::program::{Arithmetic, Decision, ErrorCause, Fighters, PerFighter, Roll, Site};
+use crate::program::{Arithmetic, BoardOp, Bodies, Decision, ErrorCause, Fighters, PerFighter, Roll, Site};
 
 /// A column. The first are the program's slots, by their own numbers.
 pub type Col = usize;
@@ -160,6 +163,20 @@ pub enum Op<'p> {
         decision: &'p Decision,
         mask: Col,
     },
+    /// These two go through the lanes one at a time.
+    Relation {
+        into: Col,
+        relation: Relation,
+        board: Arc<Board>,
+        parts: Box<[Col]>,
+        mask: Col,
+    },
+    Board {
+        op: &'p BoardOp,
+        bodies: &'p Bodies,
+        standing: Words,
+        mask: Col,
+    },
     /// An error, if any lane is in the mask.
     Fail {
         mask: Col,
@@ -208,7 +225,7 @@ impl Op<'_> {
             Self::Roll(roll) if !roll.roll.holders.is_empty() => 600,
             Self::Read { .. } => 300,
             Self::Item { .. } | Self::Roll(_) => 40,
-            Self::Decide { .. } => 100,
+            Self::Decide { .. } | Self::Relation { .. } | Self::Board { .. } => 100,
             _ => 1,
         }
     }

@@ -3,11 +3,12 @@
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
+use crate::board::Navigator;
 use crate::dice::{self, Mark, Pool};
 use crate::limits;
 use crate::program::{
-    BlockId, Decision, Draw, ErrorCause, Fight, Guide, Memory, Player, Program, Question, ROUND, RoutineId, RuleSet,
-    RuntimeError, Site, Slot, Stmt,
+    BlockId, BoardOp, Decision, Draw, ErrorCause, Fight, FightState, Group, Guide, Memory, Player, Program, Question,
+    ROUND, RoutineId, RuleSet, RuntimeError, Site, Slot, SpotList, Stmt,
 };
 use crate::scenario::PlayPolicy;
 
@@ -21,6 +22,8 @@ pub trait Observer {
     fn drew(&mut self, draw: &Draw, hand: &[i64], memory: &Memory) {}
     fn chanced(&mut self, odds: [i64; 2], came_up: bool) {}
     fn changed(&mut self, slot: Slot, before: i64, after: i64) {}
+    /// On a board, with the work that it took.
+    fn searched(&mut self, work: u64) {}
     /// With the position, if a guide knows it.
     fn decided(&mut self, decision: &Decision, memory: &Memory, position: Option<usize>) {}
 }
@@ -42,6 +45,8 @@ pub struct Interpreter<'p, O> {
     pub rng: Pcg64Mcg,
     scratch: Vec<i64>,
     saved: Vec<i64>,
+    navigator: Option<Box<Navigator>>,
+    lists: Vec<SpotList>,
     /// In this run of the phase, in dice: a step is [`limits::DICE_PER_STEP`] of them.
     work: u64,
     is_in_run: bool,
@@ -51,6 +56,28 @@ pub struct Interpreter<'p, O> {
     pub memory: Memory,
     pub fired: RuleSet,
     pub observer: O,
+}
+
+struct Slots<'m> {
+    slots: &'m mut [i64],
+    standing: Group,
+}
+
+impl FightState for Slots<'_> {
+    #[inline]
+    fn get(&self, slot: Slot) -> i64 {
+        self.slots[slot]
+    }
+
+    #[inline]
+    fn set(&mut self, slot: Slot, value: i64) {
+        self.slots[slot] = value;
+    }
+
+    #[inline]
+    fn stands(&self, fighter: usize) -> bool {
+        self.standing.has(self.slots, fighter)
+    }
 }
 
 enum Flow {
@@ -75,6 +102,8 @@ impl<'p, O: Observer> Interpreter<'p, O> {
             rng,
             scratch: Vec::new(),
             saved: Vec::new(),
+            navigator: program.bodies.as_ref().map(|bodies| Box::new(Navigator::new(bodies.board.clone()))),
+            lists: vec![SpotList::default(); program.bodies.as_ref().map_or(0, |bodies| bodies.lists)],
             work: 0,
             is_in_run: false,
             past_work: 0,
@@ -99,6 +128,7 @@ impl<'p, O: Observer> Interpreter<'p, O> {
                     group_op.apply(&mut self.memory.slots, |ways| self.rng.random_range(0..ways as u32) as usize)
                 }
                 Stmt::Roll(roll) => self.roll(*roll)?,
+                Stmt::Board(op) => self.on_board(op)?,
                 Stmt::Draw(draw) => self.draw(&self.program.draws[*draw])?,
                 Stmt::Choose(arms) => {
                     for arm in arms {
@@ -143,7 +173,7 @@ impl<'p, O: Observer> Interpreter<'p, O> {
                     self.observer.chanced(odds, came_up);
                 }
                 Stmt::Decide(decision) | Stmt::Resume(decision) => self.decide(&self.program.decisions[*decision]),
-                Stmt::Keep(_) | Stmt::ReplayMarker(..) | Stmt::Comparing(_) => {}
+                Stmt::Keep(_) | Stmt::ReplayMarker(..) | Stmt::Comparing(_) | Stmt::Area(..) => {}
             }
         }
         Ok(Flow::Next)
@@ -188,6 +218,18 @@ impl<'p, O: Observer> Interpreter<'p, O> {
         // A handful of dice is part of its statement's step.
         self.past_work += thrown;
         self.spend(thrown - thrown % limits::DICE_PER_STEP, roll.site)
+    }
+
+    #[inline(never)]
+    fn on_board(&mut self, op: &BoardOp) -> Result<(), RuntimeError> {
+        let (bodies, navigator) =
+            self.program.bodies.as_ref().zip(self.navigator.as_mut()).expect("a fight on a board");
+        let mut state = Slots { slots: &mut self.memory.slots, standing: bodies.standing };
+        op.apply(bodies, &mut state, &mut self.lists[op.cursor.list], navigator, &mut self.rng)?;
+        let work = navigator.take_work() + if op.is_search() { 2 * bodies.standing.among.count() as u64 } else { 0 };
+        self.observer.searched(work);
+        (self.past_work, self.used_chance) = (self.past_work + work, true);
+        Ok(())
     }
 
     fn decide(&mut self, decision: &Decision) {

@@ -1,10 +1,13 @@
 //! Writing down all that happens in one duel.
 
+use rustc_hash::FxHashMap;
+
 use super::interpreter::Observer;
 use super::roll_trace::{NeededRange, Traces};
+use crate::board::Body;
 use crate::dice::{Mark, Pool};
 use crate::program::{
-    Decision, Draw, FIRST, Memory, Options, Owner, Program, ROUND, ReplayMarker, Slot, SlotKind, Stmt,
+    Decision, Draw, Expr, FIRST, Memory, Movement, Options, Owner, Program, ROUND, ReplayMarker, Slot, SlotKind, Stmt,
 };
 
 pub enum Event {
@@ -44,6 +47,16 @@ pub enum Event {
     Unused,
     ActsFirst(usize),
     Decided(Decided),
+    /// With its body before and after.
+    Moved {
+        fighter: usize,
+        movement: Movement,
+        bodies: [Body; 2],
+    },
+    /// The fighter wants to be this near to its target.
+    Reach(usize, i64),
+    /// The squares in which a loop would catch a fighter.
+    Area(Vec<Body>),
 }
 
 pub struct Decided {
@@ -70,6 +83,8 @@ pub struct Recorder<'p> {
     latest: i64,
     /// In events, where a large roll counts as many.
     room: usize,
+    /// By fighter: where it was before the walk or the push that is under way.
+    bodies: FxHashMap<usize, Body>,
 }
 
 impl<'p> Recorder<'p> {
@@ -83,6 +98,7 @@ impl<'p> Recorder<'p> {
             round: 0,
             past_rounds: 0,
             latest: 0,
+            bodies: FxHashMap::default(),
             room,
         }
     }
@@ -102,6 +118,33 @@ impl<'p> Recorder<'p> {
             self.events[*at] = Event::Unused;
         }
         self.events
+    }
+
+    fn moved(&mut self, fighter: usize, movement: Movement, memory: &Memory) {
+        let Some(bodies) = &self.program.bodies else { return };
+        let after = bodies.of(fighter, |slot| memory.slots[slot]);
+        let before = self.bodies.get(&fighter).copied();
+        if movement != Movement::Stepped {
+            self.bodies.insert(fighter, after);
+        }
+        if before != Some(after) || matches!(movement, Movement::Stepped | Movement::Walked) {
+            self.record(0, || Event::Moved { fighter, movement, bodies: [before.unwrap_or(after), after] });
+        }
+    }
+
+    /// Tries the fighter, shrunk to one square, on each square in turn.
+    fn area(&mut self, fighter: usize, is_caught: &Expr, memory: &Memory) {
+        let (Some(bodies), mut memory) = (&self.program.bodies, memory.clone()) else { return };
+        let squares = bodies.board.map.floor().filter(|square| {
+            bodies
+                .parts
+                .iter()
+                .zip([square.x, square.y, 1])
+                .for_each(|(part, value)| memory.slots[part.slot(fighter)] = value.into());
+            memory.holds(is_caught).unwrap_or(false)
+        });
+        let squares: Vec<Body> = squares.collect();
+        self.record(squares.len(), || Event::Area(squares));
     }
 
     fn record(&mut self, size: usize, event: impl FnOnce() -> Event) {
@@ -130,6 +173,13 @@ impl Observer for Recorder<'_> {
                 let fighters = memory.slots[order.slots()].iter().filter_map(|&fighter| fighter.try_into().ok());
                 self.record(order.fighters.count(), || Event::Order(fighters.collect()));
             }
+            Stmt::ReplayMarker(ReplayMarker::Moved(movement), Some(who)) => {
+                self.moved(who.now(&memory.slots), *movement, memory)
+            }
+            Stmt::ReplayMarker(ReplayMarker::Reach(slot), Some(who)) => {
+                self.record(0, || Event::Reach(who.now(&memory.slots), memory.slots[*slot]))
+            }
+            Stmt::Area(who, is_caught) if !self.is_full() => self.area(who.now(&memory.slots), is_caught, memory),
             Stmt::ReplayMarker(replay_marker, who) => {
                 if let ReplayMarker::FightBegins(_) = replay_marker {
                     self.past_rounds = self.round;

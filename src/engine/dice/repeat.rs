@@ -106,9 +106,15 @@ pub struct Effort {
     pub ticks: u64,
     pub statements: u64,
     pub dice: u64,
+    /// The work of searching a board, which is the same in every engine.
+    pub searching: u64,
 }
 
 impl Observer for Effort {
+    fn searched(&mut self, work: u64) {
+        self.searching += work;
+    }
+
     fn routine(&mut self, _: &Memory) {
         self.ticks += 1;
     }
@@ -127,6 +133,11 @@ pub fn effort(program: &Program, fight: &Fight, duels: u64, sampling: Sampling<'
     let interpreter = Interpreter::new(program, sampling.apart("effort").generator(0), Effort::default());
     let mut pilot = Capped(interpreter, WORK_PER_REPORT);
     let finished = (0..duels).take_while(|_| fight.play(&mut pilot).is_ok()).count().max(1) as u64;
-    let Effort { ticks, statements, dice } = pilot.0.observer;
-    Effort { ticks: ticks.div_ceil(finished), statements: statements / finished, dice: dice / finished }
+    let Effort { ticks, statements, dice, searching } = pilot.0.observer;
+    Effort {
+        ticks: ticks.div_ceil(finished),
+        statements: statements / finished,
+        dice: dice / finished,
+        searching: searching / finished,
+    }
 }

@@ -3,11 +3,14 @@
 use indexmap::IndexMap;
 
 use super::interpreter::{Capped, Interpreter, Observer};
+use crate::board::Body;
 use crate::engine::chunks::Sampling;
 use crate::program::{Guide, Memory, Owner, Program, ReplayMarker, Slot, SlotKind, Stmt};
 
 /// A share of this many is good to about 2 points.
 const FIGHTS: u64 = 2_000;
+/// On a board, where a fight costs more and marks many squares.
+const FIGHTS_ON_A_BOARD: u64 = 200;
 /// In the interpreter's steps: about 25 ms.
 const MOST_WORK: u64 = 5_000_000;
 
@@ -21,6 +24,8 @@ pub struct Survey {
     moments: Vec<u64>,
     /// For each of side `a`'s numbers: its sum over the fighters, and over the times that each moment was seen.
     resources: IndexMap<String, Vec<f64>>,
+    /// For each square of a board, and each side: the turns that began with a fighter in it, and how many fell in it.
+    pub squares: Vec<[[u32; 2]; 2]>,
 }
 
 impl Survey {
@@ -29,7 +34,8 @@ impl Survey {
         let (fight, watcher) = (program.fight.as_ref()?, Watcher::of(program)?);
         let mut player = Capped(Interpreter::new(program, sampling.apart("survey").generator(0), watcher), MOST_WORK);
         player.0.guide = guide;
-        let _ = (0..FIGHTS).try_for_each(|_| fight.play(&mut player).map(drop));
+        let fights = if program.bodies.is_some() { FIGHTS_ON_A_BOARD } else { FIGHTS };
+        let _ = (0..fights).try_for_each(|_| fight.play(&mut player).map(drop));
         Some(player.0.observer.survey)
     }
 
@@ -77,12 +83,26 @@ impl<'p> Watcher<'p> {
                 _ => {}
             }
         }
-        (!survey.conditions.is_empty() || !resources.is_empty()).then_some(Self {
+        survey
+            .squares
+            .resize(program.bodies.as_ref().map_or(0, |bodies| bodies.board.map.squares().count()), [[0; 2]; 2]);
+        (program.bodies.is_some() || !survey.conditions.is_empty() || !resources.is_empty()).then_some(Self {
             program,
             survey,
             conditions,
             resources,
         })
+    }
+
+    fn note_squares(&mut self, fighter: usize, has_fallen: bool, memory: &Memory) {
+        let (Some(bodies), side) = (&self.program.bodies, self.program.line_ups.side_of(fighter)) else { return };
+        for square in Some(bodies.of(fighter, |slot| memory.slots[slot]))
+            .filter(|body| body.is_placed())
+            .into_iter()
+            .flat_map(Body::squares)
+        {
+            self.survey.squares[bodies.board.map.place_of(square)][side][usize::from(has_fallen)] += 1;
+        }
     }
 
     fn note_resources(&mut self, moment: usize, memory: &Memory) {
@@ -100,9 +120,13 @@ impl Observer for Watcher<'_> {
                 let fighter = who.now(&memory.slots);
                 let side = self.program.line_ups.side_of(fighter);
                 self.survey.turns[side] += 1;
+                self.note_squares(fighter, false, memory);
                 for &(place, slot) in &self.conditions[fighter] {
                     self.survey.conditions[place][side] += u64::from(memory.slots[slot] > 0);
                 }
+            }
+            Stmt::ReplayMarker(ReplayMarker::Falls, Some(who)) => {
+                self.note_squares(who.now(&memory.slots), true, memory)
             }
             Stmt::ReplayMarker(ReplayMarker::FightBegins(0), _) => self.note_resources(0, memory),
             Stmt::ReplayMarker(ReplayMarker::FightWon(fight), _) => self.note_resources(fight + 1, memory),

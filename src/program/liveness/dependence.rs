@@ -89,7 +89,7 @@ impl<'p> Seen<'p> {
     fn search(&mut self, expr: &'p Expr) -> Reads {
         match expr {
             Expr::Slot(slot) => return Reads::Only(*slot),
-            Expr::Of(..) | Expr::Count(_) | Expr::Has(..) | Expr::Read(..) => {
+            Expr::Of(..) | Expr::Count(_) | Expr::Has(..) | Expr::Read(..) | Expr::Relation(..) => {
                 expr.each_slot(&mut |slot| _ = self.plain.insert(slot));
                 return Reads::Several;
             }

@@ -92,15 +92,18 @@ impl Lowering<'_> {
 
     pub fn summon(&mut self, fighter: Fighter) -> Result<()> {
         let arrivals = self.melee().arrivals.expect("only a fight with arrivals has `summon`");
-        self.arrive_if(has(arrivals.waiting, fighter), fighter, arrivals)
+        self.arrive_if(has(arrivals.waiting, fighter), fighter, arrivals)?;
+        self.place_latecomers(ONE)
     }
 
     /// At the start of a round.
     pub fn arrivals(&mut self) -> Result<()> {
         let Some(arrivals) = self.melee().arrivals else { return Ok(()) };
+        let were_due = if self.rules.board.is_some() { self.fixed(Expr::Count(arrivals.due)) } else { ONE };
         self.change_rounds_left(Arithmetic::Subtract, ONE, |this, fighter, left| {
             this.arrive_if(compared(Comparison::Equal, left, Expr::Number(0)), fighter, arrivals)
-        })
+        })?;
+        self.place_latecomers(were_due)
     }
 
     /// For each who is due. `then` is given it, with the rounds that are then left.

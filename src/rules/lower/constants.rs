@@ -59,7 +59,7 @@ pub fn line_ups(scenario: &Scenario, rules: &Rules, pairing: Pairing, has_number
     Ok(line_ups)
 }
 
-fn leaders(scenario: &Scenario, pairing: Pairing) -> [usize; 2] {
+pub fn leaders(scenario: &Scenario, pairing: Pairing) -> [usize; 2] {
     [0, 1].map(|side| scenario.members(side, pairing.row(side)).next().expect("a line-up is never empty"))
 }
 

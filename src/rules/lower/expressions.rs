@@ -55,6 +55,7 @@ impl<'g> Lowering<'g> {
             Form::PlaceOf(who) => self.place_of(self.fighter(*who), span),
             Form::HasStatus(who, status) => self.has_status(self.fighter(*who), *status),
             Form::Summon(who) => return self.summon(self.fighter(*who)).map(|()| Val::Nothing),
+            Form::Board(call) => return self.board_call(call, span),
             Form::WithStored(stored) => return self.with_stored(stored, span),
             Form::CountGroup(group) => self.count_group(group),
             Form::OfTeam { side, values } => Expr::Number(values[self.pairing.row(*side)]),

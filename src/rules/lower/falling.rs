@@ -87,8 +87,9 @@ impl<'g> Lowering<'g> {
         let (first_local, me) = (self.program.slots, fighter.who.number());
         self.melee().judged_side = Some(side);
         let (statements, is_out) = self.captured(|this| this.as_me(fighter, |this| this.number(condition)))?;
-        let is_by_chance =
-            |statement: &Stmt| matches!(statement, Stmt::Roll(_) | Stmt::Draw(_) | Stmt::Chance(..) | Stmt::GroupOp(_));
+        let is_by_chance = |statement: &Stmt| {
+            matches!(statement, Stmt::Roll(_) | Stmt::Draw(_) | Stmt::Chance(..) | Stmt::GroupOp(_) | Stmt::Board(_))
+        };
         let mut is_own =
             is_own_state(&is_out, &me, first_local) && !statements.iter().any(|statement| statement.any(&is_by_chance));
         self.program.visit(&statements, &mut |expr| is_own &= is_own_state(expr, &me, first_local));
@@ -150,7 +151,11 @@ impl<'g> Lowering<'g> {
     fn fell(&mut self, fighter: Fighter) -> Result<()> {
         let first_losses = self.melee().first_losses;
         self.set_standing(fighter, false);
-        self.replay_marker(ReplayMarker::Falls, Some(fighter));
+        if self.rules.board.is_some() {
+            self.survey_marker(ReplayMarker::Falls, Some(fighter));
+        } else {
+            self.replay_marker(ReplayMarker::Falls, Some(fighter));
+        }
         if first_losses == [None; 2] {
             return Ok(());
         }

@@ -38,6 +38,9 @@ impl<'g> Lowering<'g> {
     }
 
     pub fn has_status(&self, fighter: Fighter, status: Status) -> Expr {
+        if self.on_board.other == Some(fighter.who) {
+            return Expr::Number(matches!(status, Status::Standing | Status::Arrived).into());
+        }
         self.with_status(status).map_or(ONE, |group| has(group, fighter))
     }
 
@@ -127,7 +130,13 @@ impl<'g> Lowering<'g> {
             .map_or(Expr::Count(members), |most| self.arithmetic(Arithmetic::Min, Expr::Count(members), most, span));
         self.looped(Some(passes), first.body.acts.len(), span, |this| {
             let fighter = this.pick_by(members, &ranks, over.is_random)?;
-            this.in_pass(over, fighter, |this, pass| this.body(&pass.body).map(drop))
+            this.in_pass(over, fighter, |this, pass| {
+                this.show_area(
+                    pass.condition.as_ref().filter(|_| over.most.is_none()),
+                    this.loop_fighters[&pass.local],
+                )?;
+                this.body(&pass.body).map(drop)
+            })
         })
     }
 

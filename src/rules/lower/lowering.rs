@@ -10,7 +10,7 @@ use crate::dice::Comparison;
 use crate::limits;
 use crate::program::{
     Arithmetic, ErrorCause, Expr, FIRST, Fighters, Group, LineUps, Memory, Owner, PerFighter, Program, ReplayMarker,
-    Site, Slot, SlotKind, SlotName, Stmt,
+    Site, Slot, SlotKind, SlotName, Somebody, Stmt,
 };
 use crate::rules::nesting::Nesting;
 use crate::rules::resolve::{FormulaId, LocalId, Rules};
@@ -98,6 +98,32 @@ pub struct Series {
     pub lengths: Slot,
 }
 
+/// What a fight on a board keeps track of, besides the program's bodies.
+#[derive(Default)]
+pub struct OnBoard {
+    /// By fighter: its space as it is placed, and the most that it shares a square with, itself included.
+    pub sizes: Vec<[i64; 2]>,
+    /// For each side: its turns, and then those that it ended short for each `Shortfall`.
+    pub counts: Option<[[Slot; 4]; 2]>,
+    /// In a turn: whose it is, and the slot for the shortfall of its latest approach.
+    pub turn: Option<(Somebody, Slot)>,
+    /// In `step` rules: the walk that they interrupt.
+    pub walk: Option<Interrupted>,
+    /// In `passes` and `shares`: `other`, who is known to stand.
+    pub other: Option<Somebody>,
+    pub is_showing_area: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Interrupted {
+    pub walker: Fighter,
+    /// These two are set once a rule fires, and once one moves anybody.
+    pub has_fired: Slot,
+    pub has_moved: Slot,
+    /// Where the walker ends if it goes no further.
+    pub last_stop: [Slot; 2],
+}
+
 pub struct Lowering<'g> {
     pub scenario: &'g Scenario,
     pub rules: &'g Rules,
@@ -119,6 +145,7 @@ pub struct Lowering<'g> {
     /// `None` in a plain duel.
     pub melee: Option<Melee>,
     pub series: Option<Series>,
+    pub on_board: OnBoard,
     /// With those whom `me` and `foe` may be.
     pub constants: FxHashMap<(FormulaId, [Fighters; 2]), Val>,
     /// How many formulas, uncertain branches and loops enclose this point.
@@ -149,6 +176,7 @@ impl<'g> Lowering<'g> {
             loop_fighters: FxHashMap::default(),
             melee: None,
             series: None,
+            on_board: OnBoard::default(),
             banned: None,
             scenario,
             rules,
@@ -181,7 +209,7 @@ impl<'g> Lowering<'g> {
     }
 
     pub fn turn_marker(&mut self, me: Fighter) {
-        if self.scenario.has_conditions() {
+        if self.scenario.has_conditions() || self.rules.board.is_some() {
             self.survey_marker(ReplayMarker::Turn, Some(me))
         } else {
             self.replay_marker(ReplayMarker::Turn, Some(me))

@@ -189,7 +189,7 @@ impl<'g> MeleeForm<'g> {
                 this.only_if(has_enemy, |this| {
                     let foe = Fighter { may_have_fallen: between.is_some(), ..this.focus(me, side, &duel.focus)? };
                     keep(this, foe);
-                    this.run_by_row([me, foe], &duel.turns[side], between, span)
+                    this.counting_turn(me, side, |this| this.run_by_row([me, foe], &duel.turns[side], between, span))
                 })
             })
         })?;

@@ -6,6 +6,7 @@
 mod amounts;
 mod arrivals;
 mod bags;
+mod bodies;
 mod branches;
 mod cast;
 mod conditions;
@@ -23,12 +24,15 @@ mod moves;
 mod options;
 mod pairing;
 mod phases;
+mod placement;
 mod questions;
 mod rolls;
 mod series;
+mod squares;
 mod state;
 mod statements;
 mod value;
+mod walks;
 
 pub use constants::{constant_value, line_ups, of_rows};
 pub use lowering::Purpose;

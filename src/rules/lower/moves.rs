@@ -68,7 +68,7 @@ impl<'g> Lowering<'g> {
         Ok(called.result.map_or(Val::Nothing, |result| self.read_place(Place::Local(result))))
     }
 
-    fn reactions(&mut self, rules: &'g [ResolvedRule]) -> Result<Vec<Stmt>> {
+    pub fn reactions(&mut self, rules: &'g [ResolvedRule]) -> Result<Vec<Stmt>> {
         let holder = self.holder.clone();
         let reaction = |this: &mut Self, rule: &'g ResolvedRule| {
             this.rule(rule, ReplayMarker::Reaction(rule.index), Some(this.cast[0]))?;

@@ -35,6 +35,7 @@ impl<'g> Lowering<'g> {
         // Only a melee keeps track of whose dice for `out` must be rolled again after the `fall` rules.
         let has_rerolls = rules.duel.as_ref().is_some_and(|duel| duel.is_out_by_chance && !duel.fall[0].is_empty());
         rules.has_groups
+            || rules.board.is_some()
             || line_ups.everyone().count() > 2
             || !line_ups.fights.is_empty()
             || self.scenario.has_arrivals()
@@ -48,7 +49,9 @@ impl<'g> Lowering<'g> {
             self.begin_series();
             (0..2).try_for_each(|side| self.bring_in(side, 0))?;
         }
+        self.begin_board()?;
         self.starting_state(0)?;
+        self.place_fighters(0)?;
         (0..2).try_for_each(|side| self.run_for_each(self.program.line_ups.in_fight(side, 0), &rules.setup[side]))?;
         self.program.setup = std::mem::take(&mut self.out);
         let fight = if is_melee { Self::fight::<MeleeForm<'_>> } else { Self::fight::<DuelForm<'_>> };
@@ -95,6 +98,7 @@ impl<'g> Lowering<'g> {
         self.replay_marker(marker, me);
         self.provided(rule.when.as_ref(), &name.span, |this| {
             this.out.push(Stmt::Fired(rule.index));
+            this.on_board.walk.inspect(|walk| this.set(walk.has_fired, 1));
             this.body(&rule.body)?;
             if rule.options.is_empty() { Ok(()) } else { this.decision(rule, &name.span) }
         })

@@ -2,6 +2,7 @@
 
 use super::lowering::{Lowering, holds};
 use super::value::{ONE, Val};
+use crate::board::Shortfall;
 use crate::diagnostic::{Result, Span};
 use crate::dice::Comparison;
 use crate::program::{Arithmetic, Ending, Expr, Question, ReplayMarker, Statistic, Stmt, Unit};
@@ -99,6 +100,12 @@ impl<'g> Lowering<'g> {
                 let counts: Vec<Expr> = squads.map(|squad| Expr::Count(survivors.narrowed(squad.fighters))).collect();
                 let count = self.total(&counts, span);
                 self.ask(Statistic::RowSurvivors(side, place), count, Unit::Whole);
+            }
+        }
+        for (side, [turns, short @ ..]) in self.on_board.counts.into_iter().flatten().enumerate() {
+            self.ask(Statistic::Turns(side), Expr::Slot(turns), Unit::Whole);
+            for (cause, slot) in Shortfall::ALL.into_iter().zip(short) {
+                self.ask(Statistic::TurnsShort(side, cause), Expr::Slot(slot), Unit::Whole);
             }
         }
         if let Some(series) = self.series {

@@ -91,6 +91,7 @@ impl<'g> Lowering<'g> {
         starts.into_iter().for_each(|(slot, start)| self.set(slot, start));
         self.bring_in(1, fight)?;
         self.starting_state(fight)?;
+        self.place_fighters(fight)?;
         self.run_for_each(line_ups.fights[fight], &self.rules.setup[1])
     }
 }

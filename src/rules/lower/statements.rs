@@ -38,6 +38,9 @@ impl<'g> Lowering<'g> {
             Act::While { condition, body } => self.deeper(&condition.span, |this| this.while_loop(condition, body))?,
             Act::For { local, over, body } => self.for_loop(*local, over, body)?,
             Act::ForGroup(over) => self.deeper(&over.span, |this| this.group_loop(over))?,
+            Act::ForSquares { pass, most, span } => {
+                self.deeper(span, |this| this.square_loop(pass, most.as_ref(), span))?
+            }
             Act::Stop => self.out.push(Stmt::Stop),
             Act::Break => self.out.push(Stmt::Break),
             Act::Do(term) => drop(self.value(term)?),
@@ -56,6 +59,7 @@ impl<'g> Lowering<'g> {
         // A replay names what a script works out, but not a word's number or an argument that is as written.
         let is_told = self.purpose == Purpose::Replay
             && !of_type.may_be(Kind::Text)
+            && !of_type.may_be(Kind::Square)
             && !(local.is_given && value.is_constant())
             && !local.name.starts_with(' ');
         let value = match value {

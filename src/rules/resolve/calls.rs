@@ -63,7 +63,7 @@ impl Resolver<'_> {
                 self.effects.push(Effect::Draws);
                 (Form::Refill(Box::new(self.bag(bag)?)), Kind::Nothing)
             }
-            _ => return Err(self.bad_call(name, span)),
+            _ => return self.board_call(name, arguments, span)?.ok_or_else(|| self.bad_call(name, span)),
         };
         Ok(Term::new(form, kind, span))
     }

@@ -22,7 +22,7 @@ impl Named {
 }
 
 impl Resolver<'_> {
-    fn me(&self) -> Option<Named> {
+    pub fn me(&self) -> Option<Named> {
         self.view.me.map(|side| Named { who: Who::Me, side })
     }
 
@@ -158,21 +158,29 @@ impl Resolver<'_> {
             return Err(name.span.error(message).hint("keep what the inner loops find in a `let`, or in state"));
         }
         let most = clauses.most.as_ref().map(|most| self.with_breaks(false, |this| this.whole(most))).transpose()?;
+        let keys = self.until_random(&clauses.keys)?;
+        self.group_loops += 1;
+        let passes: Result<Vec<Pass>> = group
+            .sides
+            .clone()
+            .map(|side| self.pass(|this| this.declare_fighter(name, side), clauses.condition.as_ref(), keys, body))
+            .collect();
+        self.group_loops -= 1;
+        let (is_random, span) = (keys.len() < clauses.keys.len(), name.span.clone());
+        Ok(Act::ForGroup(Box::new(GroupLoop { group, passes: passes?, most, is_random, span })))
+    }
+
+    /// The keys after a `by`, without a last `random`.
+    pub fn until_random<'e>(&self, keys: &'e [Expression]) -> Result<&'e [Expression]> {
         let is_random =
             |key: &Expression| matches!(&key.syntax, Syntax::Name(name) if name == "random" && !self.is_own_name(name));
-        let (keys, from_random) = clauses.keys.split_at(clauses.keys.iter().take_while(|key| !is_random(key)).count());
-        if let Some(key) = from_random.get(1) {
-            return Err(key
+        let (keys, from_random) = keys.split_at(keys.iter().take_while(|key| !is_random(key)).count());
+        from_random.get(1).map_or(Ok(keys), |key| {
+            Err(key
                 .span
                 .error("`random` leaves no tie for this key to break")
-                .hint("put `random` last, as in `by x.hp, random`"));
-        }
-        self.group_loops += 1;
-        let passes: Result<Vec<Pass>> =
-            group.sides.clone().map(|side| self.pass(name, side, clauses.condition.as_ref(), keys, body)).collect();
-        self.group_loops -= 1;
-        let (is_random, span) = (!from_random.is_empty(), name.span.clone());
-        Ok(Act::ForGroup(Box::new(GroupLoop { group, passes: passes?, most, is_random, span })))
+                .hint("put `random` last, as in `by x.hp, random`"))
+        })
     }
 
     pub fn declare_fighter(&mut self, name: &Name, side: usize) -> LocalId {
@@ -181,15 +189,14 @@ impl Resolver<'_> {
         local
     }
 
-    fn pass(
+    pub fn pass(
         &mut self,
-        name: &Name,
-        side: usize,
+        declare: impl FnOnce(&mut Self) -> LocalId,
         condition: Option<&Expression>,
         keys: &[Expression],
         body: &[Statement],
     ) -> Result<Pass> {
-        let (mark, local) = (self.scopes.open(), self.declare_fighter(name, side));
+        let (mark, local) = (self.scopes.open(), declare(self));
         let condition =
             self.with_breaks(false, |this| condition.map(|condition| this.condition(condition)).transpose())?;
         let keys = self.with_breaks(false, |this| keys.iter().map(|key| this.number(key)).collect::<Result<_>>())?;

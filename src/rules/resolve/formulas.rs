@@ -156,8 +156,8 @@ impl Resolver<'_> {
 pub fn list(items: Vec<Term>, effects: &[Effect], span: &Span) -> Term {
     let of_type = Type::list_of(items.iter().map(|item| item.of_type));
     let blame = items.iter().find_map(|item| item.blame.clone());
-    let is_lazy = !effects
-        .iter()
-        .any(|effect| matches!(effect, Effect::Draws | Effect::Changes(..) | Effect::Stops | Effect::Breaks));
+    let is_lazy = !effects.iter().any(|effect| {
+        matches!(effect, Effect::Moves | Effect::Draws | Effect::Changes(..) | Effect::Stops | Effect::Breaks)
+    });
     Term { blame, ..Term::new(Form::List { items, is_lazy }, of_type, span) }
 }

@@ -20,6 +20,8 @@ pub enum Effect {
     RollsOnce,
     /// Changes a bag.
     Draws,
+    /// Moves a fighter on the board.
+    Moves,
     Stops,
     Breaks,
 }

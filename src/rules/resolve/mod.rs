@@ -7,6 +7,7 @@
 
 mod alternatives;
 mod assignments;
+mod board;
 mod calls;
 mod columns;
 mod comparisons;
@@ -34,11 +35,11 @@ mod words;
 
 pub use columns::missing_row;
 pub use resolver::Scope;
-pub use sections::{resolve, resolve_only};
+pub use sections::{resolve, resolve_of_rows};
 pub use tree::{
-    Act, Body, Cast, Focus, Form, FormulaId, GroupLoop, GroupName, LocalId, MoveId, Pass, Place, ResolvedDuel,
-    ResolvedMeasure, ResolvedMove, ResolvedOption, ResolvedRule, Role, Rounding, Rules, State, Status, Term, Who,
-    WithStored, Within,
+    Act, BoardCall, Body, Cast, Focus, Form, FormulaId, GroupLoop, GroupName, LocalId, Located, MoveId, Pass, Place,
+    ResolvedBoard, ResolvedDuel, ResolvedMeasure, ResolvedMove, ResolvedOption, ResolvedRule, Role, Rounding, Rules,
+    State, Status, Term, Walk, Who, WithStored, Within,
 };
 pub use types::{Kind, Type};
 pub use words::Words;

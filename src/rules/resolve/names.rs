@@ -73,6 +73,7 @@ impl<'s> Resolver<'s> {
                 self.param(param, view, cast, read_as, span)
             }
             None if name == "name" || name == "row" => self.built_in_column(fighter, member),
+            None if name == "space" && self.scenario.board.is_some() => self.space_of(fighter, span),
             None if name == "place" => Ok(Term::new(Form::PlaceOf(who), Kind::Number, span)),
             None => Err(self.unknown_member(owner, member)),
         }
@@ -181,6 +182,10 @@ impl<'s> Resolver<'s> {
             _ if self.members(Owner::Field).contains(&name) => Hint::did_you_mean(name, &format!("field.{name}")),
             ("won" | "lost", _, None) => format!("`{name}` is known only to a measure with `on = \"end\"`").into(),
             ("result", _, None) => "`result` is known only to an `after` rule of a move that ends in a value".into(),
+            ("distance_after", _, None) => "`distance_after` is known only to a rule with `on = \"step\"`".into(),
+            ("distance" | "sees", _, None) if scenario.board.is_some() => {
+                format!("say between whom, as in `{name}(me, foe)`").into()
+            }
             ("fight", _, None) => "`fight` counts the fights of a [series], once they have begun".into(),
             ("nobody", _, None) => {
                 "`nobody` goes with state that holds a fighter: start it as `held_by = \"nobody\"`".into()

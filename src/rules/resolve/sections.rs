@@ -43,15 +43,15 @@ pub fn resolve(scope: Scope<'_>) -> Result<Rules> {
     Err(Error::new(message).hint("start each such local as a fraction, as in `let x = 0.0`"))
 }
 
-/// The scenario's `only`, for the rows of one side.
-pub fn resolve_only(scope: Scope<'_>, only: &Text, side: usize) -> Result<(Rules, Term)> {
+/// A formula on its own that has a value of this kind for each row of one side, as `only` does.
+pub fn resolve_of_rows(scope: Scope<'_>, text: &Text, side: usize, kind: Kind) -> Result<(Rules, Term)> {
     let mut resolver = Resolver::new(scope);
     resolver.is_lenient = true;
     resolver.parse_moves()?;
     resolver.view = View { foe: None, ..View::of(side, Stage::Columns) };
-    let script = resolver.parsed(only, parse_formula)?;
-    let condition = resolver.test(&script)?;
-    Ok((resolver.rules, condition))
+    let script = resolver.parsed(text, parse_formula)?;
+    let term = if kind == Kind::Truth { resolver.test(&script)? } else { resolver.formula(&script)?.whole_only()? };
+    Ok((resolver.rules, term))
 }
 
 impl Resolver<'_> {
@@ -73,6 +73,7 @@ impl Resolver<'_> {
         }
         self.rules.counts = [self.counts(0)?, self.counts(1)?];
         self.starting_state()?;
+        self.rules.board = self.board()?;
         self.rules.setup = self.phase_of_each_side(Phase::Setup)?;
         self.rules.duel = scenario.duel.as_ref().map(|duel| self.duel(duel)).transpose()?;
         self.rules.measures = scenario.measures.iter().map(|measure| self.measure(measure)).collect::<Result<_>>()?;
@@ -153,7 +154,7 @@ impl Resolver<'_> {
     }
 
     /// A whole number for each side, settled before any state is.
-    fn of_columns(&mut self, text: &Text) -> Result<[Term; 2]> {
+    pub fn of_columns(&mut self, text: &Text) -> Result<[Term; 2]> {
         let script = self.parsed(text, parse_formula)?;
         let mut of_side = |side: usize| {
             self.view = View::of(side, Stage::Columns);

@@ -1,5 +1,6 @@
 //! Blocks, `let` and loops.
 
+use super::board::MOVEMENTS;
 use super::lints::Effect;
 use super::resolver::Resolver;
 use super::tree::{Act, Body, Form, Local, LocalId, LocalSite, Place, Term, Within};
@@ -79,6 +80,7 @@ impl Resolver<'_> {
                 self.effects.push(Effect::Breaks);
                 Ok(Act::Break)
             }
+            Statement::Walk { speed, keys, span } => self.nested(span, |this| this.walk_by(speed, keys, span)),
             Statement::Stop(span) if !self.view.stops => {
                 Err(span.error("`stop` belongs in a rule's `do`").hint("use `if` and `else` here"))
             }
@@ -96,7 +98,8 @@ impl Resolver<'_> {
             return self.nested(span, |this| this.conditional(arms, false, span));
         }
         let term = self.term(expression)?;
-        if matches!(&expression.syntax, Syntax::Call(name, _) if self.move_named(&name.text).is_some()) {
+        if matches!(&expression.syntax, Syntax::Call(name, _) if self.move_named(&name.text).is_some() || MOVEMENTS.contains(&&*name.text))
+        {
             return Ok(term);
         }
         if term.of_type.outside(&[Kind::Nothing, Kind::Hand]).is_some() || matches!(term.form, Form::Place(_)) {
@@ -129,10 +132,13 @@ impl Resolver<'_> {
         {
             return self.group_loop(name, group, clauses, body);
         }
+        if matches!(over, Collection::List(list) if self.is_squares(list)) {
+            return self.square_loop(name, clauses, body);
+        }
         if let Some(clause) = clauses.condition.iter().chain(&clauses.keys).chain(&clauses.most).next() {
             return Err(clause
                 .span
-                .error("`where`, `by` and `take` belong to a loop over `allies`, `foes` or `everyone`")
+                .error("`where`, `by` and `take` belong to a loop over `allies`, `foes`, `everyone` or `squares`")
                 .hint("use `if` and `break` inside this one"));
         }
         let (over, mark) = (Box::new(self.collection(over)?), self.scopes.open());

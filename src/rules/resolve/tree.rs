@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::types::Type;
 use super::words::Words;
-use crate::diagnostic::{Error, Span};
+use crate::board::{Board, Relation};
+use crate::diagnostic::{Error, Span, Text};
 use crate::dice::{Comparison, Pool};
 use crate::fraction::Fraction;
 use crate::program::{Arithmetic, Ending, Owner, Unit};
@@ -80,6 +81,7 @@ pub enum Form {
     PlaceOf(Who),
     HasStatus(Who, Status),
     Summon(Who),
+    Board(Box<BoardCall>),
     WithStored(Box<WithStored>),
     CountGroup(GroupName),
     /// A value for each of a side's teams.
@@ -150,6 +152,67 @@ pub struct WithStored {
     pub allows_nobody: bool,
 }
 
+/// What has a place on the board.
+pub enum Located {
+    Fighter(Who),
+    Square(Term),
+}
+
+pub enum BoardCall {
+    Space(Who),
+    /// Of some bodies, with the length of a shape.
+    Relation(Relation, Vec<Located>, Option<Term>),
+    FromCentre([Located; 2]),
+    HasWay {
+        who: Who,
+        target: Located,
+        reach: Term,
+    },
+    Approach {
+        walk: Walk,
+        target: Located,
+        reach: Term,
+    },
+    WalkBy {
+        walk: Walk,
+        keys: Vec<Term>,
+    },
+    Push {
+        who: Who,
+        from: Located,
+        steps: Term,
+    },
+    Resize {
+        who: Who,
+        space: Term,
+    },
+}
+
+pub struct Walk {
+    pub who: Who,
+    pub speed: Term,
+    pub step_rules: Vec<ResolvedRule>,
+    pub distance_after: LocalId,
+    /// Whether it stands where `stop` could.
+    pub may_stop: bool,
+}
+
+/// `passes` and `shares`, for a `me` and an `other` whose sides are known.
+pub struct ResolvedContact {
+    pub other: LocalId,
+    pub passes: Option<Term>,
+    pub shares: Option<Term>,
+}
+
+pub struct ResolvedBoard {
+    pub name: Text,
+    pub board: Arc<Board>,
+    pub space: Option<[Term; 2]>,
+    pub crowd: Option<[Term; 2]>,
+    /// By the side of `me`, and then of `other`.
+    pub contacts: [[ResolvedContact; 2]; 2],
+}
+
 pub type Cells = FxHashMap<usize, FormulaId>;
 
 #[derive(Clone, Copy)]
@@ -211,6 +274,11 @@ pub enum Act {
         body: Body,
     },
     ForGroup(Box<GroupLoop>),
+    ForSquares {
+        pass: Box<Pass>,
+        most: Option<Term>,
+        span: Span,
+    },
     Stop,
     Break,
     Do(Term),
@@ -363,6 +431,10 @@ pub struct Rules {
     pub bags: [Vec<Vec<Term>>; 2],
     pub setup: [Vec<ResolvedRule>; 2],
     pub duel: Option<ResolvedDuel>,
+    pub board: Option<ResolvedBoard>,
+    /// Whether any script calls `approach`, and whether any calls `resize`.
+    pub approaches: bool,
+    pub resizes: bool,
     pub measures: Vec<ResolvedMeasure>,
     /// For each target, its `pairs`.
     pub targets: Vec<Option<Term>>,

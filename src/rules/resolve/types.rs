@@ -13,12 +13,13 @@ pub enum Kind {
     Hand,
     Bag,
     Fighter,
+    Square,
     /// What a block of statements gives.
     Nothing,
 }
 
 impl Kind {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::Text,
         Self::Fraction,
         Self::Number,
@@ -28,6 +29,7 @@ impl Kind {
         Self::Hand,
         Self::Bag,
         Self::Fighter,
+        Self::Square,
         Self::Nothing,
     ];
     pub const WHOLE: &[Self] = &[Self::Number, Self::Truth, Self::Roll];
@@ -54,6 +56,7 @@ impl Kind {
             Self::Hand => ("a hand of tokens", "read it with `count(hand)`, or `hand.` and a value or a kind"),
             Self::Bag => ("a bag", "use `draw(me.bag, 1)` or `count(me.bag)`"),
             Self::Fighter => ("a fighter", "say which of its values, as in `x.size`"),
+            Self::Square => ("a square", "measure from it, as in `distance(x, spot) <= 2`"),
             Self::Nothing => ("no value", "end with an expression, and give an `if` its `else`"),
         };
         span.error(format!("expected {wanted}, found {found}")).hint(hint)

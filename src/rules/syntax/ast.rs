@@ -25,6 +25,7 @@ pub enum Statement {
     Repeat { count: Expression, body: Vec<Statement> },
     For { name: Name, over: Collection, clauses: Box<Clauses>, body: Vec<Statement> },
     While { condition: Expression, body: Vec<Statement> },
+    Walk { speed: Expression, keys: Vec<Expression>, span: Span },
     Stop(Span),
     Bare(Expression),
 }

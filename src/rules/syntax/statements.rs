@@ -1,6 +1,6 @@
 //! Scripts, blocks and statements.
 
-use super::ast::{Clauses, Collection, Name, Script, Statement, Syntax};
+use super::ast::{Clauses, Collection, Expression, Name, Script, Statement, Syntax};
 use super::cursor::Parser;
 use super::foreign::translated;
 use super::words::{in_word, is_free_name};
@@ -101,6 +101,9 @@ impl Parser<'_> {
         if self.take_loop_word("while") {
             return Ok(Statement::While { condition: self.nested(true, Self::expression)?, body: self.block()? });
         }
+        if self.starts_walk() && self.take_keyword("walk") {
+            return self.walk(start);
+        }
         if self.take_keyword("stop") {
             return Ok(Statement::Stop(self.since(start)));
         }
@@ -132,6 +135,38 @@ impl Parser<'_> {
         starts_loop.then(|| self.move_to(rest)).is_some()
     }
 
+    /// `walk` is a free name too, and may be a move's.
+    fn starts_walk(&self) -> bool {
+        let Some(rest) = self.rest().strip_prefix("walk").filter(|rest| !rest.starts_with(in_word)) else {
+            return false;
+        };
+        let rest = rest.split(['\n', ';', '{', '}', '#']).next().unwrap_or("").trim();
+        let mut words = rest.split(|letter| !in_word(letter));
+        if rest.starts_with('(') {
+            words.any(|word| word == "by")
+        } else {
+            !matches!(words.next(), None | Some("" | "and" | "or" | "in"))
+        }
+    }
+
+    fn walk(&mut self, start: usize) -> Result<Statement> {
+        let speed = self.nested(false, Self::expression)?;
+        if !self.take_keyword("by") {
+            return Err(self
+                .unexpected("`by`")
+                .hint("say what makes a position good, as in `walk me.speed by distance(me, foe)`"));
+        }
+        Ok(Statement::Walk { speed, keys: self.keys()?, span: self.since(start) })
+    }
+
+    fn keys(&mut self) -> Result<Vec<Expression>> {
+        let mut keys = Vec::new();
+        while keys.is_empty() || self.take(",") {
+            keys.push(self.nested(false, Self::expression)?);
+        }
+        Ok(keys)
+    }
+
     fn for_loop(&mut self) -> Result<Statement> {
         let (name, over) = self.loop_head()?;
         Ok(Statement::For { name, over, clauses: Box::new(self.clauses()?), body: self.block()? })
@@ -155,9 +190,7 @@ impl Parser<'_> {
             } else if clauses.most.is_none() && self.take_keyword("take") {
                 clauses.most = Some(self.nested(false, Self::expression)?);
             } else if clauses.keys.is_empty() && self.take_keyword("by") {
-                while clauses.keys.is_empty() || self.take(",") {
-                    clauses.keys.push(self.nested(false, Self::expression)?);
-                }
+                clauses.keys = self.keys()?;
             } else {
                 return Ok(clauses);
             }

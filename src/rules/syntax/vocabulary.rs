@@ -40,6 +40,13 @@ pub const CONTEXTUAL: &[(&str, &str)] = &[
     ("fight", "Which fight of a series this is, from 1."),
     ("won", "In a measure of the end: whether side a won."),
     ("lost", "In a measure of the end: whether side a lost."),
+    ("walk", "On a board, goes to the position where a value is highest: walk me.speed by distance(me, foe)"),
+    (
+        "squares",
+        "The floor of a board: for spot in squares by count(x in foes where distance(x, spot) <= 2) take 1 { … }",
+    ),
+    ("distance_after", "In a step rule: the distance to the walker once its step is made."),
+    ("other", "In passes and shares: the fighter whose squares me would enter."),
     ("allies", "Those of my side who stand, me included."),
     ("foes", "Those of the other side who stand."),
     ("everyone", "All who stand, side a first."),
@@ -50,6 +57,7 @@ pub const BUILT_IN_MEMBERS: &[(&str, &str)] = &[
     ("name", "The name of its row."),
     ("side", "1 for side a, and 2 for side b."),
     ("place", "Its place in its line-up, from 1."),
+    ("space", "On a board, the side of the square that it fills."),
     ("row", "The place of its row in the roster, from 1."),
 ];
 
@@ -73,6 +81,24 @@ pub const FUNCTIONS: &[(&str, &str, &str)] = &[
     ("draw", "me.bag, tokens", "Takes tokens out of a bag."),
     ("refill", "me.bag", "Puts every token back in a bag."),
     ("summon", "x", "Brings a waiting fighter into the fight at once."),
+    ("distance", "x, y", "The squares between two fighters or squares. Neighbours are at 1."),
+    ("from_centre", "x, y", "The distance from the middle of x to y."),
+    ("sees", "x, y", "Whether some line between the two passes through no wall."),
+    (
+        "in_cone",
+        "x, from, toward, length",
+        "Whether x is in a quarter of a circle that opens toward a fighter or a square.",
+    ),
+    ("in_line", "x, from, toward, length", "Whether x is on a line that points at a fighter or a square."),
+    ("flanks", "me, ally, foe", "Whether the first two are on opposite sides of the third."),
+    ("has_way", "me, foe, reach", "Whether the walls let a fighter get within reach."),
+    (
+        "approach",
+        "me, foe, speed, reach",
+        "Walks toward a position from which to attack, and gives the movement spent.",
+    ),
+    ("push", "x, from, steps", "Moves x straight away, or with steps below 0 nearer, and gives the steps made."),
+    ("resize", "x, space", "Changes the side of the square that x fills, and says whether there was room."),
 ];
 
 pub fn has(words: &[(&str, &str)], word: &str) -> bool {

@@ -29,6 +29,7 @@ impl Document {
         };
         match path {
             ["params", name, "value"] if is_short(name) => self.put_value(&path[..2], typed::value(shape, typed)),
+            ["board", "maps", _] => self.put_value(path, typed::value(&Shape::Script, typed.trim())),
             _ => self.put_value(path, typed::value(shape, typed)),
         }
     }

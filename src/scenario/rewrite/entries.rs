@@ -5,8 +5,9 @@ use std::path::Path;
 use super::document::Document;
 use super::typed;
 use crate::diagnostic::{Error, Result};
+use crate::scenario::board::is_file_name;
 use crate::scenario::extends::{layers, merge_layers};
-use crate::scenario::sources::Sources;
+use crate::scenario::sources::{Sources, beside, plain_name};
 use crate::scenario::tree::Item;
 use crate::scenario::{Scenario, Texts, Value};
 
@@ -60,6 +61,12 @@ fn steps(path: &[String]) -> Result<Vec<&str>> {
 /// A switch that is back where the parents or the default have it leaves nothing in the file.
 pub fn put(main: &str, path: &[String], value: &str, texts: &mut Texts) -> Result<()> {
     let (trees, path, value) = (Trees::of(main, texts)?, steps(path)?, value.trim());
+    if let (["board", "maps", _], Some(Ok(file))) = (&path[..], trees.merged.at(&path).map(Item::text))
+        && is_file_name(&file.value)
+    {
+        texts.insert(plain_name(&beside(&file)), format!("{value}\n"));
+        return Ok(());
+    }
     let inherited = trees.inherited(&path);
     let is_as_inherited =
         path.ends_with(&["off"]) && (value == "true") == inherited.is_some_and(|off| matches!(off.truth(), Ok(true)));
@@ -107,6 +114,7 @@ pub fn add(main: &str, path: &[String], texts: &mut Texts) -> Result<()> {
             "New series",
             &[("", first_rival.as_ref().ok_or_else(|| Error::new("a series needs a rival team, so add one first"))?)],
         ),
+        ("maps", _) => ("New map", &[("", &"aaaa........bbbb\n".repeat(10))]),
         ("condition", _) => ("new_condition", &[("fades", "turn_end")]),
         (other, _) => return Err(Error::new(format!("`{other}` is not a list that can be added to"))),
     };
@@ -147,6 +155,7 @@ pub fn remove(main: &str, path: &[String], texts: &mut Texts) -> Result<()> {
         }
         match path[..] {
             ["params", name] if trees.merged.at(&["across", name]).is_some() => document.remove(&["across", name])?,
+            ["board", "maps", _] if names.len() == 1 => return document.remove(&path[..1]),
             _ => {}
         }
         document.remove(&path)

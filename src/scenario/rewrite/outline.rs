@@ -46,7 +46,13 @@ impl Outline {
             let inner = |steps: &[&str], item: &Item| Self::at(&[path, steps].concat(), item, shape.keys(), trees);
             let list = match shape {
                 Shape::Table(_) => vec![inner(&[name], item)],
-                Shape::Params | Shape::Each(_) | Shape::Named(_) | Shape::Teams | Shape::Series | Shape::State => {
+                Shape::Params
+                | Shape::Each(_)
+                | Shape::Named(_)
+                | Shape::Teams
+                | Shape::Series
+                | Shape::State
+                | Shape::Maps => {
                     item.table().into_iter().flatten().map(|(own, item)| inner(&[name, own], item)).collect()
                 }
                 Shape::Roster | Shape::Tables | Shape::Bags | Shape::Across => continue,

@@ -77,7 +77,7 @@ fn flatten<'i>(item: &'i Item, path: Vec<&'i str>, all: &mut Vec<(Vec<&'i str>, 
 
 fn is_script(path: &[&str]) -> bool {
     match path {
-        ["sizes" | "opponents" | "table", ..] | ["teams" | "rivals" | "series", _] => false,
+        ["sizes" | "opponents" | "table", ..] | ["board", "maps", _] | ["teams" | "rivals" | "series", _] => false,
         ["move", _, "takes"] => true,
         _ => matches!(
             Shape::at(path),
@@ -162,7 +162,7 @@ fn roles(scenario: &Scenario, list: &[&str], name: &str) -> &'static [Role] {
         ["field"] => &[Role::OfField],
         ["move"] => &[Role::Call],
         ["sizes" | "opponents"] if crate::scenario::size_of(name, &scenario.size_order).is_some() => &[],
-        ["sizes" | "opponents" | "teams" | "rivals" | "series"] => &[Role::Quoted],
+        ["sizes" | "opponents" | "teams" | "rivals" | "series"] | ["board", "maps"] => &[Role::Quoted],
         _ => &[],
     }
 }
@@ -180,6 +180,7 @@ fn in_toml(list: &[&str], [old, new]: [&str; 2], path: &[&str], item: &Item) -> 
             return (called.trim() == old)
                 .then(|| Edit { span: item.span.clone(), text: quoted(&format!("{when} {new}")) });
         }
+        (["board", "maps"], ["across" | "params", "map", ..]) => (false, as_word(&text?) == as_word(old)),
         (["params"], ["across", name]) => (*name == old, false),
         (["sizes" | "opponents"], ["teams" | "rivals", _]) | (["rivals"], ["series", _]) => {
             (false, as_word(&item.formula().ok()?.value) == as_word(old))

@@ -1,6 +1,7 @@
 //! Expressions. Each is worked out under a mask, so that only a fight that reaches it can error.
 
 use super::builder::Builder;
+use crate::board::{Diagonal, Relation};
 use crate::dice::Comparison;
 use crate::engine::columns::code::{Col, Op, Test};
 use crate::limits;
@@ -42,6 +43,13 @@ impl Builder<'_> {
             Expr::Read(holder, reading) => {
                 let Ok(reading) = reading.try_map(|number| Ok::<_, std::convert::Infallible>(self.value(number, mask)));
                 self.fresh(|into| Op::Read { into, holder: *holder, reading, mask })
+            }
+            Expr::Relation(relation, board, parts) => {
+                let parts: Box<[Col]> = parts.iter().map(|part| self.value(part, mask)).collect();
+                match *relation {
+                    Relation::Distance => self.distance(board.diagonal, &parts, mask),
+                    relation => self.fresh(|into| Op::Relation { into, relation, board: board.clone(), parts, mask }),
+                }
             }
             Expr::Tokens(count, site) => {
                 let count = self.value(count, mask);
@@ -147,6 +155,36 @@ impl Builder<'_> {
     pub fn fail(&mut self, mask: Col, cause: fn(i64, i64) -> ErrorCause, parts: [Col; 2], site: Site) {
         if !self.is_empty(mask) {
             self.ops.push(Op::Fail { mask, cause, parts, site });
+        }
+    }
+
+    /// [`Diagonal::distance`], as operations on whole columns. None of them can overflow.
+    fn distance(&mut self, diagonal: Diagonal, parts: &[Col], mask: Col) -> Col {
+        use Arithmetic::{Add, Divide, Max, Min, Subtract};
+        let [zero, one, two] = [0, 1, 2].map(|number| self.constant(number));
+        let mut work_out = |operator: Arithmetic, left: Col, right: Col| {
+            if right == zero && operator == Subtract {
+                left
+            } else {
+                self.arithmetic(operator, [left, right], mask, Site(0))
+            }
+        };
+        let extents = [parts[2], parts[5]].map(|space| work_out(Subtract, space, one));
+        let [across, down] = [0, 1].map(|axis| {
+            let (ahead, behind) =
+                (work_out(Subtract, parts[3 + axis], parts[axis]), work_out(Subtract, parts[axis], parts[3 + axis]));
+            let (ahead, behind) = (work_out(Subtract, ahead, extents[0]), work_out(Subtract, behind, extents[1]));
+            let gap = work_out(Max, ahead, behind);
+            work_out(Max, gap, zero)
+        });
+        match diagonal {
+            Diagonal::STRAIGHT => work_out(Max, across, down),
+            Diagonal(4) => work_out(Add, across, down),
+            _ => {
+                let (larger, smaller) = (work_out(Max, across, down), work_out(Min, across, down));
+                let half = work_out(Divide, smaller, two);
+                work_out(Add, larger, half)
+            }
         }
     }
 

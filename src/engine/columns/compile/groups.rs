@@ -48,7 +48,7 @@ impl<'p> Builder<'p> {
         }
     }
 
-    fn words(&mut self, group: Group) -> Words {
+    pub fn words(&mut self, group: Group) -> Words {
         if !self.groups.contains_key(&group.first) {
             let first = self.lasting(self.program.line_ups.everyone().count().div_ceil(PER_WORD));
             self.groups.insert(group.first, first);

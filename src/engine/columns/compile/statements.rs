@@ -45,6 +45,11 @@ impl<'p> Builder<'p> {
             }
             Stmt::Put(put) => self.put(put, mask),
             Stmt::GroupOp(group_op) => self.group_op(group_op, mask),
+            Stmt::Board(op) => {
+                let bodies = self.program.bodies.as_ref().expect("a fight on a board");
+                let standing = self.words(bodies.standing);
+                self.ops.push(Op::Board { op, bodies, standing, mask });
+            }
             Stmt::Roll(roll) => self.roll(*roll, mask),
             Stmt::Draw(draw) => self.draw(&self.program.draws[*draw], mask),
             Stmt::Chance(slot, odds) => self.chance(*slot, odds, mask),
@@ -61,7 +66,7 @@ impl<'p> Builder<'p> {
             Stmt::Decide(at) | Stmt::Resume(at) => {
                 self.ops.push(Op::Decide { decision: &self.program.decisions[*at], mask })
             }
-            Stmt::Keep(_) | Stmt::ReplayMarker(..) | Stmt::Comparing(_) => {}
+            Stmt::Keep(_) | Stmt::ReplayMarker(..) | Stmt::Comparing(_) | Stmt::Area(..) => {}
         }
     }
 

@@ -1,7 +1,9 @@
 //! The loop over operations, and those that work out numbers.
 
+use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
+use super::board::OnBoard;
 use super::chance::Chance;
 use super::columns::{Columns, LaneError, narrowed, select};
 use super::lane::Lane;
@@ -14,15 +16,17 @@ pub struct Machine<N> {
     pub columns: Columns<N>,
     pub fired: RuleSet,
     chance: Chance,
+    on_board: Option<OnBoard>,
 }
 
 impl<N: Lane> Machine<N> {
-    pub fn new(program: &Program, code: &Code<'_>, rng: Pcg64Mcg) -> Result<Self, LaneError> {
+    pub fn new(program: &Program, code: &Code<'_>, mut rng: Pcg64Mcg) -> Result<Self, LaneError> {
         let mut columns = Columns::new(code.columns);
         for &(column, number) in &code.constants {
             columns.fix(column, narrowed(number)?);
         }
-        Ok(Self { columns, fired: RuleSet::default(), chance: Chance::new(program.rolls.len(), rng) })
+        let on_board = program.bodies.as_ref().map(|bodies| OnBoard::new(bodies, Pcg64Mcg::from_rng(&mut rng)));
+        Ok(Self { columns, on_board, fired: RuleSet::default(), chance: Chance::new(program.rolls.len(), rng) })
     }
 
     #[inline(never)]
@@ -35,7 +39,7 @@ impl<N: Lane> Machine<N> {
 
     #[inline(always)]
     fn run_as_it_is(&mut self, ops: &[Op<'_>]) -> Result<(), LaneError> {
-        let Self { columns, chance, fired } = self;
+        let Self { columns, chance, fired, on_board } = self;
         let (mut at, mut work) = (0, 0);
         while let Some(op) = ops.get(at) {
             at += 1;
@@ -68,6 +72,12 @@ impl<N: Lane> Machine<N> {
                 Op::Roll(ref roll) => work += chance.roll(columns, roll)?,
                 Op::Read { into, holder, ref reading, mask } => chance.read(columns, into, holder, reading, mask)?,
                 Op::Decide { decision, mask } => chance.decide(columns, decision, mask)?,
+                Op::Relation { into, relation, ref board, ref parts, mask } => {
+                    columns.relate(into, relation, board, parts, mask)?
+                }
+                Op::Board { op, bodies, standing, mask } => {
+                    on_board.as_mut().expect("a fight on a board").apply(columns, op, bodies, standing, mask)?
+                }
                 Op::Fail { mask, cause, parts: [a, b], site } => {
                     if let Some(lane) = columns.first_lane(mask) {
                         return Err(cause(columns.at(a, lane), columns.at(b, lane)).at(site).into());
