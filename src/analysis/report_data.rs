@@ -30,6 +30,8 @@ pub struct ReportData {
     /// For each of the first settings, if it can be worked out.
     pub picks: Vec<Option<Picks>>,
     pub measures: Vec<Panels>,
+    /// If a target has asked for that of every pairing, and each has one.
+    pub worth: Option<Panels>,
     /// How often each option is taken.
     pub options: Vec<Panels>,
     /// The pairings most worth a closer look, each with a typical duel if one is short enough to tell.
@@ -49,6 +51,11 @@ impl ReportData {
             ladder: rows.map(|rows| [rows.clone(), rows.by_size()]),
             picks: review.standings.iter().filter(|_| run.has_duel()).take(MOST_PICKS).map(Picks::of).collect(),
             measures: run.measures().take(MOST_CHARTED_MEASURES).map(|metric| Panels::new(run, metric)).collect(),
+            worth: run
+                .outcomes
+                .values()
+                .all(|outcome| outcome.worth.is_some_and(|worth| worth.is_found()))
+                .then(|| Panels::new(run, Metric::Worth)),
             options: (0..run.options().len().min(MOST_CHARTED_OPTIONS))
                 .map(|option| Panels::new(run, Metric::Taken(option)))
                 .collect(),

@@ -11,6 +11,7 @@ pub mod json;
 pub mod junit;
 pub mod page;
 mod request;
+mod scenes;
 pub mod site;
 pub mod views;
 pub mod wording;

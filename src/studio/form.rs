@@ -1,10 +1,13 @@
 //! What the page needs to show a scenario's controls.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::vocabulary::Word;
 use crate::analysis::Vary;
 use crate::diagnostic::Result;
+use crate::rules::spaces;
 use crate::scenario::rewrite::{Grid, Outline, Side};
 use crate::scenario::{Param, Scenario, Texts, Value};
 
@@ -18,6 +21,10 @@ pub struct Form {
     rosters: Vec<Roster>,
     rows: Vec<String>,
     words: Vec<Word>,
+    /// Each map's lines, by its name.
+    maps: BTreeMap<String, String>,
+    /// Each space that a row has, with the first row that has it.
+    spaces: Vec<(i32, String)>,
 }
 
 #[derive(Serialize)]
@@ -57,6 +64,13 @@ impl Form {
             rosters: sides.map(|side| Roster { side, cells: Grid::of(scenario, side).map(|grid| grid.0) }).collect(),
             rows: scenario.rows().take(crate::limits::ROSTER_ROWS).map(|row| row.name.clone()).collect(),
             words: Word::all_of(scenario),
+            maps: scenario
+                .board
+                .iter()
+                .flat_map(|board| &board.maps)
+                .map(|map| (map.name.value.to_string(), map.board.map.to_string()))
+                .collect(),
+            spaces: spaces(scenario).unwrap_or_default(),
         })
     }
 }

@@ -25,6 +25,7 @@ const MODULES: &[(&str, &str)] = &modules![
     "controls/fields.js",
     "controls/form.js",
     "controls/history.js",
+    "controls/painter.js",
     "controls/params.js",
     "controls/roster.js",
     "controls/teams.js",
@@ -92,6 +93,7 @@ fn assembled(standalone: Value) -> Result<String> {
     let imports = json!({ "imports": MODULES.iter().map(import).collect::<Map<_, _>>() });
     Ok(include_str!("page.html")
         .replacen("/*style*/", &(live::style()? + include_str!("page.css")), 1)
+        .replacen("/*player*/", include_str!("../report/page/templates/player.js"), 1)
         .replacen("/*imports*/", &imports.to_string(), 1)
         .replacen("/*assets*/", &assets.to_string().replace('<', "\\u003c"), 1))
 }

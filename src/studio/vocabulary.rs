@@ -89,6 +89,7 @@ impl KeyInfo {
             Shape::Text
             | Shape::Name
             | Shape::Whole(..)
+            | Shape::Diagonal
             | Shape::OneOf(_)
             | Shape::Phase
             | Shape::BySide(_)
@@ -103,6 +104,7 @@ impl KeyInfo {
         let choices = match shape {
             Shape::OneOf(words) | Shape::BySide(words) => words,
             Shape::Phase => PHASES,
+            Shape::Diagonal => &["1", "1.5", "2"],
             _ => &[],
         };
         Self { name, about, input, choices }

@@ -1,5 +1,6 @@
 //! What a finding holds. Rows and sizes stand as their labels.
 
+use crate::board::Shortfall;
 use crate::results::{Estimate, HeadToHead};
 use crate::scenario::Pairing;
 
@@ -66,6 +67,17 @@ pub enum Fact {
         place: &'static str,
         score: Estimate,
     },
+    OnlyOnSomeMaps {
+        rows: Vec<OnMaps>,
+    },
+    /// The rows that end many turns out of reach for this cause, and the share of its turns that the worst of them does.
+    OutOfReach {
+        cause: Shortfall,
+        rows: Vec<String>,
+        pairings: usize,
+        worst: String,
+        share: f64,
+    },
     IdleRule {
         rules: Vec<String>,
     },
@@ -122,6 +134,15 @@ pub enum Height {
     SmallerWins(HeadToHead),
     /// For neighbours that never meet: the overall scores of the smaller and of the larger.
     Overall([Estimate; 2]),
+}
+
+/// A row, the maps on which it wins, and its overall score on its best map and its worst.
+#[derive(Clone)]
+pub struct OnMaps {
+    pub name: String,
+    pub winning: Vec<String>,
+    pub best: (String, Estimate),
+    pub worst: (String, Estimate),
 }
 
 /// A row, and the overall scores of it and of its size.

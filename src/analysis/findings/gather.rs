@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::finding::{Fact, Finding};
 use super::key::FindingKey;
-use super::{choices, flow, ladder, matchups};
+use super::{board, choices, flow, ladder, matchups};
 use crate::analysis::standings::Standings;
 use crate::analysis::targets::{JudgedTarget, TargetStatus};
 use crate::results::Run;
@@ -16,9 +16,9 @@ pub fn find(run: &Run, targets: &[JudgedTarget], standings: &[Standings]) -> Vec
     let mut findings: Vec<Finding> =
         targets.iter().enumerate().filter_map(|(place, target)| missed(run, place, target)).collect();
     let mut alike: IndexMap<Vec<FindingKey>, Vec<Finding>> = IndexMap::new();
-    for standings in standings {
-        for finding in in_setting(run, standings) {
-            alike.entry(finding.keys()).or_default().push(Finding { setting: standings.setting, ..finding });
+    for own in standings {
+        for finding in in_setting(run, own).into_iter().chain(board::only_on_some_maps(run, own, standings)) {
+            alike.entry(finding.keys()).or_default().push(Finding { setting: own.setting, ..finding });
         }
     }
     findings.extend(alike.into_values().filter_map(|found| {
@@ -46,6 +46,7 @@ fn in_setting(run: &Run, standings: &Standings) -> Vec<Finding> {
         let of_sizes = [ladder::reversals, ladder::cliffs, ladder::outliers];
         findings.extend(of_sizes.iter().filter(|_| run.scenario().has_sizes()).filter_map(|test| test(standings)));
         findings.extend(matchups::cycle(standings));
+        findings.extend(board::out_of_reach(run, standings));
         findings.extend(
             [flow::stalemates, flow::side_edge, flow::first_edge].iter().filter_map(|test| test(run, standings)),
         );

@@ -1,6 +1,7 @@
 //! A finding's identity, which has no values and no wording. Baselines store it, and variants are searched for it.
 
 use super::finding::{Fact, Finding};
+use crate::board::Shortfall;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
@@ -21,6 +22,10 @@ pub enum Kind {
     WinsOnlyBy,
     Skill,
     SizeUnderChoice,
+    OnlyOnSomeMaps,
+    TooFar,
+    Blocked,
+    WalledOff,
     /// These two are not findings, but their robustness is tested in the same way.
     MetTarget,
     Winner,
@@ -28,7 +33,7 @@ pub enum Kind {
 
 impl Kind {
     /// As `run.json` and baselines have them.
-    const NAMES: [(Self, &str); 19] = [
+    const NAMES: [(Self, &str); 23] = [
         (Self::MissedTarget, "missed_target"),
         (Self::BeatsAll, "beats_all"),
         (Self::LosesToAll, "loses_to_all"),
@@ -46,6 +51,10 @@ impl Kind {
         (Self::WinsOnlyBy, "wins_only_by"),
         (Self::Skill, "skill"),
         (Self::SizeUnderChoice, "size_under_choice"),
+        (Self::OnlyOnSomeMaps, "only_on_some_maps"),
+        (Self::TooFar, "too_far"),
+        (Self::Blocked, "blocked"),
+        (Self::WalledOff, "walled_off"),
         (Self::MetTarget, "met_target"),
         (Self::Winner, "winner"),
     ];
@@ -111,6 +120,10 @@ impl Fact {
             Self::SideEdge { .. } => Kind::SideEdge,
             Self::FirstEdge { .. } => Kind::FirstEdge,
             Self::IdleRule { .. } => Kind::IdleRule,
+            Self::OnlyOnSomeMaps { .. } => Kind::OnlyOnSomeMaps,
+            Self::OutOfReach { cause: Shortfall::TooFar, .. } => Kind::TooFar,
+            Self::OutOfReach { cause: Shortfall::Blocked, .. } => Kind::Blocked,
+            Self::OutOfReach { cause: Shortfall::WalledOff, .. } => Kind::WalledOff,
             Self::NeverWorth { .. } => Kind::NeverWorth,
             Self::AlwaysRight { .. } => Kind::AlwaysRight,
             Self::WinsOnlyBy { .. } => Kind::WinsOnlyBy,
@@ -137,12 +150,19 @@ impl Fact {
             Self::SideEdge { side: party, .. } | Self::FirstEdge { place: party, .. } => {
                 vec![vec![(*party).to_owned()]]
             }
-            Self::IdleRule { rules } => rules.iter().map(|rule| vec![rule.clone()]).collect(),
+            Self::OnlyOnSomeMaps { rows } => {
+                rows.iter().map(|row| [std::slice::from_ref(&row.name), &row.winning].concat()).collect()
+            }
+            Self::IdleRule { rules: names } | Self::OutOfReach { cause: Shortfall::WalledOff, rows: names, .. } => {
+                names.iter().map(|name| vec![name.clone()]).collect()
+            }
             Self::WinsOnlyBy { option, rows, .. } => vec![[std::slice::from_ref(option), rows].concat()],
             Self::Skill { matters: true, .. } | Self::SizeUnderChoice { matters: true, .. } => {
                 vec![vec!["matters".to_owned()]]
             }
-            Self::Stalemate { .. } | Self::Skill { .. } | Self::SizeUnderChoice { .. } => vec![Vec::new()],
+            Self::Stalemate { .. } | Self::OutOfReach { .. } | Self::Skill { .. } | Self::SizeUnderChoice { .. } => {
+                vec![Vec::new()]
+            }
         }
     }
 }

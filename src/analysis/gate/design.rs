@@ -117,6 +117,17 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
             condition.fades.map_or("", Fade::name).to_owned(),
         )
     }));
+    if let Some(board) = &scenario.board {
+        let formulas =
+            [&board.space, &board.passes, &board.shares, &board.crowd].map(|formula| script(formula.as_ref()));
+        parts.push(part("section", "[board]", format!("{}|{}", formulas.join("|"), board.maps[0].board.diagonal.0)));
+        parts.extend(
+            board
+                .maps
+                .iter()
+                .map(|map| part("section", &format!("[board.maps] {}", map.name.value), map.board.map.to_string())),
+        );
+    }
     parts.extend(scenario.tables.iter().map(|table| {
         let mut rows: Vec<String> =
             table.rows.iter().map(|row| format!("{}:{}", row.name, cells(row, "", |_, _| true))).collect();

@@ -61,7 +61,8 @@ impl Reruns {
     ) -> Result<Option<(Self, f64)>> {
         let of_measures = |target: &ResolvedTarget| matches!(target.metric, Metric::Measure { .. });
         let measured = ResolvedTarget::all(game)?.into_iter().filter(of_measures).flat_map(|target| target.pairings);
-        let (halving, share) = (halves.then(|| measured.collect()), allowance.shared_by(variants));
+        let (halving, share) =
+            ((halves && game.scenario.board.is_none()).then(|| measured.collect()), allowance.shared_by(variants));
         let allowed = Some(Allowance::new(allowance));
         let mut reruns =
             Self { game: Arc::clone(game), pairings, evaluator: evaluator.unreported(), halving, allowance: allowed };

@@ -7,6 +7,7 @@ mod heat_map;
 mod labels;
 mod lines;
 mod multiples;
+pub mod of_maps;
 pub mod of_run;
 pub mod of_series;
 pub mod of_sweep;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::analysis::ReportData;
 use crate::diagnostic::Result;
 use crate::report::Document;
-use crate::report::charts::{Picture, of_run, of_series};
+use crate::report::charts::{Picture, of_maps, of_run, of_series};
 
 pub struct Drawn {
     /// Of its files.
@@ -61,6 +61,8 @@ pub struct RunCharts {
     pub measures: Vec<Drawn>,
     pub options: Vec<Drawn>,
     pub series: Vec<Drawn>,
+    pub maps: Vec<Drawn>,
+    pub worth: Option<Drawn>,
 }
 
 impl RunCharts {
@@ -82,18 +84,31 @@ impl RunCharts {
                 .map(|picks| Drawn::new("picks", of_run::picks(&review.standings[0].rows, picks)))
                 .transpose()?,
             measures: measures.collect::<Result<_>>()?,
-            series: of_series::all(run)
-                .into_iter()
-                .zip(1..)
-                .map(|(picture, number)| Drawn::new(format!("series-{number}"), picture))
-                .collect::<Result<_>>()?,
+            series: numbered("series", of_series::all(run))?,
+            maps: numbered("map", of_maps::all(run))?,
+            worth: report_data
+                .worth
+                .as_ref()
+                .map(|worth| Drawn::new("worth", of_run::measure(worth, "How many of each opponent it is worth")))
+                .transpose()?,
             options: if run.outcomes.len() > 1 { options.collect::<Result<_>>()? } else { Vec::new() },
         })
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Drawn> {
-        self.duels.iter().chain(&self.picks).chain(&self.measures).chain(&self.options).chain(&self.series)
+        self.duels
+            .iter()
+            .chain(&self.picks)
+            .chain(&self.measures)
+            .chain(&self.options)
+            .chain(&self.series)
+            .chain(&self.maps)
+            .chain(&self.worth)
     }
+}
+
+fn numbered(stem: &str, pictures: Vec<Picture>) -> Result<Vec<Drawn>> {
+    pictures.into_iter().zip(1..).map(|(picture, number)| Drawn::new(format!("{stem}-{number}"), picture)).collect()
 }
 
 /// A name for a file, from the place of a measure or an option and the plain letters of its name.

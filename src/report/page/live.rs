@@ -11,7 +11,7 @@ use crate::analysis::Review;
 use crate::analysis::sensitivity::{Sensitivity, SensitivityLevel};
 use crate::diagnostic::Result;
 use crate::engine::Replay;
-use crate::report::charts::{Picture, of_run, of_series};
+use crate::report::charts::{Picture, of_maps, of_run, of_series};
 use crate::report::{Document, wording};
 use crate::results::{Matrix, Metric, Panels, Run};
 use crate::scenario::Pairing;
@@ -68,12 +68,12 @@ pub fn findings(review: &Review, sensitivity: &Sensitivity) -> Result<String> {
     )
 }
 
-/// The options, a series, and the measures of a duel.
+/// The options, a series, the maps, and the measures of a duel.
 pub fn details(run: &Run) -> Result<String> {
     let charts = if run.has_duel() { drawn(measures(run))? } else { json!([]) };
     part(
         "details",
-        json!({ "options": wording::options_summary(run), "play": report::play(run.scenario().play), "series": drawn(of_series::all(run))?, "charts": charts }),
+        json!({ "options": wording::options_summary(run), "play": report::play(run.scenario().play), "series": drawn(of_series::all(run))?, "maps": drawn(of_maps::all(run))?, "charts": charts }),
     )
 }
 

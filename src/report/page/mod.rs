@@ -2,6 +2,7 @@
 //! and `pairing` panels, a study, a scenario's `card` for the gallery, and the `live` parts that the studio shows.
 
 pub mod address;
+mod board;
 mod card;
 mod choices;
 mod download;

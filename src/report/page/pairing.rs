@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::matrix::counts;
 use super::render::render;
-use super::{address, choices};
+use super::{address, board, choices};
 use crate::analysis::ReportData;
 use crate::analysis::findings::Fact;
 use crate::diagnostic::Result;
@@ -20,8 +20,11 @@ use crate::report::wording::{fighter_names, sides, story};
 use crate::results::{Estimate, Metric, Run};
 use crate::scenario::Pairing;
 
-/// All the panels of a page stay within this.
-pub const MOST_BYTES: usize = 240_000;
+/// All the panels of a page stay within this. A board's drawings take as much again.
+pub fn most_bytes(run: &Run) -> usize {
+    if run.scenario().board.is_some() { 480_000 } else { 240_000 }
+}
+
 const MOST_MEASURES: usize = 24;
 
 /// A longer fight is left to the command, since half of one would mislead.
@@ -47,8 +50,10 @@ pub fn panels(report_data: &ReportData, request: &Request) -> Result<Vec<(Pairin
     let places: FxHashMap<Pairing, usize> =
         report_data.shown.iter().zip(0..).map(|((pairing, _), place)| (*pairing, place)).collect();
     let has_side_edge = report_data.review.findings.iter().any(|finding| matches!(finding.fact, Fact::SideEdge { .. }));
-    let is_reversible =
-        run.scenario().is_shared() && !has_side_edge && run.scenario().play[0] == run.scenario().play[1];
+    let is_reversible = run.scenario().is_shared()
+        && run.scenario().board.is_none()
+        && !has_side_edge
+        && run.scenario().play[0] == run.scenario().play[1];
     let written = |(pairing, told): &(Pairing, Option<Replay>)| {
         let follows_reverse = places.get(&pairing.reversed()).is_some_and(|reverse| *reverse < places[pairing]);
         let fight = if is_reversible && follows_reverse { Fight::OfReverse } else { Fight::Own(told.as_ref()) };
@@ -58,7 +63,7 @@ pub fn panels(report_data: &ReportData, request: &Request) -> Result<Vec<(Pairin
         let written = batch.par_iter().map(written);
         for (pairing, html) in written.collect::<Result<Vec<_>>>()? {
             bytes += html.len();
-            if bytes > MOST_BYTES {
+            if bytes > most_bytes(run) {
                 return Ok(panels);
             }
             panels.push((pairing, html));
@@ -125,26 +130,33 @@ pub(super) fn panel(
         }
         FurtherDetail::EveryDie => (None, told.map(|told| replay::lines(told, &run.game, pairing)).transpose()?),
     };
-    let told = told.map(|told| story(told, &run.game, pairing)).transpose()?.flatten();
-    let choices = outcome
-        .tactics
-        .as_ref()
-        .map(|tactics| choices::of_pairing(tactics, scenario, &fighter_names(&line_ups, scenario)));
-    let values = json!({
-        "id": address::of_pairing(scenario, pairing),
-        "name": scenario.pairing_name(pairing),
-        "counts": counts(run, pairing),
-        "shares": shares.collect::<Value>(),
-        "histograms": histograms,
-        "figures": estimates,
-        "remarks": remarks,
-        "story": told.filter(|told| told.len() <= LONGEST_STORY),
-        "reverse": reverse,
-        "command": command,
-        "dice": dice.map(|lines| lines.join("\n")),
-        "choices": choices,
-        "a": a,
+    let story = told
+        .map(|told| story(told, &run.game, pairing))
+        .transpose()?
+        .flatten()
+        .filter(|story| story.text.len() <= LONGEST_STORY);
+    let names = fighter_names(&line_ups, scenario);
+    let board = told.filter(|told| !told.is_cut_short).zip(scenario.map_in(pairing.setting)?).map(|(told, map)| {
+        board::fight(told, &map.board, &line_ups, &names, story.as_ref().map_or(&[], |story| &story.turn_lines))
     });
+    let choices = outcome.tactics.as_ref().map(|tactics| choices::of_pairing(tactics, scenario, &names));
+    let values = json!({
+           "id": address::of_pairing(scenario, pairing),
+           "name": scenario.pairing_name(pairing),
+           "counts": counts(run, pairing),
+           "shares": shares.collect::<Value>(),
+           "histograms": histograms,
+           "figures": estimates,
+           "remarks": remarks,
+           "story": story.map(|story| story.text),
+    "board": board,
+           "reverse": reverse,
+           "command": command,
+           "dice": dice.map(|lines| lines.join("\n")),
+           "choices": choices,
+           "a": a,
+    "b": b,
+       });
     render("pairing.html", &values)
 }
 

@@ -29,6 +29,8 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         "print.css",
         "page.js",
         "chooser.js",
+        "player.js",
+        "board.css",
         "live.html"
     ] {
         environment.add_template(name, text).expect("the built-in templates are valid");

@@ -37,6 +37,7 @@ pub fn assumptions(scenario: &Scenario) -> Vec<[String; 2]> {
         .chain(options)
         .chain(moves)
         .chain(conditions)
+        .chain(scenario.board.iter().map(|board| ("the board".to_owned(), &board.notes)))
         .chain(measures)
         .chain(targets)
         .filter_map(|(what, notes): (String, &Notes)| Some([notes.assumed.as_ref()?.to_string(), what]))
@@ -107,6 +108,22 @@ pub fn duel_text(scenario: &Scenario) -> Vec<[String; 2]> {
         "The conditions are".to_owned(),
         clipped(&scenario.conditions.iter().map(condition).collect::<Vec<_>>().join("\n")),
     ]);
+    if let Some(board) = &scenario.board {
+        let formulas = [
+            ("The side of the square that a fighter fills is", &board.space),
+            ("A fighter may walk through another if", &board.passes),
+            ("It may stop in another's squares if", &board.shares),
+            ("The most fighters in one square is", &board.crowd),
+        ];
+        facts.extend(
+            formulas
+                .into_iter()
+                .filter_map(|(what, formula)| Some([what.to_owned(), clipped(&formula.as_ref()?.value)])),
+        );
+        facts.push(["A diagonal step costs".to_owned(), (f64::from(board.maps[0].board.diagonal.0) / 2.0).to_string()]);
+        let maps = board.maps.iter().take(MOST_COLUMNS);
+        facts.extend(maps.map(|map| [format!("The map “{}” is", map.name.value), clipped(&map.board.map.to_string())]));
+    }
     if let Some(duel) = &scenario.duel {
         for (what, formula) in [
             ("The number on each side is", &duel.number),
@@ -172,6 +189,7 @@ fn timing(phase: Phase, scenario: &Scenario) -> String {
         Phase::RoundEnd => "as each round ends",
         Phase::Fall => "when a fighter would fall",
         Phase::Rest => "between two fights",
+        Phase::Step => "before each step of an enemy",
         Phase::Before(_) | Phase::After(_) => return phase.name(&scenario.moves),
     }
     .to_owned()

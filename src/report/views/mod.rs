@@ -1,5 +1,6 @@
 //! What each command says, one file for each.
 
+mod board;
 mod compare;
 mod costs;
 pub mod explain;

@@ -2,12 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
+use super::board;
+use crate::board::Map;
 use crate::diagnostic::Result;
 use crate::dice::{Mark, Pool};
 use crate::engine::{Decided, Event, NeededRange, Replay};
 use crate::program::{LineUps, Owner, ReplayMarker, SlotKind};
-use crate::report::wording::short;
-use crate::report::wording::{condition_change, fight_heading, fighter_names, needed_range, result, stored_name};
+use crate::report::scenes::Pieces;
+use crate::report::wording::{
+    condition_change, fight_heading, fighter_names, movement, needed_range, result, short, stored_name,
+};
 use crate::results::{Frame, texts};
 use crate::rules::Game;
 use crate::scenario::{Pairing, Scenario};
@@ -23,6 +27,9 @@ pub fn lines(replay: &Replay, game: &Game, pairing: Pairing) -> Result<Vec<Strin
         scenario,
         pairing,
         names: fighter_names(&line_ups, scenario),
+        map: scenario.map_in(pairing.setting)?.map(|map| &*map.board.map),
+        pieces: Pieces::new(&line_ups),
+        keyed: Vec::new(),
         line_ups,
         lines: vec!["Setup".to_owned()],
         indent: 2,
@@ -33,7 +40,7 @@ pub fn lines(replay: &Replay, game: &Game, pairing: Pairing) -> Result<Vec<Strin
         starts: FxHashMap::default(),
     };
     (0..replay.events.len()).for_each(|at| narrator.tell(&replay.events, at));
-    narrator.end_line(Subject::Start(None));
+    narrator.draw_board();
     let mut lines = narrator.lines;
     lines.extend(replay.is_cut_short.then(|| "…the rest is left out.".to_owned()));
     lines.push(result(replay, scenario, pairing));
@@ -73,6 +80,10 @@ struct Narrator<'a> {
     /// By fighter.
     names: Vec<String>,
     line_ups: LineUps,
+    map: Option<&'a Map>,
+    pieces: Pieces,
+    /// Those whom the board's latest key names.
+    keyed: Vec<usize>,
     lines: Vec<String>,
     indent: usize,
     subject: Subject,
@@ -118,9 +129,29 @@ impl Narrator<'_> {
         self.lines.push(format!("{}{lead}: {}", " ".repeat(self.indent), clauses.join("; ")));
     }
 
+    fn draw_board(&mut self) {
+        self.end_line(Subject::Other);
+        let (Some(map), present) = (self.map, Vec::from_iter(self.pieces.each().map(|(fighter, _)| fighter))) else {
+            return;
+        };
+        self.lines.extend(board::lines(map, &self.pieces, &self.line_ups));
+        self.lines.extend((present != self.keyed).then(|| board::key(&self.pieces, &self.line_ups, &self.names)));
+        self.keyed = present;
+    }
+
     fn tell(&mut self, events: &[Event], at: usize) {
+        if matches!(events[at], Event::Round(_) | Event::ReplayMarker(ReplayMarker::FightWon(_), _)) {
+            self.draw_board();
+        }
+        self.pieces.follow(&events[at], &self.line_ups);
         match &events[at] {
-            Event::Unused => {}
+            Event::Unused
+            | Event::Reach(..)
+            | Event::Area(_)
+            | Event::ReplayMarker(ReplayMarker::Moved(_) | ReplayMarker::Reach(_), _) => {}
+            Event::Moved { fighter, movement: how, bodies } => {
+                self.clauses.extend(movement(*how, *bodies).map(|deed| format!("{} {deed}", self.names[*fighter])))
+            }
             Event::Decided(decided) => self.decided(decided),
             Event::ReplayMarker(ReplayMarker::TimeIsUp, _) => {
                 self.heading("Time is up".to_owned(), 2);

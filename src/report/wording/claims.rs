@@ -37,6 +37,13 @@ pub fn claim(key: &FindingKey, scenario: &Scenario) -> String {
         Kind::Skill => "Skill matters".to_owned(),
         Kind::SizeUnderChoice if subjects.is_empty() => "Size hardly matters once players choose well".to_owned(),
         Kind::SizeUnderChoice => "Size still matters once players choose well".to_owned(),
+        Kind::OnlyOnSomeMaps => {
+            let maps: Vec<String> = subjects.iter().skip(1).map(|map| format!("“{map}”")).collect();
+            format!("{first} wins only on the {} {}", if maps.len() > 1 { "maps" } else { "map" }, listed(&maps, 4))
+        }
+        Kind::TooFar => "Fighters lose many turns walking to their enemies".to_owned(),
+        Kind::Blocked => "Fighters lose many turns because others block their way".to_owned(),
+        Kind::WalledOff => format!("{first} cannot always get to its enemy"),
         Kind::Winner if third.is_empty() => format!("Neither {first} nor {second} clearly wins"),
         Kind::Winner => format!("The winner is {third}"),
     };
@@ -64,6 +71,10 @@ pub fn denial(key: &FindingKey, scenario: &Scenario) -> String {
         Kind::NeverWorth => format!("“{first}” is at times worth taking"),
         Kind::AlwaysRight => format!("“{first}” is not always right"),
         Kind::WinsOnlyBy => format!("The same rows no longer need “{first}” to win"),
+        Kind::OnlyOnSomeMaps => format!("The map does not decide in that way whether {first} wins"),
+        Kind::TooFar => "Few turns are lost to walking".to_owned(),
+        Kind::Blocked => "Few turns are lost to being blocked".to_owned(),
+        Kind::WalledOff => format!("{first} can get to its enemy"),
         Kind::Skill | Kind::SizeUnderChoice => "That cannot be worked out".to_owned(),
         Kind::Winner => "The fight goes otherwise".to_owned(),
     })

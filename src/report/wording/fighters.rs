@@ -1,7 +1,9 @@
 //! What each fighter of a pairing is called, and the words that both tellings of a fight share.
 
 use super::claims::capitalised;
-use crate::program::LineUps;
+use crate::board::{Body, Diagonal};
+use crate::diagnostic::plural;
+use crate::program::{LineUps, Movement};
 use crate::scenario::{Pairing, Scenario};
 
 /// By fighter: "Goblin 3" where a side has several, with the side in brackets where both have the row.
@@ -39,5 +41,16 @@ pub fn condition_change(name: &str, before: i64, after: i64) -> Option<String> {
         (..=0, 2..) => Some(format!("gains {name} {after}")),
         (1.., ..=0) => Some(format!("loses {name}")),
         _ => None,
+    }
+}
+
+/// What a fighter does, as in "moves 3 squares". `None` if it is not worth telling.
+pub fn movement(movement: Movement, [before, after]: [Body; 2]) -> Option<String> {
+    let squares = Diagonal::STRAIGHT.distance(Body { space: 1, ..before }, Body { space: 1, ..after }) as usize;
+    match movement {
+        Movement::Walked if squares > 0 => Some(format!("moves {}", plural(squares, "square"))),
+        Movement::Pushed => Some(format!("is pushed {}", plural(squares, "square"))),
+        Movement::Resized => Some(format!("now fills {0} by {0} squares", after.space)),
+        Movement::Placed | Movement::Stepped | Movement::Walked => None,
     }
 }

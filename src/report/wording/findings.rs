@@ -4,7 +4,8 @@ use super::claims::{capitalised, claim};
 use super::settings::only_in;
 use super::targets::summary;
 use crate::analysis::Review;
-use crate::analysis::findings::{Extreme, Fact, Finding, Height, Outlier, SizeStep};
+use crate::analysis::findings::{Extreme, Fact, Finding, Height, OnMaps, Outlier, SizeStep};
+use crate::board::Shortfall;
 use crate::diagnostic::{listed, plural};
 use crate::scenario::Scenario;
 
@@ -32,6 +33,13 @@ pub fn headline(finding: &Finding, scenario: &Scenario) -> String {
                 "The rules {} never fire",
                 listed(&rules.iter().map(|rule| format!("“{rule}”")).collect::<Vec<_>>(), 4)
             )
+        }
+        Fact::OnlyOnSomeMaps { rows } if rows.len() > 1 => capitalised(&format!(
+            "{} win only on some maps",
+            listed(&rows.iter().map(|row| &row.name).collect::<Vec<_>>(), 4)
+        )),
+        Fact::OutOfReach { cause: Shortfall::WalledOff, rows, .. } if rows.len() > 1 => {
+            capitalised(&format!("{} cannot always get to their enemies", listed(rows, 4)))
         }
         _ => return claim(&finding.keys()[0], scenario),
     };
@@ -80,6 +88,22 @@ pub fn detail(finding: &Finding, review: &Review) -> String {
         Fact::FirstEdge { place, score } => {
             let mirror = finding.pairing.map(|pairing| scenario.pairing(pairing)[0].label()).unwrap_or_default();
             format!("When {mirror} meets itself, whoever acts {place} scores {score}.")
+        }
+        Fact::OnlyOnSomeMaps { rows } => {
+            let told = |OnMaps { name, best, worst, .. }: &OnMaps| {
+                format!("{name} scores {} overall on “{}”, and {} on “{}”", best.1, best.0, worst.1, worst.0)
+            };
+            format!("{}.", rows.iter().take(MOST_OUTLIERS).map(told).collect::<Vec<_>>().join("; "))
+        }
+        Fact::OutOfReach { cause, pairings, worst, share, .. } => {
+            let why = match cause {
+                Shortfall::TooFar => "still on the way",
+                Shortfall::Blocked => "with other fighters in every way to its target",
+                Shortfall::WalledOff => "where the walls leave its body no way to its target",
+            };
+            let others =
+                if *pairings > 1 { format!(" That is the worst of {pairings} such pairings.") } else { String::new() };
+            format!("In {pairing}, {worst} ends {:.0}% of its turns out of reach, {why}.{others}", 100.0 * share)
         }
         Fact::NeverWorth { .. } => {
             "Best play passes it over in every pairing, and loses nothing if it is banned.".to_owned()

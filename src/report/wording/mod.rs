@@ -17,7 +17,7 @@ mod targets;
 pub use advice::{feature_name, rule_of_thumb};
 pub use claims::{capitalised, claim};
 pub use duels::{needed_range, result};
-pub use fighters::{condition_change, fight_heading, fighter_names, stored_name};
+pub use fighters::{condition_change, fight_heading, fighter_names, movement, stored_name};
 pub use findings::{detail, headline};
 pub use names::distinct_abbreviations;
 pub use numbers::{pairing_counts, short};

@@ -1,5 +1,6 @@
 //! What became of one side in a pairing's fights.
 
+use crate::board::Shortfall;
 use crate::eval::Outcome;
 use crate::program::{LineUps, Statistic};
 use crate::scenario::Scenario;
@@ -24,8 +25,9 @@ pub fn remarks(
         })
     });
     let conditions = outcome.survey.iter().flat_map(|survey| survey.conditions(side));
-    let remarks: [(&str, Vec<String>); 3] = [
+    let remarks: [(&str, Vec<String>); 4] = [
         ("Who survives in", survivors.take(MOST_LISTED).collect()),
+        ("Turns ended out of reach by", turns_short(outcome, side)),
         ("First to fall in", first_to_fall(outcome, side, rows().map(|(_, row)| scenario.row(row).label()))),
         (
             "Turns begun in a condition by",
@@ -37,6 +39,15 @@ pub fn remarks(
         .filter(|(_, items)| !items.is_empty())
         .map(|(lead, items)| [format!("{lead} {name}"), items.join(", ")])
         .collect()
+}
+
+fn turns_short(outcome: &Outcome, side: usize) -> Vec<String> {
+    let mean = |statistic: Statistic| outcome.statistic(statistic).map(|summary| summary.mean);
+    let causes = Shortfall::ALL.into_iter().zip(["still on the way", "blocked by others", "walled off"]);
+    let shares = causes.filter_map(|(cause, name)| {
+        Some((name.to_owned(), mean(Statistic::TurnsShort(side, cause))? / mean(Statistic::Turns(side))?))
+    });
+    shares.filter(|(_, share)| *share > 0.0).map(percent).collect()
 }
 
 fn percent((name, share): (String, f64)) -> String {

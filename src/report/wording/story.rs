@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use super::duels::{needed_range, result};
-use super::fighters::{condition_change, fight_heading, fighter_names, stored_name};
+use super::fighters::{condition_change, fight_heading, fighter_names, movement, stored_name};
 use super::numbers::short;
 use crate::diagnostic::{Result, listed};
 use crate::engine::{Event, Replay};
@@ -13,8 +13,16 @@ use crate::program::{Owner, ReplayMarker, SlotKind};
 use crate::rules::Game;
 use crate::scenario::{Pairing, Scenario};
 
+const MOST_TURNS: usize = 2_000;
+
+pub struct Story {
+    pub text: String,
+    /// For each turn, the place of its line.
+    pub turn_lines: Vec<usize>,
+}
+
 /// `None` if the end of the duel was not kept.
-pub fn story(replay: &Replay, game: &Game, pairing: Pairing) -> Result<Option<String>> {
+pub fn story(replay: &Replay, game: &Game, pairing: Pairing) -> Result<Option<Story>> {
     if replay.is_cut_short {
         return Ok(None);
     }
@@ -23,7 +31,10 @@ pub fn story(replay: &Replay, game: &Game, pairing: Pairing) -> Result<Option<St
     let mut narrator = Narrator { scenario, pairing, names, events: &replay.events, told: Told::default() };
     replay.events.iter().for_each(|event| narrator.tell(event));
     narrator.end_turn();
-    Ok(Some(narrator.told.text + &result(replay, scenario, pairing)))
+    Ok(Some(Story {
+        text: narrator.told.text + &result(replay, scenario, pairing),
+        turn_lines: narrator.told.turn_lines,
+    }))
 }
 
 struct Narrator<'a> {
@@ -37,6 +48,7 @@ struct Narrator<'a> {
 #[derive(Default)]
 struct Told<'a> {
     text: String,
+    turn_lines: Vec<usize>,
     has_begun: bool,
     /// Whose turn it is, and its sentences so far.
     actor: Option<usize>,
@@ -165,6 +177,7 @@ impl<'a> Narrator<'a> {
                 let percent = short(100.0 * *ways as f64 / *of as f64);
                 format!("a {percent}% chance {}", if *came_up { "comes up" } else { "fails" })
             }
+            Event::Moved { fighter, movement: how, bodies } => self.subject(*fighter) + &movement(*how, *bodies)?,
             Event::Drew { fighter, bag, hand } => {
                 let drawn = self.scenario.bags[*bag].kinds.iter().zip(hand).filter(|(_, count)| **count > 0);
                 let tokens: Vec<String> =
@@ -223,6 +236,9 @@ impl<'a> Narrator<'a> {
         self.end_rule();
         let done = std::mem::take(&mut self.told.sentences).join(" ");
         let stopped_at = self.told.stopped_at.take().map(|rule| &self.scenario.rules[rule].name.value);
+        // No page shows a story of more turns than this, so their lines need not be counted.
+        let is_noted = self.told.actor.is_some() && self.told.turn_lines.len() < MOST_TURNS;
+        self.told.turn_lines.extend(is_noted.then(|| self.told.text.lines().count()));
         self.told.text += &match self.told.actor.take().map(|actor| &self.names[actor]) {
             Some(actor)
                 if done.is_empty()

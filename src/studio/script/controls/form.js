@@ -1,6 +1,7 @@
 // The tabs of forms, kept up with the scenario.
 import { entryList, unfolded } from "studio/controls/entries.js";
 import { fields, nameOfEntry } from "studio/controls/fields.js";
+import { painter } from "studio/controls/painter.js";
 import { paramControl } from "studio/controls/params.js";
 import { rosterGrid } from "studio/controls/roster.js";
 import { lineUp } from "studio/controls/teams.js";
@@ -23,8 +24,22 @@ const aroundMoves = () => namesIn("move").flatMap((name) => [`before ${name}`, `
 /** @param {string} title @param {Component<Outline>} part @param {(outline: Outline) => Outline} pick @returns {Component<Outline>} */
 const folded = (title, part, pick) => ({ element: make("details", {}, make("summary", {}, title), part.element), show: (outline) => part.show(pick(outline)) });
 
-/** @param {Outline} outline */
-const duelOf = (outline) => outline.lists.duel?.[0] ?? { ...outline, path: ["duel"], values: {} };
+/** A section such as [duel], which the scenario may lack. @param {string} heading @returns {(outline: Outline) => Outline} */
+const section = (heading) => (outline) => outline.lists[heading]?.[0] ?? { ...outline, path: [heading], values: {}, lists: {} };
+
+/** @returns {Component<Outline>} */
+function board() {
+  const maps = entryList({ heading: "board.maps", noun: "map", body: () => painter(() => form) });
+  const rules = folded("How bodies fill and share squares", fields("board"), section("board"));
+  return {
+    element: make("div", {}, maps.element, rules.element),
+    show(outline) {
+      rules.element.hidden = !outline.lists.board;
+      maps.show(section("board")(outline));
+      rules.show(outline);
+    },
+  };
+}
 
 /** @returns {[panel: string, title: string, part: Component<Outline>][]} */
 const sections = () => [
@@ -32,12 +47,13 @@ const sections = () => [
   ["roster", "Teams", entryList({ heading: "teams", noun: "team", body: () => lineUp(() => form.rows) })],
   ["roster", "Rivals", entryList({ heading: "rivals", noun: "rival team", body: () => lineUp(() => form.rows) })],
   ["roster", "Series", entryList({ heading: "series", noun: "series", body: () => lineUp(() => namesIn("rivals"), "fight") })],
+  ["board", "Maps", board()],
   ["rules", "Rules", entryList({ heading: "rule", noun: "rule", body: () => fields("rule", undefined, { on: aroundMoves }) })],
   ["rules", "Moves", entryList({ heading: "move", noun: "move" })],
   ["rules", "Each fighter’s state", entryList({ heading: "fighter", noun: "value" })],
   ["rules", "Conditions", entryList({ heading: "condition", noun: "condition" })],
   ["rules", "Shared state", entryList({ heading: "field", noun: "shared value" })],
-  ["rules", "The whole game", folded("How a fight starts and ends", fields("duel"), duelOf)],
+  ["rules", "The whole game", folded("How a fight starts and ends", fields("duel"), section("duel"))],
   ["rules", "", folded("Its title, and which rows fight", fields(""), (outline) => outline)],
   ["targets", "Targets", entryList({ heading: "target", noun: "target" })],
   ["targets", "Measures", entryList({ heading: "measure", noun: "measure" })],

@@ -7,7 +7,7 @@ import { written } from "studio/workspace/changes.js";
 import { commit, createGame, current, describe, forEngine, openGame, replace } from "studio/workspace/game.js";
 
 /** The files of a folder that may belong to a game. */
-const OF_A_GAME = /(^|\/)[^./][^/]*\.(toml|csv|tsv|json)$/i;
+const OF_A_GAME = /(^|\/)[^./][^/]*\.(toml|csv|tsv|json|txt|map)$/i;
 
 /** @param {File[]} files @returns {Promise<EncodedFile[]>} */
 async function encoded(files) {
