@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench speed` runs all the sections, and `-- NAME` only that one.
 
+mod board;
 mod by_hand;
 mod choices;
 mod peer;
@@ -22,7 +23,7 @@ const GAMES: [&str; 5] = ["the-fade", "yin-yang", "shade-bag", "dragon-ball-univ
 type Section = fn(&Path);
 
 fn main() {
-    let sections: [(&str, Section); 14] = [
+    let sections: [(&str, Section); 16] = [
         ("loop", against_the_loop),
         ("engines", engines),
         ("state", state::against_loops_and_dice),
@@ -32,6 +33,8 @@ fn main() {
         ("exact", exact),
         ("scaling", scaling),
         ("teams", teams::teams),
+        ("events", state::events_against_by_hand),
+        ("board", board::board),
         ("choices", choices::choices),
         ("memory", memory),
         ("report", reports),
@@ -92,7 +95,7 @@ fn against_the_loop(out: &Path) {
 fn is_plain_duel(path: &Path) -> bool {
     let text = fs::read_to_string(path).expect("a scenario");
     !path.ends_with("secret-wars.toml")
-        && !["[rivals]", "\nnumber = ", "[[rule.option]]"].iter().any(|mark| text.contains(mark))
+        && !["[rivals]", "\nnumber = ", "[[rule.option]]", "[board"].iter().any(|mark| text.contains(mark))
 }
 
 fn scenarios_in(folder: &str) -> Vec<PathBuf> {

@@ -23,10 +23,11 @@ const OTHERS: [(&str, u64); 8] = [
 
 type Loop = fn(u64) -> Vec<f64>;
 
-const LOOPS: [(&str, Loop, u64, f64); 3] = [
+const LOOPS: [(&str, Loop, u64, f64); 4] = [
     ("wild", by_hand::wild::win_rates, 50_000, 5.0),
     ("counters", by_hand::counters::win_rates, 500_000, 5.0),
     ("horde", by_hand::horde::win_rates, 200_000, 1.5),
+    ("room", by_hand::room::win_rates, 30_000, 5.0),
 ];
 
 pub fn game(name: &str) -> String {
@@ -56,9 +57,15 @@ pub fn against_loops_and_dice(out: &Path) {
     }
 }
 
+pub fn events_against_by_hand(out: &Path) {
+    let [events, by_hand] =
+        ["three-actions", "three-actions-by-hand"].map(|name| run(3, &game(name), "auto", 200_000, out));
+    report("time with events, against the same game by hand", events / by_hand, AtMost(1.0));
+}
+
 /// A way that has fallen far behind is not tried with more duels, unless its tables may yet pay.
 pub fn auto_against_each_way(out: &Path) {
-    let paths = LOOPS.map(|(name, ..)| name).into_iter().chain(OTHERS.map(|(name, _)| name)).map(game);
+    let paths = LOOPS[..3].iter().map(|(name, ..)| *name).chain(OTHERS.map(|(name, _)| name)).map(game);
     for path in paths.chain([KEEP_DICE.to_owned()]) {
         let (mut worst, mut ways) = ((0.0, 0), vec!["dice", "columns", "tables"]);
         for duels in [100, 1_000, 10_000, 100_000, 1_000_000] {

@@ -27,12 +27,13 @@ fn value(frame: &DataFrame, column: &str, row: usize) -> Option<f64> {
     frame.column(column).unwrap().f64().unwrap().get(row)
 }
 
-pub fn engines(text: &str, answer: &Answer) -> Result<(), String> {
+/// Only the last two play on a board.
+pub fn engines(text: &str, answer: &Answer, has_board: bool) -> Result<(), String> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.toml");
     fs::write(&path, text).unwrap();
     let scenario = Scenario::load(&path).map_err(|error| error.to_string())?;
-    for (engine, name, duels) in ENGINES {
+    for (engine, name, duels) in ENGINES.into_iter().skip(if has_board { 2 } else { 0 }) {
         let options = Options::default().engine(engine).duels(duels.max(1).into()).threads(1);
         // A thread of its own, or this one would take up other games while it waits.
         let results = std::thread::scope(|scope| scope.spawn(|| scenario.run(&options)).join().unwrap());
@@ -54,7 +55,9 @@ pub fn engines(text: &str, answer: &Answer) -> Result<(), String> {
                 return Err(format!("{name} gives {what} as {found:?}, and it is {}", right.mean));
             }
         }
-        fired_rules(&path, name, duels, answer)?;
+        if !answer.fired.is_empty() {
+            fired_rules(&path, name, duels, answer)?;
+        }
     }
     Ok(())
 }

@@ -261,7 +261,9 @@ impl Generator {
 
     pub fn condition(&mut self) -> Form<bool> {
         let (left, right, at) = (self.number(0), self.number(0), self.below(3));
-        let text = format!("{left} {} {right}", [">=", "<", "=="][at]);
+        // Before a bare number, several dice could be read one by one.
+        let total = if right.to_string().parse::<i64>().is_ok() { format!("total({left})") } else { left.to_string() };
+        let text = format!("{total} {} {right}", [">=", "<", "=="][at]);
         let test = form(text, move |play| {
             let order = left.of(play).cmp(&right.of(play));
             [order.is_ge(), order.is_lt(), order.is_eq()][at]

@@ -21,7 +21,7 @@ pub struct Moments {
 }
 
 impl Moments {
-    fn add(&mut self, value: f64, chance: f64) {
+    pub fn add(&mut self, value: f64, chance: f64) {
         self.share += chance;
         self.mean += chance * value;
         self.square += chance * value * value;

@@ -45,6 +45,16 @@ macro_rules! suite {
     };
 }
 
+mod on_a_board {
+    #[test]
+    fn the_cases_are_met() {
+        for name in ["hold", "shove"] {
+            super::meets(name, "dice", "dice", 20_000);
+            super::meets(name, "columns", "columns", 100_000);
+        }
+    }
+}
+
 suite!(dice, "dice", 6_000);
 suite!(columns, "columns", 50_000);
 suite!(tables, "tables", 200_000);

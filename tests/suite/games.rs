@@ -328,9 +328,10 @@ macro_rules! every_rule_matters {
 
 every_rule_matters!(
     dragon_ball "dragon-ball-universe" "a.size == 1 and b.size in [2, 8]" "",
-    dragon_ball_bands "dragon-ball-universe-bands" "10 * a.size + b.row in [66, 69, 81]" "--set band=3 --engine dice --duels 5k",
+    dragon_ball_bands "dragon-ball-universe-bands" "a.row == 3 and b.row < 3" "--set map=open --duels 4k",
     dragon_ball_grappling "dragon-ball-universe-grappling" "a.size == 7 and b.size in [4, 6]" "",
     dragon_ball_maneuvers "dragon-ball-universe-maneuvers" "a.size == 4 and b.size == 7" "",
+    large_hero "large-hero" "a.row == 2" "--set map=doorway --duels 20k",
     party "party-of-four" "true" "--engine dice --duels 2k",
     party_day "party-of-four-day" "true" "--engine dice --duels 5k",
     pig "pig" "true" "--set goal=10",
@@ -339,7 +340,7 @@ every_rule_matters!(
     shade_bag "shade-bag" "b.row == 4" "",
     the_fade "the-fade" "a.size in [1, 9] and b.size == 4" "",
     the_fade_maneuvers "the-fade-maneuvers" "a.size == 8 and b.size == 4" "",
-    the_fade_swarm "the-fade-swarm" "a.size in [4, 7]" "--duels 1k",
+    the_fade_swarm "the-fade-swarm" "a.size == 7" "--set map=open --duels 4k",
     three_weapons "three-weapons" "true" "--set level=1",
     yin_yang "yin-yang" "a.size == 0 and b.size in [-3, 4]" "",
     yin_yang_called_shots "yin-yang-called-shots" "a.size == 0 and b.size == 4" "",

@@ -3,6 +3,7 @@
 mod across;
 mod api;
 mod architecture;
+mod board;
 mod cases;
 mod cells;
 mod choices;

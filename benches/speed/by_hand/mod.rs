@@ -1,9 +1,10 @@
-//! The plain loops that a Rust programmer would write for four of the games, with one call to the
+//! The plain loops that a Rust programmer would write for five of the games, with one call to the
 //! generator for each die. Each gives side `a`'s share of wins in every pairing, in sizeup's order.
 
 pub mod counters;
 pub mod horde;
 pub mod keep_dice;
+pub mod room;
 pub mod wild;
 
 use rand::{RngExt, SeedableRng};
