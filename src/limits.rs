@@ -5,6 +5,12 @@ pub const FILE_BYTES: u64 = 10 * 1024 * 1024;
 pub const FILE_VALUES: usize = 1_000_000;
 /// A roster's or a table's own file, which may be a whole list with its descriptions.
 pub const LIST_BYTES: u64 = 50 * 1024 * 1024;
+/// Of a workbook, once it is unpacked.
+pub const WORKBOOK_BYTES: u64 = 100 * 1024 * 1024;
+/// Records and lists within each other, in one cell.
+pub const CELL_NESTING: usize = 32;
+/// Of a list that is sorted as a fight runs.
+pub const SORTED_ITEMS: usize = 60;
 pub const SCENARIO_BYTES: u64 = 100 * 1024 * 1024;
 /// As written, before `only`.
 pub const LIST_ROWS: usize = 50_000;

@@ -11,5 +11,6 @@ mod wording;
 pub use error::{Error, Result};
 pub use escapes::Offsets;
 pub use hint::{Edit, Hint, suggest};
+pub use read::is_workbook;
 pub use source::{Source, Span, Text};
 pub use wording::{grouped, listed, one_line, plural};

@@ -1,13 +1,25 @@
-//! Reading a user's file as text.
+//! Reading a user's file as text. A workbook is held as Base64, so that it is hashed, stored and shared as any file is.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use super::{Error, Result, Source};
 
+pub fn is_workbook(name: &str) -> bool {
+    [".xlsx", ".xlsm", ".ods"].iter().any(|extension| name.trim().to_lowercase().ends_with(extension))
+}
+
 impl Source {
+    pub fn workbook_bytes(&self) -> Result<Vec<u8>> {
+        BASE64_STANDARD
+            .decode(&self.text)
+            .map_err(|_| Error::new(format!("{} is no workbook", self.name)).hint("add the file again"))
+    }
+
     pub fn read(path: &Path, most_bytes: u64) -> Result<Arc<Self>> {
         let name = path.display().to_string();
         let mut bytes = Vec::new();
@@ -24,6 +36,9 @@ impl Source {
 
     /// UTF-8, or UTF-16 with a byte-order mark.
     pub fn decode(name: String, bytes: &[u8]) -> Result<Arc<Self>> {
+        if is_workbook(&name) {
+            return Ok(Self::new(name, &BASE64_STANDARD.encode(bytes)));
+        }
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         let source = Self::new(name, &text);
         if malformed {

@@ -54,14 +54,12 @@ impl Game {
     pub fn with_ambiguities(scenario: Scenario) -> Result<Self> {
         let (mut rules, mut filters, mut pairings) = (Vec::new(), Vec::new(), Vec::new());
         for setting in 0..scenario.settings() {
-            let [a, b] = selection::rows(&scenario, setting, &mut filters)?;
-            let fighters = [scenario.members_of(0, &a), scenario.members_of(1, &b)];
-            let scope = Scope { scenario: &scenario, setting, rows: [&fighters[0], &fighters[1]] };
+            let mut rows = selection::rows(&scenario, setting, &mut filters)?;
             let in_setting = |error: Error| {
                 if setting > 0 { error.note(format!("with {}", scenario.setting_name(setting))) } else { error }
             };
-            rules.push(resolve(scope).map_err(in_setting)?);
-            pairings.extend(selection::pairings(&scenario, setting, [&a, &b], &rules[setting])?);
+            rules.push(selection::rules(&scenario, setting, &mut rows).map_err(in_setting)?);
+            pairings.extend(selection::pairings(&scenario, setting, [&rows[0], &rows[1]], &rules[setting])?);
             selection::check_count(&scenario, pairings.len())?;
         }
         let mut game = Self { scenario, rules, filters, pairings, is_heavy: false };

@@ -1,8 +1,11 @@
 //! Which rows and pairings are fought: the scenario's `only` and `pairs`.
 
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashSet;
+
 use super::lower::{constant_value, of_rows};
-use super::resolve::{Kind, Rules, Scope, Words, resolve_of_rows};
-use crate::diagnostic::{Error, Result, Text, grouped};
+use super::resolve::{Kind, Rules, Scope, Words, resolve, resolve_of_rows};
+use crate::diagnostic::{Error, Result, Text, grouped, listed, plural};
 use crate::limits;
 use crate::scenario::{Pairing, Scenario};
 
@@ -49,10 +52,22 @@ fn kept_by(
             kept.push(rows.to_vec());
             continue;
         };
-        let holds = |row: usize| of_rows(scenario, &rules, &condition, "only", Pairing::default(), [row; 2], side);
+        let (mut rules, mut met) = (rules, Vec::new());
+        let blanks: FxHashSet<usize> =
+            rules.unexpected_blanks().filter(|blank| !blank.is_missing).map(|blank| blank.row).collect();
+        let mut holds =
+            |row: usize| match of_rows(scenario, &rules, &condition, "only", Pairing::default(), [row; 2], side) {
+                Err(_) if blanks.contains(&row) => {
+                    met.push(row);
+                    Ok(0)
+                }
+                holds => holds,
+            };
         kept.push(those(rows.iter().copied(), |&at| {
             scenario.members(side, at).try_fold(1, |all, row| Ok(all.min(holds(row)?)))
         })?);
+        rules.blanks.retain(|blank| met.binary_search(&blank.row).is_ok());
+        rules.lints.extend(left_out(scenario, &rules));
         resolved.push(rules);
     }
     if kept.iter().any(Vec::is_empty) {
@@ -67,6 +82,41 @@ fn kept_by(
     Ok([kept[0].clone(), kept[kept.len() - 1].clone()])
 }
 
+/// The rules of a setting, for the `rows` of each side. A row with a blank in a column that they read is taken out of those.
+pub fn rules(scenario: &Scenario, setting: usize, rows: &mut [Vec<usize>; 2]) -> Result<Rules> {
+    let mut warnings = Vec::new();
+    loop {
+        let fighters = [0, 1].map(|side| scenario.members_of(side, &rows[side]));
+        let mut rules = resolve(Scope { scenario, setting, rows: [&fighters[0], &fighters[1]] })?;
+        let Some(first) = rules.unexpected_blanks().next() else {
+            rules.lints.extend(warnings);
+            return Ok(rules);
+        };
+        let blanks: FxHashSet<usize> = rules.unexpected_blanks().map(|blank| blank.row).collect();
+        (0..2).for_each(|side| rows[side].retain(|&at| scenario.members(side, at).all(|row| !blanks.contains(&row))));
+        if rows.iter().any(Vec::is_empty) {
+            return Err(first.error.clone().note("every row of this roster has a blank in a column that is read"));
+        }
+        warnings.extend(left_out(scenario, &rules));
+    }
+}
+
+/// A warning for each column whose blanks leave rows out.
+fn left_out(scenario: &Scenario, rules: &Rules) -> Vec<Error> {
+    let mut by_column: IndexMap<&str, IndexSet<usize>> = IndexMap::new();
+    rules.unexpected_blanks().for_each(|blank| _ = by_column.entry(&blank.column).or_default().insert(blank.row));
+    let warning = |(column, rows): (&str, IndexSet<usize>)| {
+        let names: Vec<&str> = rows.iter().map(|&row| &*scenario.row(row).name).collect();
+        let message = format!("a blank `{column}` leaves out {}: {}", plural(names.len(), "row"), listed(&names, 30));
+        scenario
+            .row(rows[0])
+            .span
+            .error(message)
+            .hint(format!("fill the cells in, or give a value for a blank, as in `me.{column} ?? 0`"))
+    };
+    by_column.into_iter().map(warning).collect()
+}
+
 /// In order. `rules` are those of the setting.
 pub fn pairings(scenario: &Scenario, setting: usize, rows: [&[usize]; 2], rules: &Rules) -> Result<Vec<Pairing>> {
     let all = rows[0].iter().flat_map(|&a| rows[1].iter().map(move |&b| Pairing { setting, a, b }));
@@ -79,7 +129,7 @@ pub fn pairings(scenario: &Scenario, setting: usize, rows: [&[usize]; 2], rules:
     Ok(chosen)
 }
 
-fn those<T>(items: impl Iterator<Item = T>, truth: impl Fn(&T) -> Result<i64>) -> Result<Vec<T>> {
+fn those<T>(items: impl Iterator<Item = T>, mut truth: impl FnMut(&T) -> Result<i64>) -> Result<Vec<T>> {
     items.filter_map(|item| truth(&item).map(|truth| (truth != 0).then_some(item)).transpose()).collect()
 }
 

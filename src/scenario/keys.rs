@@ -117,6 +117,11 @@ pub const SCENARIO: &[Key] = &[
     key("size_column", Shape::Text, "The heading of the sizes in a roster's file. Default size."),
     key("only", Shape::Formula, "A condition on me that keeps some rows of the rosters."),
     key("pairs", Shape::Formula, "A condition on a and b that picks the pairings to fight."),
+    key(
+        "rating",
+        Shape::Text,
+        "The column of a rating, level or cost. The report names the rows that are far from theirs.",
+    ),
     key("duels", Shape::Whole(1, limits::DUELS as i64), "Duels for each pairing, unless --duels says otherwise."),
     key("across", Shape::Across, "Params with their values: the whole study is made for each combination."),
     key("table", Shape::Tables, "Rows that scripts look up by name, as in weapons[weapon].damage."),

@@ -12,6 +12,7 @@ mod events;
 mod examples;
 mod extends;
 mod fields;
+mod formats;
 mod json_list;
 pub mod keys;
 mod knob;
@@ -29,12 +30,15 @@ mod sheet;
 mod sources;
 mod teams;
 mod tree;
+mod units;
 mod value;
 mod variant;
+mod workbook;
 
 pub use board::MAP_PARAM;
-pub use draft::draft;
+pub use draft::{ColumnChoice, Draft};
 pub use examples::{EXAMPLES, STARTER, example_files};
+pub use formats::{check_format, file_and_sheet};
 pub use knob::Knob;
 pub use model::{
     Axis, BoardRules, Condition, Duel, Entry, Fade, Measure, NamedMap, Notes, Param, Phase, PlayPolicy, Row, Rule,

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::sheet::heading;
 use super::value::Value;
 use crate::board::Board;
-use crate::diagnostic::{Error, Result, Span, Text};
+use crate::diagnostic::{Error, Result, Span, Text, suggest};
 use crate::fraction::Fraction;
 
 #[derive(Clone, Debug, Default)]
@@ -35,6 +36,10 @@ pub struct Scenario {
     /// Conditions that keep some rows, and some pairings.
     pub only: Option<Text>,
     pub pairs: Option<Text>,
+    /// The column that says how strong each row is meant to be.
+    pub rating: Option<Text>,
+    /// The column that a command has asked to group the results by.
+    pub grouped_by: Option<String>,
     pub across: Vec<Axis>,
     /// For each pairing, unless a command says otherwise.
     pub duels: Option<u64>,
@@ -97,6 +102,22 @@ impl Scenario {
     /// Every kind of fighter.
     pub fn rows(&self) -> impl Iterator<Item = &Arc<Row>> {
         self.sizes.iter().chain(self.opponents.iter().flatten())
+    }
+
+    /// The one that a user means by this heading.
+    pub fn column_named(&self, name: &str) -> Result<String> {
+        if self.has_teams() {
+            return Err(Error::new(format!("a team has no column `{name}`"))
+                .hint("this compares single rows, so use it without [teams] or [rivals]"));
+        }
+        let columns: indexmap::IndexSet<&String> = self.sizes.iter().flat_map(|row| row.cells.keys()).collect();
+        let found = columns
+            .iter()
+            .find(|column| **column == name)
+            .or_else(|| columns.iter().find(|column| heading(column) == heading(name)));
+        found
+            .map(|&column| column.clone())
+            .ok_or_else(|| Error::new(format!("the roster has no column `{name}`")).hint(suggest(name, &columns)))
     }
 
     pub fn has_sizes(&self) -> bool {

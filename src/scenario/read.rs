@@ -91,6 +91,8 @@ fn read(path: &Path, files: &mut Sources<'_>) -> Result<Scenario> {
         axes: top.optional("axes", axes)?,
         only: top.optional("only", Item::formula)?,
         pairs: top.optional("pairs", Item::formula)?,
+        rating: top.optional("rating", self::name)?,
+        grouped_by: None,
         duels: top.optional("duels", duels)?,
 
         fighter: each(&top, "fighter", entry)?,
@@ -121,6 +123,10 @@ fn read(path: &Path, files: &mut Sources<'_>) -> Result<Scenario> {
         warnings,
     };
     scenario.sort_rosters()?;
+    if let Some(rating) = scenario.rating.take() {
+        let column = scenario.column_named(&rating.value).map_err(|error| error.at(&rating.span))?;
+        scenario.rating = Some(Text { value: column.into(), ..rating });
+    }
     check_parts_agree(&scenario, &root.span).map(|()| scenario)
 }
 

@@ -1,13 +1,12 @@
 //! The rows of rosters and tables, in their forms: a TOML table, a range, or a file.
 
 use std::collections::HashSet;
-use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::formats::{check_format, file_and_sheet, sheet_of};
 use super::model::{Row, size_of};
-use super::records::SheetRow;
 use super::sheet::{Sheet, heading};
 use super::sources::{Sources, beside};
 use super::tree::{Content, Item};
@@ -45,8 +44,11 @@ pub fn read(
             rows
         }
         Content::Text(text) if text.value.contains(char::is_alphabetic) => {
-            let source = files.read(&beside(text), limits::LIST_BYTES).map_err(|error| error.at(&text.span))?;
-            layout.rows_of(&source)?
+            let (file, sheet) = file_and_sheet(text.value.trim());
+            let read =
+                check_format(file).and_then(|()| files.read(&beside(&Text::new(file, &text.span)), limits::LIST_BYTES));
+            let rows = read.and_then(|source| layout.rows_of(&source, sheet, warnings));
+            rows.map_err(|error| if error.place().is_some() { error } else { error.at(&text.span) })?
         }
         Content::Text(text) => from_range(text)?,
         _ => return Err(item.mismatch("rows", FORMS)),
@@ -87,12 +89,6 @@ fn mark_pairs<'c>(rows: &mut [Row], written: impl Iterator<Item = (usize, &'c st
     }
 }
 
-/// A CSV or JSON file.
-pub fn sheet_of(source: &Arc<Source>, likely: &[&str]) -> Result<Sheet> {
-    let is_json = Path::new(&source.name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-    if is_json { json_list::read(source) } else { Sheet::read(source, likely, limits::LIST_ROWS) }
-}
-
 fn too_long(span: &Span) -> Error {
     span.error(format!("this list is past the limit of {} rows", grouped(limits::LIST_ROWS as u64)))
         .hint("split it into several files")
@@ -115,13 +111,24 @@ fn table_row(name: &str, item: &Item) -> Result<Row> {
     let table = item.table().map_err(|error| error.hint(format!("write `{name} = {{ size = 3 }}`")))?;
     // A column that no rule reads may hold anything, so a mistake counts only once it is read.
     let cell = |item: &Item| {
-        item.value(|text| match Value::cell(text.clone()) {
-            number @ (Value::Number(_) | Value::Fraction(_)) => number,
-            _ => Value::Formula(text),
-        })
-        .unwrap_or_else(|why| Value::Unclear(Text::new(item.span.text(), &item.span), why))
+        table_cell(item, 0).unwrap_or_else(|why| Value::Unclear(Text::new(item.span.text(), &item.span), why))
     };
     Ok(unplaced(name, table.iter().map(|(column, item)| (column.clone(), cell(item))).collect(), false, &item.key))
+}
+
+fn table_cell(item: &Item, depth: usize) -> Result<Value> {
+    let inner = |item: &Item| table_cell(item, depth + 1);
+    match &item.content {
+        Content::Table(_) | Content::List(_) if depth == limits::CELL_NESTING => Err(json_list::too_deep(&item.span)),
+        Content::Table(fields) => Ok(Value::Record(Arc::new(
+            fields.iter().map(|(name, item)| Ok((name.clone(), inner(item)?))).collect::<Result<_>>()?,
+        ))),
+        Content::List(items) => Ok(Value::List(items.iter().map(inner).collect::<Result<_>>()?)),
+        _ => item.value(|text| match Value::cell(text.clone()) {
+            number @ (Value::Number(_) | Value::Fraction(_)) => number,
+            _ => Value::Formula(text),
+        }),
+    }
 }
 
 fn from_range(text: &Text) -> Result<Vec<Row>> {
@@ -163,10 +170,11 @@ fn tell_apart(rows: &mut [Row]) -> Option<Error> {
 }
 
 impl Layout<'_> {
-    fn rows_of(&self, source: &Arc<Source>) -> Result<Vec<Row>> {
+    fn rows_of(&self, source: &Arc<Source>, sheet: Option<&str>, warnings: &mut Vec<Error>) -> Result<Vec<Row>> {
         let [name, size] = [(&self.name_column, "name"), (&self.size_column, "size")]
             .map(|(stated, usual)| stated.as_ref().map_or(usual.to_owned(), |stated| heading(&stated.value)));
-        let sheet = sheet_of(source, &[&name, &size, "name", "size"])?;
+        let sheet = sheet_of(source, sheet, &[&name, &size, "name", "size"])?;
+        warnings.extend(sheet.warnings.iter().cloned());
         // With two rosters, a stated heading may be that of only one of them.
         let found = |stated: &str, usual: &str| {
             sheet.required(stated).or_else(|error| sheet.required(usual).map_err(|_| error))
@@ -187,7 +195,8 @@ impl Layout<'_> {
         let has_size = !self.is_table && (self.size_column.is_some() || sheet.column("size").is_some());
         let size_at = has_size.then(|| found(&size, "size")).transpose()?;
         let written = sheet.rows.iter().filter(|_| !sheet.header.is_empty());
-        let mut rows: Vec<Row> = written.clone().map(|row| sheet_row(&sheet, row, name_at, size_at)).collect();
+        let mut rows: Vec<Row> =
+            (0..written.clone().count()).map(|row| sheet_row(&sheet, row, name_at, size_at)).collect();
         let slashed = written.enumerate().flat_map(|(at, row)| {
             let columns = sheet.header.iter().enumerate().filter(|(column, _)| row.cells[*column].contains('/'));
             columns.map(move |(column, name)| (at, &**name, row.text(column)))
@@ -225,8 +234,8 @@ impl Layout<'_> {
     }
 }
 
-fn sheet_row(sheet: &Sheet, row: &SheetRow, name_at: usize, size_at: Option<usize>) -> Row {
-    let value = |at: usize| Value::from_sheet(row.text(at), sheet.commas);
+fn sheet_row(sheet: &Sheet, place: usize, name_at: usize, size_at: Option<usize>) -> Row {
+    let (row, value) = (&sheet.rows[place], |at: usize| sheet.value(place, at));
     let mut cells: IndexMap<String, Value> = IndexMap::new();
     for (at, column) in sheet.header.iter().enumerate().filter(|(at, column)| *at != name_at && !column.is_empty()) {
         let cell =

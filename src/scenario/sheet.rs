@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::records::{SheetRow, records};
-use super::value::Commas;
+use super::value::{Commas, Value};
 use crate::diagnostic::{Error, Result, Source, Span, grouped, suggest};
 use crate::limits;
 
@@ -15,6 +17,12 @@ pub struct Sheet {
     pub rows: Vec<SheetRow>,
     pub commas: Commas,
     pub separator: u8,
+    /// By row and column: the records and lists of a JSON file, whose cells of text are blank.
+    pub nested: FxHashMap<[usize; 2], Value>,
+    /// The columns that only repeat a field of a record.
+    pub copies: Vec<usize>,
+    /// What its file holds besides this sheet.
+    pub warnings: Vec<Error>,
 }
 
 /// As a script can name it: `Hit Points (avg)` is `hit_points_avg`.
@@ -71,7 +79,23 @@ impl Sheet {
             rows.push(row);
         }
         let commas = if separator == b',' { Commas::GroupThousands } else { Commas::MayBeDecimal };
-        Ok(Self { header, header_span: first.span, rows, commas, separator })
+        Ok(Self {
+            header,
+            header_span: first.span,
+            rows,
+            commas,
+            separator,
+            nested: FxHashMap::default(),
+            copies: Vec::new(),
+            warnings: Vec::new(),
+        })
+    }
+
+    pub fn value(&self, row: usize, column: usize) -> Value {
+        self.nested
+            .get(&[row, column])
+            .cloned()
+            .unwrap_or_else(|| Value::from_sheet(self.rows[row].text(column), self.commas))
     }
 
     pub fn column(&self, name: &str) -> Option<usize> {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use crate::diagnostic::{Error, Text};
 use crate::fraction::Fraction;
 
@@ -13,6 +15,7 @@ pub enum Value {
     Fraction(Fraction),
     Truth(bool),
     List(Arc<[Value]>),
+    Record(Arc<IndexMap<String, Value>>),
     /// Or a word: the script that reads it decides.
     Formula(Text),
     /// A cell with two readings or none. That matters only if a script wants its number.
@@ -95,6 +98,29 @@ impl Value {
         if let Self::Number(number) = self { Some(*number) } else { None }
     }
 
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Self::Formula(text) if text.value.trim().is_empty())
+    }
+
+    /// Whether it is blank, or a list or a record with nothing in it.
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::List(items) => items.is_empty(),
+            Self::Record(fields) => fields.is_empty(),
+            Self::Formula(text) => ["", "[]"].contains(&text.value.trim()),
+            _ => false,
+        }
+    }
+
+    /// The record that it is, or those of the list that it is.
+    pub fn records(&self) -> Vec<&Arc<IndexMap<String, Self>>> {
+        match self {
+            Self::Record(fields) => vec![fields],
+            Self::List(items) => items.iter().flat_map(Self::records).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Of a number, whole or not.
     pub fn amount(&self) -> Option<Fraction> {
         if let Self::Fraction(fraction) = self { Some(*fraction) } else { self.number().map(Fraction::from) }
@@ -161,6 +187,13 @@ impl fmt::Display for Value {
             Self::Fraction(fraction) => write!(f, "{fraction}"),
             Self::Truth(truth) => write!(f, "{truth}"),
             Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::Record(fields) => {
+                write!(
+                    f,
+                    "{{ {} }}",
+                    fields.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
+                )
+            }
             Self::Formula(text) | Self::Unclear(text, _) => f.write_str(text.value.trim()),
         }
     }

@@ -110,6 +110,16 @@ fn spellings(column: &str, scenario: &Scenario) -> Vec<String> {
 fn literal(value: &Value) -> String {
     match value {
         Value::Formula(text) | Value::Unclear(text, _) => quoted(&text.value),
+        Value::Record(fields) => {
+            format!(
+                "{{ {} }}",
+                fields
+                    .iter()
+                    .map(|(name, value)| format!("{} = {}", key(name), literal(value)))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
+        }
         Value::List(items) => format!("[{}]", items.iter().map(literal).collect::<Vec<_>>().join(", ")),
         Value::Fraction(fraction) if let Some(whole) = fraction.whole() => format!("{whole}.0"),
         Value::Fraction(fraction) if fraction.to_string().contains('/') => quoted(&fraction.to_string()),

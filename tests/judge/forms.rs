@@ -178,7 +178,14 @@ impl Generator {
 
     /// A number that words, tables or another fighter's params give.
     fn lookup(&mut self) -> Form<i64> {
-        match self.below(5) {
+        match self.below(10) {
+            5 => form("(foe.hide.thick + me.moves[1].bonus)", |play| {
+                play.foe().by_row([1, 2]) + play.me().by_row([2, 0])
+            }),
+            6 => form("(foe.hide.spines ?? 3)", |play| if play.foe().size == 1 { 3 } else { play.throws.die(2) }),
+            7 => form("count(x in me.moves where has(x.harm))", |play| play.me().by_row([2, 1])),
+            8 => form("round(2 * average(me.fist))", |play| play.me().by_row([4, 6])),
+            9 => form("sum(x.bonus for x in foe.moves)", |play| play.foe().by_row([6, 0])),
             0 => form("roll(me.deck, 2).pips", |play| token(play, false) + token(play, false)),
             1 => form("foe.edge", |play| play.foe().rage + 2 * play.me().size),
             2 => form("arms[foe.arm].crit", |play| play.foe().by_row([3, 1])),
@@ -299,6 +306,17 @@ impl Generator {
         })
     }
 
+    fn record_loop(&mut self) -> Form<Flow> {
+        let by_rage = self.below(2) == 0;
+        let rank = if by_rage { "x.bonus * me.rage + average(x.harm)" } else { "average(x.harm)" };
+        deed(format!("for x in me.moves where has(x.harm) by {rank} take 1 {{ foe.hp -= x.harm / 2 }}"), move |play| {
+            // A's first move has 2 * rage + 1.5, and its second rage + 2.5.
+            let of_a = if by_rage && play.me().rage >= 1 { 2 } else { 4 };
+            let faces = play.me().by_row([of_a, 3]);
+            play.foe().hp -= play.throws.die(faces) / 2;
+        })
+    }
+
     pub fn statement(&mut self, depth: u32) -> Form<Flow> {
         if self.has_groups && self.below(3) == 0 {
             return self.group_loop();
@@ -315,6 +333,7 @@ impl Generator {
             4 => self.assignment("foe.last =", [1, 2], |play, value| play.foe().last = value),
             5 => self.assignment("field.mood =", [-1, 1], |play, value| play.state.mood = value),
             6 if self.is_in_turn => self.assignment("extra +=", [0, 2], |play, value| play.extra += value),
+            7 if self.below(2) == 0 => self.record_loop(),
             6 | 7 => deed("refill(me.deck)", |play| play.refill()),
             8 => deed("me.blows += 1", |play| play.me().blows += 1),
             9 => {

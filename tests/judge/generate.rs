@@ -34,7 +34,7 @@ do = 'min(power, 2) * d2 + power - foe.rage'
 takes = ['harm']
 do = 'let dealt = clamp(harm, 0, 2); foe.hp -= dealt; me.last = dealt'
 [sizes]
-A = { size = 1, fist = 'd3', arm = 'club', kind = 'Beast', bulk = '3/4' }
+A = { size = 1, fist = 'd3', arm = 'club', kind = 'Beast', bulk = '3/4', hide = { thick = 1 }, moves = [{ bonus = 2, harm = 'd2' }, { bonus = 1, harm = 'd4' }, { bonus = 3 }] }
 [opponents.C]
 size = 3
 fist = 'd2'
@@ -47,6 +47,8 @@ fist = '2d2'
 arm = 'Claw'
 kind = 'UNDEAD'
 bulk = 1.5
+hide = { thick = 2, spines = 'd2' }
+moves = [{ bonus = 0, harm = 'd3' }]
 [field]
 mood = 0
 [bag.deck]

@@ -139,6 +139,9 @@ impl<'g> Lowering<'g> {
                 let [owner, foe] = self.cast_of(*cast);
                 self.by_row(owner, &term.span, |this, row, owner| both(this, cells[&row], [owner, foe]))
             }
+            Form::Field { record, cells } => {
+                self.by_record(record, cells, |this, formula| both(this, formula, this.cast))
+            }
             _ => {
                 let value = self.deeper(&term.span, |this| this.form(term))?;
                 then(self, value)

@@ -5,7 +5,7 @@ use super::value::{Amount, ONE, Val};
 use crate::diagnostic::{Result, Span};
 use crate::dice::{Comparison, Reading};
 use crate::program::{Arithmetic, Expr, ROUND, Stmt};
-use crate::rules::resolve::{Form, FormulaId, Term};
+use crate::rules::resolve::{Form, FormulaId, Kind, Term};
 
 /// A long chain is stored every so many operators, which keeps expression trees shallow.
 const CHAIN_LENGTH: usize = 8;
@@ -36,11 +36,15 @@ impl<'g> Lowering<'g> {
     pub fn form(&mut self, term: &'g Term) -> Result<Val> {
         let span = &term.span;
         let number = match &term.form {
-            Form::Formula(..) | Form::Column { .. } => unreachable!("a formula is written out"),
+            Form::Formula(..) | Form::Column { .. } | Form::Field { .. } => unreachable!("a formula is written out"),
+            Form::Average(operand) => return self.average(operand).map(Val::from),
             Form::Number(number) => Expr::Number(*number),
             Form::Fraction(fraction) => return Ok([fraction.top, fraction.bottom].map(Expr::Number).into()),
             Form::Refused(why) => {
                 self.refuse(why.clone(), span);
+                if term.of_type.may_be(Kind::List) {
+                    return self.list(&[]);
+                }
                 ONE
             }
             Form::Round => Expr::Slot(self.series.map_or(ROUND, |series| series.round)),
@@ -110,7 +114,7 @@ impl<'g> Lowering<'g> {
         }
         let emitted = self.out.len();
         self.formulas += 1;
-        let value = if matches!(term.form, Form::Formula(..) | Form::Column { .. }) {
+        let value = if matches!(term.form, Form::Formula(..) | Form::Column { .. } | Form::Field { .. }) {
             self.deeper(used_at, |this| this.value(term))
         } else {
             self.value(term)

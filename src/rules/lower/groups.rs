@@ -141,7 +141,7 @@ impl<'g> Lowering<'g> {
     }
 
     /// Takes a member out. Each key but the last leaves those who tie for the highest, and the last picks among them.
-    fn pick_by(&mut self, members: Group, keys: &[Ranks], is_random: bool) -> Result<Fighter> {
+    pub fn pick_by(&mut self, members: Group, keys: &[Ranks], is_random: bool) -> Result<Fighter> {
         let (last, earlier) = match keys.split_last() {
             _ if is_random => (Preference::Random, keys),
             Some((&last, earlier)) => (Preference::Highest(last), earlier),

@@ -52,14 +52,17 @@ impl<'g> Lowering<'g> {
                 self.item(subject, (index, span))
             }
             (_, None) => self.value(term),
-            (Form::Formula(..) | Form::Column { .. }, _) => {
+            (Form::Formula(..) | Form::Column { .. } | Form::Field { .. }, _) => {
                 self.through(term, |this, formula| this.picked_in(formula, picks, span), |_, item| Ok(item))
             }
             (Form::List { items, is_lazy: true }, Some((pick, rest))) if !is_plain(items) => {
                 self.one_of(items, pick, rest)
             }
             (Form::If(arms), _) => self.conditional(arms, picks, span),
-            (Form::Refused(_), _) => self.value(term),
+            (Form::Refused(why), _) => {
+                self.refuse(why.clone(), span);
+                Ok(Val::Number(ONE))
+            }
             _ => self.value(term).and_then(|subject| self.item_in(subject, picks)),
         }
     }

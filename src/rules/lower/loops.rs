@@ -1,10 +1,10 @@
 //! `repeat`, `while` and `for`.
 
 use super::lowering::{Lowering, negated};
-use super::value::{ONE, Val};
+use super::value::{Amount, ONE, Val};
 use crate::diagnostic::{Result, Span};
 use crate::program::{Arithmetic, Expr, Slot, Stmt};
-use crate::rules::resolve::{Body, Kind, LocalId, Term, Within};
+use crate::rules::resolve::{Body, Form, Kind, LocalId, Term, Within};
 
 /// A statement of more terms than this counts as more than one step.
 const TERMS_PER_STEP: u64 = 20;
@@ -57,10 +57,26 @@ impl<'g> Lowering<'g> {
         match over {
             Within::Range(ends) => self.deeper(&ends[0].span, |this| this.over_range(local, ends, body)),
             Within::List(list) => self.deeper(&list.span, |this| {
-                this.with_value(list, |this, items| this.over_list(local, items, list, body).map(|()| Val::Nothing))
-                    .map(drop)
+                this.with_items(list, &|this, items| this.over_list(local, items, list, body))
             }),
         }
+    }
+
+    /// `then` is lowered once for each list that the term may be, since they can differ in length.
+    pub fn with_items(&mut self, list: &'g Term, then: &dyn Fn(&mut Self, Vec<Amount>) -> Result<()>) -> Result<()> {
+        let lowered = match &list.form {
+            Form::If(arms) if arms.iter().all(|(_, arm)| arm.acts.is_empty()) => {
+                let holds =
+                    |this: &mut Self, arm: usize| arms[arm].0.as_ref().map_or(Ok(ONE), |term| this.number(term));
+                self.choose(arms.len(), &list.span, holds, |this, arm| {
+                    arms[arm].1.value.iter().try_for_each(|list| this.with_items(list, then)).map(|()| Val::Nothing)
+                })
+            }
+            _ => self.with_value(list, |this, items| {
+                this.items(items, &list.span).and_then(|items| then(this, items)).map(|()| Val::Nothing)
+            }),
+        };
+        lowered.map(drop)
     }
 
     fn over_range(&mut self, local: LocalId, [low, high]: &'g [Term; 2], body: &'g Body) -> Result<()> {
@@ -78,8 +94,7 @@ impl<'g> Lowering<'g> {
     }
 
     /// Written out once for each item, so that each can be folded. If it can break, it is a loop of one pass.
-    fn over_list(&mut self, local: LocalId, items: Val, list: &'g Term, body: &'g Body) -> Result<()> {
-        let items = self.items(items, &list.span)?;
+    pub fn over_list(&mut self, local: LocalId, items: Vec<Amount>, list: &'g Term, body: &'g Body) -> Result<()> {
         let passes = |this: &mut Self| {
             this.formulas += 1;
             for item in items {

@@ -5,6 +5,7 @@
 
 mod amounts;
 mod arrivals;
+mod averages;
 mod bags;
 mod bodies;
 mod branches;
@@ -26,6 +27,7 @@ mod pairing;
 mod phases;
 mod placement;
 mod questions;
+mod records;
 mod rolls;
 mod series;
 mod squares;

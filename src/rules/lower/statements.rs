@@ -41,6 +41,9 @@ impl<'g> Lowering<'g> {
             Act::ForSquares { pass, most, span } => {
                 self.deeper(span, |this| this.square_loop(pass, most.as_ref(), span))?
             }
+            Act::ForItems { list, pass, most, is_random } => {
+                self.deeper(&list.span, |this| this.item_loop(list, pass, most.as_ref(), *is_random))?
+            }
             Act::Stop => self.out.push(Stmt::Stop),
             Act::Break => self.out.push(Stmt::Break),
             Act::Do(term) => drop(self.value(term)?),
@@ -58,8 +61,7 @@ impl<'g> Lowering<'g> {
         let (local, mut known) = (&self.rules.locals[id.0], None);
         // A replay names what a script works out, but not a word's number or an argument that is as written.
         let is_told = self.purpose == Purpose::Replay
-            && !of_type.may_be(Kind::Text)
-            && !of_type.may_be(Kind::Square)
+            && ![Kind::Text, Kind::Square, Kind::Record].into_iter().any(|kind| of_type.may_be(kind))
             && !(local.is_given && value.is_constant())
             && !local.name.starts_with(' ');
         let value = match value {

@@ -45,6 +45,12 @@ impl Resolver<'_> {
                 let kind = kind_of_sum([&x].into_iter());
                 (Form::Arithmetic(Box::new(x), Vec::new()), kind)
             }
+            ("has", [cell]) => return self.has(cell),
+            ("average", [x]) => {
+                let (x, effects) = self.watched(|this| this.number(x))?;
+                self.effects.extend(effects.into_iter().filter(|effect| *effect != Effect::Rolls));
+                (Form::Average(Box::new(x)), Kind::Fraction)
+            }
             ("once", [x]) => return self.once(x, span),
             ("count", [subject]) => (self.count(subject)?, Kind::Number),
             ("matches", [roll]) => {

@@ -5,11 +5,14 @@ use std::sync::Arc;
 use super::fighters::Named;
 use super::formulas::{Written, list};
 use super::resolver::{Origin, ReadAs, Resolver, Stage, View};
-use super::tree::{Cells, Form, FormulaId, Term, Who};
+use super::tree::{Blank, Cells, Form, FormulaId, Term, Who};
 use super::types::{Kind, Type};
 use crate::diagnostic::{Error, Result, Span, suggest};
 use crate::rules::syntax::{Expression, Name, Syntax};
 use crate::scenario::{Row, Table, Value, as_word};
+
+/// So many cells show what a column holds.
+const SAMPLED_CELLS: usize = 50;
 
 impl Resolver<'_> {
     /// `None` if no row of the side has such a column.
@@ -18,7 +21,12 @@ impl Resolver<'_> {
             return Ok(None);
         }
         self.rules.columns.extend([column.text.clone(), column.text.to_lowercase()]);
-        self.of_each_row(fighter, column, read_as, |this, view| this.cell(view, column, read_as)).map(Some)
+        let (term, scenario) =
+            (self.of_each_row(fighter, column, read_as, |this, view| this.cell(view, column, read_as))?, self.scenario);
+        let cells = self.scope.rows[fighter.side]
+            .iter()
+            .filter_map(|&at| Some((Some(at), &scenario.row(at).cells[scenario.row(at).column(&column.text)?])));
+        Ok(Some(Term { of_type: self.with_records(term.of_type, cells), ..term }))
     }
 
     /// `name` and `row`, which every row has. In a `pairs`, they are those of a team.
@@ -65,19 +73,20 @@ impl Resolver<'_> {
         self.columns.insert(key, Arc::clone(&cells));
         let effects = rows.iter().flat_map(|row| &self.formula_effects[cells[row].0]);
         self.effects.extend(effects.collect::<indexmap::IndexSet<_>>());
+        let of_type = self.type_of_all(&rows.iter().map(|row| cells[row]).collect::<Vec<_>>());
         let terms = || rows.iter().map(|row| &self.rules.formulas[cells[row].0]);
-        let of_type = terms().map(|term| term.of_type).fold(Type::default(), Type::or);
         Ok(Term::new(Form::Column { cast, cells: Arc::clone(&cells) }, of_type, &column.span).blaming(terms()))
     }
 
     /// Of the row that `view` stands in.
     fn cell(&mut self, view: View, column: &Name, read_as: ReadAs) -> Result<FormulaId> {
         let (row, name) = (self.scenario.row(view.row.expect("a cell's own row")), &column.text);
-        let Some(at) = row.column(name) else {
-            let why = missing_cell(row, column);
-            return if self.is_lenient { Ok(self.keep(refused(why, &column.span), Vec::new())) } else { Err(why) };
-        };
-        let size_word = self.scenario.size_word(row.size).filter(|_| name == "size" && read_as != ReadAs::Value);
+        let is_given = |at: &usize| read_as != ReadAs::Value || !row.cells[*at].is_blank() || self.is_of_words(name);
+        let Some(at) = row.column(name).filter(is_given) else { return Ok(self.absent_cell(view, column, read_as)) };
+        let size_word = self
+            .scenario
+            .size_word(row.size)
+            .filter(|_| name == "size" && matches!(read_as, ReadAs::Text | ReadAs::Words));
         if let Some(word) = size_word {
             let word = self.word(word, &column.span);
             return Ok(self.keep(word, Vec::new()));
@@ -94,6 +103,41 @@ impl Resolver<'_> {
             why.into_iter().for_each(|why| *why = in_cell(why.clone(), row, at));
         }
         Ok(cell)
+    }
+
+    /// Whether a column mostly holds words, among which a blank is one more.
+    fn is_of_words(&self, column: &str) -> bool {
+        let cells = self
+            .scenario
+            .rows()
+            .filter_map(|row| Some(&row.cells[row.column(column)?]))
+            .filter(|cell| !cell.is_blank());
+        let is_word =
+            |cell: &Value| matches!(cell, Value::Formula(text) if !text.value.contains(|c: char| c.is_ascii_digit()));
+        cells.take(SAMPLED_CELLS).map(|cell| if is_word(cell) { 1 } else { -1 }).sum::<i64>() > 0
+    }
+
+    /// Whether it is a mistake, or leaves its row out, is settled once every script has been seen.
+    fn absent_cell(&mut self, view: View, column: &Name, read_as: ReadAs) -> FormulaId {
+        if read_as == ReadAs::Presence {
+            return self.keep(Term::new(Form::Number(0), Kind::Truth, &column.span), Vec::new());
+        }
+        let at = view.row.expect("a cell's own row");
+        let (row, name) = (self.scenario.row(at), &column.text);
+        let error = match row.column(name).map(|cell| &row.cells[cell]) {
+            Some(Value::Formula(blank)) => {
+                let error = blank.span.error(format!("the `{name}` of row `{}` is blank", row.name));
+                error.hint(format!("fill it in, or give a value for a blank, as in `me.{name} ?? 0`"))
+            }
+            _ => missing_cell(row, column),
+        };
+        self.rules.blanks.push(Blank {
+            row: at,
+            column: name.clone(),
+            is_missing: row.column(name).is_none(),
+            error: error.clone(),
+        });
+        self.keep(refused(error, &column.span), Vec::new())
     }
 
     /// The table that a name stands for, unless a local or a param has that name.
@@ -118,6 +162,11 @@ impl Resolver<'_> {
         let (table, span) = (&self.scenario.tables[at], &column.span);
         let mut cells = self.table_column(at, column, read_as)?;
         let of_type = cells.iter().map(|cell| cell.of_type).fold(Type::default(), Type::or);
+        let of_type = self.with_records(
+            of_type,
+            table.rows.iter().filter_map(|row| Some((None, &row.cells[row.column(&column.text)?]))),
+        );
+        cells.iter_mut().for_each(|cell| cell.of_type.records = of_type.records);
         let picker = match name {
             Err(picker) => picker,
             Ok((name, name_span)) => {
@@ -145,7 +194,14 @@ impl Resolver<'_> {
             return Err(span.error(format!("the table `{}` has no column `{name}`", table.name)).hint(hint));
         }
         let cells = table.rows.iter().enumerate().map(|(place, row)| {
-            let Some(cell) = row.column(name) else { return Ok(refused(missing_cell(row, column), span)) };
+            let Some(cell) = row.column(name) else {
+                let is_asked = read_as == ReadAs::Presence;
+                return Ok(if is_asked {
+                    Term::new(Form::Number(0), Kind::Truth, span)
+                } else {
+                    refused(missing_cell(row, column), span)
+                });
+            };
             let origin = Origin::TableCell { table: at, row: place, column: cell };
             let formula = self.written(&Written { origin, name, value: &row.cells[cell], read_as }, self.view, span)?;
             let term = self.reading(formula, span);

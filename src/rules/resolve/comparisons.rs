@@ -11,7 +11,7 @@ use crate::scenario::{as_word, size_of};
 
 /// Whether it may be a param or a cell, named just as it stands.
 fn is_direct(expression: &Expression) -> bool {
-    matches!(expression.syntax, Syntax::Name(_) | Syntax::Member(..) | Syntax::Index(_))
+    matches!(expression.syntax, Syntax::Name(_) | Syntax::Member(..) | Syntax::Index(_) | Syntax::Otherwise(_))
 }
 
 fn has_quotes(expression: &Expression) -> bool {
@@ -188,8 +188,10 @@ fn checked_text(term: Term, read_as: ReadAs) -> Result<Term> {
     if read_as == ReadAs::Words {
         return a_list(term);
     }
-    let is_written =
-        matches!(term.form, Form::Formula(..) | Form::Column { .. } | Form::OfTeam { .. } | Form::WithStored(_));
+    let is_written = matches!(
+        term.form,
+        Form::Formula(..) | Form::Column { .. } | Form::Field { .. } | Form::OfTeam { .. } | Form::WithStored(_)
+    );
     match term
         .of_type
         .outside(&[Kind::Text, Kind::Number])

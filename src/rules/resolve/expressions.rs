@@ -77,6 +77,7 @@ impl Resolver<'_> {
                 })
             }
             Syntax::In(subject, collection) => this.testing(|this| this.within(subject, collection, span)),
+            Syntax::Otherwise(parts) => this.otherwise(parts, read_as, span),
             Syntax::And(operands) => this.logic(operands, false, span),
             Syntax::Or(operands) => this.logic(operands, true, span),
             Syntax::Dice(pool) => Ok(Term::new(Form::Dice(Box::new(this.pool(pool, span)?)), Kind::Roll, span)),
@@ -109,8 +110,9 @@ impl Resolver<'_> {
     fn list(&mut self, items: &[Expression], read_as: ReadAs, span: &Span) -> Result<Term> {
         let read_as = if read_as == ReadAs::Value { read_as } else { ReadAs::Text };
         let item = |this: &mut Self, item: &Expression| {
-            let item =
-                this.term_as(item, read_as)?.among(&[Kind::NUMERIC, &[Kind::Text]].concat(), "a number or text")?;
+            let item = this
+                .term_as(item, read_as)?
+                .among(&[Kind::NUMERIC, &[Kind::Text, Kind::Record]].concat(), "a number or text")?;
             // In a list that a script writes out, true and false are 1 and 0.
             Ok(if item.of_type.is(Kind::Truth) { Term { of_type: Kind::Number.into(), ..item } } else { item })
         };

@@ -83,6 +83,10 @@ impl Resolver<'_> {
     /// It never fails: what is no formula is a word, which is a mistake only where a number is wanted.
     fn value_of(&mut self, written: &Written<'_>, span: &Span) -> Term {
         let formula = match (written.value, written.read_as) {
+            (value, ReadAs::Presence) => return Term::new(Form::Number((!value.is_empty()).into()), Kind::Truth, span),
+            (Value::Record(record), _) => {
+                return Term::new(Form::Number(self.record_number(record) as i64), Kind::Record, span);
+            }
             (Value::List(items), read_as) => {
                 let read_as = if read_as == ReadAs::Value { read_as } else { ReadAs::Text };
                 let origin = Origin::Item;
@@ -109,7 +113,16 @@ impl Resolver<'_> {
             (Value::Fraction(fraction), _) => return Term::new(Form::Fraction(*fraction), Kind::Fraction, span),
             (Value::Truth(truth), _) => return Term::new(Form::Number((*truth).into()), Kind::Truth, span),
             (Value::Unclear(_, why), _) => Err(why.clone()),
-            (Value::Formula(text), _) => not_arithmetic(text).map_or_else(|| self.formula_in(written, text), Err),
+            (Value::Formula(text), _) => {
+                not_arithmetic(text).map_or_else(|| self.formula_in(written, text), Err).or_else(|why| {
+                    let is_cell =
+                        !matches!(written.origin, Origin::Param(_) | Origin::Entry(..) | Origin::Tokens { .. });
+                    let bare = Value::without_unit(text)
+                        .filter(|bare| is_cell && bare.to_string() != text.value.trim())
+                        .ok_or(why)?;
+                    Ok(self.value_of(&Written { value: &bare, origin: written.origin.clone(), ..*written }, span))
+                })
+            }
         };
         formula.unwrap_or_else(|why| match self.is_lenient {
             true => Term::new(Form::Refused(why), Type::default(), span),

@@ -21,6 +21,7 @@ mod options;
 mod phases;
 mod pools;
 mod reactions;
+mod records;
 mod resolver;
 mod rounding;
 mod scopes;
@@ -37,9 +38,9 @@ pub use columns::missing_row;
 pub use resolver::Scope;
 pub use sections::{resolve, resolve_of_rows};
 pub use tree::{
-    Act, BoardCall, Body, Cast, Focus, Form, FormulaId, GroupLoop, GroupName, LocalId, Located, MoveId, Pass, Place,
-    ResolvedBoard, ResolvedDuel, ResolvedMeasure, ResolvedMove, ResolvedOption, ResolvedRule, Role, Rounding, Rules,
-    State, Status, Term, Walk, Who, WithStored, Within,
+    Act, BoardCall, Body, Cast, Cells, Focus, Form, FormulaId, GroupLoop, GroupName, LocalId, Located, MoveId, Pass,
+    Place, ResolvedBoard, ResolvedDuel, ResolvedMeasure, ResolvedMove, ResolvedOption, ResolvedRule, Role, Rounding,
+    Rules, State, Status, Term, Walk, Who, WithStored, Within,
 };
 pub use types::{Kind, Type};
 pub use words::Words;

@@ -48,7 +48,12 @@ impl<'s> Resolver<'s> {
             matches!(&subject.syntax, Syntax::Name(name) if name == "field") && !self.scenario.sizes.is_empty();
         let Some(owner) = fighter.map(|fighter| Owner::Fighter(fighter.side)).or(is_field.then_some(Owner::Field))
         else {
-            return self.hand_sum(subject, member);
+            let subject = self.term(subject)?;
+            return if subject.of_type.may_be(Kind::Record) {
+                self.field(subject, member, read_as)
+            } else {
+                self.hand_sum(subject, member)
+            };
         };
         if let Some(state) = self.state(owner, name, span)? {
             return Ok(self.read_state(state, fighter.map(|fighter| fighter.who), span));
@@ -79,8 +84,8 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    fn hand_sum(&mut self, hand: &Expression, member: &Name) -> Result<Term> {
-        let hand = self.term(hand)?.among(&[Kind::Hand], "a fighter or a hand")?;
+    fn hand_sum(&mut self, hand: Term, member: &Name) -> Result<Term> {
+        let hand = hand.among(&[Kind::Hand], "a fighter, a record or a hand")?;
         let sums = || self.scenario.bags.iter().flat_map(|bag| bag.sums.keys());
         if sums().all(|sum| *sum != member.text) {
             let message = format!("the tokens have no value or kind `{}`", member.text);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lints::{Effect, Observations};
@@ -15,7 +15,7 @@ use crate::limits;
 use crate::program::Owner;
 use crate::rules::nesting::Nesting;
 use crate::rules::syntax::Script;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Value};
 
 /// How much of a duel exists yet.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -82,6 +82,10 @@ pub enum Origin {
         row: usize,
         column: usize,
     },
+    Field {
+        record: usize,
+        field: usize,
+    },
     Move(usize),
     /// Of a list, which is itself written somewhere.
     Item,
@@ -100,6 +104,8 @@ pub enum ReadAs {
     Text,
     /// A list of words, such as `fire, cold`.
     Words,
+    /// Whether it is there and not empty.
+    Presence,
 }
 
 /// Which part of a scenario is resolved.
@@ -136,6 +142,19 @@ pub struct Declared {
     pub length: Option<usize>,
 }
 
+pub type Record = Arc<IndexMap<String, Value>>;
+
+/// A script handles a record as its number, which is its place here.
+#[derive(Default)]
+pub struct Records {
+    /// By address.
+    pub all: IndexMap<usize, Record>,
+    /// The records that a term may be.
+    pub sets: IndexSet<Vec<usize>>,
+    /// For a set and a field: each record's formula, and the type of them all.
+    pub fields: FxHashMap<(u32, String, View, ReadAs), (Arc<Cells>, Type)>,
+}
+
 pub struct Resolver<'s> {
     pub scenario: &'s Scenario,
     pub scope: Scope<'s>,
@@ -167,6 +186,7 @@ pub struct Resolver<'s> {
     /// By param: a formula that several views read is parsed once.
     pub scripts: FxHashMap<usize, Rc<Script>>,
     pub observed: Observations,
+    pub records: Records,
     /// How many loops over fighters enclose this point.
     pub group_loops: usize,
     terms: usize,
@@ -203,6 +223,7 @@ impl<'s> Resolver<'s> {
             pending: Vec::new(),
             scripts: FxHashMap::default(),
             observed: Observations::default(),
+            records: Records::default(),
             group_loops: 0,
             terms: 0,
             depth: 0,

@@ -30,6 +30,10 @@ pub fn resolve(scope: Scope<'_>) -> Result<Rules> {
         let resolved = resolver.sections();
         if resolver.fractional.len() == known {
             let mut rules = resolved.map(|()| resolver.rules)?;
+            if let Some(blank) = rules.unexpected_blanks().find(|blank| blank.is_missing || scope.scenario.has_teams())
+            {
+                return Err(blank.error.clone());
+            }
             rules.lints.extend(resolver.observed.lints(scope.scenario, &rules));
             return Ok(rules);
         }

@@ -135,13 +135,17 @@ impl Resolver<'_> {
         if matches!(over, Collection::List(list) if self.is_squares(list)) {
             return self.square_loop(name, clauses, body);
         }
-        if let Some(clause) = clauses.condition.iter().chain(&clauses.keys).chain(&clauses.most).next() {
-            return Err(clause
-                .span
-                .error("`where`, `by` and `take` belong to a loop over `allies`, `foes`, `everyone` or `squares`")
-                .hint("use `if` and `break` inside this one"));
-        }
-        let (over, mark) = (Box::new(self.collection(over)?), self.scopes.open());
+        let over =
+            match (self.collection(over)?, clauses.condition.iter().chain(&clauses.keys).chain(&clauses.most).next()) {
+                (Within::List(list), Some(_)) => return self.item_loop(name, list, clauses, body),
+                (Within::Range(_), Some(clause)) => {
+                    let error =
+                        clause.span.error("`where`, `by` and `take` belong to a loop over fighters, squares or a list");
+                    return Err(error.hint("use `if` and `break` inside this one"));
+                }
+                (over, None) => Box::new(over),
+            };
+        let mark = self.scopes.open();
         let local = match &*over {
             Within::Range(_) => self.declare(name, Kind::Number.into(), None),
             Within::List(list) => self.declare(name, list.of_type.item().stored(), list.blame.clone()),

@@ -94,6 +94,12 @@ pub enum Form {
         cast: Cast,
         cells: Arc<Cells>,
     },
+    /// One formula for each record that the subject may be.
+    Field {
+        record: Box<Term>,
+        cells: Arc<Cells>,
+    },
+    Average(Box<Term>),
     Bag {
         owner: Who,
         bag: usize,
@@ -274,6 +280,13 @@ pub enum Act {
         body: Body,
     },
     ForGroup(Box<GroupLoop>),
+    /// Over a list, with `where`, `by` or `take`.
+    ForItems {
+        list: Box<Term>,
+        pass: Box<Pass>,
+        most: Option<Term>,
+        is_random: bool,
+    },
     ForSquares {
         pass: Box<Pass>,
         most: Option<Term>,
@@ -408,6 +421,15 @@ pub struct ResolvedDuel {
     pub is_out_by_chance: bool,
 }
 
+pub struct Blank {
+    /// Its place among the scenario's rows.
+    pub row: usize,
+    pub column: String,
+    /// Whether the row has no such cell at all, which is a mistake.
+    pub is_missing: bool,
+    pub error: Error,
+}
+
 #[derive(Default)]
 pub struct Rules {
     pub formulas: Vec<Term>,
@@ -416,6 +438,12 @@ pub struct Rules {
     pub locals: Vec<Local>,
     /// The columns of the rosters that some script reads.
     pub columns: FxHashSet<String>,
+    /// The columns that some script asks about with `has` or `??`.
+    pub optional_columns: FxHashSet<String>,
+    /// The cells of rosters that are read as numbers or records, and are blank or missing.
+    pub blanks: Vec<Blank>,
+    /// By record: the row that it is of, unless it is a table's.
+    pub record_rows: Vec<Option<usize>>,
     pub pairs: Option<Term>,
     /// By side, team and member: its count, if one is given.
     pub counts: [Vec<Vec<Option<Term>>>; 2],
@@ -442,4 +470,11 @@ pub struct Rules {
     pub lints: Vec<Error>,
     /// What earlier releases read in another way, for `sizeup upgrade` to point out.
     pub changed_meanings: Vec<Error>,
+}
+
+impl Rules {
+    /// Those that no script has a use for.
+    pub fn unexpected_blanks(&self) -> impl Iterator<Item = &Blank> {
+        self.blanks.iter().filter(|blank| !self.optional_columns.contains(&blank.column.to_lowercase()))
+    }
 }

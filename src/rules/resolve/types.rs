@@ -14,12 +14,13 @@ pub enum Kind {
     Bag,
     Fighter,
     Square,
+    Record,
     /// What a block of statements gives.
     Nothing,
 }
 
 impl Kind {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 12] = [
         Self::Text,
         Self::Fraction,
         Self::Number,
@@ -30,6 +31,7 @@ impl Kind {
         Self::Bag,
         Self::Fighter,
         Self::Square,
+        Self::Record,
         Self::Nothing,
     ];
     pub const WHOLE: &[Self] = &[Self::Number, Self::Truth, Self::Roll];
@@ -57,6 +59,7 @@ impl Kind {
             Self::Bag => ("a bag", "use `draw(me.bag, 1)` or `count(me.bag)`"),
             Self::Fighter => ("a fighter", "say which of its values, as in `x.size`"),
             Self::Square => ("a square", "measure from it, as in `distance(x, spot) <= 2`"),
+            Self::Record => ("a record", "say which of its fields, as in `me.speed.walk`"),
             Self::Nothing => ("no value", "end with an expression, and give an `if` its `else`"),
         };
         span.error(format!("expected {wanted}, found {found}")).hint(hint)
@@ -70,14 +73,19 @@ pub const CONDITION: &str = "a condition";
 /// With no kind it is left open: the pairing decides, and lowering checks it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Type {
-    kinds: u16,
+    pub(super) kinds: u16,
     /// Of a list's items.
-    items: u16,
+    pub(super) items: u16,
+    /// If it may be a record, or a list of them: which set of records that is from, counted from 1.
+    pub(super) records: u32,
 }
+
+/// In place of a set of records, where the arms of an `if` have different ones.
+pub(super) const MIXED_RECORDS: u32 = u32::MAX;
 
 impl From<Kind> for Type {
     fn from(kind: Kind) -> Self {
-        Self { kinds: 1 << kind as u16, items: 0 }
+        Self { kinds: 1 << kind as u16, items: 0, records: 0 }
     }
 }
 
@@ -91,16 +99,22 @@ impl Type {
     }
 
     pub fn or(self, other: Self) -> Self {
-        Self { kinds: self.kinds | other.kinds, items: self.items | other.items }
+        let records = if self.records.min(other.records) == 0 || self.records == other.records {
+            self.records.max(other.records)
+        } else {
+            MIXED_RECORDS
+        };
+        Self { kinds: self.kinds | other.kinds, items: self.items | other.items, records }
     }
 
     pub fn list_of(items: impl Iterator<Item = Self>) -> Self {
-        Self { items: items.fold(Self::default(), Self::or).kinds, ..Kind::List.into() }
+        let all = items.fold(Self::default(), Self::or);
+        Self { items: all.kinds, records: all.records, ..Kind::List.into() }
     }
 
     /// Of one item picked from a list, or one die from a roll.
     pub fn item(self) -> Self {
-        let items = Self { kinds: self.items, items: 0 };
+        let items = Self { kinds: self.items, items: 0, ..self };
         if self.items == 0 { Kind::Number.into() } else { items.settled() }
     }
 

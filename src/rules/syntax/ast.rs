@@ -67,6 +67,8 @@ pub enum Syntax {
     /// `a <= b <= c`, with two comparisons or more.
     Chain(Box<Expression>, Vec<(Comparison, Expression)>),
     In(Box<Expression>, Box<Collection>),
+    /// `cell ?? value`.
+    Otherwise(Box<[Expression; 2]>),
     And(Vec<Expression>),
     Or(Vec<Expression>),
     Dice(Box<Pool<Expression>>),

@@ -138,7 +138,19 @@ impl<'t> Parser<'t> {
             return self.mixed(members, start);
         }
         let count = if starts_dice(self.rest()) { self.node(Syntax::Number(1), start)? } else { self.suffixed()? };
-        self.dice(count, start)
+        let value = self.dice(count, start)?;
+        let Some(rest) = self.ahead(!self.lines_matter).strip_prefix("??") else { return Ok(value) };
+        self.move_to(rest);
+        let fallback = self.nested(self.lines_matter, Self::signed)?;
+        let whole = self.node(Syntax::Otherwise(Box::new([value, fallback])), start)?;
+        if self.ahead(!self.lines_matter).starts_with(['+', '-', '*', '/', '%']) {
+            let hint = "add brackets, as in `(me.bonus ?? 0) + 1` or `me.damage ?? (d6 + 1)`";
+            return Err(whole
+                .span
+                .error("what follows this could belong to the whole, or only to the value after `??`")
+                .hint(hint));
+        }
+        Ok(whole)
     }
 
     fn suffixed(&mut self) -> Result<Expression> {

@@ -81,6 +81,8 @@ pub const FUNCTIONS: &[(&str, &str, &str)] = &[
     ("draw", "me.bag, tokens", "Takes tokens out of a bag."),
     ("refill", "me.bag", "Puts every token back in a bag."),
     ("summon", "x", "Brings a waiting fighter into the fight at once."),
+    ("has", "me.breath", "Whether a cell or a field is there and not empty."),
+    ("average", "2d6 + 3", "The exact mean of a formula. It rolls nothing."),
     ("distance", "x, y", "The squares between two fighters or squares. Neighbours are at 1."),
     ("from_centre", "x, y", "The distance from the middle of x to y."),
     ("sees", "x, y", "Whether some line between the two passes through no wall."),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::{Error, Result, Source};
 use crate::limits;
 use crate::scenario::records::records;
-use crate::scenario::{Row, Scenario, Sheet, SheetRow};
+use crate::scenario::{Row, Scenario, Sheet, SheetRow, file_and_sheet};
 
 /// A larger roster is edited as text.
 const MOST_CELLS: usize = 5_000;
@@ -39,12 +39,14 @@ impl Side {
 pub struct Grid(pub Vec<Vec<String>>);
 
 impl Grid {
-    /// `None` if there is no such roster, or it is too large, or it is JSON.
+    /// `None` if there is no such roster, or it is too large, or it is JSON or a workbook.
     pub fn of(scenario: &Scenario, side: Side) -> Option<Self> {
         let mut rows: Vec<&Row> = side.rows(scenario).iter().map(|row| &**row).collect();
         let first = rows.first().filter(|first| rows.len() * (1 + first.cells.len()) <= MOST_CELLS)?;
         if first.from_sheet {
-            let source = Some(&first.span.source).filter(|source| !source.name.to_lowercase().ends_with(".json"))?;
+            let source = Some(&first.span.source).filter(|source| {
+                !source.name.to_lowercase().ends_with(".json") && file_and_sheet(&source.name).1.is_none()
+            })?;
             return Some(Self(sheet_rows(source).ok()?.0.into_iter().map(|row| row.cells).collect()));
         }
         rows.sort_by_key(|row| row.place);

@@ -107,6 +107,7 @@ fn formulas(cell: &Value) -> Vec<&Text> {
     match cell {
         Value::Formula(text) => vec![text],
         Value::List(items) => items.iter().flat_map(formulas).collect(),
+        Value::Record(fields) => fields.values().flat_map(formulas).collect(),
         _ => Vec::new(),
     }
 }
@@ -181,6 +182,7 @@ fn in_toml(list: &[&str], [old, new]: [&str; 2], path: &[&str], item: &Item) -> 
                 .then(|| Edit { span: item.span.clone(), text: quoted(&format!("{when} {new}")) });
         }
         (["board", "maps"], ["across" | "params", "map", ..]) => (false, as_word(&text?) == as_word(old)),
+        (["sizes", _], ["rating"]) => (false, text?.trim().to_lowercase() == old.to_lowercase()),
         (["params"], ["across", name]) => (*name == old, false),
         (["sizes" | "opponents"], ["teams" | "rivals", _]) | (["rivals"], ["series", _]) => {
             (false, as_word(&item.formula().ok()?.value) == as_word(old))

@@ -50,7 +50,7 @@ impl<'p> Builder<'p> {
 
     pub fn words(&mut self, group: Group) -> Words {
         if !self.groups.contains_key(&group.first) {
-            let first = self.lasting(self.program.line_ups.everyone().count().div_ceil(PER_WORD));
+            let first = self.lasting(self.program.line_ups.everyone().count().max(group.among.end).div_ceil(PER_WORD));
             self.groups.insert(group.first, first);
         }
         Words { first: self.groups[&group.first], among: group.among }
