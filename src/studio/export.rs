@@ -9,7 +9,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::import::is_mentioned;
 use super::protocol::{EncodedFile, Project};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, is_workbook};
 use crate::scenario::rewrite::encoded_like;
 use crate::scenario::{Scenario, Texts, plain_name};
 
@@ -27,7 +27,8 @@ pub fn files_in_use(Project { main, files, .. }: &Project) -> Texts {
 pub fn download(project: &Project, originals: &Texts) -> Result<EncodedFile> {
     let encoded = |(name, text): (String, String)| {
         let original = originals.get(&name).and_then(|bytes| BASE64_STANDARD.decode(bytes).ok());
-        (name, encoded_like(&original.unwrap_or_default(), &text))
+        let workbook = is_workbook(&name).then(|| BASE64_STANDARD.decode(&text).ok()).flatten();
+        (name, workbook.unwrap_or_else(|| encoded_like(&original.unwrap_or_default(), &text)))
     };
     let mut files: Vec<(String, Vec<u8>)> = files_in_use(project).into_iter().map(encoded).collect();
     let (path, bytes) = match files.len() {

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::protocol::{EncodedFile, Imported, Project};
-use crate::diagnostic::{Error, Result, Source};
+use super::protocol::{DraftForm, EncodedFile, Imported, Project};
+use crate::diagnostic::{Error, Result, Source, is_workbook};
 use crate::limits;
-use crate::scenario::{Scenario, Texts, draft, plain_name};
+use crate::scenario::{Draft, Scenario, Texts, check_format, plain_name};
 
 struct Picked {
     path: String,
@@ -30,7 +30,7 @@ fn file_name(path: &str) -> &str {
 }
 
 /// A new game: that of `main`, or of the one scenario that no other extends. With no scenario, a list gets a draft.
-pub fn open(files: Vec<EncodedFile>, main: Option<&str>) -> Result<Imported> {
+pub fn open(files: Vec<EncodedFile>, main: Option<&str>, columns: &[String]) -> Result<Imported> {
     let picked = unpacked(files)?;
     let scenarios: Vec<usize> = (0..picked.len()).filter(|&at| picked[at].is_scenario()).collect();
     let game_of = |at: usize| {
@@ -49,9 +49,9 @@ pub fn open(files: Vec<EncodedFile>, main: Option<&str>) -> Result<Imported> {
     }
     match outermost[..] {
         [at] if picked[at].is_scenario() => game_of(at).map(|(game, _)| game),
-        [at] => drafted(&picked[at]),
+        [at] => drafted(&picked[at], columns),
         _ if picked.is_empty() => {
-            Err(Error::new("there is no scenario or list here").hint("pick TOML, CSV or JSON files"))
+            Err(Error::new("there is no scenario or list here").hint("pick TOML, CSV, JSON, .xlsx or .ods files"))
         }
         _ => Ok(Imported { choices, ..Imported::default() }),
     }
@@ -73,19 +73,30 @@ pub fn add(files: Vec<EncodedFile>, Project { main, files: texts, .. }: Project)
     Ok(game)
 }
 
-fn drafted(list: &Picked) -> Result<Imported> {
+fn drafted(list: &Picked, corrections: &[String]) -> Result<Imported> {
     let name = file_name(&list.path).to_owned();
+    check_format(&name)?;
     let main = Path::new(&name).with_extension("toml").to_string_lossy().into_owned();
-    let text = draft(&Source::decode(name.clone(), &list.bytes)?, &name)?;
-    let mut game = Imported { files: Texts::from([(main.clone(), text)]), main, ..Imported::default() };
+    let Draft { text, choices, columns, left_out } =
+        Draft::of(&Source::decode(name.clone(), &list.bytes)?, &name, corrections)?;
+    let draft = Some(DraftForm {
+        choices,
+        columns,
+        left_out,
+        problem: text.as_ref().err().map(|error| error.message().to_owned()),
+    });
+    let mut game =
+        Imported { files: Texts::from([(main.clone(), text.unwrap_or_default())]), main, draft, ..Imported::default() };
     game.add(name, list).map(|()| game)
 }
 
 impl Imported {
     fn add(&mut self, name: String, file: &Picked) -> Result<()> {
         let text = Source::decode(name.clone(), &file.bytes)?.text.clone();
-        self.originals
-            .extend((text.as_bytes() != file.bytes).then(|| (name.clone(), BASE64_STANDARD.encode(&file.bytes))));
+        self.originals.extend(
+            (text.as_bytes() != file.bytes && !is_workbook(&name))
+                .then(|| (name.clone(), BASE64_STANDARD.encode(&file.bytes))),
+        );
         self.files.insert(name, text);
         Ok(())
     }
@@ -122,7 +133,7 @@ impl Imported {
 pub fn is_mentioned(path: &str, files: &Texts) -> bool {
     let scenarios = files.iter().filter(|(name, _)| name.to_lowercase().ends_with(".toml"));
     let mut lines = scenarios.flat_map(|(_, text)| text.lines()).filter(|line| !line.trim_start().starts_with('#'));
-    lines.any(|line| ['"', '\''].iter().any(|quote| line.contains(&format!("{}{quote}", file_name(path)))))
+    lines.any(|line| ['"', '\'', '#'].iter().any(|quote| line.contains(&format!("{}{quote}", file_name(path)))))
 }
 
 /// With the files of each zip archive in its place.

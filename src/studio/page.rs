@@ -21,6 +21,7 @@ macro_rules! modules {
 /// An import map lets them import each other from inside one file, so that no bundler is needed.
 const MODULES: &[(&str, &str)] = &modules![
     "assets.js",
+    "controls/draft.js",
     "controls/entries.js",
     "controls/fields.js",
     "controls/form.js",

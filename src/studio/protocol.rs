@@ -8,7 +8,7 @@ use super::form::Form;
 use crate::diagnostic::{Edit, Error, Result, one_line};
 use crate::report::Tone;
 use crate::scenario::rewrite::Change;
-use crate::scenario::{NOT_OPEN, Scenario, Texts};
+use crate::scenario::{ColumnChoice, NOT_OPEN, Scenario, Texts};
 use crate::service::{Job, Options, Service};
 
 /// A scenario as the page holds it.
@@ -82,6 +82,9 @@ pub enum Question {
     Open {
         files: Vec<EncodedFile>,
         main: Option<String>,
+        /// For a draft, as `--column` takes them.
+        #[serde(default)]
+        columns: Vec<String>,
     },
     AddFiles {
         project: Project,
@@ -112,6 +115,18 @@ pub struct Imported {
     pub files: Texts,
     /// In Base64, the bytes of each file that has a byte-order mark, another encoding or other line endings.
     pub originals: Texts,
+    /// If the game was drafted from a list.
+    pub draft: Option<DraftForm>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct DraftForm {
+    pub choices: Vec<ColumnChoice>,
+    pub columns: Vec<String>,
+    pub left_out: Vec<String>,
+    /// Why there is no game yet.
+    pub problem: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -259,6 +274,8 @@ mod tests {
             Tone,
             StudyPage,
             Offer,
+            DraftForm,
+            ColumnChoice,
             Problem,
             Form,
             Control,

@@ -46,7 +46,7 @@ fn reply(question: Question, service: &Service) -> Result<Answer> {
         Question::Tune { project, vary } => Answer::Tune(studies::tune(&project.open(service)?, vary)?),
         Question::Worth { project, names } => Answer::Worth(studies::worth(&project, names, service)?),
         Question::Report { project } => Answer::Report(studies::report(&project.open(service)?)?),
-        Question::Open { files, main } => Answer::Open(import::open(files, main.as_deref())?),
+        Question::Open { files, main, columns } => Answer::Open(import::open(files, main.as_deref(), &columns)?),
         Question::AddFiles { project, files } => Answer::AddFiles(import::add(files, project)?),
         Question::FilesInUse { project } => Answer::FilesInUse(export::files_in_use(&project)),
         Question::Download { project, originals } => Answer::Download(export::download(&project, &originals)?),

@@ -170,11 +170,17 @@ inEachBrowser((open, browser) => {
     const page = await tab(context, await host(context));
     const list = fileOf("Creature;Size;HP;AC\r\nImp;Tiny;5;13\r\nOgre;Large;30;11\r\n", "beasts.csv");
     await pick(page, [list]);
+    await says(page, "#draft", "invented: 10 for every row");
+    await page.click("#draft-use");
     await says(page, ".matrix", "Ogre");
     sizeup("new", list.replace(".csv", ".toml"), "--roster", list);
     assert.equal(await source(page), readFileSync(list.replace(".csv", ".toml"), "utf8"));
     await page.click("#games");
-    await paste(page, "#cells", "Unit\tWounds\nScout\t3\nTank\t12\n");
+    await paste(page, "#cells", "Unit\tHull\nScout\t3\nTank\t12\n");
+    await says(page, "#draft-problem", "no health and no damage");
+    await page.select('#draft [aria-label="Health"]', "hull");
+    await says(page, "#draft", "3, 12");
+    await page.click("#draft-use");
     await says(page, ".matrix", "Tank");
   });
 

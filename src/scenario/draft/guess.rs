@@ -1,13 +1,18 @@
-//! What the columns of a stranger's list probably are.
+//! Which columns of a list probably hold its names and its sizes.
 
 use indexmap::IndexSet;
 
 use crate::scenario::model::size_of;
 use crate::scenario::sheet::Sheet;
-use crate::scenario::value::Value;
 
 pub const NAME_HEADINGS: [&str; 8] = ["name", "monster", "creature", "unit", "model", "character", "species", "title"];
 
+/// With their words run together. Other sizes, such as that of a title or of a squad, are not a body's.
+const SIZE_HEADINGS: [&str; 7] =
+    ["creaturesize", "monstersize", "bodysize", "sizecategory", "sizeclass", "sizename", "siz"];
+
+/// Records whose `size` is that of their row.
+const RECORDS: [&str; 5] = ["stats", "statistics", "attributes", "properties", "profile"];
 /// From the smallest. Each may be written in full or as games shorten it.
 const SIZE_WORDS: &str = "fine f diminutive dim d minuscule tiny t little small sm s medium med m average normal big \
                           large lg l huge h enormous giant gargantuan grg g gigantic colossal col c titanic";
@@ -38,30 +43,9 @@ impl Columns<'_> {
     /// Those that a script can name: their headings are there, and stand once.
     pub fn usable(&self) -> impl Iterator<Item = usize> {
         let header = &self.0.header;
-        (0..header.len()).filter(|&at| !header[at].is_empty() && self.0.required(&header[at]).is_ok())
-    }
-
-    fn value(&self, row: usize, column: usize) -> Value {
-        Value::from_sheet(self.0.rows[row].text(column), self.0.commas)
-    }
-
-    /// The first of these headings whose every cell passes.
-    fn headed(&self, headings: &[&str], passes: impl Fn(Value) -> bool) -> Option<usize> {
-        let mut found = headings.iter().filter_map(|heading| self.0.required(heading).ok());
-        found.find(|&column| (0..self.0.rows.len()).all(|row| passes(self.value(row, column))))
-    }
-
-    pub fn of_numbers(&self, headings: &[&str]) -> Option<usize> {
-        self.headed(headings, |value| value.number().is_some())
-    }
-
-    /// Of numbers, or plain rolls such as `2d6 + 3`.
-    pub fn of_rolls(&self, headings: &[&str]) -> Option<usize> {
-        let is_term = |term: &str| {
-            let (count, sides) = term.trim().split_once('d').unwrap_or(("", term.trim()));
-            (count.is_empty() || count.parse::<u8>().is_ok()) && sides.parse::<u16>().is_ok_and(|sides| sides > 0)
-        };
-        self.headed(headings, |value| value.number().is_some() || value.to_string().split(['+', '-']).all(is_term))
+        (0..header.len()).filter(|&at| {
+            !header[at].is_empty() && !self.0.copies.contains(&at) && self.0.required(&header[at]).is_ok()
+        })
     }
 
     /// By its heading, or else the column of text with the fewest repeats.
@@ -77,20 +61,41 @@ impl Columns<'_> {
     }
 
     /// By its heading, or else a column that is nearly all words for sizes.
-    pub fn sizes(&self, names: usize) -> Option<Sizes> {
+    pub fn size_column(&self, names: usize) -> Option<usize> {
         let others = || self.usable().filter(|&at| at != names);
-        let in_heading = others().filter(|&at| self.0.header[at].split('_').any(|word| word == "size"));
+        let in_heading = others().filter(|&at| SIZE_HEADINGS.contains(&&*self.0.header[at].replace('_', "")));
         let known = usual_size_words();
         let by_words = others().filter(|&at| {
             5 * self.cells(at).filter(|cell| cell.len() > 3 && size_of(cell, &known).is_some()).count()
                 >= 4 * self.0.rows.len()
         });
-        let column = self.0.required("size").ok().into_iter().chain(by_words).chain(in_heading).next()?;
-        let is_whole = |row: &usize| self.value(*row, column).number().is_some();
-        let (numbers, rest): (Vec<usize>, Vec<usize>) = (0..self.0.rows.len()).partition(is_whole);
+        let nested = self
+            .0
+            .copies
+            .iter()
+            .copied()
+            .filter(|&at| RECORDS.iter().any(|record| self.0.header[at] == format!("{record}_size")));
+        self.0.required("size").ok().into_iter().chain(by_words).chain(in_heading).chain(nested).next()
+    }
+
+    pub fn sizes(&self, column: usize) -> Sizes {
+        let known = usual_size_words();
+        let amount = |row: usize| self.0.value(row, column).amount();
+        let (mut numbers, rest): (Vec<usize>, Vec<usize>) =
+            (0..self.0.rows.len()).partition(|&row| amount(row).is_some());
         if numbers.len() >= rest.len() {
             let strays: IndexSet<String> = rest.iter().map(|&row| self.0.rows[row].cells[column].clone()).collect();
-            return Some(Sizes { column, order: Vec::new(), is_known: true, strays: strays.into_iter().collect() });
+            // Sizes are whole, so with a half among them they are numbered in order, as words are.
+            let are_whole = numbers.iter().all(|&row| self.0.value(row, column).number().is_some());
+            numbers.sort_by_key(|&row| amount(row));
+            let order: IndexSet<String> =
+                numbers.iter().filter(|_| !are_whole).map(|&row| self.0.rows[row].cells[column].clone()).collect();
+            return Sizes {
+                column,
+                order: order.into_iter().collect(),
+                is_known: true,
+                strays: strays.into_iter().collect(),
+            };
         }
         let is_known =
             2 * self.cells(column).filter(|cell| size_of(cell, &known).is_some()).count() > self.0.rows.len();
@@ -98,7 +103,7 @@ impl Columns<'_> {
         let (mut order, strays): (Vec<String>, Vec<String>) =
             words.partition(|word| if is_known { size_of(word, &known).is_some() } else { !word.is_empty() });
         order.sort_by_key(|word| size_of(word, &known).filter(|_| is_known));
-        Some(Sizes { column, order, is_known, strays })
+        Sizes { column, order, is_known, strays }
     }
 }
 

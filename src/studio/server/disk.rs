@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::diagnostic::{Error, Result, Source};
+use crate::diagnostic::{Error, Result, Source, is_workbook};
 use crate::limits;
 use crate::scenario::{Scenario, Texts, plain_name};
 use crate::service::output::{finish_writing, replace_texts};
@@ -50,6 +50,10 @@ impl Disk {
                 Error::new(format!("{name} is not one of the files that the studio was started with"))
                     .hint("download it into the scenario's folder, with the scenario, and start the studio again")
             })?;
+            if is_workbook(name) {
+                return Err(Error::new(format!("the studio does not write the workbook {name}"))
+                    .hint("edit it in a spreadsheet"));
+            }
             match text(path)? {
                 now if now == *new => {}
                 now if Some(&now) == saved.get(name) => edited.push((&**path, &**new)),

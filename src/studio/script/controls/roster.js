@@ -49,7 +49,7 @@ export function rosterGrid({ side }) {
   function show({ cells }) {
     if (shown === (shown = JSON.stringify(cells))) return;
     const [held] = boxes().flatMap((line, row) => line.flatMap((box, column) => (box === document.activeElement ? [{ row, column, box }] : [])));
-    reshape(frame, [cells?.length, cells?.[0].length], () => [cells ? table(cells) : make("p", {}, "This roster is JSON, or too large for a grid. Edit it as text.")]);
+    reshape(frame, [cells?.length, cells?.[0].length], () => [cells ? table(cells) : make("p", {}, "This roster is JSON, a workbook, or too large for a grid. Edit it in its own file.")]);
     boxes().forEach((line, row) =>
       line.forEach((box, column) => {
         showValue(box, cells?.[row]?.[column]?.replaceAll("\n", " ") ?? "");

@@ -10,7 +10,7 @@ let error;
 
 function draw() {
   const { main, files } = current();
-  showOptions(chooser, [main, ...Object.keys(files).filter((name) => name !== main)]);
+  showOptions(chooser, [main, ...Object.keys(files).filter((name) => name !== main && !/\.(xlsx|xlsm|ods)$/i.test(name))]);
   if (byId("text").hidden) return;
   box.show(files[chooser.value] ?? "");
   box.mark(error?.file === chooser.value ? error.line : null);

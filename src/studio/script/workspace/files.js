@@ -1,4 +1,5 @@
 // With no server: opening the user's files, and a download in place of saving.
+import { confirmDraft } from "studio/controls/draft.js";
 import { button, byId, download, inputById, make } from "studio/dom.js";
 import { ask } from "studio/engine/engine.js";
 import { MOST_BYTES, fromBase64, toBase64 } from "studio/engine/packing.js";
@@ -7,7 +8,7 @@ import { written } from "studio/workspace/changes.js";
 import { commit, createGame, current, describe, forEngine, openGame, replace } from "studio/workspace/game.js";
 
 /** The files of a folder that may belong to a game. */
-const OF_A_GAME = /(^|\/)[^./][^/]*\.(toml|csv|tsv|json|txt|map)$/i;
+const OF_A_GAME = /(^|\/)[^./][^/]*\.(toml|csv|tsv|json|txt|map|xlsx|xlsm|ods)$/i;
 
 /** @param {File[]} files @returns {Promise<EncodedFile[]>} */
 async function encoded(files) {
@@ -23,9 +24,16 @@ export const openFiles = (picked) => encoded(picked).then((files) => openEncoded
 
 /** @param {EncodedFile[]} files @param {string | null} main */
 async function openEncoded(files, main) {
-  const { answer, error } = await ask({ ask: "open", files, main });
-  if (!answer) throw new Error(error?.summary);
-  const { choices, ...game } = answer;
+  /** @param {string[]} columns */
+  async function opened(columns) {
+    const { answer, error } = await ask({ ask: "open", files, main, columns });
+    if (!answer) throw new Error(error?.summary);
+    return answer;
+  }
+  const first = await opened([]);
+  const accepted = first.draft ? await confirmDraft(first, opened) : first;
+  if (!accepted) return;
+  const { choices, draft, ...game } = accepted;
   const dialog = /** @type {HTMLDialogElement} */ (byId("choose"));
   if (choices.length > 0) {
     const choice = (/** @type {string} */ path) => button(path, () => (dialog.close(), openEncoded(files, path).catch(reportFailure)));
@@ -33,9 +41,8 @@ async function openEncoded(files, main) {
     return dialog.showModal();
   }
   await written();
-  const isDraft = files.every(({ path }) => !/\.(toml|zip)$/i.test(path));
-  await openGame(createGame({ ...game, isOnDisk: !isDraft }));
-  if (isDraft) notify("This is a draft. Check each line marked GUESS in its text, and then write your game’s own rules.");
+  await openGame(createGame({ ...game, isOnDisk: !draft }));
+  if (draft) notify("This is a draft. Check each line marked GUESS in its text, and then write your game’s own rules.");
 }
 
 /** Files that the open game lacks, or else a new roster for it. @param {File[]} picked */
