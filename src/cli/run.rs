@@ -13,7 +13,7 @@ use crate::report::views;
 use crate::results::{Listing, Run};
 use crate::service::output::bundle::Bundle;
 use crate::service::output::{GALLERY, Publisher, relative_path};
-use crate::service::{Detail, Job};
+use crate::service::{Detail, Job, Options};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,6 +23,9 @@ pub struct Arguments {
     solving: Solving,
     #[command(flatten)]
     sensitivity: SensitivityFlag,
+    /// Also group the results by this column of the roster
+    #[arg(long, value_name = "COLUMN")]
+    by: Option<String>,
     #[command(flatten)]
     writing: Writing,
     #[command(flatten)]
@@ -37,7 +40,7 @@ impl Arguments {
         let (mut to_print, mut done): (Vec<(String, Run)>, _) = (Vec::new(), 0);
         for path in &paths {
             let printing = (format == Format::Table).then_some(if done == 0 { "" } else { "\n" });
-            let reported = input::job(path, self.solving.options())
+            let reported = input::job(path, Options { by: self.by.clone(), ..self.solving.options() })
                 .and_then(|job| report(&job, self.sensitivity.scrutiny, &mut publisher, printing));
             let Ok((review, page)) = reported.inspect_err(output::error) else { continue };
             let name = page.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned();

@@ -25,7 +25,8 @@ pub fn write(
     options: &Options,
     out: &Path,
 ) -> Result<PathBuf> {
-    let bundle = Bundle::of_study(study.command, &study.document, &study.tables, &for_a_shell(&options.overrides()))?;
+    let bundle =
+        Bundle::of_study(study.command, &study.document, &study.tables, scenario, &for_a_shell(&options.overrides()))?;
     let mut publisher = Publisher::new(out, false, output::note);
     let page = publisher.write(path, scenario, bundle)?;
     publisher.finish().map(|()| page)

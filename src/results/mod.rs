@@ -7,6 +7,7 @@ mod distributions;
 mod estimate;
 
 mod frames;
+mod groups;
 mod head_to_head;
 mod listing;
 mod matrix;
@@ -21,6 +22,7 @@ pub use distributions::DISTRIBUTIONS;
 pub use estimate::{Confidence, Estimate};
 
 pub use frames::{Column, Frame, Parts, counts, numbers, texts, truths, value_column, wholes, with_settings};
+pub use groups::Pooled;
 pub use head_to_head::HeadToHead;
 pub use listing::Listing;
 pub use matrix::{Entrant, Matrix};

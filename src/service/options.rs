@@ -16,11 +16,13 @@ pub struct Options {
     pub engine: Option<Engine>,
     pub duels: Option<u64>,
     pub seed: u64,
+    pub by: Option<String>,
 }
 
 impl Options {
     pub fn apply(&self, scenario: &mut Scenario) -> Result<()> {
         scenario.play = self.play.unwrap_or(scenario.play);
+        scenario.grouped_by = self.by.as_ref().map(|column| scenario.column_named(column)).transpose()?;
         self.set.iter().try_for_each(|assignment| scenario.set(assignment))?;
         self.off.iter().try_for_each(|rule| scenario.switch_off(rule))
     }
@@ -36,6 +38,7 @@ impl Options {
     pub fn command(&self, name: &str, scenario: &Path) -> String {
         let flags = [
             self.duels.map(|duels| ("--duels", duels.to_string())),
+            self.by.clone().map(|column| ("--by", column)),
             (self.seed != 0).then(|| ("--seed", self.seed.to_string())),
             self.engine.map(|engine| ("--engine", format!("{engine:?}").to_lowercase())),
         ];

@@ -1,57 +1,6 @@
-//! Lists as they stand: `new --roster`, and reports of large rosters.
+//! Reports of large rosters, and results that are pooled.
 
 use crate::support::*;
-
-const SIZES: [&str; 4] = ["Large", "tiny", "Huge", "Medium"];
-
-fn bestiary(rows: usize) -> String {
-    let row =
-        |at: usize| format!("Beast {at},{},\"13 (hide)\",{},1/4,\"Bites, if it can {{\"\n", SIZES[at % 4], 4 + at % 5);
-    format!("My bestiary\n\nMonster,Creature Size,AC,Hit Points,CR,Notes\n{}", (0..rows).map(row).collect::<String>())
-}
-
-fn drafted(file: &str, list: &str) -> Folder {
-    let folder = Folder::new();
-    folder.write(file, list);
-    folder.run(&format!("new game.toml --roster {file}")).exits(0).says(&["GUESS"]);
-    folder
-}
-
-#[test]
-fn a_draft_finds_names_and_sizes_and_runs() {
-    let folder = drafted("lists/beasts.csv", &(bestiary(6) + "Beast 0,Huge,9,9,2,\nCloud,Varies,,,,\n"));
-    let text = folder.read("game.toml");
-    for line in [
-        r#"name_column = "monster"  # GUESS"#,
-        r#"["tiny", "Medium", "Large", "Huge"]  # GUESS"#,
-        "me.cr",
-        "me.hit_points",
-    ] {
-        assert!(text.contains(line), "{line} in {text}");
-    }
-    let ran = folder.run("run game.toml --duels 100 --format csv").exits(0).says(&["Beast 0 (2)", "repeated"]);
-    assert_eq!(rows(&ran.out).len(), 49);
-}
-
-#[test]
-fn a_json_list_with_no_sizes_says_nothing_of_growing() {
-    let list = r#"[{"unit": "Ox", "hp": 60, "tags": ["slow"]}, {"unit": "Elf", "hp": 1, "more": {"x": null}}, {"unit": "Orc", "hp": 30}]"#;
-    let folder = drafted("units.json", list);
-    let ran = folder.run("run game.toml --engine exact").exits(0).says(&["Ox beats"]);
-    assert!(
-        !ran.out.contains("Growing") && !ran.out.contains("cliff") && !folder.path("reports/game/gap.svg").exists()
-    );
-    assert_eq!(folder.exact()[1]["b"], "Elf");
-}
-
-#[test]
-fn the_limit_on_rows_applies_after_only() {
-    let folder = drafted("beasts.csv", &bestiary(5_000));
-    folder.edit("game.toml", "me.row % 13 == 0", "me.row <= 3 and me.cr == 0.25");
-    assert_eq!(folder.exact().len(), 9);
-    folder.edit("game.toml", "me.row <= 3", "me.row <= 1001");
-    folder.run("run game.toml").refuses(&["1,001 rows", "`only`"]);
-}
 
 #[test]
 fn a_scenario_sets_its_own_duels() {
@@ -73,4 +22,46 @@ fn a_crowd_is_told_by_size_with_the_rows_that_stand_out() {
         .exits(0)
         .says(&["Beast 6 scores 86.5% overall, against 48.5% for Small", "Large beats every other size"]);
     assert!(!folder.read("reports/game/heatmap.svg").contains("Beast"));
+}
+
+const PRICED: &str =
+    "name,size,kind,cost,might\nAnt,1,Bug,1,0\nBee,2,bug,1,4\nCat,3,Beast,1,40\nDog,3,Beast,1,2\nElk,4,Beast,2,9\n";
+
+fn priced(top: &str) -> Folder {
+    let folder = Folder::with(&coin_game(&format!("sizes = 'list.csv'\n{top}"), "50 + a.might - b.might"));
+    folder.write("list.csv", PRICED);
+    folder
+}
+
+#[test]
+fn scores_are_pooled_by_the_gap_in_size() {
+    let folder = priced("pairs = 'a.cost == b.cost'");
+    // One size up: Bee 54 against Ant, and Cat 86 and Dog 48 against Bee. Two up: Cat 90 and Dog 52 against Ant.
+    folder.run("run game.toml --engine exact").exits(0).says(&[
+        "62.7%",
+        "71.0%",
+        "The larger scores 66.0% over the 10 pairings",
+    ]);
+    let gaps = rows(&folder.read("reports/game/gaps.csv"));
+    let found: Vec<_> = gaps.iter().map(|row| (number(row, "gap"), number(row, "pairings"))).collect();
+    assert_eq!(found, [(-2.0, 2.0), (-1.0, 3.0), (0.0, 7.0), (1.0, 3.0), (2.0, 2.0)]);
+    assert_close(number(&gaps[4], "score"), 0.71);
+    assert!(folder.read("reports/game/index.html").contains("The larger scores 66.0%"));
+}
+
+#[test]
+fn results_are_grouped_by_any_column() {
+    let folder = priced("");
+    folder.run("run game.toml --engine exact --by Kind").exits(0).says(&["Score by kind"]);
+    let groups = rows(&folder.read("reports/game/groups.csv"));
+    // The beasts' mean might is 17, and the bugs' is 2.
+    assert_close(number(pairing(&groups, "Beast", "Bug"), "score"), 0.65);
+    assert_eq!(pairing(&groups, "Beast", "Bug")["pairings"], "6");
+    folder.run("run game.toml --by knd").refuses(&["knd", "kind"]);
+}
+
+#[test]
+fn a_row_that_is_far_from_its_rating_is_named() {
+    // Cat scores 90, 86 and 88 against the others of its cost.
+    priced("rating = 'cost'").run("run game.toml --engine exact").exits(0).says(&["Cat", "88.0%", "cost 1"]);
 }

@@ -67,6 +67,12 @@ pub enum Fact {
         place: &'static str,
         score: Estimate,
     },
+    /// The farthest of the `count` such rows, each with its rating in place of its size.
+    FarFromRating {
+        stronger: Vec<Outlier>,
+        weaker: Vec<Outlier>,
+        count: usize,
+    },
     OnlyOnSomeMaps {
         rows: Vec<OnMaps>,
     },

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::finding::{Fact, Finding};
 use super::key::FindingKey;
-use super::{board, choices, flow, ladder, matchups};
+use super::{board, choices, flow, ladder, matchups, rating};
 use crate::analysis::standings::Standings;
 use crate::analysis::targets::{JudgedTarget, TargetStatus};
 use crate::results::Run;
@@ -43,9 +43,16 @@ fn in_setting(run: &Run, standings: &Standings) -> Vec<Finding> {
     let mut findings = Vec::new();
     if run.has_duel() {
         findings.extend(matchups::extremes(standings));
+        // Where rows have ratings, they are judged against those and not against their size.
         let of_sizes = [ladder::reversals, ladder::cliffs, ladder::outliers];
-        findings.extend(of_sizes.iter().filter(|_| run.scenario().has_sizes()).filter_map(|test| test(standings)));
+        findings.extend(
+            of_sizes[..3 - usize::from(run.scenario().rating.is_some())]
+                .iter()
+                .filter(|_| run.scenario().has_sizes())
+                .filter_map(|test| test(standings)),
+        );
         findings.extend(matchups::cycle(standings));
+        findings.extend(rating::far_from_rating(run, standings));
         findings.extend(board::out_of_reach(run, standings));
         findings.extend(
             [flow::stalemates, flow::side_edge, flow::first_edge].iter().filter_map(|test| test(run, standings)),

@@ -26,6 +26,7 @@ pub enum Kind {
     TooFar,
     Blocked,
     WalledOff,
+    FarFromRating,
     /// These two are not findings, but their robustness is tested in the same way.
     MetTarget,
     Winner,
@@ -33,7 +34,7 @@ pub enum Kind {
 
 impl Kind {
     /// As `run.json` and baselines have them.
-    const NAMES: [(Self, &str); 23] = [
+    const NAMES: [(Self, &str); 24] = [
         (Self::MissedTarget, "missed_target"),
         (Self::BeatsAll, "beats_all"),
         (Self::LosesToAll, "loses_to_all"),
@@ -55,6 +56,7 @@ impl Kind {
         (Self::TooFar, "too_far"),
         (Self::Blocked, "blocked"),
         (Self::WalledOff, "walled_off"),
+        (Self::FarFromRating, "far_from_rating"),
         (Self::MetTarget, "met_target"),
         (Self::Winner, "winner"),
     ];
@@ -120,6 +122,7 @@ impl Fact {
             Self::SideEdge { .. } => Kind::SideEdge,
             Self::FirstEdge { .. } => Kind::FirstEdge,
             Self::IdleRule { .. } => Kind::IdleRule,
+            Self::FarFromRating { .. } => Kind::FarFromRating,
             Self::OnlyOnSomeMaps { .. } => Kind::OnlyOnSomeMaps,
             Self::OutOfReach { cause: Shortfall::TooFar, .. } => Kind::TooFar,
             Self::OutOfReach { cause: Shortfall::Blocked, .. } => Kind::Blocked,
@@ -160,7 +163,11 @@ impl Fact {
             Self::Skill { matters: true, .. } | Self::SizeUnderChoice { matters: true, .. } => {
                 vec![vec!["matters".to_owned()]]
             }
-            Self::Stalemate { .. } | Self::OutOfReach { .. } | Self::Skill { .. } | Self::SizeUnderChoice { .. } => {
+            Self::FarFromRating { .. }
+            | Self::Stalemate { .. }
+            | Self::OutOfReach { .. }
+            | Self::Skill { .. }
+            | Self::SizeUnderChoice { .. } => {
                 vec![Vec::new()]
             }
         }

@@ -12,6 +12,7 @@ mod gather;
 mod key;
 mod ladder;
 mod matchups;
+mod rating;
 
 pub use finding::{Extreme, Fact, Finding, Height, OnMaps, Outlier, SizeStep};
 pub use flow::STALEMATE;

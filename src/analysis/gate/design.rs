@@ -171,7 +171,9 @@ pub fn members(game: &Game) -> [Vec<Member>; 2] {
             cells(fighter, &format!("{}.", fighter.name), |column, value| column == "size" || is_kept(column, value))
         };
         match row.line_up[..] {
-            [] => cells(row, "", is_kept),
+            [] => cells(row, "", |column, value| {
+                is_kept(column, value) && (row.cells[column].records().is_empty() || game.reads_column(column))
+            }),
             _ => [format!("line-up={}", row.line_up_text())]
                 .into_iter()
                 .chain(fighters.map(cells_of))

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::drawn::Drawn;
 use crate::diagnostic::{Error, Result};
 use crate::report::Document;
+use crate::scenario::Scenario;
 
 static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     macro_rules! templates {
@@ -44,13 +45,13 @@ pub fn render(template: &str, values: &Value) -> Result<String> {
 }
 
 /// `overrides` are the flags that changed the scenario for it.
-pub fn study(document: &Document, charts: &[Drawn], overrides: &str) -> Result<String> {
+pub fn study(document: &Document, charts: &[Drawn], scenario: Option<&Scenario>, overrides: &str) -> Result<String> {
     render(
         "study.html",
         &json!({
             "title": document.title,
 
-            "overrides": overrides,
+            "overrides": overrides, "assumptions": scenario.map(super::rules::assumptions),
             "blocks": document.blocks,
             "charts": charts.iter().map(Drawn::for_page).collect::<Value>(),
         }),

@@ -12,6 +12,7 @@ use crate::analysis::sensitivity::SensitivityLevel;
 use crate::analysis::{Picks, ReportData};
 use crate::diagnostic::{Result, grouped, listed, plural};
 use crate::report::Request;
+use crate::report::views::groups;
 use crate::report::views::run::tone;
 use crate::report::wording;
 use crate::results::{Matrix, Metric, Run};
@@ -35,54 +36,58 @@ pub fn report(report_data: &ReportData, charts: &RunCharts, tables: &SmallTables
         json!({ "setting": scenario.setting_name(standings.setting), "text": picks.as_ref().map(|picks| picks_text(&standings.rows, picks)) })
     });
     let is_summed_up = report_data.scores.as_ref().is_some_and(|scores| scores.is_by_size || !scores.each.is_empty());
+    let command = match sensitivity.level {
+        SensitivityLevel::Quick => request.command.clone(),
+        SensitivityLevel::None => format!("{} --scrutiny none", request.command),
+        SensitivityLevel::Full => format!("{} --scrutiny full", request.command),
+    };
+    let model = json!({
+        "assumptions": assumptions(scenario),
+        "params": rules::params(scenario),
+        "lists": rules::lists(&run.game),
+        "duel": rules::duel_text(scenario),
+        "rules": rules::rules(scenario),
+        "method": method(run),
+        "command": command,
+        "downloads": tables.links(run)?,
+    });
     let values = json!({
-               "title": scenario.title,
-
-               "about": scenario.about,
-               "changes": request.changes(),
-               "warnings": request.warnings,
-               "pairing_counts": review.standings[0].is_crowded.then(|| wording::pairing_counts(&review.standings[0].sizes)),
-               "verdict": wording::verdict(review),
-               "tone": tone(review.status()),
-               "precision": precision(run),
-               "testing": wording::sensitivity::testing(&sensitivity.coverage),
-               "further_test": wording::sensitivity::further_test(sensitivity, sensitivity.of_findings.iter(), &request.command),
-               "cause": sensitivity.cause.as_ref().map(|cause| wording::sensitivity::cause(cause, scenario)),
-               "findings": findings::listed(review, sensitivity, Some(charts.measures.len()), &has_panel),
-               "other_targets": findings::other_targets(review, sensitivity),
-               "has_duel": run.has_duel(),
-               "shades": matrix::shades(),
-               "table": table,
-               "heat_map": charts.duels.first().filter(|_| is_summed_up || table.is_none() || run.outcomes.len() > 900).map(Drawn::for_page),
-               "panels": panels.iter().filter(|_| table.is_some()).map(|(_, html)| html.as_str()).collect::<Value>(),
-               "panel_cap": (panels.len() < run.outcomes.len()).then_some([pairing::most_bytes(run) / 1000, panels.len()]),
-               "ladder": charts.duels.iter().skip(1).map(Drawn::for_page).collect::<Value>(),
-               "series": charts.series.iter().map(Drawn::for_page).collect::<Value>(),
-               "maps": charts.maps.iter().map(Drawn::for_page).collect::<Value>(),
-    "worth": charts.worth.as_ref().map(Drawn::for_page),
-           "picks": picks.collect::<Value>(),
-               "picks_chart": charts.picks.as_ref().map(Drawn::for_page),
-               "options": wording::options_summary(run),
-               "option_colours": choices::colours(),
-               "option_charts": charts.options.iter().map(Drawn::for_page).collect::<Value>(),
-               "play": play(scenario.play),
-               "has_advice": run.tactics().any(|(_, tactics)| !tactics.advice.is_empty()),
-               "has_sizes": scenario.has_sizes(),
-               "measures": measures.collect::<Value>(),
-               "uncharted": scenario.measures.len() - charts.measures.len(),
-               "assumptions": assumptions(scenario),
-               "params": rules::params(scenario),
-               "lists": rules::lists(&run.game),
-               "duel": rules::duel_text(scenario),
-               "rules": rules::rules(scenario),
-               "method": method(run),
-               "command": match sensitivity.level {
-       SensitivityLevel::Quick => request.command.clone(),
-       SensitivityLevel::None => format!("{} --scrutiny none", request.command),
-       SensitivityLevel::Full => format!("{} --scrutiny full", request.command),
-       },
-               "downloads": tables.links(run)?,
-           });
+        "title": scenario.title,
+        "about": scenario.about,
+        "changes": request.changes(),
+        "warnings": request.warnings,
+        "pairing_counts": review.standings[0].is_crowded.then(|| wording::pairing_counts(&review.standings[0].sizes)),
+        "verdict": wording::verdict(review),
+        "tone": tone(review.status()),
+        "precision": precision(run),
+        "testing": wording::sensitivity::testing(&sensitivity.coverage),
+        "further_test": wording::sensitivity::further_test(sensitivity, sensitivity.of_findings.iter(), &request.command),
+        "cause": sensitivity.cause.as_ref().map(|cause| wording::sensitivity::cause(cause, scenario)),
+        "findings": findings::listed(review, sensitivity, Some(charts.measures.len()), &has_panel),
+        "other_targets": findings::other_targets(review, sensitivity),
+        "has_duel": run.has_duel(),
+        "shades": matrix::shades(),
+        "table": table,
+        "heat_map": charts.duels.first().filter(|_| is_summed_up || table.is_none() || run.outcomes.len() > 900).map(Drawn::for_page),
+        "panels": panels.iter().filter(|_| table.is_some()).map(|(_, html)| html.as_str()).collect::<Value>(),
+        "panel_cap": (panels.len() < run.outcomes.len()).then_some([pairing::most_bytes(run) / 1000, panels.len()]),
+        "ladder": charts.duels.iter().skip(1).map(Drawn::for_page).collect::<Value>(),
+        "series": charts.series.iter().map(Drawn::for_page).collect::<Value>(),
+        "maps": charts.maps.iter().map(Drawn::for_page).collect::<Value>(),
+        "worth": charts.worth.as_ref().map(Drawn::for_page),
+        "pooled": groups::pooled(run).blocks,
+        "picks": picks.collect::<Value>(),
+        "picks_chart": charts.picks.as_ref().map(Drawn::for_page),
+        "options": wording::options_summary(run),
+        "option_colours": choices::colours(),
+        "option_charts": charts.options.iter().map(Drawn::for_page).collect::<Value>(),
+        "play": play(scenario.play),
+        "has_advice": run.tactics().any(|(_, tactics)| !tactics.advice.is_empty()),
+        "has_sizes": scenario.has_sizes(),
+        "measures": measures.collect::<Value>(),
+        "uncharted": scenario.measures.len() - charts.measures.len(),
+        "model": model,
+    });
     render("report.html", &values)
 }
 

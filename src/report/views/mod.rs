@@ -5,6 +5,7 @@ mod compare;
 mod costs;
 pub mod explain;
 pub mod gate;
+pub mod groups;
 mod moves;
 pub mod odds;
 pub mod replay;

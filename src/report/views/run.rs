@@ -39,9 +39,10 @@ pub fn values(review: &Review) -> String {
         30,
     );
     format!(
-        "{}{}{}",
+        "{}{}{}{}",
         top.for_terminal(),
         if run.has_duel() { matrices(review) } else { String::new() },
+        super::groups::pooled(run).for_terminal(),
         rest.for_terminal()
     )
 }

@@ -41,6 +41,7 @@ pub fn claim(key: &FindingKey, scenario: &Scenario) -> String {
             let maps: Vec<String> = subjects.iter().skip(1).map(|map| format!("“{map}”")).collect();
             format!("{first} wins only on the {} {}", if maps.len() > 1 { "maps" } else { "map" }, listed(&maps, 4))
         }
+        Kind::FarFromRating => "Some rows are much stronger or weaker than their rating".to_owned(),
         Kind::TooFar => "Fighters lose many turns walking to their enemies".to_owned(),
         Kind::Blocked => "Fighters lose many turns because others block their way".to_owned(),
         Kind::WalledOff => format!("{first} cannot always get to its enemy"),
@@ -72,6 +73,7 @@ pub fn denial(key: &FindingKey, scenario: &Scenario) -> String {
         Kind::AlwaysRight => format!("“{first}” is not always right"),
         Kind::WinsOnlyBy => format!("The same rows no longer need “{first}” to win"),
         Kind::OnlyOnSomeMaps => format!("The map does not decide in that way whether {first} wins"),
+        Kind::FarFromRating => "No row is far from its rating".to_owned(),
         Kind::TooFar => "Few turns are lost to walking".to_owned(),
         Kind::Blocked => "Few turns are lost to being blocked".to_owned(),
         Kind::WalledOff => format!("{first} can get to its enemy"),

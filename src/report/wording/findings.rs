@@ -105,6 +105,21 @@ pub fn detail(finding: &Finding, review: &Review) -> String {
                 if *pairings > 1 { format!(" That is the worst of {pairings} such pairings.") } else { String::new() };
             format!("In {pairing}, {worst} ends {:.0}% of its turns out of reach, {why}.{others}", 100.0 * share)
         }
+        Fact::FarFromRating { stronger, weaker, count } => {
+            let told = [("strongest", stronger), ("weakest", weaker)]
+                .into_iter()
+                .filter(|(_, rows)| !rows.is_empty())
+                .map(|(which, rows)| {
+                    let rows: Vec<String> =
+                        rows.iter().map(|row| format!("{} ({}) {}", row.name, row.size, row.own)).collect();
+                    format!(" The {which}: {}.", rows.join(", "))
+                });
+            format!(
+                "Against others of a like rating, {} won or lost over 80% of the time.{}",
+                plural(*count, "row"),
+                told.collect::<String>()
+            )
+        }
         Fact::NeverWorth { .. } => {
             "Best play passes it over in every pairing, and loses nothing if it is banned.".to_owned()
         }

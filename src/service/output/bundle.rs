@@ -10,6 +10,7 @@ use crate::diagnostic::Result;
 use crate::report::page::{self, Card, Drawn, RunCharts, SmallTables};
 use crate::report::{Document, Request, json, site};
 use crate::results::{DISTRIBUTIONS, Frame, Listing, Parts, write_parquet};
+use crate::scenario::Scenario;
 
 pub struct Bundle<'a> {
     pub command: &'a str,
@@ -32,6 +33,9 @@ impl<'a> Bundle<'a> {
                 None => bundle.stream(table.file(), move |out| table.parts(run).write_csv(out)),
             }
         }
+        for (name, frame) in run.pooled_tables() {
+            bundle.stream(name, move |out| [frame.clone()].write_csv(out));
+        }
         if run.has_distributions() {
             bundle.stream(DISTRIBUTIONS, |out| run.distributions().write_csv(out));
         }
@@ -48,11 +52,12 @@ impl<'a> Bundle<'a> {
         command: &'a str,
         document: &Document,
         tables: &'a [(&str, Frame)],
+        scenario: Option<&Scenario>,
         overrides: &str,
     ) -> Result<Self> {
         let charts = Drawn::all_in(document)?;
         let mut bundle =
-            Self { command, page: page::study(document, &charts, overrides)?, files: Vec::new(), card: None };
+            Self { command, page: page::study(document, &charts, scenario, overrides)?, files: Vec::new(), card: None };
         for (stem, frame) in tables {
             bundle.stream(format!("{stem}.csv"), |out| [frame.clone()].write_csv(out));
             bundle.stream(format!("{stem}.parquet"), |out| write_parquet([frame.clone()], out));
