@@ -12,6 +12,8 @@ macro_rules! shipped {
 
 /// Each shipped file's name and text.
 pub const EXAMPLES: &[(&str, &str)] = shipped![
+    "bestiary.json",
+    "bestiary.toml",
     "corridor.txt",
     "dragon-ball-universe.toml",
     "dragon-ball-universe-bands.toml",

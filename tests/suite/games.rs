@@ -327,6 +327,7 @@ macro_rules! every_rule_matters {
 }
 
 every_rule_matters!(
+    bestiary "bestiary" "a.level == b.level" "",
     dragon_ball "dragon-ball-universe" "a.size == 1 and b.size in [2, 8]" "",
     dragon_ball_bands "dragon-ball-universe-bands" "a.row == 3 and b.row < 3" "--set map=open --duels 4k",
     dragon_ball_grappling "dragon-ball-universe-grappling" "a.size == 7 and b.size in [4, 6]" "",
