@@ -33,6 +33,7 @@ impl Run {
     fn scores_in(&self, setting: usize) -> impl Iterator<Item = ([&Row; 2], Estimate)> {
         self.in_setting(setting)
             .iter()
+            .filter(|_| self.has_duel())
             .map(|(&pairing, outcome)| (self.scenario().pairing(pairing), Metric::Score.of(outcome)))
     }
 

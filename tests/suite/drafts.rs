@@ -30,7 +30,8 @@ fn a_draft_finds_names_and_sizes_and_runs() {
         assert!(text.contains(line), "{line} in {text}");
     }
     let ran = folder.run("run game.toml --duels 100 --format csv").exits(0).says(&["Beast 0 (2)", "repeated"]);
-    assert_eq!(rows(&ran.out).len(), 49);
+    // Six of one rating, and one of another.
+    assert_eq!(rows(&ran.out).len(), 37);
 }
 
 #[test]

@@ -128,7 +128,8 @@ fn conditions_and_reactions_are_told_ranked_and_guarded() {
     folder
         .run("replay game.toml Guard Fencer")
         .says(&["reaction “Shield block” (", "reaction “Riposte” (strike by Fencer"]);
-    let causes = folder.table("explain game.toml");
+    folder.run("explain game.toml").exits(0);
+    let causes = rows(&folder.read("reports/game/causes.csv"));
     assert!(causes.iter().any(|cause| cause["kind"] == "condition" && cause["name"] == "bleeding"), "{causes:?}");
     folder.run("baseline game.toml").exits(0);
     folder.edit("game.toml", "fades = \"turn_start\"", "fades = \"never\"");

@@ -266,7 +266,7 @@ fn every_plain_shipped_duel_runs_on_tables_and_agrees_with_its_exact_baseline() 
         files.filter(|file| file.extension().unwrap() == "toml" && is_plain(file)).map(|file| format!("{file:?} "));
     let checked =
         Folder::new().run(&format!("check {} --engine tables --duels 10k", files.collect::<String>())).exits(0).out;
-    assert_eq!(checked.matches("duels on tables,").count(), 10, "{checked}");
+    assert_eq!(checked.matches("duels on tables,").count(), 11, "{checked}");
 }
 
 #[test]
@@ -329,7 +329,8 @@ macro_rules! every_rule_matters {
 every_rule_matters!(
     bestiary "bestiary" "a.level == b.level" "",
     dragon_ball "dragon-ball-universe" "a.size == 1 and b.size in [2, 8]" "",
-    dragon_ball_bands "dragon-ball-universe-bands" "a.row == 3 and b.row < 3" "--set map=open --duels 4k",
+    // At full speed, whoever is pushed walks straight back.
+    dragon_ball_bands "dragon-ball-universe-bands" "a.row == 3 and b.row < 3" "--set base_speed=3 --set map=open --duels 4k",
     dragon_ball_grappling "dragon-ball-universe-grappling" "a.size == 7 and b.size in [4, 6]" "",
     dragon_ball_maneuvers "dragon-ball-universe-maneuvers" "a.size == 4 and b.size == 7" "",
     large_hero "large-hero" "a.row == 2" "--set map=doorway --duels 20k",

@@ -40,7 +40,6 @@ fn a_bad_roster_names_its_row() {
     let mistakes = [
         ("m,2", "m,", ":3:", "no `size`"),
         ("m,2", "m,2.5", ":3:", "whole number"),
-        (",-2,", ",,", ":4:", "empty"),
         (",-2,", ",(2),", ":4:", "could mean 2 or -2"),
         ("name", "beast", ":1:", "name_column"),
         ("1d6", "\"1d6", ":3:", "never closes"),

@@ -137,7 +137,7 @@ fn mistakes_in_line_ups_teach() {
         ("\"random\"", "\"randm\"", &["unknown name `randm`", "\"random\""]),
         ("count(allies)", "allies", &["`allies` is a group"]),
         ("friend.hp <= 2", "friend <= 2", &["found a fighter", "x.size"]),
-        ("friend in allies", "friend in 1..3", &["belong to a loop over `allies`"]),
+        ("friend in allies", "friend in 1..3", &["belong to a loop over fighters"]),
         ("when = \"me.cures > 0\"", "on = 'round'", &["could be either side", "everyone"]),
     ] {
         assert!(party.contains(from), "{from}");

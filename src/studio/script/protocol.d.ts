@@ -1,6 +1,10 @@
 // Generated from `protocol.rs`, by `UPDATE_TYPES=1 cargo test --lib`.
 
-type Question = { "ask": "edit", project: Project, changes: Array<Change>, } | { "ask": "preview", project: Project, } | { "ask": "look", project: Project, stage: Stage, saved: { [key in string]: string } | null, } | { "ask": "pairing", project: Project, address: string, } | { "ask": "odds", project: Project, expression: string, } | { "ask": "explain", project: Project, } | { "ask": "tune", project: Project, vary: Array<string>, } | { "ask": "worth", project: Project, names: [string, string] | null, } | { "ask": "report", project: Project, } | { "ask": "open", files: Array<EncodedFile>, main: string | null, } | { "ask": "add_files", project: Project, files: Array<EncodedFile>, } | { "ask": "files_in_use", project: Project, } | { "ask": "download", project: Project, originals: { [key in string]: string }, };
+type Question = { "ask": "edit", project: Project, changes: Array<Change>, } | { "ask": "preview", project: Project, } | { "ask": "look", project: Project, stage: Stage, saved: { [key in string]: string } | null, } | { "ask": "pairing", project: Project, address: string, } | { "ask": "odds", project: Project, expression: string, } | { "ask": "explain", project: Project, } | { "ask": "tune", project: Project, vary: Array<string>, } | { "ask": "worth", project: Project, names: [string, string] | null, } | { "ask": "report", project: Project, } | { "ask": "open", files: Array<EncodedFile>, main: string | null, 
+/**
+ * For a draft, as `--column` takes them.
+ */
+columns: Array<string>, } | { "ask": "add_files", project: Project, files: Array<EncodedFile>, } | { "ask": "files_in_use", project: Project, } | { "ask": "download", project: Project, originals: { [key in string]: string }, };
 
 type Project = { 
 /**
@@ -36,6 +40,22 @@ type StudyPage = { html: string, offers: Array<Offer>, };
 
 type Offer = { label: string, is_met: boolean, changes: Array<Change>, };
 
+type DraftForm = { choices: Array<ColumnChoice>, columns: Array<string>, left_out: Array<string>, 
+/**
+ * Why there is no game yet.
+ */
+problem: string | null, };
+
+type ColumnChoice = { 
+/**
+ * As `--column` takes it.
+ */
+role: string, label: string, column: string | null, 
+/**
+ * Some of its cells, or what takes its place.
+ */
+shown: string, };
+
 type Problem = { 
 /**
  * With the line that it is about.
@@ -54,7 +74,15 @@ type Form = { title: string, outline: Outline,
 /**
  * In the order of the outline's params.
  */
-params: Array<Control>, rosters: Array<Roster>, rows: Array<string>, words: Array<Word>, };
+params: Array<Control>, rosters: Array<Roster>, rows: Array<string>, words: Array<Word>, 
+/**
+ * Each map's lines, by its name.
+ */
+maps: { [key in string]: string }, 
+/**
+ * Each space that a row has, with the first row that has it.
+ */
+spaces: Array<[number, string]>, };
 
 type Control = { kind: ControlKind, value: string, 
 /**
@@ -80,7 +108,7 @@ values: { [key in string]: string },
  */
 lists: { [key in string]: Array<Outline> }, 
 /**
- * Of a team: each row's name and its count, which may be empty.
+ * Of a team or a series: each row's or rival's name and its count, which may be empty.
  */
 members: Array<[string, string]>, is_inherited: boolean, };
 
@@ -92,7 +120,11 @@ choices: Array<string>, main: string, files: { [key in string]: string },
 /**
  * In Base64, the bytes of each file that has a byte-order mark, another encoding or other line endings.
  */
-originals: { [key in string]: string }, };
+originals: { [key in string]: string }, 
+/**
+ * If the game was drafted from a list.
+ */
+draft: DraftForm | null, };
 
 type Fix = { label: string, change: Change, };
 
