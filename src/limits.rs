@@ -74,3 +74,5 @@ pub const BASELINE_ROWS: usize = 6 * BASELINE_VALUES;
 pub const STUDY_PAIRINGS: usize = 40_000;
 /// It holds all of a scenario's files, as they are and as they were saved.
 pub const STUDIO_REQUEST_BYTES: usize = 20 * 1024 * 1024;
+/// Of the squares that a `choose` ranks highest, so many are open to strong play.
+pub const CHOSEN_SQUARES: usize = 8;

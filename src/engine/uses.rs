@@ -10,6 +10,13 @@ pub struct OptionUse {
     pub score_without: f64,
 }
 
+/// Side `a`'s score, playing strongly against each other way, and with both sides on their habits.
+pub struct Skill {
+    pub against_habit: f64,
+    pub against_random: f64,
+    pub both_by_habit: f64,
+}
+
 #[derive(Clone, Copy, Default)]
 struct Times {
     allowed: f64,
@@ -29,7 +36,7 @@ pub struct Uses {
 }
 
 impl Uses {
-    /// `options` are each a rule and one of its options, in order.
+    /// `options` are each a holder and one of its options, in order.
     pub fn new(options: &[(usize, usize)]) -> Self {
         Self { options: options.to_vec(), times: vec![Default::default(); options.len()] }
     }
@@ -42,6 +49,11 @@ impl Uses {
                 times.taken += if option == taken { weight } else { 0.0 };
             }
         }
+    }
+
+    /// For each option, the share of the times that it was allowed in which it was taken.
+    pub fn taken(&self) -> impl Iterator<Item = f64> {
+        self.times.iter().map(|[all, _]| all.share().unwrap_or(0.0))
     }
 
     pub fn with_scores(self, without: Vec<f64>) -> Vec<OptionUse> {

@@ -178,7 +178,7 @@ pub(super) fn last_distinct_round(model: &FightModel<'_>) -> i64 {
     }
     let (program, mut last) = (model.program, 1);
     model.fight.out.iter().for_each(|out| visit(out, &mut last));
-    for routine in model.fight.routines() {
+    for routine in model.fight.routines().into_iter().chain(program.goal.map(|goal| program.measures[goal].routine)) {
         program.visit(&program.routines[routine.0].body, &mut |expr| visit(expr, &mut last));
     }
     last

@@ -10,6 +10,8 @@ pub enum Unsolved {
     TooLarge(String),
     /// Only `dice` and `columns` follow positions.
     HasBoard,
+    /// Lookahead is only ever sampled.
+    IsLookahead,
     TooManyValues(usize),
     Cancelled,
 }

@@ -13,8 +13,9 @@ use super::statement::{Arm, Stmt};
 use crate::dice::{Budget, Comparison, OverBudget};
 
 impl Program {
-    /// No decision may stand in a loop. The setup of fresh measures stays whole.
+    /// The setup of fresh measures stays whole.
     pub fn cut_at_decisions(&mut self, budget: &mut Budget) -> Result<(), OverBudget> {
+        self.expose_decisions();
         let Some(fight) = &self.fight else { return Ok(()) };
         let (start, routines) = (fight.routine(Fight::START), fight.routines());
         self.routines[start.0] = Routine { is_fresh: false, body: self.statements(start).concat() };
@@ -73,7 +74,7 @@ impl Program {
         fn opening(body: &[Stmt]) -> Option<usize> {
             body.iter().find_map(|statement| match statement {
                 Stmt::Resume(decision) => Some(*decision),
-                Stmt::Run(body) => opening(body),
+                Stmt::Run(body) | Stmt::Repeat { body, .. } => opening(body),
                 _ => None,
             })
         }
@@ -91,10 +92,14 @@ struct Cutter<'a> {
 impl Cutter<'_> {
     /// Liveness cannot see that each way out of a piece has its own needs, so it is told what matters.
     fn piece(&self, body: &[Stmt], live: Live) -> Vec<Stmt> {
-        [vec![Stmt::Keep(live.to_vec().into()), Stmt::Set(self.next, Expr::Number(0))], self.pausing(body)].concat()
+        let start = vec![Stmt::Keep(live.to_vec().into()), Stmt::Set(self.next, Expr::Number(0))];
+        // A pause is a `Stop`, which needs a run to leave.
+        let is_in_runs = body.iter().all(|statement| matches!(statement, Stmt::Run(_)) || !statement.has_decision());
+        [start, if is_in_runs { self.pausing(body, false) } else { vec![Stmt::Run(self.pausing(body, false))] }]
+            .concat()
     }
 
-    fn pausing(&self, body: &[Stmt]) -> Vec<Stmt> {
+    fn pausing(&self, body: &[Stmt], is_in_loop: bool) -> Vec<Stmt> {
         let mut paused = Vec::new();
         for (at, statement) in body.iter().enumerate() {
             match statement {
@@ -104,20 +109,29 @@ impl Cutter<'_> {
                         notes.map(|(slot, value)| Stmt::Set(slot, Expr::Number(value))).into_iter().chain([Stmt::Stop]),
                     );
                 }
-                Stmt::Run(body) => paused.push(Stmt::Run(self.pausing(body))),
+                Stmt::Run(body) => paused.push(Stmt::Run(self.pausing(body, false))),
+                Stmt::Repeat { counter, body, steps, site } => paused.push(Stmt::Repeat {
+                    counter: *counter,
+                    body: self.pausing(body, true),
+                    steps: *steps,
+                    site: *site,
+                }),
                 Stmt::Choose(arms) => paused.push(Stmt::Choose(
-                    arms.iter().map(|arm| Arm { body: self.pausing(&arm.body), ..arm.clone() }).collect(),
+                    arms.iter().map(|arm| Arm { body: self.pausing(&arm.body, is_in_loop), ..arm.clone() }).collect(),
                 )),
                 other => paused.push(other.clone()),
             }
             // A `Stop` leaves only its own run, so what follows the run must be skipped too.
-            if statement
-                .any(&|inner| matches!(inner, Stmt::Run(_)) && inner.any(&|inner| matches!(inner, Stmt::Decide(_))))
-            {
-                let has_not_paused =
-                    Expr::Compare(Comparison::Equal, Box::new([Expr::Slot(self.next), Expr::Number(0)]));
-                paused.push(Stmt::only_if(has_not_paused, self.pausing(&body[at + 1..])));
-                break;
+            if statement.any(&|inner| matches!(inner, Stmt::Run(_)) && inner.has_decision()) {
+                let next_is = |comparison: Comparison| {
+                    Expr::Compare(comparison, Box::new([Expr::Slot(self.next), Expr::Number(0)]))
+                };
+                if is_in_loop {
+                    paused.push(Stmt::only_if(next_is(Comparison::Unequal), vec![Stmt::Break]));
+                } else {
+                    paused.push(Stmt::only_if(next_is(Comparison::Equal), self.pausing(&body[at + 1..], false)));
+                    break;
+                }
             }
         }
         paused
@@ -131,6 +145,11 @@ fn from_decision(body: &[Stmt], decision: usize) -> Vec<Stmt> {
     let within = match &body[at] {
         Stmt::Run(body) => vec![Stmt::Run(from_decision(body, decision))],
         Stmt::Choose(arms) => arms.iter().flat_map(|arm| from_decision(&arm.body, decision)).collect(),
+        // The rest of this pass and then the whole loop, within a loop of one pass that a `Break` in that rest can leave.
+        whole @ Stmt::Repeat { body, site, .. } => {
+            let body = [from_decision(body, decision), vec![whole.clone(), Stmt::Break]].concat();
+            vec![Stmt::Repeat { counter: None, body, steps: 1, site: *site }]
+        }
         _ => vec![Stmt::Resume(decision)],
     };
     [&within, &body[at + 1..]].concat()

@@ -1,7 +1,11 @@
-//! A point at which a fighter takes one of a rule's options.
+//! A point at which a fighter takes an option, or picks a fighter or a square.
+
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+use smallvec::SmallVec;
 
 use super::fight::BlockId;
-use super::fighters::Somebody;
+use super::fighters::{Group, Somebody};
 use super::operators::Memory;
 use super::slot::Slot;
 use crate::scenario::PlayPolicy;
@@ -9,7 +13,7 @@ use crate::scenario::PlayPolicy;
 /// In a decision's `into`, when no option is taken.
 pub const NO_OPTION: i64 = -1;
 
-/// A set of one rule's options, with a bit for each.
+/// A set of one decision's options, with a bit for each.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Options(pub u64);
 
@@ -46,49 +50,94 @@ impl Options {
     }
 }
 
+/// What a decision picks among, and so what its *options* are numbers of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Among {
+    Options,
+    Fighters(Group),
+    /// Those in the slots from this one on, each as its `x` plus `MAP_SIDE` times its `y`.
+    Squares(Slot),
+}
+
 #[derive(Debug, Hash)]
 pub struct Decision {
-    /// Its place among the scenario's rules.
-    pub rule: usize,
+    /// The rule or move that it stands in.
+    pub holder: usize,
+    /// The same for every decision that one place in the scripts gives.
+    pub source: usize,
     pub chooser: Somebody,
+    pub foe: Somebody,
     pub side: usize,
     pub way: PlayPolicy,
-    /// Slots that hold [`Options`]. Some option is always allowed.
+    pub among: Among,
+    /// Slots that hold [`Options`]. Some option is always allowed. Among fighters, they are the group's first slot and one fighter's number.
     pub allowed: Slot,
     pub habits: Slot,
     pub into: Slot,
+    /// The locals in sight, and the counters of the loops around it, once decisions are exposed.
+    pub locals: Vec<Slot>,
 }
 
 impl Decision {
+    /// This and [`Self::habits`] serve fights that are small enough to solve.
     pub fn allowed(&self, slots: &[i64]) -> Options {
-        Options(slots[self.allowed] as u64)
+        Options(
+            slots[self.allowed] as u64
+                & if let Among::Fighters(group) = self.among { group.mask(group.first) } else { u64::MAX },
+        )
     }
 
     pub fn habits(&self, slots: &[i64]) -> Options {
-        Options(slots[self.habits] as u64)
+        Options(if let Among::Fighters(_) = self.among { 1 << slots[self.habits] } else { slots[self.habits] as u64 })
     }
 
-    /// The options among which the chooser picks evenly. Best play that has no [`Guide`] finds them all
-    /// equal, and takes the earliest.
-    pub fn candidates(&self, slots: &[i64]) -> Options {
-        self.among(self.allowed(slots), self.habits(slots))
+    /// The allowed options, in a fight of any size.
+    pub fn open(&self, slots: &[i64]) -> SmallVec<[usize; 16]> {
+        let Among::Fighters(group) = self.among else { return self.allowed(slots).each().collect() };
+        let mut members = SmallVec::new();
+        group.each(slots, |fighter| members.push(fighter));
+        members
     }
 
-    pub fn among(&self, allowed: Options, habits: Options) -> Options {
-        let only = |option: Option<usize>| Options(option.map_or(0, |option| 1 << option));
-        match self.way {
-            PlayPolicy::Best => only(allowed.first()),
-            PlayPolicy::Habit => only(allowed.by_habit(habits)),
-            PlayPolicy::Random => allowed,
+    pub fn by_habit(&self, slots: &[i64]) -> usize {
+        match self.among {
+            Among::Fighters(_) => slots[self.habits] as usize,
+            _ => self.allowed(slots).by_habit(self.habits(slots)).expect("some option is allowed"),
+        }
+    }
+
+    /// The options among which the chooser picks evenly, where there is no [`Guide`].
+    pub fn candidates(&self, allowed: Options, habits: Options) -> Options {
+        if self.way == PlayPolicy::Random {
+            allowed
+        } else {
+            Options(allowed.by_habit(habits).map_or(0, |option| 1 << option))
         }
     }
 }
 
-/// A solved fight, for an engine that plays one out.
-pub trait Guide: Sync {
-    /// The number of the position that the fight is in, if a decision opens this block.
-    fn position(&self, block: BlockId, memory: &Memory) -> Option<usize>;
+/// A decision that a fight has come to.
+pub struct Situation<'a> {
+    pub decision: &'a Decision,
+    pub slots: &'a [i64],
+    /// If the guide knows it.
+    pub position: Option<usize>,
+}
 
-    /// The option that best play takes there.
-    fn choice(&self, position: usize, round: u32) -> usize;
+impl Situation<'_> {
+    pub fn at_random(&self, rng: &mut Pcg64Mcg) -> i64 {
+        let open = self.decision.open(self.slots);
+        open[rng.random_range(0..open.len() as u32) as usize] as i64
+    }
+}
+
+/// Makes the choices of strong play, for an engine that plays a fight out.
+pub trait Guide: Sync {
+    /// The number of the position that a solved fight is in, if a decision opens this block.
+    fn position(&self, _: BlockId, _: &Memory) -> Option<usize> {
+        None
+    }
+
+    /// An option or [`NO_OPTION`]. With `None`, the side takes one at random if it plays so, and otherwise by habit.
+    fn choice(&self, situation: &Situation<'_>, rng: &mut Pcg64Mcg) -> Option<i64>;
 }

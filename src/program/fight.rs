@@ -20,6 +20,11 @@ pub enum Ending {
 impl Ending {
     pub const ALL: [Self; 4] = [Self::Win, Self::Loss, Self::Draw, Self::Timeout];
 
+    /// Side `a`'s.
+    pub fn score(self) -> f64 {
+        [1.0, 0.0, 0.5, 0.5][self as usize]
+    }
+
     /// Given who is out once the duel is over.
     #[inline]
     pub fn of(out: [bool; 2]) -> Self {

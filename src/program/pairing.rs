@@ -9,7 +9,7 @@ use super::board_ops::Bodies;
 use super::decision::Decision;
 use super::expression::Expr;
 use super::fight::{Fight, Question, RoutineId};
-use super::fighters::LineUps;
+use super::fighters::{Group, LineUps};
 use super::runtime_error::RuntimeError;
 use super::slot::Slot;
 use super::statement::{Draw, Roll, Stmt};
@@ -74,6 +74,10 @@ pub struct Program {
     pub line_ups: LineUps,
     pub slots: usize,
     pub bodies: Option<Bodies>,
+    /// Of a melee.
+    pub standing: Option<Group>,
+    /// The place of the measure that strong play aims at, if that is not the score.
+    pub goal: Option<usize>,
     /// Starting state, then the `setup` rules.
     pub setup: Vec<Stmt>,
     pub routines: Vec<Routine>,
@@ -106,7 +110,30 @@ impl Program {
             &self.bodies,
         )
             .hash(&mut hasher);
+        self.goal.inspect(|goal| goal.hash(&mut hasher));
         hasher.digest128()
+    }
+
+    /// The whole numbers and truths that the designer has named, in order.
+    pub fn named_numbers(&self) -> Vec<(Slot, &SlotName)> {
+        let numbers =
+            self.labels.iter().filter(|(_, label)| !matches!(label.kind, SlotKind::Fraction | SlotKind::Fighter));
+        let mut numbers: Vec<(Slot, &SlotName)> = numbers.map(|(&slot, label)| (slot, label)).collect();
+        numbers.sort_unstable_by_key(|(slot, _)| *slot);
+        numbers
+    }
+
+    #[inline]
+    pub fn stands(&self, fighter: usize, slots: &[i64]) -> bool {
+        self.standing.is_none_or(|standing| standing.has(slots, fighter))
+    }
+
+    /// `None` with no board.
+    #[inline]
+    pub fn distance(&self, fighters: [usize; 2], slots: &[i64]) -> Option<i64> {
+        let bodies = self.bodies.as_ref()?;
+        let [one, other] = fighters.map(|fighter| bodies.of(fighter, |slot| slots[slot]));
+        (one.is_placed() && other.is_placed()).then(|| bodies.board.diagonal.distance(one, other).into())
     }
 
     #[inline]

@@ -135,6 +135,10 @@ impl Stmt {
         Self::Choose(vec![Arm { prelude: Vec::new(), condition, body }])
     }
 
+    pub fn has_decision(&self) -> bool {
+        self.any(&|inner| matches!(inner, Self::Decide(_)))
+    }
+
     pub fn can_stop(body: &[Self]) -> bool {
         body.iter().any(|statement| statement.any(&|inner| matches!(inner, Self::Stop)))
     }

@@ -146,7 +146,11 @@ impl Game {
     }
 
     pub fn program(&self, pairing: Pairing, pairing_override: PairingOverride) -> Result<Program> {
-        self.lowered(pairing, pairing_override, if self.scenario.plays_best() { Purpose::Replay } else { Purpose::Run })
+        self.lowered(
+            pairing,
+            pairing_override,
+            if self.scenario.has_strong_play() { Purpose::Replay } else { Purpose::Run },
+        )
     }
 
     /// A program that also marks what a replay needs to tell.

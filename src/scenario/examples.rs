@@ -24,6 +24,7 @@ pub const EXAMPLES: &[(&str, &str)] = shipped![
     "open-field.txt",
     "party-of-four.toml",
     "party-of-four-day.toml",
+    "party-of-four-tactics.toml",
     "pig.toml",
     "secret-wars.toml",
     "shade-bag.toml",

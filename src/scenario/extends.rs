@@ -86,6 +86,7 @@ fn lay_over(base: &mut Items, layer: &Items) -> Result<()> {
         let old = base.swap_remove(key.name);
         let item = match (&key.shape, old) {
             (Shape::Named(_), old) => merge_named(key.name, old, new)?,
+            (_, old) if key.name == "move" => merge_moves(old, new)?,
             (Shape::Params, old) => merge(old, &in_long_form(new)?),
             (Shape::Roster | Shape::Teams | Shape::Series, _) => new.clone(),
             (_, old) => merge(old, new),
@@ -121,6 +122,26 @@ fn in_long_form(params: &Item) -> Result<Item> {
     Ok(wrapped(long.collect(), params))
 }
 
+fn merge_moves(old: Option<Item>, new: &Item) -> Result<Item> {
+    let mut merged = merge(old.clone(), new);
+    if let Content::Table(moves) = &mut merged.content {
+        for (name, item) in new.table()? {
+            let old = old.as_ref().and_then(|old| old.table().ok()?.get(name).cloned());
+            moves.insert(name.clone(), merge_with_options(&format!("move.{name}"), old, item)?);
+        }
+    }
+    Ok(merged)
+}
+
+fn merge_with_options(heading: &str, old: Option<Item>, new: &Item) -> Result<Item> {
+    let options = |item: &Item| item.table().ok()?.get("option").cloned();
+    let (old_options, mut merged) = (old.as_ref().and_then(options), merge(old, new));
+    if let (Content::Table(merged), Some(options)) = (&mut merged.content, options(new)) {
+        merged.insert("option".to_owned(), merge_named(&format!("{heading}.option"), old_options, &options)?);
+    }
+    Ok(merged)
+}
+
 /// Merges a list of rules, options, measures or targets into a table of them by name.
 fn merge_named(noun: &str, old: Option<Item>, new: &Item) -> Result<Item> {
     let Content::List(items) = &new.content else {
@@ -149,13 +170,7 @@ fn merge_named(noun: &str, old: Option<Item>, new: &Item) -> Result<Item> {
                 .hint("give each its own name"));
         }
         let old = named.get(&*name.value).cloned();
-        let old_options = old.as_ref().and_then(|old| old.table().ok()?.get("option").cloned());
-        let mut merged = merge(old, item);
-        if let (Content::Table(merged), Some(options)) =
-            (&mut merged.content, table.get("option").filter(|_| noun == "rule"))
-        {
-            merged.insert("option".to_owned(), merge_named("rule.option", old_options, options)?);
-        }
+        let merged = if noun == "rule" { merge_with_options(noun, old, item)? } else { merge(old, item) };
         let (at, _) = named.insert_full(name.value.to_string(), merged);
         if let Some(before) = table.get("before").map(Item::text).transpose()? {
             let Some(to) = named.get_index_of(&*before.value) else {

@@ -87,12 +87,15 @@ const ABOUT: Key = key("about", Shape::Text, "A sentence for the report.");
 const ASSUMED: Key = key("assumed", Shape::Text, "Why this was supplied, where the rulebook is silent.");
 const NAME: Key = key("name", Shape::Name, "A name that no other of its kind has.");
 const OFF: Key = key("off", Shape::Truth, "Leave it out.");
+const OPTIONS: Key =
+    key("option", Shape::Named(OPTION), "Once its own script has run, the chooser takes one of these.");
+const CHOOSER: Key = key("chooser", Shape::OneOf(CHOOSERS), "Who takes an option. Default me.");
 const BEFORE: Key = key("before", Shape::Name, "The name of the one that this goes in front of.");
 
 pub const PHASES: &[&str] = &["setup", "round", "turn_start", "turn", "turn_end", "round_end", "fall", "rest", "step"];
 pub const FADES: &[&str] = &["turn_start", "turn_end", "round_end", "source_start", "source_end", "never"];
 pub const TESTS: &[&str] = &["turn", "rule"];
-pub const PLAY_POLICIES: &[&str] = &["best", "habit", "random"];
+pub const PLAY_POLICIES: &[&str] = &["best", "habit", "random", "lookahead"];
 pub const CHOOSERS: &[&str] = &["me", "foe"];
 pub const MOMENTS: &[&str] = &["setup", "end"];
 
@@ -155,7 +158,12 @@ pub const DUEL: &[Key] = &[
     key("number", Shape::Formula, "How many of its row each side has. Default 1."),
     key("focus", Shape::Formula, "A turn's foe is the standing enemy for whom this is highest; or random."),
     key("arrives", Shape::Formula, "The round in which a fighter joins. Default 1. With 0 it waits to be summoned."),
-    key("play", Shape::BySide(PLAY_POLICIES), "How options are chosen, by both sides or by each. Default best."),
+    key(
+        "play",
+        Shape::BySide(PLAY_POLICIES),
+        "How choices are made, by both sides or by each. Default best where it fits, and otherwise lookahead.",
+    ),
+    key("goal", Shape::Name, "An end measure that side a maximises and side b minimises, in place of the score."),
 ];
 
 pub const BOARD: &[Key] = &[
@@ -174,8 +182,8 @@ pub const RULE: &[Key] = &[
     key("do", Shape::Script, "The rule's script."),
     key("on", Shape::Phase, "The phase in which it runs, or before or after a move, as in after strike. Default turn."),
     key("when", Shape::Formula, "The condition under which it fires."),
-    key("option", Shape::Named(OPTION), "Once the rule's own script has run, the chooser takes one of these."),
-    key("chooser", Shape::OneOf(CHOOSERS), "Who takes an option. Default me."),
+    OPTIONS,
+    CHOOSER,
     OFF,
     ABOUT,
     ASSUMED,
@@ -196,6 +204,8 @@ pub const OPTION: &[Key] = &[
 pub const MOVE: &[Key] = &[
     key("do", Shape::Script, "The move's script. It may end in an expression, which is its value."),
     key("takes", Shape::Words, "The names of its arguments, after its own me and foe."),
+    OPTIONS,
+    CHOOSER,
     key("off", Shape::Truth, "Make it do nothing, and give 0 or false."),
     ABOUT,
     ASSUMED,

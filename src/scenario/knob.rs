@@ -154,12 +154,13 @@ impl Scenario {
     /// A rule, a move, a condition, or an option as `Rule.Option`.
     pub fn switch_off(&mut self, name: &str) -> Result<()> {
         let (mut switches, mut options) = (Vec::new(), Vec::new());
-        for rule in &mut self.rules {
-            switches.push((rule.name.value.to_string(), &mut rule.off));
+        let rules = self.rules.iter_mut().map(|rule| (&rule.name.value, &mut rule.off, &mut rule.choices));
+        for (holder, off, choices) in
+            rules.chain(self.moves.iter_mut().map(|found| (&found.name.value, &mut found.off, &mut found.choices)))
+        {
+            switches.push((holder.to_string(), off));
             options.extend(
-                rule.options
-                    .iter_mut()
-                    .map(|option| (format!("{}.{}", rule.name.value, option.name.value), &mut option.off)),
+                choices.options.iter_mut().map(|option| (format!("{holder}.{}", option.name.value), &mut option.off)),
             );
         }
         let kinds = match (options.is_empty(), self.conditions.is_empty()) {
@@ -168,8 +169,7 @@ impl Scenario {
             (true, false) => "rule, move or condition",
             (false, false) => "rule, move, condition or option",
         };
-        switches
-            .extend(self.moves.iter_mut().map(|found| (found.name.value.to_string(), &mut found.off)).chain(options));
+        switches.extend(options);
         switches
             .extend(self.conditions.iter_mut().map(|condition| (condition.name.value.to_string(), &mut condition.off)));
         let Some(at) = switches.iter().position(|(known, _)| known == name.trim()) else {
@@ -177,7 +177,7 @@ impl Scenario {
             let path = known().find(|known| known.ends_with(&format!(".{}", name.trim())));
             let hint = path.map_or_else(
                 || suggest(name, known()),
-                |path| format!("an option goes with its rule: `{path}`").into(),
+                |path| format!("an option goes with its rule or move: `{path}`").into(),
             );
             return Err(Error::new(format!("{} has no {kinds} named `{name}`", self.path.display())).hint(hint));
         };

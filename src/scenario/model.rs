@@ -54,6 +54,8 @@ pub struct Scenario {
     pub duel: Option<Duel>,
     /// How each side chooses among options.
     pub play: [PlayPolicy; 2],
+    /// If neither the file nor a command names a way, best play gives way to lookahead where it does not fit.
+    pub names_play: bool,
     pub rules: Vec<Rule>,
     pub measures: Vec<Measure>,
     pub targets: Vec<Target>,
@@ -243,6 +245,8 @@ pub struct Duel {
     pub focus: Option<Text>,
     /// The round in which a fighter joins.
     pub arrives: Option<Text>,
+    /// The name of the measure that strong play aims at, in place of the score.
+    pub goal: Option<Text>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -271,6 +275,7 @@ pub struct Move {
     /// Its arguments after `me` and `foe`.
     pub takes: Vec<Text>,
     pub script: Text,
+    pub choices: Choices,
     pub off: bool,
     pub notes: Notes,
 }
@@ -334,11 +339,19 @@ pub struct Rule {
     pub on: Phase,
     pub when: Option<Text>,
     pub script: Text,
+    pub choices: Choices,
+    pub off: bool,
+    pub notes: Notes,
+}
+
+/// What a rule or a move leaves to the players.
+#[derive(Clone, Debug)]
+pub struct Choices {
     pub options: Vec<RuleOption>,
     /// Whether it is `foe` who chooses among them.
     pub foe_chooses: bool,
-    pub off: bool,
-    pub notes: Notes,
+    /// Whether its own script has a `choose`.
+    pub has_choose: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -357,6 +370,7 @@ pub enum PlayPolicy {
     Best,
     Habit,
     Random,
+    Lookahead,
 }
 
 #[derive(Clone, Debug)]

@@ -66,6 +66,7 @@ fn read(path: &Path, files: &mut Sources<'_>) -> Result<Scenario> {
     let names: Vec<String> = files.paths.iter().map(|path| path.display().to_string()).collect();
     misplaced::check(&root).map_err(|error| with_upgrade_note(error, path, &names))?;
     let top = Section::open(&root, "the scenario", keys::SCENARIO)?;
+    let play = top.optional("duel", |item| item.table()?.get("play").map(choices::play).transpose())?.flatten();
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let size_order: Vec<String> =
         top.optional("size_order", words)?.iter().flatten().map(|word| word.value.to_string()).collect();
@@ -100,10 +101,8 @@ fn read(path: &Path, files: &mut Sources<'_>) -> Result<Scenario> {
         bags: each(&top, "bag", bag)?,
         conditions: each(&top, "condition", events::condition)?,
         duel: top.optional("duel", duel)?,
-        play: top
-            .optional("duel", |item| item.table()?.get("play").map(choices::play).transpose())?
-            .flatten()
-            .unwrap_or_default(),
+        play: play.unwrap_or_default(),
+        names_play: play.is_some(),
         sizes: top.required("sizes", |item| roster::read(item, &layout, files, &mut warnings))?,
         opponents: top.optional("opponents", |item| roster::read(item, &layout, files, &mut warnings))?,
         teams: top.optional("teams", teams::read)?,
@@ -295,6 +294,7 @@ fn duel(item: &Item) -> Result<Duel> {
         number: section.optional("number", Item::formula)?,
         focus: section.optional("focus", Item::formula)?,
         arrives: section.optional("arrives", Item::formula)?,
+        goal: section.optional("goal", Item::text)?,
     })
 }
 
@@ -334,10 +334,12 @@ fn axes(item: &Item) -> Result<[Arc<str>; 2]> {
 
 fn a_move(name: &str, item: &Item) -> Result<Move> {
     let section = Section::open(item, "a move", keys::MOVE)?;
+    let (script, choices) = choices::with_script(&section, item, "move")?;
     Ok(Move {
         name: Text::new(name, &item.key),
         takes: section.optional("takes", words)?.unwrap_or_default(),
-        script: section.required("do", Item::text)?,
+        script,
+        choices,
         off: section.optional("off", Item::truth)?.unwrap_or(false),
         notes: notes(&section)?,
     })
@@ -346,24 +348,17 @@ fn a_move(name: &str, item: &Item) -> Result<Move> {
 fn rule(item: &Item, moves: &[Move]) -> Result<Rule> {
     let section = Section::open(item, "a rule", keys::RULE)?;
     let on = section.optional("on", |item| events::phase(item, moves))?.unwrap_or(Phase::Turn);
-    let options = section.optional("option", choices::options)?.unwrap_or_default();
-    if let Some((option, [message, hint])) = options.first().zip(on.refuses_options()) {
+    let (script, choices) = choices::with_script(&section, item, "rule")?;
+    if let Some((option, [message, hint])) = choices.options.first().zip(on.refuses_options()) {
         return Err(option.name.span.error(message).hint(hint));
     }
-    let chooser = |item: &Item| match options[..] {
-        [] => Err(item.key.error("this rule has no options to choose from").hint("add a `[[rule.option]]` below it")),
-        _ => one_of(item, keys::CHOOSERS),
-    };
+
     Ok(Rule {
         name: section.required("name", name)?,
         on,
         when: section.optional("when", Item::formula)?,
-        script: match options[..] {
-            [] => section.required("do", Item::text)?,
-            _ => section.optional("do", Item::text)?.unwrap_or_else(|| Text::new("", &item.span)),
-        },
-        foe_chooses: section.optional("chooser", chooser)? == Some(1),
-        options,
+        script,
+        choices,
         off: section.optional("off", Item::truth)?.unwrap_or(false),
         notes: notes(&section)?,
     })

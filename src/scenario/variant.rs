@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::keys;
-use super::model::{Axis, Row, Scenario};
+use super::model::{Axis, Choices, Row, Scenario};
 use super::value::Value;
 
 /// The text of a file that turns `original`, found at `extends`, into `changed`.
@@ -55,15 +55,20 @@ pub fn variant_text(original: &Scenario, changed: &Scenario, extends: &str, abou
     {
         text += &format!("\n[condition.{}]\noff = {}\n", key(&after.name.value), after.off);
     }
-    if changed.duel.is_some() && changed.play != original.play {
+    if changed.duel.is_some() && (changed.play, changed.names_play) != (original.play, original.names_play) {
         text += &format!("\n[duel]\nplay = {:?}\n", changed.play.map(|way| way.to_string()));
     }
+    let switch =
+        |heading: &str, name: &str, off: bool| format!("\n[[{heading}]]\nname = {}\noff = {off}\n", quoted(name));
+    let options = |heading: &str, after: &Choices, before: &Choices| -> String {
+        let switched = after.options.iter().zip(&before.options).filter(|(after, before)| after.off != before.off);
+        switched.map(|(option, _)| switch(&format!("{heading}.option"), &option.name.value, option.off)).collect()
+    };
+    for (after, before) in changed.moves.iter().zip(&original.moves) {
+        text += &options(&format!("move.{}", key(&after.name.value)), &after.choices, &before.choices);
+    }
     for (after, before) in changed.rules.iter().zip(&original.rules) {
-        let switch =
-            |heading: &str, name: &str, off: bool| format!("\n[[{heading}]]\nname = {}\noff = {off}\n", quoted(name));
-        let options = after.options.iter().zip(&before.options).filter(|(after, before)| after.off != before.off);
-        let options: String =
-            options.map(|(option, _)| switch("rule.option", &option.name.value, option.off)).collect();
+        let options = options("rule", &after.choices, &before.choices);
         if after.off != before.off || !options.is_empty() {
             text += &(switch("rule", &after.name.value, after.off) + &options);
         }

@@ -35,6 +35,7 @@ impl Lookahead<'_> {
                     step(&mut play);
                     self.score(piece + 1, &play.state)
                 }
+                None if let Some(goal) = &self.game.goal => goal.of(&mut play) as f64,
                 None => match state.ending {
                     Some("win") => 1.0,
                     Some("loss") => 0.0,

@@ -33,6 +33,7 @@ pub struct Game {
     /// `None` is at random.
     pub focus: Option<Form<i64>>,
     pub play: [&'static str; 2],
+    pub goal: Option<Form<i64>>,
     pub hp: Form<i64>,
     pub out: Form<bool>,
     pub initiative: Form<i64>,

@@ -3,6 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use crate::choices::ACT;
 use crate::fight::{Game, Rule, RuleOption};
 use crate::forms::{Flow, Form, deed, form, highest_first, wound};
 use crate::state::Status;
@@ -16,6 +17,7 @@ pub struct Generator {
     pub has_arrivals: bool,
     pub has_series: bool,
     has_choices: bool,
+    pub play: [&'static str; 2],
 }
 
 const FIXED: &str = "
@@ -73,6 +75,7 @@ impl Generator {
             has_arrivals: seed % 2 == 1 && seed % 5 < 2 && seed % 7 < 3,
             has_series: seed % 8 == 1,
             has_choices: seed.is_multiple_of(3),
+            play: ["best"; 2],
         }
     }
 
@@ -168,6 +171,10 @@ impl Generator {
             let script = self.statement(u32::from(!self.has_choices));
             rules.push(self.with_options(Rule { when, ..rule(name, "turn", script) }));
         }
+        if self.has_choices && self.below(3) > 0 {
+            rules.pop();
+            rules.push(rule("Choice", "turn", self.choice()));
+        }
         self.is_in_turn = false;
         let script = deed("foe.hp -= min(roll, 2) + extra", |play| {
             play.foe().hp -= play.roll.iter().sum::<i64>().min(2) + play.extra;
@@ -195,6 +202,7 @@ impl Generator {
     }
 
     pub fn game(&mut self) -> Game {
+        self.play = [(); 2].map(|()| ["best", "best", "habit", "random"][self.below(4)]);
         let mut game = Game {
             text: String::new(),
             line_ups: if self.has_groups { self.line_ups() } else { [vec![1], vec![2]] },
@@ -202,7 +210,10 @@ impl Generator {
             arrives: self.has_arrivals.then(|| self.arrives()),
             fades: self.one_of(&["", "turn_start", "turn_end", "round_end", "source_start", "source_end"]),
             focus: self.focus(),
-            play: [(); 2].map(|()| ["best", "best", "habit", "random"][self.below(4)]),
+            play: self.play,
+            goal: (self.has_choices && self.below(3) == 0).then(|| {
+                form("me.hp - 2 * foe.hp - round", |play| play.me().hp - 2 * play.foe().hp - play.state.round)
+            }),
             hp: self.health(),
             out: self.out(),
             initiative: self.initiative(),
@@ -238,6 +249,8 @@ fn text_of(game: &Game) -> String {
     text += &format!("focus = '{}'\n", game.focus.as_ref().map_or("random".to_owned(), Form::to_string));
     text += &format!("play = {:?}\n", game.play);
     text.extend(game.arrives.as_ref().map(|round| format!("arrives = '{round}'\n")));
+    text.extend(game.goal.iter().map(|_| "goal = 'Goal'\n"));
+    text.extend(game.rules.iter().any(|rule| rule.script.reads("act(")).then_some(ACT));
     text += "[condition.dread]\n";
     text.extend((!game.fades.is_empty()).then(|| format!("fades = '{}'\n", game.fades)));
     let rows = |sizes: &[i64]| sizes.iter().map(|&size| ["A", "B"][size as usize - 1]).collect::<Vec<_>>();
@@ -264,5 +277,6 @@ fn text_of(game: &Game) -> String {
         text += &format!("[[measure]]\nname = 'M{at}'\non = '{on}'\nvalue = '{measure}'\n");
         text.extend(when.as_ref().map(|when| format!("when = '{when}'\n")));
     }
+    text.extend(game.goal.iter().map(|goal| format!("[[measure]]\nname = 'Goal'\non = 'end'\nvalue = '{goal}'\n")));
     text
 }

@@ -1,5 +1,6 @@
 //! The forms that speak of line-ups: groups, and loops over them.
 
+use crate::choices::taken;
 use crate::forms::{Flow, Form, fist, form, passes, token, wound};
 use crate::generate::Generator;
 use crate::state::{Play, Status};
@@ -125,6 +126,21 @@ impl Generator {
                 let (x, _) = ranked.remove(play.throws.die(tied as i64) as usize - 1);
                 body.1(play, x)
             })
+        })
+    }
+
+    pub fn choose(&mut self) -> Form<Flow> {
+        let (group, condition, rank) = (self.group(), self.one_of(&CONDITIONS), self.one_of(&RANKS[..4]));
+        let (ways, body) = (self.play, self.one_of(&BODIES));
+        form(format!("choose x in {group} {} {} {{ {} }}", condition.0, rank.0, body.0), move |play| {
+            let mut members = group.of(play);
+            members.retain(|&x| condition.1(play, x));
+            let ranks: Vec<f64> = members.iter().map(|&x| rank.1(play, x)).collect();
+            let Some(habit) = ranks.iter().position(|rank| ranks.iter().all(|other| other <= rank)) else {
+                return Flow::Next;
+            };
+            let x = members[taken(play, ways, members.len(), habit)];
+            passes(1, |_| body.1(play, x))
         })
     }
 

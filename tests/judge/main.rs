@@ -1,6 +1,6 @@
 //! Every engine against a naive solver that shares no code with sizeup, on generated games.
 //!
-//! `forms`, `groups` and `events` give each form of the language as text beside its meaning, `generate` builds games
+//! `forms`, `groups`, `events` and `choices` give each form of the language as text beside its meaning, `generate` builds games
 //! from them, `fight` plays one on a `state`, and `naive` solves it by following every throw of every die, which `throws` lists.
 //! Where fighters choose, `best` looks ahead first.
 //! `board` is a naive board, on which `board_games` plays.
@@ -9,6 +9,7 @@
 mod best;
 mod board;
 mod board_games;
+mod choices;
 mod compare;
 mod events;
 mod fight;

@@ -86,7 +86,7 @@ pub fn solve(game: &Game) -> Option<Answer> {
     solver.answer.fired =
         game.rules.iter().filter(|rule| !rule.on.ends_with("swing")).map(|rule| (rule.name, 0.0)).collect();
     let (pieces, mut worlds) = (game.pieces(), Worlds::from([(State::default(), 1.0)]));
-    if game.play.contains(&"best") && game.rules.iter().any(|rule| !rule.options.is_empty()) {
+    if game.play.contains(&"best") && game.rules.iter().any(|rule| !rule.options.is_empty() || rule.name == "Choice") {
         let mut lookahead = Lookahead {
             game,
             pieces: &pieces,

@@ -182,3 +182,54 @@ fn mistakes_in_options_teach() {
     }
     tactics().run("run game.toml --play bets").refuses(&["did you mean `best`"]);
 }
+
+#[test]
+fn choosing_targets_in_a_loop_meets_its_answers() {
+    let folder = Folder::with(&case("targets.toml"));
+    for expected in rows(&case("targets.scores.csv")) {
+        for (engine, noise) in [("exact", 1e-9), ("dice --duels 10k", 0.025), ("columns --duels 10k", 0.025)] {
+            let found = folder.table(&format!("run game.toml --play {} --engine {engine}", expected["play"]));
+            assert!((number(&found[0], "score") - number(&expected, "score")).abs() <= noise, "{found:?}");
+        }
+    }
+    folder.run("run game.toml --play best,habit").exits(0);
+    assert!(folder.read("reports/game/index.html").contains("Pick Sniper first, then Squire."));
+    folder.run("replay game.toml Heroes Screened").exits(0).says(&["Archer picks ", "Sniper "]);
+}
+
+#[test]
+fn best_play_aims_at_a_goal() {
+    let folder = Folder::with(&case("retreat.toml"));
+    for (play, profit) in [("best", -3.371122994652), ("habit", -5.775101457399)] {
+        folder.run(&format!("run game.toml --engine exact --play {play}")).exits(0);
+        assert_close(number(&rows(&folder.read("reports/game/measures.csv"))[0], "value"), profit);
+    }
+    folder.run("run game.toml").exits(0).says(&["of Profit"]);
+    assert_close(number(option(&choices(&folder), ["Tanks", "Foot", "Go"]), "score_without"), -5.775101457399);
+    folder.edit("game.toml", "goal = \"Profit\"", "goal = \"Proft\"");
+    folder.run("run game.toml").refuses(&["no measure named `Proft`", "Profit"]);
+}
+
+#[test]
+fn a_moves_options_are_changed_by_a_variant_and_banned_by_name() {
+    let options = "[[move.act.option]]\nname = 'Tap'\ndo = 'foe.hp -= 1'\n[[move.act.option]]\nname = 'Smash'\ndo = 'foe.hp -= 2'\n";
+    let folder = Folder::new();
+    folder.write("base.toml", duel("repeat 3 { act(me, foe) }") + options);
+    folder.write("game.toml", "extends = 'base.toml'\n[[move.act.option]]\nname = 'Tap'\ndo = 'foe.hp -= 0'\n");
+    assert_close(number(&folder.exact()[0], "mean_rounds"), 1.0);
+    assert_close(number(&folder.table("run game.toml --engine exact --off act.Smash")[0], "timeout"), 1.0);
+}
+
+#[test]
+fn mistakes_in_a_choice_teach() {
+    for (script, cause) in [
+        ("choose x in foes take 2 { x.hp -= 1 }", "no `take`"),
+        ("choose x in 1..3 { foe.hp -= x }", "fighters or squares"),
+        ("while foe.hp > 0 { choose x in everyone { x.hp -= d2 - 1 } }", "come back to the same choice"),
+    ] {
+        Folder::with(&duel(script)).run("run game.toml --play best").refuses(&[cause]);
+    }
+    Folder::with(&duel("choose x in foes { x.hp -= 1 }"))
+        .run("run game.toml --play best,lookahead")
+        .refuses(&["cannot play against"]);
+}

@@ -1,4 +1,4 @@
-//! A map of the option that best play takes, over the two pieces of state that matter most.
+//! A map of the option that strong play takes, over the two pieces of state that matter most.
 
 use super::study::{Choice, Study};
 use crate::program::Options;
@@ -8,7 +8,7 @@ const MOST_BINS: i64 = 25;
 pub struct Map {
     /// Across, and then up if a second feature varies.
     pub axes: Vec<MapAxis>,
-    /// From the lowest row: the option most often taken, where best play ever gets.
+    /// From the lowest row: the option most often taken, where strong play ever gets.
     pub cells: Vec<Option<usize>>,
 }
 
@@ -27,7 +27,7 @@ impl MapAxis {
     }
 }
 
-impl Study<'_, '_> {
+impl Study<'_> {
     /// Over the two features whose cells best sort the options that are taken.
     pub fn map(&self) -> Option<Map> {
         let axis = |feature: usize| {
@@ -53,7 +53,7 @@ impl Study<'_, '_> {
         let mut taken = vec![0.0; axes.iter().map(|axis| axis.bins).product::<usize>() * self.options];
         for (choice, values) in self.met() {
             for (place, option) in choice.allowed.each().enumerate() {
-                taken[cell(values) * self.options + option] += self.flow.uses[choice.first_move + place];
+                taken[cell(values) * self.options + option] += self.uses[choice.first_move + place];
             }
         }
         let most_taken = |uses: &[f64], among: Options| {

@@ -1,14 +1,13 @@
 //! When side `a` should take which option: a rule of thumb, with its map.
 //!
 //! Each option has its *regret* in each position: the score that it gives up there. Clauses are added greedily,
-//! each removing the most regret. A weaker player meets other positions than best play does, so before each
+//! each removing the most regret. A weaker player meets other positions than strong play does, so before each
 //! clause the rule so far is played out, and the positions are weighted by both.
 
 use std::collections::BTreeMap;
 
-use super::forward::Flow;
 use super::map::Map;
-use super::solved::Solved;
+
 use super::study::{Feature, Study};
 use crate::program::Options;
 
@@ -29,7 +28,7 @@ pub struct Clause {
 }
 
 pub struct Advice {
-    pub rule: usize,
+    pub holder: usize,
     pub features: Vec<Feature>,
     /// The first that holds, and whose option is allowed, decides.
     pub clauses: Vec<Clause>,
@@ -40,23 +39,20 @@ pub struct Advice {
     pub map: Option<Map>,
 }
 
-impl Solved<'_> {
-    pub fn advice(&self, flow: &Flow) -> Vec<Advice> {
-        self.studies(flow).map(Study::advice).collect()
-    }
-}
+/// Gives the score that some advice gives up. It may weight each choice anew, by how often that advice meets it.
+type PlayOut<'f> = dyn Fn(&mut Study<'_>, &Advice) -> f64 + 'f;
 
-impl Study<'_, '_> {
-    fn advice(mut self) -> Advice {
-        let (rule, features, map) = (self.rule, self.features.clone(), self.map());
+impl Study<'_> {
+    pub fn advice(mut self, play_out: &PlayOut<'_>) -> Advice {
+        let (holder, features, map) = (self.holder, self.features.clone(), self.map());
         let mut advice =
-            Advice { rule, features, clauses: Vec::new(), otherwise: self.preferences(), cost: f64::MAX, map };
+            Advice { holder, features, clauses: Vec::new(), otherwise: self.preferences(), cost: f64::MAX, map };
         let fallbacks =
             self.met().filter_map(|(choice, _)| advice.otherwise.iter().position(|&option| choice.allowed.has(option)));
         let (needed, mut kept) = (1 + fallbacks.max().unwrap_or(0), Vec::new());
         loop {
-            let cost = self.play_out(&advice);
-            let cost = if advice.clauses.len() == 1 { self.refit(&mut advice, cost) } else { cost };
+            let cost = play_out(&mut self, &advice);
+            let cost = if advice.clauses.len() == 1 { self.refit(&mut advice, cost, play_out) } else { cost };
             // A longer rule must earn its length.
             if cost < (1.0 - WORTHWHILE) * advice.cost {
                 (advice.cost, kept) = (cost, advice.clauses.clone());
@@ -72,28 +68,14 @@ impl Study<'_, '_> {
     }
 
     /// The first clause was fitted to how a rule with none plays, which is far from how it plays itself.
-    fn refit(&mut self, advice: &mut Advice, cost: f64) -> f64 {
+    fn refit(&mut self, advice: &mut Advice, cost: f64, play_out: &PlayOut<'_>) -> f64 {
         let first = std::mem::take(&mut advice.clauses);
         advice.clauses.extend(self.next_clause(advice).map(|(_, clause)| clause));
-        let refitted = if advice.clauses == first { cost } else { self.play_out(advice) };
+        let refitted = if advice.clauses == first { cost } else { play_out(self, advice) };
         if refitted >= cost {
             advice.clauses = first;
         }
         refitted.min(cost)
-    }
-
-    /// Gives the score that the advice gives up, and weights each choice anew.
-    fn play_out(&mut self, advice: &Advice) -> f64 {
-        let mut forced = vec![None; self.solved.positions.all.len()];
-        for (choice, values) in self.all() {
-            forced[choice.position] = Some(choice.allowed.place_of(advice.pick(choice.allowed, values)) as u8);
-        }
-        let (flow, score) = self.solved.rough_flow(&forced);
-        for choice in &mut self.choices {
-            let moves = choice.first_move..choice.first_move + choice.allowed.count();
-            choice.weight = flow.uses[moves.clone()].iter().chain(&self.flow.uses[moves]).sum();
-        }
-        (self.solved.score - score).max(0.0)
     }
 
     /// The options, from the one that is regretted least on average where it is allowed.
@@ -144,7 +126,7 @@ impl Study<'_, '_> {
 }
 
 impl Advice {
-    fn pick(&self, allowed: Options, values: &[i64]) -> usize {
+    pub fn pick(&self, allowed: Options, values: &[i64]) -> usize {
         let holds = |clause: &&Clause| {
             if clause.is_at_least {
                 values[clause.feature] >= clause.threshold

@@ -130,8 +130,8 @@ fn blended(step: &Step, scores: &[f64]) -> f64 {
     let open = || scores.iter().enumerate().filter(|(place, _)| step.is_open(*place)).map(|(_, &score)| score);
     match step.blend {
         Blend::Only(place) => scores[usize::from(place)],
-        Blend::Highest => open().fold(0.0, |highest, score| if score > highest { score } else { highest }),
-        Blend::Lowest => open().fold(1.0, |lowest, score| if score < lowest { score } else { lowest }),
+        Blend::Highest => open().fold(f64::MIN, |highest, score| if score > highest { score } else { highest }),
+        Blend::Lowest => open().fold(f64::MAX, |lowest, score| if score < lowest { score } else { lowest }),
         Blend::Mean => open().sum::<f64>() / open().count() as f64,
     }
 }

@@ -6,16 +6,10 @@ use super::backward::{EXACT, ROUGH};
 use super::forward::Flow;
 use super::solved::Solved;
 use super::strategy::Strategy;
-use crate::engine::uses::{OptionUse, Uses};
+use crate::engine::uses::{OptionUse, Skill, Uses};
 use crate::model::{Kind, Unsolved};
+use crate::program::Among;
 use crate::scenario::PlayPolicy;
-
-/// Side `a`'s score, playing best against each other way, and with both sides on their habits.
-pub struct Skill {
-    pub against_habit: f64,
-    pub against_random: f64,
-    pub both_by_habit: f64,
-}
 
 impl Solved<'_> {
     /// `options` are each a rule and one of its options.
@@ -24,9 +18,13 @@ impl Solved<'_> {
         for position in &self.positions.all {
             let Kind::Choice { decision, allowed, .. } = position.kind else { continue };
             let decision = &self.positions.model.program.decisions[decision as usize];
-            for (option, of) in allowed.each().zip(position.moves.clone()).filter(|_| decision.side == 0) {
-                uses.count(decision.rule, allowed, option, flow.uses[of as usize]);
-                options.binary_search(&(decision.rule, option)).into_iter().for_each(|at| is_offered[at] = true);
+            for (option, of) in allowed
+                .each()
+                .zip(position.moves.clone())
+                .filter(|_| decision.side == 0 && decision.among == Among::Options)
+            {
+                uses.count(decision.holder, allowed, option, flow.uses[of as usize]);
+                options.binary_search(&(decision.holder, option)).into_iter().for_each(|at| is_offered[at] = true);
             }
         }
         let without = |(&banned, is_offered): (&(usize, usize), bool)| match is_offered {

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use rand_pcg::Pcg64Mcg;
+
 use super::backward::{EXACT, Swept, sweep};
 use super::policy::{Draft, Policy};
 use super::strategy::Strategy;
@@ -11,7 +13,7 @@ use crate::dice::{Budget, Comparison};
 use crate::engine::work::Work;
 use crate::limits;
 use crate::model::{Kind, Positions, Unsolved};
-use crate::program::{Arm, BlockId, Ending, Expr, Guide, Memory, Program, Stmt};
+use crate::program::{Arm, BlockId, Ending, Expr, Guide, Memory, Program, ROUND, Situation, Stmt};
 use crate::scenario::PlayPolicy;
 
 /// For working out what each routine does, which takes a few seconds at most.
@@ -19,7 +21,7 @@ const STEPS: u64 = 40_000_000;
 
 pub struct Solved<'p> {
     pub(super) positions: Positions<'p>,
-    /// By position: side `a`'s score if the fight ends there.
+    /// By position: side `a`'s score, or the goal, if the fight ends there.
     pub(super) ends: Vec<f64>,
     pub(super) policy: Policy,
     /// Up to this round, all rounds have the same scores.
@@ -79,7 +81,7 @@ impl<'p> Solved<'p> {
         let position = &self.positions.all[at];
         let Kind::Choice { decision, allowed, habits } = position.kind else { return position.moves.clone() };
         let (first, count) = match self.positions.model.program.decisions[decision as usize].way {
-            PlayPolicy::Best => (self.policy.best(at, round), 1),
+            PlayPolicy::Best | PlayPolicy::Lookahead => (self.policy.best(at, round), 1),
             PlayPolicy::Habit => (allowed.by_habit(habits).map_or(0, |option| allowed.place_of(option)), 1),
             PlayPolicy::Random => (0, allowed.count()),
         };
@@ -115,6 +117,11 @@ impl<'p> Solved<'p> {
             .collect())
     }
 
+    fn best_option(&self, position: usize, round: u32) -> usize {
+        let Kind::Choice { allowed, .. } = self.positions.all[position].kind else { return 0 };
+        allowed.each().nth(self.policy.best(position, round)).unwrap_or(0)
+    }
+
     /// The setup of fresh measures is never cut, so best play's choices are written into it.
     pub fn setup(&self) -> Vec<Stmt> {
         self.with_choices(&self.positions.model.program.setup)
@@ -127,6 +134,9 @@ impl<'p> Solved<'p> {
                 vec![statement.clone(), self.choices_of(*decision)]
             }
             Stmt::Run(body) => vec![Stmt::Run(self.with_choices(body))],
+            Stmt::Repeat { counter, body, steps, site } => {
+                vec![Stmt::Repeat { counter: *counter, body: self.with_choices(body), steps: *steps, site: *site }]
+            }
             Stmt::Choose(arms) => vec![Stmt::Choose(
                 arms.iter().map(|arm| Arm { body: self.with_choices(&arm.body), ..arm.clone() }).collect(),
             )],
@@ -145,7 +155,11 @@ impl<'p> Solved<'p> {
                 [Expr::Compare(Comparison::Unequal, Box::new([Expr::Slot(slot), Expr::Number(value)])), Expr::Number(0)]
             };
             let condition = Expr::Choose(state.map(differs).chain([[Expr::Number(1), Expr::Number(1)]]).collect());
-            Arm { prelude: Vec::new(), condition, body: vec![Stmt::Set(into, Expr::Number(self.choice(at, 0) as i64))] }
+            Arm {
+                prelude: Vec::new(),
+                condition,
+                body: vec![Stmt::Set(into, Expr::Number(self.best_option(at, 0) as i64))],
+            }
         };
         Stmt::Choose((0..self.positions.all.len()).filter(is_own).map(arm).collect())
     }
@@ -156,30 +170,34 @@ impl Guide for Solved<'_> {
         self.positions.find(block, memory)
     }
 
-    fn choice(&self, position: usize, round: u32) -> usize {
-        let Kind::Choice { allowed, .. } = self.positions.all[position].kind else { return 0 };
-        allowed.each().nth(self.policy.best(position, round)).unwrap_or(0)
+    fn choice(&self, situation: &Situation<'_>, _: &mut Pcg64Mcg) -> Option<i64> {
+        let position = situation.position.filter(|_| situation.decision.way.is_strong())?;
+        Some(self.best_option(position, situation.slots[ROUND] as u32) as i64)
     }
-}
-
-fn score_of(ending: Ending) -> f64 {
-    [1.0, 0.0, 0.5, 0.5][ending as usize]
 }
 
 fn ends(positions: &mut Positions<'_>) -> Result<Vec<f64>, Unsolved> {
     let ending = |kind: Kind| if let Kind::Over(out) = kind { Ending::of(out) } else { Ending::Timeout };
-    let mut ends: Vec<f64> = positions.all.iter().map(|position| score_of(ending(position.kind))).collect();
+    let mut ends: Vec<f64> = positions.all.iter().map(|position| ending(position.kind).score()).collect();
     let (fight, mut slots) = (positions.model.fight, vec![0; positions.model.program.slots]);
-    let Some(tiebreak) = &fight.tiebreak else { return Ok(ends) };
+    let program = positions.model.program;
+    let goal = program.goal.map(|goal| &program.measures[goal]);
+    let Some(question) = goal.or(fight.tiebreak.as_ref()) else { return Ok(ends) };
+    let value = |answer: i64| goal.map_or_else(|| Ending::ALL[answer as usize].score(), |goal| goal.unit.read(answer));
     let mut follows_round = vec![false; ends.len()];
     positions
         .targets
         .iter()
         .filter(|&target| target % 2 == 1)
         .for_each(|&target| follows_round[target as usize / 2] = true);
-    for at in (0..ends.len()).filter(|&at| follows_round[at]) {
-        let answers = positions.answers(tiebreak, at, fight.max_rounds, &mut slots)?;
-        ends[at] = answers.rows.iter().map(|(ending, chance)| chance * score_of(Ending::ALL[ending[0] as usize])).sum();
+    for at in 0..ends.len() {
+        let round = match positions.all[at].kind {
+            Kind::Over(_) if goal.is_some() => positions.all[at].round,
+            _ if follows_round[at] => fight.max_rounds,
+            _ => continue,
+        };
+        let answers = positions.answers(question, at, round, &mut slots)?;
+        ends[at] = answers.rows.iter().map(|(answer, chance)| chance * value(answer[0])).sum();
     }
     Ok(ends)
 }

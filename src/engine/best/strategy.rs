@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::model::{Kind, Positions};
+use crate::program::Among;
 use crate::scenario::PlayPolicy;
 
 #[derive(Clone, Copy)]
@@ -90,8 +91,9 @@ impl Strategy {
             Step { position: at as u32, round, first_move, count: 1, closed: NONE_CLOSED, blend: Blend::Only(0) };
         let Kind::Choice { decision, allowed, habits } = position.kind else { return Some(step) };
         let decision = &positions.model.program.decisions[decision as usize];
-        let banned =
-            self.banned.filter(|&(rule, option)| decision.side == 0 && rule == decision.rule && allowed.has(option));
+        let banned = self.banned.filter(|&(rule, option)| {
+            decision.side == 0 && decision.among == Among::Options && rule == decision.holder && allowed.has(option)
+        });
         let (left, place) = (banned.map_or(allowed, |(_, option)| allowed.without(option)), |option: usize| {
             allowed.place_of(option) as u8
         });
@@ -99,7 +101,7 @@ impl Strategy {
             (None, _) => return Some(Step { first_move: position.moves.end - 1, ..step }),
             (Some(option), PlayPolicy::Habit) => Blend::Only(place(option)),
             (_, PlayPolicy::Random) => Blend::Mean,
-            (_, PlayPolicy::Best) => [Blend::Highest, Blend::Lowest][decision.side],
+            (_, PlayPolicy::Best | PlayPolicy::Lookahead) => [Blend::Highest, Blend::Lowest][decision.side],
         };
         Some(Step {
             count: allowed.count() as u8,

@@ -5,12 +5,16 @@ use rand_pcg::Pcg64Mcg;
 
 use crate::board::Navigator;
 use crate::dice::{self, Mark, Pool};
+use crate::engine::work::Work;
 use crate::limits;
 use crate::program::{
     BlockId, BoardOp, Decision, Draw, ErrorCause, Fight, FightState, Group, Guide, Memory, Player, Program, Question,
-    ROUND, RoutineId, RuleSet, RuntimeError, Site, Slot, SpotList, Stmt,
+    RoutineId, RuleSet, RuntimeError, Site, Situation, Slot, SpotList, Stmt,
 };
 use crate::scenario::PlayPolicy;
+
+/// The interpreter counts one step for each statement or die.
+pub const NANOSECONDS_PER_STEP: u64 = 5;
 
 /// Told of all that happens. `()` ignores it at no cost.
 #[allow(unused_variables)]
@@ -24,6 +28,10 @@ pub trait Observer {
     fn changed(&mut self, slot: Slot, before: i64, after: i64) {}
     /// On a board, with the work that it took.
     fn searched(&mut self, work: u64) {}
+    /// An option that it imposes, whoever plays how.
+    fn choose(&mut self, situation: &Situation<'_>, rng: &mut Pcg64Mcg) -> Option<i64> {
+        None
+    }
     /// With the position, if a guide knows it.
     fn decided(&mut self, decision: &Decision, memory: &Memory, position: Option<usize>) {}
 }
@@ -233,17 +241,27 @@ impl<'p, O: Observer> Interpreter<'p, O> {
     }
 
     fn decide(&mut self, decision: &Decision) {
-        let (candidates, position) = (decision.candidates(&self.memory.slots), self.position.take());
-        let option = match (self.guide.zip(position), decision.way) {
-            (Some((guide, position)), PlayPolicy::Best) => {
-                Some(guide.choice(position, self.memory.slots[ROUND] as u32))
-            }
-            (_, PlayPolicy::Random) => candidates.each().nth(self.rng.random_range(0..candidates.count())),
-            _ => candidates.first(),
-        };
+        let (slots, position) = (&self.memory.slots, self.position.take());
+        let situation = Situation { decision, slots, position };
+        let option = (self.observer.choose(&situation, &mut self.rng))
+            .or_else(|| self.guide?.choice(&situation, &mut self.rng))
+            .or_else(|| (decision.way == PlayPolicy::Random).then(|| situation.at_random(&mut self.rng)));
         self.used_chance |= decision.way == PlayPolicy::Random;
-        self.memory.slots[decision.into] = option.expect("some option is allowed") as i64;
+        self.memory.slots[decision.into] = option.unwrap_or_else(|| decision.by_habit(slots) as i64);
         self.observer.decided(decision, &self.memory, position);
+    }
+
+    /// Plays one fight, and gives side `a`'s score or the goal.
+    pub fn payoff(&mut self) -> Result<f64, RuntimeError> {
+        let program = self.program;
+        let ending = program.fight.as_ref().expect("a scenario with a duel").play(self)?;
+        let Some(goal) = program.goal.map(|goal| &program.measures[goal]) else { return Ok(ending.score()) };
+        Ok(goal.unit.read(self.answer(goal)?))
+    }
+
+    /// Since it was last asked.
+    pub fn take_work(&mut self) -> Work {
+        Work(NANOSECONDS_PER_STEP * std::mem::take(&mut self.past_work))
     }
 
     fn draw(&mut self, draw: &Draw) -> Result<(), RuntimeError> {

@@ -7,7 +7,7 @@ use super::roll_trace::{NeededRange, Traces};
 use crate::board::Body;
 use crate::dice::{Mark, Pool};
 use crate::program::{
-    Decision, Draw, Expr, FIRST, Memory, Movement, Options, Owner, Program, ROUND, ReplayMarker, Slot, SlotKind, Stmt,
+    Among, Decision, Draw, Expr, FIRST, Memory, Movement, Owner, Program, ROUND, ReplayMarker, Slot, SlotKind, Stmt,
 };
 
 pub enum Event {
@@ -60,12 +60,16 @@ pub enum Event {
 }
 
 pub struct Decided {
-    pub rule: usize,
+    pub holder: usize,
     pub chooser: usize,
-    pub allowed: Options,
+    pub among: Among,
+    pub allowed: Vec<usize>,
+    /// Among squares: that of each option.
+    pub squares: Vec<i64>,
     pub taken: usize,
-    /// If the fight was solved: its position and round, and then side `a`'s score after each allowed option.
+    /// With its round, if the fight was solved.
     pub position: Option<(usize, u32)>,
+    /// Side `a`'s, after each allowed option, if they are known.
     pub scores: Vec<f64>,
 }
 
@@ -219,9 +223,15 @@ impl Observer for Recorder<'_> {
 
     fn decided(&mut self, decision: &Decision, Memory { slots, .. }: &Memory, position: Option<usize>) {
         let decided = Decided {
-            rule: decision.rule,
+            holder: decision.holder,
             chooser: decision.chooser.now(slots),
-            allowed: decision.allowed(slots),
+            among: decision.among,
+            allowed: decision.open(slots).to_vec(),
+            squares: if let Among::Squares(first) = decision.among {
+                slots[first..][..decision.open(slots).len()].to_vec()
+            } else {
+                Vec::new()
+            },
             taken: slots[decision.into] as usize,
             position: position.map(|position| (position, slots[ROUND] as u32)),
             scores: Vec::new(),

@@ -1,12 +1,15 @@
 //! Many duels, or many askings of a measure, by the interpreter.
 
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+
 use super::interpreter::{Capped, Interpreter, Observer};
 use crate::dice::Pool;
 use crate::engine::chunks::Sampling;
 use crate::engine::tally::Tally;
 use crate::engine::uses::Uses;
 use crate::model::Unsolved;
-use crate::program::{Decision, ErrorCause, Fight, Guide, Memory, Player, Program, RuntimeError, Stmt};
+use crate::program::{Among, Decision, ErrorCause, Fight, Guide, Memory, Player, Program, RuntimeError, Stmt};
 
 /// Progress is reported after this much work, which takes about a millisecond.
 const WORK_PER_REPORT: u64 = 200_000;
@@ -29,16 +32,22 @@ pub fn duels(
 }
 
 /// Also says whether chance played any part. If not, one asking is the exact answer.
-pub fn fresh_measure(program: &Program, measure: usize, sampling: Sampling<'_>) -> Result<(Tally, bool), Unsolved> {
+pub fn fresh_measure(
+    program: &Program,
+    measure: usize,
+    guide: Option<&dyn Guide>,
+    sampling: Sampling<'_>,
+) -> Result<(Tally, bool), Unsolved> {
     let ask = |interpreter: &mut Interpreter<'_, ()>, tally: &mut Tally| {
         tally.count_value(measure, interpreter.answer(&program.measures[measure])?, 1);
         Ok(())
     };
     let (mut trial, mut once) =
         (Interpreter::new(program, sampling.generator(0), ()), Tally::new(program.measures.len()));
+    trial.guide = guide;
     ask(&mut trial, &mut once)?;
     once.fired = trial.fired;
-    if trial.used_chance { Ok((repeatedly(program, None, sampling, ask)?, true)) } else { Ok((once, false)) }
+    if trial.used_chance { Ok((repeatedly(program, guide, sampling, ask)?, true)) } else { Ok((once, false)) }
 }
 
 fn repeatedly(
@@ -66,23 +75,38 @@ fn repeatedly(
     })
 }
 
-/// Counts side `a`'s options over some duels.
+/// Side `a`'s mean score or goal, on one thread and in sight of the observer.
+pub fn mean_payoff<O: Observer>(
+    program: &Program,
+    guide: Option<&dyn Guide>,
+    observer: O,
+    sampling: Sampling<'_>,
+) -> Result<(f64, O), RuntimeError> {
+    let (mut interpreter, mut seeds, mut sum) =
+        (Interpreter::new(program, sampling.generator(0), observer), sampling.generator(0), 0.0);
+    interpreter.guide = guide;
+    for _ in (0..sampling.duels).take_while(|_| !sampling.progress.cancellation.is_requested()) {
+        // Each fight has its own dice, so two ways of playing meet the same luck until they part.
+        interpreter.rng = Pcg64Mcg::new(seeds.random());
+        sum += interpreter.payoff()?;
+    }
+    Ok((sum / sampling.duels as f64, interpreter.observer))
+}
+
+/// Counts side `a`'s options over some duels, and gives its mean payoff too.
 pub fn uses(
     program: &Program,
-    fight: &Fight,
+    guide: Option<&dyn Guide>,
     options: &[(usize, usize)],
     sampling: Sampling<'_>,
-) -> Result<Uses, RuntimeError> {
-    let mut interpreter = Interpreter::new(program, sampling.apart("uses").generator(0), Uses::new(options));
-    let mut duels = (0..sampling.duels).take_while(|_| !sampling.progress.cancellation.is_requested());
-    duels.try_for_each(|_| fight.play(&mut interpreter).map(drop))?;
-    Ok(interpreter.observer)
+) -> Result<(f64, Uses), RuntimeError> {
+    mean_payoff(program, guide, Uses::new(options), sampling)
 }
 
 impl Observer for Uses {
     fn decided(&mut self, decision: &Decision, memory: &Memory, _: Option<usize>) {
-        if decision.side == 0 {
-            self.count(decision.rule, decision.allowed(&memory.slots), memory.slots[decision.into] as usize, 1.0);
+        if decision.side == 0 && decision.among == Among::Options {
+            self.count(decision.holder, decision.allowed(&memory.slots), memory.slots[decision.into] as usize, 1.0);
         }
     }
 }

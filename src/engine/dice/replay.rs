@@ -1,6 +1,6 @@
 //! One seeded duel, as a list of all that happened in it.
 
-use super::interpreter::{Capped, Interpreter};
+use super::interpreter::{Capped, Interpreter, NANOSECONDS_PER_STEP};
 use super::recorder::{Event, Recorder};
 use crate::engine::chunks::Sampling;
 use crate::engine::solution::DuelOutcome;
@@ -38,8 +38,6 @@ pub struct ReplayFilter {
 }
 
 const CANDIDATES: usize = 24;
-/// The interpreter counts one step for each statement or die.
-const NANOSECONDS_PER_STEP: u64 = 5;
 
 impl ReplayFilter {
     /// A duel that ends in the commonest way, and is about as long as the mean.

@@ -51,7 +51,8 @@ impl Enumerator {
                 })?,
                 Action::GroupOp(group_op) => self.group_op(group_op, worlds, &mut next)?,
                 Action::Decide(decision) => self.each(worlds, |this, chance| {
-                    let candidates = decision.candidates(&this.memory.slots);
+                    let candidates =
+                        decision.candidates(decision.allowed(&this.memory.slots), decision.habits(&this.memory.slots));
                     candidates.each().try_for_each(|option| {
                         this.memory.slots[decision.into] = option as i64;
                         this.emit(&mut next, chance / candidates.count() as f64)

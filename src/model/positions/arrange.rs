@@ -2,11 +2,19 @@
 
 use super::graph::{Move, Position, Positions};
 
+use crate::model::Unsolved;
+
+/// The height of a position that can lead back to itself within a round.
+const ENDLESS: u32 = u32::MAX;
+
 impl Positions<'_> {
     /// Each position then comes after all that it leads to within its round.
-    pub(super) fn arrange(&mut self) {
+    pub(super) fn arrange(&mut self) -> Result<(), Unsolved> {
         let (mut order, mut heights) = (self.depth_first(), vec![None; self.all.len()]);
         order.sort_by_cached_key(|&at| self.height(at as usize, &mut heights));
+        if heights.contains(&Some(ENDLESS)) {
+            return Err(Unsolved::TooLarge("a loop that can come back to the same choice".to_owned()));
+        }
         self.heights = order.iter().map(|&at| heights[at as usize].unwrap_or(0)).collect();
         self.places = vec![0; order.len()];
         order.iter().zip(0..).for_each(|(&old, new)| self.places[old as usize] = new);
@@ -21,6 +29,7 @@ impl Positions<'_> {
         });
         self.all = moved.collect();
         (self.moves, self.targets, self.start, self.state_numbers) = (moves, targets, self.places[0] as usize, order);
+        Ok(())
     }
 
     /// In the order in which a depth-first search leaves them, which keeps neighbours together.
@@ -43,9 +52,11 @@ impl Positions<'_> {
     /// The most moves that can follow within the round.
     fn height(&self, at: usize, heights: &mut [Option<u32>]) -> u32 {
         if heights[at].is_none() {
+            heights[at] = Some(ENDLESS);
             let targets = self.all[at].moves.clone().flat_map(|of| self.outcomes(of));
             let within = targets.filter(|(target, _)| target % 2 == 0);
-            heights[at] = within.map(|(target, _)| 1 + self.height(target / 2, heights)).max().or(Some(0));
+            heights[at] =
+                within.map(|(target, _)| self.height(target / 2, heights).saturating_add(1)).max().or(Some(0));
         }
         heights[at].unwrap_or(0)
     }

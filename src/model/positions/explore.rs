@@ -15,7 +15,7 @@ use crate::limits;
 use crate::model::explore::last_distinct_round;
 use crate::model::state::States;
 use crate::model::{FightModel, Spread, Unsolved};
-use crate::program::{BlockId, Fight, Memory, NO_OPTION, Next, Program, ROUND, RuleSet};
+use crate::program::{Among, BlockId, Fight, Memory, NO_OPTION, Next, Program, ROUND, RuleSet};
 
 /// Past this many positions, it is the state that is too large, whichever roll broke the budget.
 const FEW_POSITIONS: usize = 1_000;
@@ -78,7 +78,7 @@ impl<'p> Positions<'p> {
                 return Err(this.too_large());
             }
         }
-        this.arrange();
+        this.arrange()?;
         Ok(this)
     }
 
@@ -87,7 +87,8 @@ impl<'p> Positions<'p> {
         let (into, options) = match self.all[at].kind {
             Kind::Choice { decision, allowed, .. } => {
                 let decision = &self.model.program.decisions[decision as usize];
-                let none = (has_bans && decision.side == 0 && allowed.count() == 1).then_some(NO_OPTION);
+                let none = (has_bans && decision.side == 0 && decision.among == Among::Options && allowed.count() == 1)
+                    .then_some(NO_OPTION);
                 (Some(decision.into), allowed.each().map(|option| option as i64).chain(none).collect())
             }
             _ => (None, SmallVec::<[i64; 8]>::from_slice(&[NO_OPTION])),

@@ -17,7 +17,7 @@ pub struct Liveness {
     pub before: Vec<Live>,
     /// By routine. One that serves several blocks must supply what any of them needs.
     pub after: Vec<Live>,
-    /// What is read of a finished fight, the round aside.
+    /// What is read of a finished fight, the round aside unless there is a goal.
     pub at_end: Live,
 }
 
@@ -86,7 +86,10 @@ fn read_at_end(program: &Program, fight: &Fight, budget: &mut Budget) -> Result<
         Walk::new(program, budget).routine(question.routine, &mut live)?;
         at_end.merge(&live);
     }
-    at_end.remove(ROUND);
+    // Best play values each end by the goal, so there the round must tell two ends apart.
+    if program.goal.is_none() {
+        at_end.remove(ROUND);
+    }
     if fight.keeps_order {
         at_end.insert(FIRST);
     }

@@ -51,7 +51,7 @@ impl Lowering<'_> {
             return Ok(());
         };
         self.holder = "`arrives`".into();
-        self.each_of(newcomers, false, |this| {
+        self.each_of(newcomers, |this| {
             let (me, span, round) = (this.cast[0], &formulas[side].span, this.number(&formulas[side])?);
             let round = this.fixed(round);
             let is = |comparison: Comparison, number: i64| compared(comparison, round.clone(), Expr::Number(number));

@@ -150,16 +150,11 @@ impl<'g> Lowering<'g> {
     }
 
     /// Something that each of these fighters does outside a turn, in line-up order.
-    pub fn each_of(
-        &mut self,
-        fighters: Fighters,
-        is_unrolled: bool,
-        lower: impl Fn(&mut Self) -> Result<()>,
-    ) -> Result<()> {
+    pub fn each_of(&mut self, fighters: Fighters, lower: impl Fn(&mut Self) -> Result<()>) -> Result<()> {
         let line_ups = self.program.line_ups.clone();
         for among in line_ups.squads(fighters).map(|squad| squad.fighters) {
-            if among.count() == 1 || is_unrolled {
-                among.all().try_for_each(|fighter| self.as_me(Fighter::known(fighter), &lower))?;
+            if among.count() == 1 {
+                self.as_me(Fighter::known(among.start), &lower)?;
                 continue;
             }
             let who = self.store(Expr::Number(among.start as i64));

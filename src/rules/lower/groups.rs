@@ -7,8 +7,9 @@ use super::lowering::{Lowering, Stored, compared, negated};
 use super::value::{Amount, Fighter, ONE, Val};
 use crate::diagnostic::{Result, Span};
 use crate::dice::Comparison;
-use crate::program::{Arithmetic, Expr, Fighters, Filling, Group, GroupOp, Preference, Ranks, Somebody, Stmt};
+use crate::program::{Among, Arithmetic, Expr, Fighters, Filling, Group, GroupOp, Preference, Ranks, Somebody, Stmt};
 use crate::rules::resolve::{GroupLoop, GroupName, Pass, Status, Term};
+use crate::scenario::PlayPolicy;
 
 impl<'g> Lowering<'g> {
     pub fn standing(&self, among: Fighters) -> Group {
@@ -115,15 +116,29 @@ impl<'g> Lowering<'g> {
         let members = self.group().narrowed(among);
         self.fill_group(members, self.with_status(over.group.status).map_or(Filling::All, Filling::MembersOf));
         let first = &over.passes[0];
-        let ranks: Vec<Ranks> = (0..first.keys.len())
-            .map(|key| self.new_ranks(among, over.passes.iter().map(|pass| &pass.keys[key])))
-            .collect();
+        let way = over.is_choice.then(|| self.way_of(0));
+        let (keys, is_random) =
+            if way == Some(PlayPolicy::Random) { (0, true) } else { (first.keys.len(), over.is_random) };
+        let ranks: Vec<Ranks> =
+            (0..keys).map(|key| self.new_ranks(among, over.passes.iter().map(|pass| &pass.keys[key]))).collect();
         if !ranks.is_empty() || first.condition.is_some() {
             let unseen = self.copy_of(members);
             self.looped(Some(Expr::Count(unseen)), 1, span, |this| {
                 let fighter = this.pick(unseen, Preference::Earliest, true);
                 this.in_pass(over, fighter, |this, pass| this.weigh(pass, members, &ranks, span))
             })?;
+        }
+        if let Some(way) = way {
+            return self.only_if(compared(Comparison::AtLeast, Expr::Count(members), ONE), |this| {
+                let left = if way.is_strong() { this.copy_of(members) } else { members };
+                let mut fighter = this.pick_by(left, &ranks, is_random)?;
+                if let (true, Somebody::In(habit)) = (way.is_strong(), fighter.who) {
+                    fighter.who = Somebody::In(this.pick_among(Among::Fighters(members), [members.first, habit], span));
+                }
+                this.breakable(&first.body, span, |this| {
+                    this.in_pass(over, fighter, |this, pass| this.body(&pass.body).map(drop))
+                })
+            });
         }
         let most = over.most.as_ref().map(|most| self.number(most)).transpose()?;
         let passes = most

@@ -104,6 +104,6 @@ impl<'g> Lowering<'g> {
             this.formulas -= 1;
             Ok(())
         };
-        if body.can_break { self.looped(Some(ONE), body.acts.len(), &list.span, passes) } else { passes(self) }
+        self.breakable(body, &list.span, passes)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::value::{Fighter, Val};
@@ -129,12 +130,16 @@ pub struct Lowering<'g> {
     pub rules: &'g Rules,
     pub pairing: Pairing,
     pub purpose: Purpose,
-    /// A rule and one of its options, which side `a` may not take.
+    /// A holder and one of its options, which side `a` may not take.
     pub banned: Option<(usize, usize)>,
     pub program: Program,
     pub out: Vec<Stmt>,
     /// The rule or measure being lowered, as an error would name it.
     pub holder: Arc<str>,
+    /// The rule or move whose choices are now made. With `None`, as in a measure, habit makes them.
+    pub choosing_in: Option<usize>,
+    /// Each place in the scripts that has given a decision: its holder, and where in its file it starts.
+    pub sources: IndexSet<(usize, usize)>,
     pub locals: FxHashMap<LocalId, Binding>,
     /// In the order of the rules' own, as far as they are begun.
     pub states: Vec<Stored>,
@@ -185,6 +190,8 @@ impl<'g> Lowering<'g> {
             program: Program { slots: FIRST + 1, line_ups, ..Program::default() },
             out: Vec::new(),
             holder: Arc::default(),
+            choosing_in: None,
+            sources: IndexSet::new(),
             locals: FxHashMap::default(),
             states: Vec::new(),
             bags: Default::default(),

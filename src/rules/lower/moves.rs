@@ -19,7 +19,8 @@ impl<'g> Lowering<'g> {
         }
         self.locals.extend(bindings);
         self.formulas += 1;
-        let value = self.as_cast(cast, |this| this.unless_cancelled(called))?;
+        let holder = self.choosing_in.map(|_| self.scenario.rules.len() + called.index);
+        let value = self.choosing_as(holder, |this| this.as_cast(cast, |this| this.unless_cancelled(called)))?;
         self.formulas -= 1;
         // Dice that are its value stay last, where a pool or a count looks for them.
         let thrown = self.out.pop_if(|last| matches!((last, &value), (Stmt::Roll(_), Val::Roll { fresh: true, .. })));

@@ -65,6 +65,11 @@ impl<'g> Lowering<'g> {
             .iter()
             .zip(&rules.measures)
             .try_for_each(|(measure, resolved)| self.measure(measure, resolved))?;
+        if let Some(goal) = scenario.goal().filter(|_| scenario.has_choices()) {
+            self.program.goal = Some(goal);
+            self.program.play_print = self.program.fingerprint();
+        }
+        self.program.standing = self.melee.as_ref().map(|melee| melee.standing);
         if is_melee && duel.is_some() {
             self.melee().changes_fallen = changes_fallen;
             self.ask_statistics();
@@ -75,9 +80,7 @@ impl<'g> Lowering<'g> {
 
     /// A phase that each of these fighters has outside a turn.
     pub fn run_for_each(&mut self, fighters: Fighters, rules: &'g [ResolvedRule]) -> Result<()> {
-        // A fight can be cut at a decision only outside a loop.
-        let is_unrolled = self.purpose == Purpose::Replay && rules.iter().any(|rule| !rule.options.is_empty());
-        if rules.is_empty() { Ok(()) } else { self.each_of(fighters, is_unrolled, |this| this.run(rules)) }
+        if rules.is_empty() { Ok(()) } else { self.each_of(fighters, |this| this.run(rules)) }
     }
 
     /// A phase of `me`'s, with no test between its rules.
@@ -96,11 +99,13 @@ impl<'g> Lowering<'g> {
         let name = &self.scenario.rules[rule.index].name;
         self.holder = format!("the rule `{}`", name.value).into();
         self.replay_marker(marker, me);
-        self.provided(rule.when.as_ref(), &name.span, |this| {
-            this.out.push(Stmt::Fired(rule.index));
-            this.on_board.walk.inspect(|walk| this.set(walk.has_fired, 1));
-            this.body(&rule.body)?;
-            if rule.options.is_empty() { Ok(()) } else { this.decision(rule, &name.span) }
+        let is_free = self.choosing_in.is_some() || !matches!(marker, ReplayMarker::Reaction(_));
+        self.choosing_as(is_free.then_some(rule.index), |this| {
+            this.provided(rule.when.as_ref(), &name.span, |this| {
+                this.out.push(Stmt::Fired(rule.index));
+                this.on_board.walk.inspect(|walk| this.set(walk.has_fired, 1));
+                this.body(&rule.body).map(drop)
+            })
         })
     }
 

@@ -110,7 +110,7 @@ impl<'g> Lowering<'g> {
             let error = name.span.error(format!("there is no room left for {row}{place} on the map `{}`", name.value));
             self.program.refusals.insert(refusal.0, if overflows { error.too_large() } else { error }.hint(hint));
             let cursor = self.cursor();
-            self.each_of(squad.fighters, false, |this| {
+            self.each_of(squad.fighters, |this| {
                 let me = this.cast[0];
                 this.only_if(this.has_status(me, Status::Arrived), |this| {
                     this.moving(me, cursor, |mover| Task::Place { mover, side, overflows, refusal })?;

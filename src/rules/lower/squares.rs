@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::lowering::Lowering;
+use super::lowering::{Lowering, holds};
 use super::value::{ONE, Val};
 use crate::diagnostic::{Result, Span};
+use crate::dice::Comparison;
 use crate::limits;
-use crate::program::{Arithmetic, Cursor, Expr, Slot, Stmt, Task};
+use crate::program::{Among, Arithmetic, Cursor, Expr, Slot, Stmt, Task};
 use crate::rules::resolve::{Kind, Pass, Term};
+use crate::scenario::PlayPolicy;
 
 /// A local holds a square as its `x`, plus this times its `y`.
 pub const SQUARES_PER_ROW: Expr = Expr::Number(ROW);
@@ -15,20 +17,67 @@ const ROW: i64 = limits::MAP_SIDE as i64;
 
 impl<'g> Lowering<'g> {
     pub fn square_loop(&mut self, pass: &'g Pass, most: Option<&'g Term>, span: &Span) -> Result<()> {
-        let bind =
-            |this: &mut Self, square: Expr| this.bind(pass.local, Val::Number(square), Kind::Square.into(), span);
         if pass.condition.is_none() && pass.keys.is_empty() && most.is_none() {
-            return self
-                .each_square(span, |this, square| bind(this, square).and_then(|()| this.body(&pass.body).map(drop)));
+            return self.each_square(span, |this, square| this.on_square(pass, square, span));
         }
         let most = most.map_or(Ok(Expr::Number(ROW * ROW)), |most| self.number(most))?;
+        let cursor = self.ranked_squares(pass, &pass.keys, most, span)?;
+        self.each_spot(cursor, span, |this| {
+            let square = this.square_at(cursor, span);
+            this.on_square(pass, square, span)
+        })
+    }
+
+    pub fn choose_square(&mut self, pass: &'g Pass, span: &Span) -> Result<()> {
+        let way = self.way_of(0);
+        let (keys, most) = (
+            if way == PlayPolicy::Random { &[] } else { &pass.keys[..] },
+            if way.is_strong() { limits::CHOSEN_SQUARES } else { 1 },
+        );
+        let cursor = self.ranked_squares(pass, keys, Expr::Number(most as i64), span)?;
+        let (allowed, squares): (Slot, Vec<Slot>) =
+            (self.store(Expr::Number(0)), (0..most).map(|_| self.slot()).collect());
+        for (place, &slot) in (0..).zip(&squares) {
+            self.only_if(holds(cursor.length, Comparison::AtLeast, place + 1), |this| {
+                this.board_op(Task::Next, cursor);
+                let square = this.square_at(cursor, span);
+                this.out.push(Stmt::Set(slot, square));
+                this.set(allowed, (2 << place) - 1);
+                Ok(())
+            })?;
+        }
+        self.only_if(Expr::Slot(allowed), |this| {
+            let mut square = Expr::Slot(squares[0]);
+            if way.is_strong() {
+                let first = this.store(ONE);
+                let taken = this.pick_among(Among::Squares(squares[0]), [allowed, first], span);
+                let place = this.arithmetic(Arithmetic::Add, Expr::Slot(taken), ONE, span);
+                square =
+                    Expr::Index(squares.iter().copied().map(Expr::Slot).collect(), Box::new(place), this.site(span));
+            }
+            this.breakable(&pass.body, span, |this| this.on_square(pass, square, span))
+        })
+    }
+
+    fn on_square(&mut self, pass: &'g Pass, square: Expr, span: &Span) -> Result<()> {
+        self.bind(pass.local, Val::Number(square), Kind::Square.into(), span)?;
+        self.body(&pass.body).map(drop)
+    }
+
+    fn square_at(&mut self, cursor: Cursor, span: &Span) -> Expr {
+        let row = self.arithmetic(Arithmetic::Multiply, Expr::Slot(cursor.y), SQUARES_PER_ROW, span);
+        self.arithmetic(Arithmetic::Add, row, Expr::Slot(cursor.x), span)
+    }
+
+    /// Lists the best so many of those that meet the loop's `where`.
+    fn ranked_squares(&mut self, pass: &'g Pass, keys: &'g [Term], most: Expr, span: &Span) -> Result<Cursor> {
         let (most, cursor) = (self.store(most), self.cursor());
         self.set(cursor.length, 0);
         self.untold(|this| {
             this.each_square(span, |this, square| {
-                bind(this, square.clone())?;
+                this.bind(pass.local, Val::Number(square.clone()), Kind::Square.into(), span)?;
                 this.provided(pass.condition.as_ref(), span, |this| {
-                    let keys = this.keys(&pass.keys)?;
+                    let keys = this.keys(keys)?;
                     for (slot, operator) in [(cursor.x, Arithmetic::Remainder), (cursor.y, Arithmetic::Divide)] {
                         let part = this.arithmetic(operator, square.clone(), SQUARES_PER_ROW, span);
                         this.out.push(Stmt::Set(slot, part));
@@ -39,11 +88,7 @@ impl<'g> Lowering<'g> {
             })
         })?;
         self.board_op(Task::Sort, cursor);
-        self.each_spot(cursor, span, |this| {
-            let row = this.arithmetic(Arithmetic::Multiply, Expr::Slot(cursor.y), SQUARES_PER_ROW, span);
-            let square = this.arithmetic(Arithmetic::Add, row, Expr::Slot(cursor.x), span);
-            bind(this, square).and_then(|()| this.body(&pass.body).map(drop))
-        })
+        Ok(cursor)
     }
 
     fn each_square(&mut self, span: &Span, each: impl FnOnce(&mut Self, Expr) -> Result<()>) -> Result<()> {

@@ -70,7 +70,7 @@ impl<'g> Lowering<'g> {
         self.melee().stored.extend(earlier.is_none().then_some(values));
         self.out.extend((side == 1 && self.series.is_some()).then(|| GroupOp::Forget(values).into()));
         let fighters = self.program.line_ups.in_fight(side, fight);
-        self.each_of(fighters, false, |this| value(this).map(|value| this.put(values, this.cast[0], value)))?;
+        self.each_of(fighters, |this| value(this).map(|value| this.put(values, this.cast[0], value)))?;
         Ok(Stored::Each(values))
     }
 
@@ -95,7 +95,7 @@ impl<'g> Lowering<'g> {
                 this.number(count).map(|number| tokens(this, number, &count.span))
             })?);
         }
-        self.each_of(self.program.line_ups.in_fight(side, fight), false, |this| {
+        self.each_of(self.program.line_ups.in_fight(side, fight), |this| {
             let counts: Vec<Expr> = full.iter().map(|count| this.load(count, this.cast[0])).collect();
             let all = this.total(&counts, &bag.span);
             let all = tokens(this, all, &bag.span);

@@ -38,9 +38,13 @@ impl<'g> Lowering<'g> {
             Act::While { condition, body } => self.deeper(&condition.span, |this| this.while_loop(condition, body))?,
             Act::For { local, over, body } => self.for_loop(*local, over, body)?,
             Act::ForGroup(over) => self.deeper(&over.span, |this| this.group_loop(over))?,
-            Act::ForSquares { pass, most, span } => {
+            Act::ForSquares { pass, is_choice: true, span, .. } => {
+                self.deeper(span, |this| this.choose_square(pass, span))?
+            }
+            Act::ForSquares { pass, most, span, .. } => {
                 self.deeper(span, |this| this.square_loop(pass, most.as_ref(), span))?
             }
+            Act::Decide(holder, options) => self.take_option(*holder, options)?,
             Act::ForItems { list, pass, most, is_random } => {
                 self.deeper(&list.span, |this| this.item_loop(list, pass, most.as_ref(), *is_random))?
             }

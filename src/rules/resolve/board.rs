@@ -197,6 +197,6 @@ impl Resolver<'_> {
         let pass =
             self.pass(|this| this.declare(name, Kind::Square.into(), None), clauses.condition.as_ref(), keys, body)?;
         self.effects.extend(most.is_some().then_some(Effect::Rolls));
-        Ok(Act::ForSquares { pass: Box::new(pass), most, span: name.span.clone() })
+        Ok(Act::ForSquares { pass: Box::new(pass), most, is_choice: clauses.is_choice, span: name.span.clone() })
     }
 }

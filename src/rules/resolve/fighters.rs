@@ -167,7 +167,14 @@ impl Resolver<'_> {
             .collect();
         self.group_loops -= 1;
         let (is_random, span) = (keys.len() < clauses.keys.len(), name.span.clone());
-        Ok(Act::ForGroup(Box::new(GroupLoop { group, passes: passes?, most, is_random, span })))
+        Ok(Act::ForGroup(Box::new(GroupLoop {
+            group,
+            passes: passes?,
+            most,
+            is_random,
+            is_choice: clauses.is_choice,
+            span,
+        })))
     }
 
     /// The keys after a `by`, without a last `random`.

@@ -55,16 +55,16 @@ impl Observations {
         let rolled_once = self.rolled_at_start.iter().filter_map(|&state| self.rolled_once(state, scenario, rules));
         let idle =
             scenario.moves.iter().enumerate().filter(|(index, found)| !found.off && !self.called.contains(index));
-        let idle = idle
-            .filter(|_| scenario.rules.iter().all(|rule| !rule.off && rule.options.iter().all(|option| !option.off)))
-            .map(|(_, found)| {
+        let idle = idle.filter(|_| scenario.rules.iter().all(|rule| !rule.off) && !scenario.has_an_option_off()).map(
+            |(_, found)| {
                 let name = &found.name.value;
                 found
                     .name
                     .span
                     .error(format!("nothing calls the move `{name}`"))
                     .hint(format!("call it from a rule, as in `{name}(me, foe)`"))
-            });
+            },
+        );
         rolled_once
             .chain(self.fallen_fights_on(scenario, rules))
             .chain(idle)

@@ -67,7 +67,16 @@ impl Resolver<'_> {
                     .map(|(name, argument)| this.declare(&name, argument.of_type, argument.blame.clone()))
                     .collect();
                 let answers = this.gives_value(&script.body, 0).then_some(&script.span);
-                this.with_reactions(index, takes, |this| this.block(&script.body, answers))
+                this.with_reactions(index, takes, |this| match called.choices.options[..] {
+                    [] => this.block(&script.body, answers),
+                    _ => {
+                        this.allow_choice(span)?;
+                        let (mark, body) =
+                            (this.scopes.open(), this.with_options(&script.body, this.scenario.rules.len() + index)?);
+                        this.scopes.close(mark);
+                        Ok(body)
+                    }
+                })
             });
             self.arguments = outer;
             self.pending.pop();
@@ -93,7 +102,11 @@ impl Resolver<'_> {
                     && arms.iter().all(|(_, arm)| self.gives_value(arm, depth))
             }
             Syntax::Call(name, _) => match self.move_named(&name.text) {
-                Some(index) => depth < FOLLOWED_CALLS && self.gives_value(&self.move_scripts[index].body, depth + 1),
+                Some(index) => {
+                    depth < FOLLOWED_CALLS
+                        && self.scenario.moves[index].choices.options.is_empty()
+                        && self.gives_value(&self.move_scripts[index].body, depth + 1)
+                }
                 None => !["refill", "summon"].contains(&name.text.as_str()),
             },
             _ => true,

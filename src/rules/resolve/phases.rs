@@ -37,12 +37,10 @@ impl Resolver<'_> {
         self.view = of_conditions;
         let when = parsed.when.map(|when| self.test(&when)).transpose()?;
         self.view = View { stops: true, ..view };
-        let (mark, body) = (self.scopes.open(), self.acts(&parsed.script.body)?);
-        let options = self.scenario.rules[index].options.iter().enumerate().filter(|(_, option)| !option.off);
-        let options = options.map(|(at, option)| self.option(at, option, of_conditions)).collect::<Result<_>>()?;
+        let (mark, body) = (self.scopes.open(), self.with_options(&parsed.script.body, index)?);
         if when.is_some() {
             self.scopes.close(mark);
         }
-        Ok(ResolvedRule { index, when, body, options })
+        Ok(ResolvedRule { index, when, body })
     }
 }

@@ -22,6 +22,7 @@ const ARRIVES: &str =
 /// Checks every branch of every script that is on, with each row on each side.
 pub fn resolve(scope: Scope<'_>) -> Result<Rules> {
     check_names(scope.scenario)?;
+    scope.scenario.check_goal()?;
     let mut fractional = FxHashSet::default();
     // A local that is given a fraction was one all along, so what came before must be resolved again.
     for _ in 0..limits::NESTING {

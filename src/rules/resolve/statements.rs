@@ -127,6 +127,9 @@ impl Resolver<'_> {
     }
 
     fn for_loop(&mut self, name: &Name, over: &Collection, clauses: &Clauses, body: &[Statement]) -> Result<Act> {
+        if clauses.is_choice {
+            self.allow_choice(&name.span)?;
+        }
         if let Collection::List(list) = over
             && let Some(group) = self.group(list)?
         {
@@ -134,6 +137,12 @@ impl Resolver<'_> {
         }
         if matches!(over, Collection::List(list) if self.is_squares(list)) {
             return self.square_loop(name, clauses, body);
+        }
+        if clauses.is_choice {
+            return Err(name
+                .span
+                .error("`choose` picks among fighters or squares")
+                .hint("write `choose x in foes`; for anything else, give the rule options"));
         }
         let over =
             match (self.collection(over)?, clauses.condition.iter().chain(&clauses.keys).chain(&clauses.most).next()) {

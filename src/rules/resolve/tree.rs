@@ -290,8 +290,11 @@ pub enum Act {
     ForSquares {
         pass: Box<Pass>,
         most: Option<Term>,
+        is_choice: bool,
         span: Span,
     },
+    /// Takes one of the options that are on, of the rule or move that is this holder.
+    Decide(usize, Vec<ResolvedOption>),
     Stop,
     Break,
     Do(Term),
@@ -304,6 +307,7 @@ pub struct GroupLoop {
     pub most: Option<Term>,
     /// Whether the ties that its keys leave are broken evenly, and not by line-up order.
     pub is_random: bool,
+    pub is_choice: bool,
     pub span: Span,
 }
 
@@ -376,12 +380,10 @@ pub struct ResolvedRule {
     pub index: usize,
     pub when: Option<Term>,
     pub body: Body,
-    /// Those that are on.
-    pub options: Vec<ResolvedOption>,
 }
 
 pub struct ResolvedOption {
-    /// Its place among its rule's options.
+    /// Its place among its holder's options.
     pub index: usize,
     pub when: Option<Term>,
     pub habit: Option<Term>,

@@ -35,7 +35,8 @@ impl LocalUses {
 
     pub fn warnings(&self, scenario: &Scenario, rules: &Rules) -> Vec<Error> {
         // A later rule that is off may be the one that reads it.
-        let last_off = scenario.rules.iter().rposition(|rule| rule.off || rule.options.iter().any(|option| option.off));
+        let last_off =
+            scenario.rules.iter().rposition(|rule| rule.off || rule.choices.options.iter().any(|option| option.off));
         let unread = self.changes.iter().filter(|(local, change, _)| {
             self.last_reads.get(local).is_none_or(|read| read.time <= change.time)
                 && (change.rule.is_none() || change.rule > last_off)

@@ -37,6 +37,8 @@ pub struct Clauses {
     /// The keys after `by`. Each breaks the ties of those before it.
     pub keys: Vec<Expression>,
     pub most: Option<Expression>,
+    /// Whether it is a `choose`, whose side picks one.
+    pub is_choice: bool,
 }
 
 /// What follows `in`.

@@ -6,6 +6,7 @@ use super::foreign::translated;
 use super::words::{in_word, is_free_name};
 use crate::diagnostic::{Result, Text};
 use crate::program::Arithmetic;
+use crate::scenario::starts_choose;
 
 pub fn parse_script(text: &Text) -> Result<Script> {
     parse(text, true, "a statement", |parser| parser.statements())
@@ -98,6 +99,9 @@ impl Parser<'_> {
         if self.take_loop_word("for") {
             return self.for_loop();
         }
+        if starts_choose(self.rest()) && self.take_keyword("choose") {
+            return self.choice();
+        }
         if self.take_loop_word("while") {
             return Ok(Statement::While { condition: self.nested(true, Self::expression)?, body: self.block()? });
         }
@@ -170,6 +174,22 @@ impl Parser<'_> {
     fn for_loop(&mut self) -> Result<Statement> {
         let (name, over) = self.loop_head()?;
         Ok(Statement::For { name, over, clauses: Box::new(self.clauses()?), body: self.block()? })
+    }
+
+    fn choice(&mut self) -> Result<Statement> {
+        let ((name, over), clauses) = (self.loop_head()?, self.clauses()?);
+        if let Some(most) = &clauses.most {
+            return Err(most
+                .span
+                .error("`choose` picks one, so it has no `take`")
+                .hint("put it in a `repeat` to pick several times"));
+        }
+        Ok(Statement::For {
+            name,
+            over,
+            clauses: Box::new(Clauses { is_choice: true, ..clauses }),
+            body: self.block()?,
+        })
     }
 
     /// `x in foes`.

@@ -25,6 +25,7 @@ pub const BUILT_IN_NAMES: &[(&str, &str)] = &[
 /// These have their meaning only where no name of the user's could stand.
 pub const CONTEXTUAL: &[(&str, &str)] = &[
     ("for", "Loops over a range, a list or a group: for x in foes { … }"),
+    ("choose", "The fighter's side picks one of a group, or of squares: choose x in foes by -x.hp { … }."),
     ("while", "Runs a block as long as a condition holds."),
     ("break", "Leaves the innermost loop."),
     ("in", "Whether a value is in a range, a list or a group: roll in 19..20"),

@@ -174,7 +174,7 @@ fn in_toml(list: &[&str], [old, new]: [&str; 2], path: &[&str], item: &Item) -> 
     let text = item.text().ok().map(|text| text.value);
     let (is_key, is_text) = match (list, path) {
         (_, [above @ .., _, "name" | "before"]) if is_named && above == list => (false, text?.trim() == old),
-        (["measure"], ["target", _, "metric"]) => (false, text?.trim() == old),
+        (["measure"], ["target", _, "metric"] | ["duel", "goal"]) => (false, text?.trim() == old),
         (["move"], ["rule", _, "on"]) => {
             let text = text?;
             let (when, called) = text.trim().split_once(char::is_whitespace)?;

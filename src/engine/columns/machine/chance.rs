@@ -125,7 +125,7 @@ impl Chance {
         columns.one_by_one(decision.into, mask, |columns, lane| {
             let [allowed, habits] =
                 [decision.allowed, decision.habits].map(|slot| Options(columns.at(slot, lane) as u64));
-            let candidates = decision.among(allowed, habits);
+            let candidates = decision.candidates(allowed, habits);
             let place = if candidates.count() > 1 { self.rng.random_range(0..candidates.count() as u32) } else { 0 };
             Ok(candidates.each().nth(place as usize).expect("some option is allowed") as i64)
         })

@@ -39,7 +39,7 @@ function entryForm({ heading, noun, body, quick }) {
   let parts = [];
   const showParts = () => {
     if (details.open && parts.length === 0) {
-      const inner = heading === "rule" ? [entryList({ heading: "rule.option", noun: "option" })] : [];
+      const inner = ["rule", "move"].includes(heading) ? [entryList({ heading: `${heading}.option`, noun: "option" })] : [];
       parts = [body?.() ?? fields(heading), ...inner];
       details.append(labelled("name", rename), ...parts.map(({ element }) => element), make("p", { className: "tools" }, up, down, remove));
     }
