@@ -17,9 +17,9 @@ const SAMPLING: Work = Work::millis(15);
 /// The fewest and the most duels for each pairing.
 const DUELS: [u64; 2] = [20, 1_000];
 
-/// The preview uses habit play, since best play is never quick, and leaves `worth` targets to the next stage.
+/// The preview uses habit play, since strong play is never quick, and leaves `worth` targets to the next stage.
 pub fn simplify_for_preview(scenario: &mut Scenario) {
-    scenario.play = scenario.play.map(|policy| if policy == PlayPolicy::Best { PlayPolicy::Habit } else { policy });
+    scenario.play = scenario.play.map(|policy| if policy.is_strong() { PlayPolicy::Habit } else { policy });
     drop_unbounded_work(scenario);
 }
 

@@ -82,6 +82,7 @@ fn worth_showing(review: &Review) -> Vec<Pairing> {
 pub fn typical_duel(run: &Run, pairing: Pairing) -> Result<Option<Replay>> {
     let filter = run.outcomes[&pairing].duel.as_ref().map(ReplayFilter::typical_of).unwrap_or_default();
     let wanted = ReplayRequest { seed: run.query.seed, filter, limits: ReplayLimits::PANEL, has_scores: false };
-    let found = (!run.game.is_heavy && !run.scenario().plays_best()).then(|| Replay::find(&run.game, pairing, wanted));
+    let found =
+        (!run.game.is_heavy && !run.scenario().has_strong_play()).then(|| Replay::find(&run.game, pairing, wanted));
     Ok(found.transpose()?.and_then(Result::ok))
 }

@@ -212,8 +212,13 @@ pub(super) fn drop_unbounded_work(scenario: &mut Scenario) {
 }
 
 fn drop_unused_measures(scenario: &mut Scenario) {
-    let metrics: Vec<Arc<str>> =
-        scenario.targets.iter().filter_map(|target| Some(target.metric.as_ref()?.value.clone())).collect();
+    let metrics: Vec<Arc<str>> = scenario
+        .targets
+        .iter()
+        .filter_map(|target| target.metric.as_ref())
+        .chain(scenario.duel.iter().flat_map(|duel| &duel.goal))
+        .map(|name| name.value.clone())
+        .collect();
 
     scenario.measures.retain(|measure| metrics.contains(&measure.name.value));
 }

@@ -44,7 +44,7 @@ pub struct Overrides {
     /// Leave out a rule, a move, or an option as Rule.Option
     #[arg(long, value_name = "RULE")]
     pub off: Vec<String>,
-    /// How options are chosen: best, habit or random; or one for each side, as best,habit
+    /// How options are chosen: best, lookahead, habit or random; or one for each side, as best,habit
     #[arg(long, value_name = "WAY", value_parser = PlayPolicy::parse)]
     pub play: Option<[PlayPolicy; 2]>,
 }

@@ -6,6 +6,7 @@ use crate::diagnostic::{grouped, plural};
 use crate::engine::EngineUsed;
 use crate::eval::Engine;
 use crate::results::Run;
+use crate::scenario::PlayPolicy;
 
 const SLOW: Duration = Duration::from_secs(5);
 
@@ -24,7 +25,10 @@ pub fn remark(run: &Run, took: Duration) -> Option<String> {
         plural(rounds.round() as usize, "round")
     );
     let cause = match (&longest.obstacle, longest.engine) {
-        _ if run.scenario().plays_best() => {
+        _ if run.play().contains(&PlayPolicy::Lookahead) => {
+            format!("lookahead had to practise {pairings} first; `--play habit` needs no practice")
+        }
+        _ if run.scenario().has_strong_play() => {
             format!("best play was solved for {pairings}; `--play habit` needs no solving")
         }
         (_, EngineUsed::Exact) => format!("{pairings} were solved exactly; `--engine auto` samples them"),

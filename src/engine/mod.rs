@@ -1,9 +1,11 @@
-//! Five engines that run one pairing's program. None imports another, and none knows of scenarios or variants.
+//! Five engines that run one pairing's program. None knows of scenarios or variants.
 //!
 //! `dice` rolls every die, `columns` plays hundreds of fights at once, `tables` draws whole turns from the model's
-//! tables, `exact` pushes probability through them, and `best` solves a fight with choices. The other files hold
+//! tables, `exact` pushes probability through them, and `best` solves a fight with choices. Where that is too large, `lookahead`
+//! learns to play it on `dice`, and `advice` sums up either. The other files hold
 //! what they share: seeded `chunks`, the `tally` and `summary` of results, and the count of `work`.
 
+mod advice;
 pub mod best;
 mod bins;
 mod cells;
@@ -11,6 +13,7 @@ mod chunks;
 pub mod columns;
 pub mod dice;
 pub mod exact;
+pub mod lookahead;
 mod progress;
 mod solution;
 mod streams;
@@ -20,12 +23,12 @@ mod tally;
 mod uses;
 mod work;
 
-pub use best::{Advice, Clause, Feature};
+pub use advice::{Advice, Clause, Feature, TargetKey, TargetOrder};
 pub use chunks::Sampling;
 pub use dice::{Decided, Event, NeededRange, Replay, ReplayFilter, ReplayLimits, Survey};
 pub use progress::Progress;
 pub use solution::{DuelOutcome, EngineUsed, Solution};
 pub use summary::{Chance, Summary};
 pub use tally::Tally;
-pub use uses::OptionUse;
+pub use uses::{OptionUse, Skill};
 pub use work::Work;

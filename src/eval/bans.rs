@@ -1,4 +1,4 @@
-//! What each option is worth where nobody plays best.
+//! What each option is worth where nobody plays strongly.
 
 use std::sync::Arc;
 
@@ -38,9 +38,12 @@ pub fn tactics(
     let (program, names) =
         (game.program(pairing, PairingOverride::default())?, scenario.pairing(pairing).map(|row| &*row.name));
     let sampling = Sampling::new(query.duels.min(COUNTED_DUELS), query.seed, names, progress);
-    let uses = dice::uses(&program, program.fight.as_ref().expect("a scenario with a duel"), &options, sampling);
-    let uses = uses.map_err(|error| game.in_pairing(explained(error.into(), game, &program), pairing))?;
-    let score = |outcome: &Outcome| outcome.duel.as_ref().map_or(0.5, |duel| duel.score());
+    let (_, uses) = dice::uses(&program, None, &options, sampling.apart("uses"))
+        .map_err(|error| game.in_pairing(explained(error.into(), game, &program), pairing))?;
+    let score = |outcome: &Outcome| match scenario.goal() {
+        Some(goal) => outcome.measures[goal].mean,
+        None => outcome.duel.as_ref().map_or(0.5, |duel| duel.score()),
+    };
     let without = |&option: &(usize, usize)| {
         let outcome = trial(PairingOverride { banned: Some(option), fighters: None });
         (outcome.map(|outcome| score(&outcome)))

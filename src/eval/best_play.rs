@@ -5,10 +5,13 @@ use super::pairing;
 use super::query::{Engine, Outputs, Query};
 use super::tactics::Tactics;
 use crate::engine::best::Solved;
-use crate::engine::{EngineUsed, Replay, ReplayFilter, ReplayLimits, Sampling, dice};
+use crate::engine::{EngineUsed, Replay, ReplayFilter, ReplayLimits, Sampling, TargetOrder, dice};
 use crate::model::Unsolved;
 use crate::program::Program;
 use crate::scenario::{PlayPolicy, Scenario};
+
+/// For the cost of each order of targets.
+const TARGET_FIGHTS: u64 = 10_000;
 
 /// The policy is found first, and then played by the engine that was asked for.
 pub fn outcome(
@@ -37,12 +40,23 @@ pub fn outcome(
     let tactics = flow.filter(|_| has_tactics).map(|flow| {
         // Pairings with equal programs share this outcome, so its replay must not depend on their names.
         let nameless = Sampling::new(1, query.seed, [""; 2], sampling.progress);
-        let advice = || if detail && scenario.play[0] == PlayPolicy::Best { solved.advice(&flow) } else { Vec::new() };
+        let has_advice = detail && scenario.play[0] == PlayPolicy::Best;
+        let advice = || if has_advice { solved.advice(&flow) } else { Vec::new() };
         let (advice, (options, skill)) =
             rayon::join(advice, || rayon::join(|| solved.options(&scenario.options(), &flow), || solved.skill()));
         let typical = ReplayFilter::typical_of(&solution.duel);
         let replay = Replay::play(program, Some(&solved), nameless, typical, ReplayLimits::PANEL)?.ok();
-        Ok::<_, Unsolved>(Tactics { score: solved.score, options: options?, skill, advice, replay })
+        let of_targets = Sampling::new(TARGET_FIGHTS, query.seed, [""; 2], sampling.progress);
+        let targets = if has_advice { TargetOrder::all(program, &solved, of_targets)? } else { Vec::new() };
+        Ok::<_, Unsolved>(Tactics {
+            score: solved.score,
+            samples: 0,
+            options: options?,
+            skill,
+            advice,
+            targets,
+            replay,
+        })
     });
     let survey = pairing::survey(program, Some(&solved), query, sampling);
     let (tactics, setup) = (tactics.transpose()?, solved.setup());
@@ -53,6 +67,6 @@ pub fn outcome(
     Ok(Outcome {
         tactics: tactics.map(Into::into),
         survey,
-        ..pairing::with_measures(program, Some(solution), query, sampling, None)?
+        ..pairing::with_measures(program, None, Some(solution), query, sampling, None)?
     })
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::cache::{Cache, key_of};
+use super::lookahead::{self, Policies};
 use super::memory::{self, MemoryBudget};
 use super::outcome::{Outcome, Outcomes, Worth};
-use super::query::{Outputs, Query};
-use super::refusal::explained;
+use super::query::{Engine, Outputs, Query};
+use super::refusal::{explained, gives_way};
 use super::worth::WorthSearch;
 use super::{bans, best_play, pairing};
 use crate::diagnostic::{Error, Result};
@@ -34,6 +35,7 @@ pub struct Evaluator {
 #[derive(Default)]
 struct Shared {
     cache: Cache,
+    policies: Policies,
     memory: MemoryBudget,
     worked_out: AtomicU64,
 }
@@ -42,6 +44,7 @@ struct Shared {
 struct Task<'a> {
     game: &'a Game,
     pairing: Pairing,
+    change: PairingOverride,
     program: Program,
     fingerprint: u128,
     progress: &'a Progress,
@@ -132,7 +135,8 @@ impl Evaluator {
         let wants_tactics = self.query.outputs.tactics && scenario.duel.is_some() && scenario.has_choices();
         let distributions = self.query.outputs.distributions
             && game.pairings.len() * (1 + scenario.measures.len()) <= MOST_DISTRIBUTIONS;
-        let query = self.query.with_outputs(Outputs { distributions, tactics: wants_tactics && scenario.plays_best() });
+        let query =
+            self.query.with_outputs(Outputs { distributions, tactics: wants_tactics && scenario.has_strong_play() });
         let mut outcome = self.of_pairing(game, pairing, PairingOverride::default(), query, &progress)?;
         if wants_tactics && outcome.tactics.is_none() {
             let key = key_of((outcome.id, query, names(game, pairing), scenario.options()));
@@ -161,7 +165,7 @@ impl Evaluator {
         progress: &Progress,
     ) -> Result<Arc<Outcome>> {
         let program = game.program(pairing, change)?;
-        self.outcome(&mut Task { game, pairing, fingerprint: program.fingerprint(), program, progress }, query)
+        self.outcome(&mut Task { game, pairing, change, fingerprint: program.fingerprint(), program, progress }, query)
     }
 
     fn outcome(&self, task: &mut Task<'_>, query: Query) -> Result<Arc<Outcome>> {
@@ -170,7 +174,13 @@ impl Evaluator {
             (MOST_DISTRIBUTION_VALUES / (game.pairings.len() * (1 + game.scenario.measures.len()))).max(1);
         // A solved outcome depends on neither the names nor the seed, so pairings with equal programs share it.
         let solved_key = key_of((
-            (task.fingerprint, query.engine, query.solve_within, pairing::measure_limit(&query)),
+            (
+                task.fingerprint,
+                game.scenario.names_play,
+                query.engine,
+                query.solve_within,
+                pairing::measure_limit(&query),
+            ),
             query.outputs.distributions.then(|| (most_values, state_names(&task.program))),
             query.outputs.tactics.then(|| (query.seed, game.scenario.options(), state_names(&task.program))),
         ));
@@ -178,8 +188,8 @@ impl Evaluator {
         if let Some(known) = self.shared.cache.get(solved_key).or_else(|| self.shared.cache.get(sampled_key)) {
             return Ok(known);
         }
-        // Best play would have to be solved again for each look, so its sample is always taken at once.
-        let previous = query.previous_look().filter(|_| !game.scenario.plays_best());
+        // Best play would have to be solved again for each look, so the sample of strong play is always taken at once.
+        let previous = query.previous_look().filter(|_| !game.scenario.has_strong_play());
         let earlier = previous.map(|previous| self.outcome(task, previous)).transpose()?;
         if let Some(solved) = earlier.as_ref().filter(|earlier| earlier.is_exact()) {
             return Ok(Arc::clone(solved));
@@ -187,7 +197,17 @@ impl Evaluator {
 
         let played = previous.map_or(0, |previous| previous.duels);
         let sampling = Sampling::new(query.duels - played, query.seed, names, task.progress).after(played);
-        let outcome = work_out(game, &mut task.program, &query, sampling, earlier.as_deref());
+        let solves = game.scenario.plays_best_first()
+            && (game.scenario.names_play || self.shared.policies.get(task.fingerprint).is_none());
+        let mut outcome = self.work_out(task, solves, &query, sampling, earlier.as_deref());
+        if solves
+            && query.engine != Engine::Exact
+            && outcome.as_ref().is_err_and(|unsolved| gives_way(&game.scenario, unsolved))
+        {
+            // The attempt has cut the program up.
+            task.program = game.program(task.pairing, task.change)?;
+            outcome = self.work_out(task, false, &query, sampling, None);
+        }
         self.progress.cancellation.check()?;
         let mut outcome =
             outcome.map_err(|unsolved| game.in_pairing(explained(unsolved, game, &task.program), task.pairing))?;
@@ -197,6 +217,27 @@ impl Evaluator {
         self.keep(key, Outcome { id: key as u64, fingerprint: fingerprint as u64, ..outcome })
     }
 
+    fn work_out(
+        &self,
+        Task { game, program, .. }: &mut Task<'_>,
+        solves: bool,
+        query: &Query,
+        sampling: Sampling<'_>,
+        earlier: Option<&Outcome>,
+    ) -> Result<Outcome, Unsolved> {
+        if program.has_loops {
+            dice::pilot(program, sampling)?;
+        }
+        match game.scenario.has_strong_play() {
+            false => pairing::outcome(program, query, sampling, earlier),
+            true if solves || (query.engine == Engine::Exact && game.scenario.plays_best_first()) => {
+                best_play::outcome(program, &game.scenario, query, sampling)
+            }
+            true if query.engine == Engine::Exact => Err(Unsolved::IsLookahead),
+            true => lookahead::outcome(program, &game.scenario, query, sampling, &self.shared.policies),
+        }
+    }
+
     /// Work that was cancelled may be incomplete, and is never kept.
     fn keep(&self, key: u128, outcome: Outcome) -> Result<Arc<Outcome>> {
         self.progress.cancellation.check()?;
@@ -204,22 +245,6 @@ impl Evaluator {
         let outcome = Arc::new(outcome);
         self.shared.cache.insert(key, &outcome);
         Ok(outcome)
-    }
-}
-
-fn work_out(
-    game: &Game,
-    program: &mut Program,
-    query: &Query,
-    sampling: Sampling<'_>,
-    earlier: Option<&Outcome>,
-) -> Result<Outcome, Unsolved> {
-    if program.has_loops {
-        dice::pilot(program, sampling)?;
-    }
-    match game.scenario.plays_best() {
-        true => best_play::outcome(program, &game.scenario, query, sampling),
-        false => pairing::outcome(program, query, sampling, earlier),
     }
 }
 

@@ -34,7 +34,7 @@ impl Default for MemoryBudget {
 pub fn needed(game: &Game, query: &Query) -> usize {
     match query.engine {
         _ if game.is_heavy => TOTAL,
-        _ if game.scenario.plays_best() => BEST_PLAY,
+        _ if game.scenario.plays_best_first() => BEST_PLAY,
         Engine::Exact => EXACT,
         _ => USUAL,
     }

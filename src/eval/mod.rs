@@ -4,7 +4,7 @@
 //! each `pairing` out. A `refinement` goes on with those that leave a question in doubt.
 //! `plan` decides between solving and sampling for a study, the `sampler` picks a sampling engine
 //! by its `costs`, and `memory` limits how many pairings are in progress at once.
-//! `best_play` and `bans` value the options. `worth` searches over the numbers on each side, by `crossing`.
+//! `best_play`, `lookahead` and `bans` play the choices and value them. `worth` searches over the numbers on each side, by `crossing`.
 
 mod allowance;
 mod bans;
@@ -13,6 +13,7 @@ mod cache;
 mod costs;
 mod crossing;
 mod evaluator;
+mod lookahead;
 mod memory;
 mod odds;
 mod outcome;

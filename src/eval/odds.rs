@@ -47,7 +47,7 @@ impl Odds {
                     .error("this is too large to solve exactly")
                     .note(format!("past the budget: {what}"))
                     .hint("use fewer dice, faces or steps, or make it a measure, which can be sampled"),
-                Unsolved::TooManyValues(_) | Unsolved::HasBoard | Unsolved::Cancelled => {
+                Unsolved::TooManyValues(_) | Unsolved::HasBoard | Unsolved::IsLookahead | Unsolved::Cancelled => {
                     unreachable!("nothing is sampled")
                 }
             })?;

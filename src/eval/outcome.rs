@@ -30,6 +30,8 @@ pub struct Outcome {
     pub worth: Option<Worth>,
     /// For a report, if fighters choose.
     pub tactics: Option<Arc<Tactics>>,
+    /// Whether a side that plays strongly did so by lookahead.
+    pub is_lookahead: bool,
     pub work: Work,
 }
 

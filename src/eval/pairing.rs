@@ -1,4 +1,4 @@
-//! One pairing with no best play: solved if the query allows it and its limit holds, and otherwise sampled.
+//! One pairing with no strong play: solved if the query allows it and its limit holds, and otherwise sampled.
 
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ pub fn outcome(
         }
         _ => None,
     };
-    let outcome = with_measures(program, solution, query, sampling, earlier)?;
+    let outcome = with_measures(program, None, solution, query, sampling, earlier)?;
     Ok(Outcome { survey: survey(program, None, query, sampling), ..outcome })
 }
 
@@ -47,9 +47,10 @@ pub fn survey(
         .map(Arc::new)
 }
 
-/// Adds the measures of fresh fighters, and any earlier outcome, to what the fights showed.
+/// Adds the measures of fresh fighters, and any earlier outcome, to what the fights showed. `guide` makes any choices of their setup.
 pub fn with_measures(
     program: &Program,
+    guide: Option<&dyn Guide>,
     solution: Option<Solution>,
     query: &Query,
     sampling: Sampling<'_>,
@@ -63,7 +64,7 @@ pub fn with_measures(
     for measure in
         (0..program.measures.len()).filter(|&measure| !program.measures[measure].at_end && !is_known(measure))
     {
-        let (summary, cost) = fresh_measure(program, measure, query, sampling, &mut fired)?;
+        let (summary, cost) = fresh_measure(program, measure, guide, query, sampling, &mut fired)?;
         measures.push((measure, summary));
         work += cost;
     }
@@ -138,13 +139,14 @@ pub fn measure_limit(query: &Query) -> Work {
 fn fresh_measure(
     program: &Program,
     measure: usize,
+    guide: Option<&dyn Guide>,
     query: &Query,
     sampling: Sampling<'_>,
     fired: &mut RuleSet,
 ) -> Result<(Summary, Work), Unsolved> {
     let (question, detail) = (&program.measures[measure], query.outputs.distributions);
     let mut transitions = Transitions::new(program, sampling.budget(measure_limit(query)));
-    match (query.engine != Engine::Dice).then(|| transitions.fresh_answers(question)) {
+    match (query.engine != Engine::Dice && guide.is_none()).then(|| transitions.fresh_answers(question)) {
         Some(Ok(table)) => {
             fired.merge(&table.fired);
             let summary =
@@ -156,7 +158,8 @@ fn fresh_measure(
         }
         _ => {}
     }
-    let (tally, used_chance) = dice::fresh_measure(program, measure, sampling.apart(&format!("measure {measure}")))?;
+    let (tally, used_chance) =
+        dice::fresh_measure(program, measure, guide, sampling.apart(&format!("measure {measure}")))?;
     fired.merge(&tally.fired);
     let summary = tally.summary(measure, question.unit, detail);
     let samples = if used_chance { summary.samples } else { 0 };

@@ -41,6 +41,8 @@ pub struct Query {
     pub duels: u64,
     pub seed: u64,
     pub outputs: Outputs,
+    /// A fight under lookahead is slow, so unless a number of duels is asked for, it gets fewer.
+    pub most_under_lookahead: u64,
     /// The size of the first sample, if this is one of a series that extend each other.
     first_look: Option<u64>,
 }
@@ -50,6 +52,8 @@ pub(super) const GROWTH: u64 = 4;
 
 impl Query {
     pub const DEFAULT_DUELS: u64 = 1_000_000;
+    /// These give a score to within 0.7 points.
+    pub const LOOKAHEAD_DUELS: u64 = 20_000;
     /// For `exact`, which may take twice this where it needs the memory too, and for tables that were asked for by name.
     pub(super) const EXACT_LIMIT: Work = Work::millis(1_000);
     /// Nearly every duel that can be solved at all takes less, and a failed attempt costs about what sampling does.
@@ -65,6 +69,7 @@ impl Query {
             seed,
             outputs: Outputs::default(),
             first_look: None,
+            most_under_lookahead: u64::MAX,
         }
     }
 

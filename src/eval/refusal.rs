@@ -5,15 +5,21 @@ use crate::limits;
 use crate::model::Unsolved;
 use crate::program::Program;
 use crate::rules::Game;
+use crate::scenario::Scenario;
+
+/// Whether lookahead takes over where best play has failed in this way.
+pub fn gives_way(scenario: &Scenario, unsolved: &Unsolved) -> bool {
+    !scenario.names_play && matches!(unsolved, Unsolved::TooLarge(_) | Unsolved::HasBoard)
+}
 
 pub fn explained(unsolved: Unsolved, game: &Game, program: &Program) -> Error {
     match unsolved {
         Unsolved::RuntimeError(error) => program.error(&error),
         Unsolved::TooLarge(what) => {
-            let (how, hint) = match game.scenario.plays_best() {
+            let (how, hint) = match game.scenario.has_strong_play() {
                 true => (
                     "for best play",
-                    "use `--play habit`, which needs no solving, or make that state take fewer values",
+                    "use `--play lookahead` or `--play habit`, which need no solving, or make that state take fewer values",
                 ),
                 false => ("exactly", "use `--engine auto`, which samples, or make those numbers smaller"),
             };
@@ -27,16 +33,22 @@ pub fn explained(unsolved: Unsolved, game: &Game, program: &Program) -> Error {
             }
         }
         Unsolved::HasBoard => {
-            let (what, hint) = match game.scenario.plays_best() {
-                true => {
-                    ("best play cannot be worked out", "in [duel], write `play = \"habit\"`, or use `--play habit`")
-                }
+            let (what, hint) = match game.scenario.has_strong_play() {
+                true => (
+                    "best play cannot be worked out",
+                    "use `--play lookahead` or `--play habit`, with an engine that samples",
+                ),
                 false => ("`exact` and `tables` cannot follow a fight", "use `--engine auto`, which samples"),
             };
             Error::new(format!("{} has a board, and {what} on one", game.scenario.path.display()))
                 .hint(hint)
                 .too_large()
         }
+        Unsolved::IsLookahead => Error::new(format!(
+            "{} is played by lookahead, which cannot be solved exactly",
+            game.scenario.path.display()
+        ))
+        .hint("leave out `--engine exact`, or use `--play best`"),
         Unsolved::Cancelled => Error::new("the work was cancelled"),
         Unsolved::TooManyValues(measure) => {
             let message =

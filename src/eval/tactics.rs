@@ -1,17 +1,19 @@
 //! What a report learns about side `a`'s choices in one pairing.
 
-use crate::engine::best::Skill;
-use crate::engine::{Advice, OptionUse, Replay};
+use crate::engine::{Advice, OptionUse, Replay, Skill, TargetOrder};
 
 #[derive(Default)]
 pub struct Tactics {
-    /// The score that those of the options are to be set against. It is exact if they are.
+    /// The score, or the mean of the goal, that those of the options are to be set against. It is exact if they are.
     pub score: f64,
+    /// Under lookahead, the fights behind each value.
+    pub samples: u64,
     /// For each of the scenario's.
     pub options: Vec<OptionUse>,
     pub skill: Option<Skill>,
-    /// If side `a` plays best, for each rule that gives it a real choice.
+    /// If side `a` plays strongly, for each rule or move that gives it a real choice.
     pub advice: Vec<Advice>,
-    /// Best play can be told only while its solution is at hand.
+    pub targets: Vec<TargetOrder>,
+    /// Strong play can be told only while its policy is at hand.
     pub replay: Option<Replay>,
 }

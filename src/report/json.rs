@@ -42,7 +42,7 @@ pub fn run(ReportData { review, sensitivity, .. }: &ReportData, request: &Reques
         "warnings": request.warnings,
         "files": files,
         "source": request.source,
-        "play": scenario.has_choices().then(|| scenario.play.map(|way| way.to_string())),
+        "play": scenario.has_choices().then(|| run.play().map(|way| way.to_string())),
         "cause": sensitivity.cause.as_ref().map(|cause| wording::sensitivity::cause(cause, scenario)),
     })
 }

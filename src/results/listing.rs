@@ -125,14 +125,13 @@ impl Listing {
         });
         if self == Self::Choices {
             let options = lines.first().map(|line| line.run.options()).unwrap_or_default();
-            let rules =
-                || rows().map(|line| (&line.run.scenario().rules[options[line.place].0], options[line.place].1));
+            let named = || rows().map(|line| (line.run.scenario(), options[line.place]));
             let uses = || rows().filter_map(|line| Some(&line.outcome.tactics.as_ref()?.options[line.place]));
             return vec![
                 a,
                 b,
-                texts("rule", rules().map(|(rule, _)| &rule.name.value)),
-                texts("option", rules().map(|(rule, option)| &rule.options[option].name.value)),
+                texts("rule", named().map(|(scenario, (holder, _))| scenario.holder(holder).0)),
+                texts("option", named().map(|(scenario, option)| &scenario.option(option).name.value)),
                 numbers("taken", uses().map(|option| option.taken)),
                 numbers("score_without", uses().map(|option| option.score_without)),
             ];
@@ -176,7 +175,7 @@ impl Listing {
 /// How each side played, which is nothing in a game with no choices.
 fn ways(lines: &[Line<'_>]) -> [Column; 2] {
     let way = |line: &Line<'_>, side: usize| {
-        if line.run.scenario().has_choices() { line.run.scenario().play[side].to_string() } else { String::new() }
+        if line.run.scenario().has_choices() { line.run.play_in(line.outcome)[side].to_string() } else { String::new() }
     };
     [0, 1].map(|side| texts(["play_a", "play_b"][side], lines.iter().map(|line| way(line, side))))
 }

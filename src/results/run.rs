@@ -6,11 +6,11 @@ use indexmap::map::Slice;
 
 use super::estimate::Estimate;
 use super::metric::Metric;
-use crate::diagnostic::{Result, grouped, listed};
+use crate::diagnostic::{Result, grouped, listed, plural};
 use crate::engine::{EngineUsed, Work};
 use crate::eval::{Evaluator, Outcome, Outcomes, Query, Tactics};
 use crate::rules::Game;
-use crate::scenario::{Pairing, Scenario};
+use crate::scenario::{Pairing, PlayPolicy, Scenario};
 
 #[derive(Clone)]
 pub struct Run {
@@ -71,6 +71,11 @@ impl Run {
         self.outcomes.values().filter_map(|outcome| outcome.duel.as_ref()).map(|duel| duel.duels()).sum()
     }
 
+    /// The most that any was sampled.
+    pub fn duels_a_pairing(&self) -> u64 {
+        self.outcomes.values().filter_map(|outcome| outcome.duel.as_ref()).map(|duel| duel.duels()).max().unwrap_or(0)
+    }
+
     pub fn work(&self) -> Work {
         self.outcomes.values().map(|outcome| Work::LOWERING + outcome.work).sum()
     }
@@ -96,6 +101,21 @@ impl Run {
             .collect()
     }
 
+    /// How each side played in one pairing.
+    pub fn play_in(&self, outcome: &Outcome) -> [PlayPolicy; 2] {
+        self.scenario()
+            .play
+            .map(|way| if way.is_strong() && outcome.is_lookahead { PlayPolicy::Lookahead } else { way })
+    }
+
+    /// The same for the whole run, which is lookahead if any pairing was.
+    pub fn play(&self) -> [PlayPolicy; 2] {
+        self.outcomes
+            .values()
+            .find(|outcome| outcome.is_lookahead)
+            .map_or(self.scenario().play, |outcome| self.play_in(outcome))
+    }
+
     /// "100,000,000 duels on tables, seed 0", or "solved exactly, with best play".
     pub fn method(&self) -> String {
         let method = match self.duels() {
@@ -103,8 +123,12 @@ impl Run {
             0 => format!("sampled, seed {}", self.query.seed),
             duels => format!("{} duels on {}, seed {}", grouped(duels), listed(&self.engines(), 3), self.query.seed),
         };
-        match self.scenario().play {
+        let learnt = self.outcomes.values().filter(|outcome| outcome.is_lookahead).count();
+        match self.play() {
             _ if !self.scenario().has_choices() => method,
+            _ if learnt > 0 && learnt < self.outcomes.len() => {
+                format!("{method}, with lookahead in {} and best play in the rest", plural(learnt, "pairing"))
+            }
             [a, b] if a == b => format!("{method}, with {a} play"),
             [a, b] => format!("{method}, with {a} play for side a and {b} play for side b"),
         }

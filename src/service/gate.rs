@@ -21,7 +21,9 @@ impl Job {
     /// The gate chooses its own duels, unless the options limit them. The scenario's own are returned beside it.
     fn gate_evaluator(&self) -> Result<(Evaluator, u64)> {
         let usual = self.evaluator(None, limits::DUELS)?;
-        Ok((usual.with(usual.query.with_duels(self.options.duels.unwrap_or(limits::DUELS))), usual.query.duels))
+        let mut query = usual.query.with_duels(self.options.duels.unwrap_or(limits::DUELS));
+        query.most_under_lookahead = u64::MAX;
+        Ok((usual.with(query), usual.query.duels))
     }
 
     /// The text of the baseline's file, precise enough for checks at this tolerance.

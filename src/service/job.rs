@@ -76,6 +76,10 @@ impl Job {
             return Err(Error::new(format!("the number of duels must be from 1 to {}", grouped(limits::DUELS))));
         }
         self.service.progress().restart();
-        Ok(self.service.0.with(Query::new(self.options.engine.or(usual), duels, self.options.seed)))
+        let mut query = Query::new(self.options.engine.or(usual), duels, self.options.seed);
+        if self.options.duels.or(self.scenario().duels).is_none() {
+            query.most_under_lookahead = Query::LOOKAHEAD_DUELS;
+        }
+        Ok(self.service.0.with(query))
     }
 }

@@ -22,6 +22,7 @@ pub struct Options {
 impl Options {
     pub fn apply(&self, scenario: &mut Scenario) -> Result<()> {
         scenario.play = self.play.unwrap_or(scenario.play);
+        scenario.names_play |= self.play.is_some();
         scenario.grouped_by = self.by.as_ref().map(|column| scenario.column_named(column)).transpose()?;
         self.set.iter().try_for_each(|assignment| scenario.set(assignment))?;
         self.off.iter().try_for_each(|rule| scenario.switch_off(rule))

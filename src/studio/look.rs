@@ -23,12 +23,12 @@ pub fn preview(project: &Project, service: &Service) -> Result<Preview> {
 }
 
 fn rough(scenario: Scenario, project: &Project, service: &Service) -> Result<Picture> {
-    let (plays_best, targets) = (scenario.plays_best(), scenario.targets.len());
+    let (has_strong_play, targets) = (scenario.has_strong_play(), scenario.targets.len());
     let review = service.preview(scenario, project.options())?;
     let (run, mut picture) = (&review.run, picture(&review, &Sensitivity::untested(&review))?);
     let shortcuts = [
         (!run.is_exact()).then(|| format!("from {} duels a pairing", grouped(run.query.duels))),
-        plays_best.then(|| "with habits in place of best play".to_owned()),
+        has_strong_play.then(|| "with habits in place of strong play".to_owned()),
         (run.scenario().targets.len() < targets).then(|| "without the targets of worth".to_owned()),
     ];
     let shortcuts: Vec<String> = shortcuts.into_iter().flatten().collect();

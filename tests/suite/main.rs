@@ -24,6 +24,7 @@ mod limits;
 mod lints;
 mod lists;
 mod locked;
+mod lookahead;
 mod other_games;
 mod ownership;
 mod properties;

@@ -1,10 +1,10 @@
-//! Findings about options. They are made only where side `a` plays best, so their values are exact.
+//! Findings about options. They are made only where side `a` plays strongly.
 
 use super::finding::{Fact, Finding};
 use crate::analysis::TOLERANCE;
 use crate::eval::Tactics;
 use crate::results::{Estimate, Run};
-use crate::scenario::{Pairing, PlayPolicy};
+use crate::scenario::Pairing;
 
 /// An option that is taken less often than this, or passed over less often, is no real choice.
 const RARELY: f64 = 0.01;
@@ -19,18 +19,24 @@ type Pairings<'r> = [(Pairing, &'r Tactics)];
 
 pub fn choices(run: &Run, setting: usize) -> Vec<Finding> {
     let all: Vec<(Pairing, &Tactics)> = run.tactics().filter(|(pairing, _)| pairing.setting == setting).collect();
-    if all.is_empty() || run.scenario().play[0] != PlayPolicy::Best {
+    if all.is_empty() || !run.scenario().play[0].is_strong() {
         return Vec::new();
     }
     let mut findings = one_sided(run, &all);
-    findings.extend(wins_only_by(run, &all));
-    findings.extend(skill(&all));
-    findings.extend(size_under_choice(run, &all));
+    findings.extend(skill(run, &all));
+    // These two speak of scores, which the tactics of a game with a goal do not hold.
+    if run.scenario().goal().is_none() {
+        findings.extend(wins_only_by(run, &all));
+        findings.extend(size_under_choice(run, &all));
+    }
     findings
 }
 
-fn exact(score: f64) -> Estimate {
-    Estimate::share(score, score * (1.0 - score), 0)
+/// Of a mean over these pairings: about twice the standard error of a difference in score, or 0 if they are solved.
+fn noise(all: &Pairings<'_>) -> f64 {
+    let variance: f64 =
+        all.iter().filter(|(_, tactics)| tactics.samples > 0).map(|(_, tactics)| 0.5 / tactics.samples as f64).sum();
+    2.0 * variance.sqrt() / all.len() as f64
 }
 
 fn mean(values: impl Iterator<Item = f64> + Clone) -> f64 {
@@ -44,15 +50,19 @@ fn one_sided(run: &Run, all: &Pairings<'_>) -> Vec<Finding> {
     let losses = |at: usize| all.iter().map(move |(_, tactics)| tactics.score - tactics.options[at].score_without);
     let is_always = |at: usize| shares(at).next().is_some() && shares(at).all(|share| share > 1.0 - RARELY);
     let is_never = |at: usize| {
-        shares(at).next().is_some() && shares(at).all(|share| share < RARELY) && losses(at).all(|loss| loss < NO_LOSS)
+        shares(at).next().is_some()
+            && shares(at).all(|share| share < RARELY)
+            && losses(at).zip(all.chunks(1)).all(|(loss, own)| loss < NO_LOSS + noise(own))
     };
     let finding = |at: usize| {
         let option = run.scenario().option_name(options[at]);
         let rivals = || (0..options.len()).filter(|&other| other != at && options[other].0 == options[at].0);
         match (is_always(at), is_never(at)) {
-            (true, _) => Some(Fact::AlwaysRight { option, loss: mean(losses(at)) }.found(0.45, None)),
+            (true, _) => {
+                Some(Fact::AlwaysRight { way: run.play()[0], option, loss: mean(losses(at)) }.found(0.45, None))
+            }
             (_, true) if rivals().count() > 1 || !rivals().any(is_always) => {
-                Some(Fact::NeverWorth { option }.found(0.4, None))
+                Some(Fact::NeverWorth { way: run.play()[0], option }.found(0.4, None))
             }
             _ => None,
         }
@@ -88,15 +98,17 @@ fn wins_only_by(run: &Run, all: &Pairings<'_>) -> Vec<Finding> {
             rows: needing.iter().map(|row| label(row)).collect(),
             option: scenario.option_name(options[at]),
             worst: label(worst),
-            scores: scores.map(exact),
+            scores: scores.map(|score| {
+                Estimate::share(score, score * (1.0 - score), worst.iter().map(|(_, tactics)| tactics.samples).sum())
+            }),
         };
         Some(fact.found(0.3 + (scores[0] - scores[1]) / 2.0, None))
     };
     (0..options.len()).filter_map(finding).collect()
 }
 
-/// What side `b` gives away, on average, by not playing best.
-fn skill(all: &Pairings<'_>) -> Option<Finding> {
+/// What side `b` gives away, on average, by not playing strongly.
+fn skill(run: &Run, all: &Pairings<'_>) -> Option<Finding> {
     let gains = all.iter().map(|(_, tactics)| {
         tactics
             .skill
@@ -105,10 +117,13 @@ fn skill(all: &Pairings<'_>) -> Option<Finding> {
     });
     let gains: Vec<[f64; 2]> = gains.collect::<Option<_>>()?;
     let [habit, random] = [0, 1].map(|way| mean(gains.iter().map(|gain| gain[way])).max(0.0));
-    Some(Fact::Skill { habit, random, matters: habit.max(random) > TOLERANCE }.found(0.12, None))
+    Some(
+        Fact::Skill { way: run.play()[0], habit, random, matters: habit.max(random) > TOLERANCE + noise(all) }
+            .found(0.12, None),
+    )
 }
 
-/// How far the mean pairing is from even under best play, and with both sides on their habits.
+/// How far the mean pairing is from even under strong play, and with both sides on their habits.
 fn size_under_choice(run: &Run, all: &Pairings<'_>) -> Option<Finding> {
     let others = all.iter().filter(|(pairing, _)| run.scenario().has_sizes() && !run.scenario().is_mirror(*pairing));
     let scores: Vec<[f64; 2]> = others
@@ -116,5 +131,5 @@ fn size_under_choice(run: &Run, all: &Pairings<'_>) -> Option<Finding> {
         .collect::<Option<_>>()?;
     scores.first()?;
     let [best, habit] = [0, 1].map(|way| mean(scores.iter().map(|score| (score[way] - 0.5).abs())));
-    Some(Fact::SizeUnderChoice { best, habit, matters: best > UNEVEN }.found(0.5, None))
+    Some(Fact::SizeUnderChoice { way: run.play()[0], best, habit, matters: best > UNEVEN }.found(0.5, None))
 }

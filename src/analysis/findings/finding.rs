@@ -2,7 +2,7 @@
 
 use crate::board::Shortfall;
 use crate::results::{Estimate, HeadToHead};
-use crate::scenario::Pairing;
+use crate::scenario::{Pairing, PlayPolicy};
 
 #[derive(Clone)]
 pub struct Finding {
@@ -88,10 +88,12 @@ pub enum Fact {
         rules: Vec<String>,
     },
     NeverWorth {
+        way: PlayPolicy,
         option: String,
     },
     /// With the mean score that is lost without it.
     AlwaysRight {
+        way: PlayPolicy,
         option: String,
         loss: f64,
     },
@@ -104,12 +106,14 @@ pub enum Fact {
     },
     /// The mean score that each way of playing gives away against best play.
     Skill {
+        way: PlayPolicy,
         habit: f64,
         random: f64,
         matters: bool,
     },
     /// The imbalance under each way of playing.
     SizeUnderChoice {
+        way: PlayPolicy,
         best: f64,
         habit: f64,
         matters: bool,

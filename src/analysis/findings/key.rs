@@ -139,7 +139,7 @@ impl Fact {
     fn subjects(&self) -> Vec<Vec<String>> {
         match self {
             Self::MissedTarget { name, .. }
-            | Self::NeverWorth { option: name }
+            | Self::NeverWorth { option: name, .. }
             | Self::AlwaysRight { option: name, .. } => vec![vec![name.clone()]],
             Self::BeatsAll(extreme) | Self::LosesToAll(extreme) => vec![extreme.names.clone()],
             Self::Reversal { mostly_helps, steps, .. } => {

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::diagnostic::{Text, one_line};
 use crate::rules::{Game, gist};
-use crate::scenario::{Entry, Fade, Row, Scenario, TestOut};
+use crate::scenario::{Choices, Entry, Fade, Row, RuleOption, Scenario, TestOut};
 
 /// The way of playing is recorded as a param, under a name that no real one can have.
 pub const PLAY: &str = "[duel] play";
@@ -60,19 +60,22 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
         .map(|(name, param)| Part { kind: "param", name: name.clone(), value: one_line(&param.value.to_string()) })
         .collect();
     let rules = scenario.rules.iter().filter(|rule| !rule.off);
-    parts.extend(rules.map(|rule| {
-        let options = rule.options.iter().filter(|option| !option.off).map(|option| {
+    let options = |choices: &Choices| -> String {
+        let option = |(_, option): (usize, &RuleOption)| {
             format!(
                 "|{}|{}|{}|{}",
-                rule.foe_chooses,
+                choices.foe_chooses,
                 script(option.when.as_ref()),
                 script(option.habit.as_ref()),
                 gist(&option.script.value)
             )
-        });
+        };
+        choices.options_on().map(option).collect()
+    };
+    parts.extend(rules.map(|rule| {
         let own =
             format!("{}|{}|{}", rule.on.name(&scenario.moves), script(rule.when.as_ref()), gist(&rule.script.value));
-        part("rule", &rule.name.value, [own].into_iter().chain(options).collect())
+        part("rule", &rule.name.value, own + &options(&rule.choices))
     }));
     parts.extend(scenario.has_choices().then(|| Part {
         kind: "param",
@@ -101,14 +104,19 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
         // What a duel does not use leaves its digest as it is in every baseline.
         let at_timeout = duel.at_timeout.iter().map(|formula| format!("|{}", gist(&formula.value)));
         let test_out = (duel.test_out == Some(TestOut::Rule)).then(|| "|rule".to_owned());
-        let of_teams = [("number", &duel.number), ("focus", &duel.focus), ("arrives", &duel.arrives)]
-            .into_iter()
-            .filter_map(|(key, formula)| Some(format!("|{key}={}", gist(&formula.as_ref()?.value))));
+        let of_teams =
+            [("number", &duel.number), ("focus", &duel.focus), ("arrives", &duel.arrives), ("goal", &duel.goal)]
+                .into_iter()
+                .filter_map(|(key, formula)| Some(format!("|{key}={}", gist(&formula.as_ref()?.value))));
         part("section", "[duel]", [meaning].into_iter().chain(at_timeout).chain(test_out).chain(of_teams).collect())
     }));
     parts.extend(scenario.moves.iter().filter(|found| !found.off).map(|found| {
         let takes: Vec<&str> = found.takes.iter().map(|name| &*name.value).collect();
-        part("section", &format!("[move.{}]", found.name.value), format!("{takes:?}|{}", gist(&found.script.value)))
+        part(
+            "section",
+            &format!("[move.{}]", found.name.value),
+            format!("{takes:?}|{}{}", gist(&found.script.value), options(&found.choices)),
+        )
     }));
     parts.extend(scenario.conditions.iter().filter(|condition| !condition.off).map(|condition| {
         part(

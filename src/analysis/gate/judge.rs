@@ -67,6 +67,7 @@ impl Gate {
             gate: self,
             confidence: Confidence::at_every_look(values),
             rounding: baseline.map_or(0.0, |baseline| baseline.rounding),
+            leeway: leeway(&refinement.outcomes),
         };
         if let Some(changes) = &mut changes {
             judge.moves(changes, &refinement.outcomes);
@@ -99,6 +100,7 @@ impl Gate {
             gate: Self::new(tolerance),
             confidence: Confidence::verdict(changes.compared.len()),
             rounding: baseline.rounding,
+            leeway: leeway(&review.run.outcomes),
         };
         judge.moves(&mut changes, &review.run.outcomes);
         let comparison = Comparison::new(baseline, review, &changes, tolerance);
@@ -173,11 +175,18 @@ struct Judge {
     gate: Gate,
     confidence: Confidence,
     rounding: f64,
+    /// Added to the tolerance.
+    leeway: f64,
+}
+
+/// An edit makes lookahead learn afresh, and two learnings of one game differ by about half of this.
+fn leeway(outcomes: &Outcomes) -> f64 {
+    if outcomes.values().any(|outcome| outcome.is_lookahead) { 0.01 } else { 0.0 }
 }
 
 impl Judge {
     fn allowed(&self, scale: f64) -> f64 {
-        self.gate.tolerance * scale + self.rounding + 1e-9
+        (self.gate.tolerance + self.leeway) * scale + self.rounding + 1e-9
     }
 
     /// Whether the value has moved beyond the tolerance. `None` if it is too noisy to tell.

@@ -42,7 +42,7 @@ pub struct Reruns {
 impl Reruns {
     pub fn unlimited(game: &Arc<Game>, pairings: Vec<Pairing>, evaluator: &Evaluator) -> Result<Self> {
         let (mut evaluator, each) = (evaluator.unreported(), SOLVING_PER_DUEL.times(evaluator.query.duels as f64));
-        if evaluator.query.may_solve() && !game.scenario.plays_best() {
+        if evaluator.query.may_solve() && !game.scenario.has_strong_play() {
             evaluator.query =
                 evaluator.plan(game, &pairings, each.max(QUICK_TO_SOLVE).times(pairings.len() as f64))?.query;
         }
@@ -67,7 +67,7 @@ impl Reruns {
         let mut reruns =
             Self { game: Arc::clone(game), pairings, evaluator: evaluator.unreported(), halving, allowance: allowed };
         let fought = reruns.fought();
-        let work = if game.scenario.plays_best() {
+        let work = if game.scenario.has_strong_play() {
             // Best play is always solved, so the run has shown its cost.
             run.work().times(fought.len() as f64 / run.outcomes.len() as f64)
         } else {
@@ -118,7 +118,7 @@ impl Reruns {
         let (query, few) =
             (Query::new(Some(Engine::Dice), STALL_DUELS, before.query.seed), spread(&self.pairings, STALL_PAIRINGS));
         self.is_limited()
-            && !self.game.scenario.plays_best()
+            && !self.game.scenario.has_strong_play()
             && edited(&self.game, edit, &[])
                 .and_then(|game| self.charged(&game, &few, query))
                 .is_ok_and(|after| stalls(before, &after))

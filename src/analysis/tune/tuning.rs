@@ -84,7 +84,7 @@ impl Tuning {
         let before = judged(game, evaluator)?;
         let targeted: Vec<Pairing> = before.outcomes.keys().copied().collect();
         let is_solved = before.is_exact()
-            && (game.scenario.plays_best()
+            && (game.scenario.has_strong_play()
                 || evaluator.plan(game, &targeted, SOLVE_PER_PAIRING.times(targeted.len() as f64))?.is_solved);
         let sampling = evaluator.query.without_solving().with_duels(evaluator.query.duels.min(LAST_LOOK));
         let stages = if is_solved { vec![evaluator.query] } else { sampling.looks(FIRST_LOOK) };

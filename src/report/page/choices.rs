@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use crate::engine::{Advice, OptionUse};
 use crate::eval::Tactics;
 use crate::report::charts::palette::{SERIES, in_hex};
-use crate::report::wording::{feature_name, percent, rule_of_thumb};
-use crate::scenario::Scenario;
+use crate::report::wording::{feature_name, order_of_targets, payoff, percent, rule_of_thumb};
+use crate::scenario::{PlayPolicy, Scenario};
 
 const MOST_OPTIONS: usize = 24;
 
@@ -15,21 +15,26 @@ pub fn colours() -> Vec<String> {
     SERIES.map(in_hex).to_vec()
 }
 
-pub fn of_pairing(tactics: &Tactics, scenario: &Scenario, fighters: &[String]) -> Value {
+/// `way` is how side `a` played.
+pub fn of_pairing(tactics: &Tactics, way: PlayPolicy, scenario: &Scenario, fighters: &[String]) -> Value {
     let line = |(option, OptionUse { taken, score_without, .. }): ((usize, usize), &OptionUse)| {
-        taken.map(|taken| [scenario.option_name(option), percent(taken), format!("{:.1}%", 100.0 * score_without)])
+        taken.map(|taken| [scenario.option_name(option), percent(taken), payoff(*score_without, scenario)])
     };
     let options: Vec<[String; 3]> =
         scenario.options().into_iter().zip(&tactics.options).filter_map(line).take(MOST_OPTIONS).collect();
     let advice = tactics.advice.iter().map(|advice| {
-        json!({ "rule": &*scenario.rules[advice.rule].name.value, "thumb": rule_of_thumb(advice, scenario, fighters), "map": map(advice, scenario, fighters) })
+        json!({ "rule": scenario.holder(advice.holder).0, "thumb": rule_of_thumb(advice, way, scenario, fighters), "map": map(advice, scenario, fighters) })
     });
-    json!({ "options": options, "advice": advice.collect::<Value>() })
+    let targets = tactics.targets.iter().map(
+        |order| json!({ "rule": scenario.holder(order.holder).0, "thumb": order_of_targets(order, way, scenario) }),
+    );
+    let payoff = scenario.goal().map_or("Score", |goal| &scenario.measures[goal].name.value);
+    json!({ "options": options, "payoff": payoff, "way": way.to_string(), "advice": advice.chain(targets).collect::<Value>() })
 }
 
 /// One path for each option, made of its runs of cells. A map of one colour says nothing, and is left out.
 fn map(advice: &Advice, scenario: &Scenario, fighters: &[String]) -> Option<Value> {
-    let (map, options) = (advice.map.as_ref()?, &scenario.rules[advice.rule].options);
+    let (map, options) = (advice.map.as_ref()?, &scenario.holder(advice.holder).1.options);
     let mut paths = vec![String::new(); options.len()];
     for (y, row) in map.cells.chunks(map.axes[0].bins).rev().enumerate() {
         let mut x = 0;

@@ -73,7 +73,7 @@ pub fn details(run: &Run) -> Result<String> {
     let charts = if run.has_duel() { drawn(measures(run))? } else { json!([]) };
     part(
         "details",
-        json!({ "options": wording::options_summary(run), "play": report::play(run.scenario().play), "series": drawn(of_series::all(run))?, "maps": drawn(of_maps::all(run))?, "charts": charts }),
+        json!({ "options": wording::options_summary(run), "play": report::play(run.play()), "series": drawn(of_series::all(run))?, "maps": drawn(of_maps::all(run))?, "charts": charts }),
     )
 }
 

@@ -139,7 +139,8 @@ pub(super) fn panel(
     let board = told.filter(|told| !told.is_cut_short).zip(scenario.map_in(pairing.setting)?).map(|(told, map)| {
         board::fight(told, &map.board, &line_ups, &names, story.as_ref().map_or(&[], |story| &story.turn_lines))
     });
-    let choices = outcome.tactics.as_ref().map(|tactics| choices::of_pairing(tactics, scenario, &names));
+    let choices =
+        outcome.tactics.as_ref().map(|tactics| choices::of_pairing(tactics, run.play_in(outcome)[0], scenario, &names));
     let values = json!({
            "id": address::of_pairing(scenario, pairing),
            "name": scenario.pairing_name(pairing),

@@ -81,7 +81,7 @@ pub fn report(report_data: &ReportData, charts: &RunCharts, tables: &SmallTables
         "options": wording::options_summary(run),
         "option_colours": choices::colours(),
         "option_charts": charts.options.iter().map(Drawn::for_page).collect::<Value>(),
-        "play": play(scenario.play),
+        "play": play(run.play()),
         "has_advice": run.tactics().any(|(_, tactics)| !tactics.advice.is_empty()),
         "has_sizes": scenario.has_sizes(),
         "measures": measures.collect::<Value>(),
@@ -94,6 +94,7 @@ pub fn report(report_data: &ReportData, charts: &RunCharts, tables: &SmallTables
 pub(super) fn play(ways: [PlayPolicy; 2]) -> String {
     let [a, b] = ways.map(|way| match way {
         PlayPolicy::Best => "takes the option that gives it the highest score",
+        PlayPolicy::Lookahead => "plays by lookahead: it has practised the fight, and chooses well but not perfectly",
         PlayPolicy::Habit => "follows the scenario's fixed habits",
         PlayPolicy::Random => "picks among its options at random",
     });
@@ -113,7 +114,7 @@ fn precision(run: &Run) -> String {
         0 => "The figures are sampled, and every finding is tested against noise.".to_owned(),
         _ => format!(
             "Each pairing fought {} duels, so scores are good to ±{} points, and every finding is tested against noise.",
-            grouped(run.query.duels),
+            grouped(run.duels_a_pairing()),
             (widest * 1e4).ceil() / 1e2
         ),
     };
@@ -149,7 +150,7 @@ fn picks_text(rows: &Matrix, picks: &Picks) -> String {
 fn method(run: &Run) -> Vec<[String; 2]> {
     let engine = if run.has_duel() { listed(&run.engines(), 3) } else { run.method() };
     let duels = if run.duels() > 0 {
-        format!("{} a pairing, {} in all", grouped(run.query.duels), grouped(run.duels()))
+        format!("{} a pairing, {} in all", grouped(run.duels_a_pairing()), grouped(run.duels()))
     } else {
         "none".to_owned()
     };
@@ -159,6 +160,6 @@ fn method(run: &Run) -> Vec<[String; 2]> {
         ("Seed", run.query.seed.to_string()),
         ("Version", format!("sizeup {}", env!("CARGO_PKG_VERSION"))),
     ];
-    let play = run.scenario().has_choices().then(|| ("Play", run.scenario().play_name()));
+    let play = run.scenario().has_choices().then(|| ("Play", PlayPolicy::name_of(run.play())));
     facts.into_iter().chain(play).map(|(name, value)| [name.to_owned(), value]).collect()
 }

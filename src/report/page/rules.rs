@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
+use crate::diagnostic::Text;
 use crate::diagnostic::plural;
 use crate::report::document::fitted;
 use crate::rules::Game;
-use crate::scenario::{Condition, Fade, Notes, Phase, Row, RuleOption, Scenario, TestOut};
+use crate::scenario::{Choices, Condition, Fade, Notes, Phase, Row, RuleOption, Scenario, TestOut};
 
 pub const MOST_LISTED: usize = 200;
 const LONGEST_SCRIPT: usize = 2_000;
@@ -30,7 +31,7 @@ pub fn assumptions(scenario: &Scenario) -> Vec<[String; 2]> {
     let measures = scenario.measures.iter().map(|measure| (named("measure", &measure.name.value), &measure.notes));
     let targets = scenario.targets.iter().map(|target| (named("target", &target.name.value), &target.notes));
     let options = scenario.options().into_iter().map(|(rule, option)| {
-        (named("option", &scenario.option_name((rule, option))), &scenario.rules[rule].options[option].notes)
+        (named("option", &scenario.option_name((rule, option))), &scenario.option((rule, option)).notes)
     });
     params
         .chain(rules)
@@ -208,22 +209,23 @@ fn condition(Condition { name, fades, off, notes }: &Condition) -> String {
     format!("{}: {fading}. {}", name.value, notes.about.as_deref().unwrap_or("")).trim_end().to_owned()
 }
 
+fn script(script: &Text, choices: &Choices) -> String {
+    let chooser = choices
+        .options
+        .first()
+        .map(|_| format!("\n# {} takes one option", if choices.foe_chooses { "foe" } else { "me" }));
+    (clipped(&script.value) + &chooser.unwrap_or_default()).trim().to_owned()
+}
+
 pub fn rules(scenario: &Scenario) -> Value {
     let rules = scenario.rules.iter().take(MOST_LISTED).map(|rule| {
         let when = rule.when.as_ref().map(|when| clipped(&when.value));
-        let chooser = rule
-            .options
-            .first()
-            .map(|_| format!("\n# {} takes one option", if rule.foe_chooses { "foe" } else { "me" }));
-        let script = (clipped(&rule.script.value) + &chooser.unwrap_or_default()).trim().to_owned();
         json!({
             "name": &*rule.name.value,
             "about": rule.notes.about.as_deref(),
             "on": timing(rule.on, scenario),
             "when": when,
-            "script": script,
-            "off": rule.off,
-            "options": rule.options.iter().map(option).collect::<Value>(),
+            "script": script(&rule.script, &rule.choices), "off": rule.off, "options": rule.choices.options.iter().map(option).collect::<Value>(),
         })
     });
     let moves = scenario.moves.iter().take(MOST_LISTED).map(|found| {
@@ -232,9 +234,7 @@ pub fn rules(scenario: &Scenario) -> Value {
             "name": format!("{}(me, foe{takes})", found.name.value),
             "about": found.notes.about.as_deref(),
             "on": "a move",
-            "script": clipped(&found.script.value),
-            "off": found.off,
-            "options": [],
+            "script": script(&found.script, &found.choices), "off": found.off, "options": found.choices.options.iter().map(option).collect::<Value>(),
         })
     });
     rules.chain(moves).collect()

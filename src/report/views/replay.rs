@@ -7,10 +7,11 @@ use crate::board::Map;
 use crate::diagnostic::Result;
 use crate::dice::{Mark, Pool};
 use crate::engine::{Decided, Event, NeededRange, Replay};
-use crate::program::{LineUps, Owner, ReplayMarker, SlotKind};
+use crate::program::{Among, LineUps, Owner, ReplayMarker, SlotKind};
 use crate::report::scenes::Pieces;
 use crate::report::wording::{
-    condition_change, fight_heading, fighter_names, movement, needed_range, result, short, stored_name,
+    condition_change, fight_heading, fighter_names, movement, needed_range, option_taken, payoff, result, short,
+    stored_name,
 };
 use crate::results::{Frame, texts};
 use crate::rules::Game;
@@ -290,22 +291,27 @@ impl Narrator<'_> {
         }
     }
 
-    /// Each score is that of the chooser's own side.
-    fn decided(&mut self, Decided { rule, chooser, allowed, taken, scores, .. }: &Decided) {
-        let (options, is_b) = (&self.scenario.rules[*rule].options, self.line_ups.side_of(*chooser) == 1);
-        let told = |option: usize| {
-            let score = scores.get(allowed.place_of(option)).map(|score| if is_b { 1.0 - score } else { *score });
-            format!(
-                "{}{}",
-                options[option].name.value,
-                score.map(|score| format!(" {:.1}%", 100.0 * score)).unwrap_or_default()
-            )
+    /// Each score is that of the chooser's own side. A goal is always side `a`'s.
+    fn decided(&mut self, decided: &Decided) {
+        let (Decided { chooser, among, allowed, taken, scores, .. }, scenario) = (decided, self.scenario);
+        let is_reversed = self.line_ups.side_of(*chooser) == 1 && scenario.goal().is_none();
+        let name = |option: usize| option_taken(decided, option, scenario, &self.names);
+        let told = |(place, &option): (usize, &usize)| match scores.get(place) {
+            Some(&score) => {
+                format!("{} {}", name(option), payoff(if is_reversed { 1.0 - score } else { score }, scenario))
+            }
+            None => name(option),
         };
-        let offered = match allowed.count() {
+        let offered = match allowed.len() {
             1 => String::new(),
-            _ => format!(" ({})", allowed.each().map(told).collect::<Vec<_>>().join(", ")),
+            _ => format!(" ({})", allowed.iter().enumerate().map(told).collect::<Vec<_>>().join(", ")),
         };
-        self.clauses.push(format!("{} takes “{}”{offered}", self.names[*chooser], options[*taken].name.value));
+        let deed = if *among == Among::Options {
+            format!("takes “{}”", name(*taken))
+        } else {
+            format!("picks {}", name(*taken))
+        };
+        self.clauses.push(format!("{} {deed}{offered}", self.names[*chooser]));
     }
 
     fn name(&self, fighter: Option<usize>) -> &str {

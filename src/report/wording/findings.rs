@@ -1,6 +1,7 @@
 //! A finding's headline, which has no values, and its detail.
 
 use super::claims::{capitalised, claim};
+use super::options::payoff_lost;
 use super::settings::only_in;
 use super::targets::summary;
 use crate::analysis::Review;
@@ -120,23 +121,23 @@ pub fn detail(finding: &Finding, review: &Review) -> String {
                 told.collect::<String>()
             )
         }
-        Fact::NeverWorth { .. } => {
-            "Best play passes it over in every pairing, and loses nothing if it is banned.".to_owned()
+        Fact::NeverWorth { way, .. } => {
+            format!("In every pairing, {way} play passes it over, and loses nothing if it is banned.")
         }
-        Fact::AlwaysRight { loss, .. } => format!(
-            "Best play takes it whenever it is allowed, in every pairing. A side without it loses {:.1} points on average.",
-            100.0 * loss
+        Fact::AlwaysRight { way, loss, .. } => format!(
+            "In every pairing, {way} play takes it whenever it is allowed. A side without it loses {} on average.",
+            payoff_lost(*loss, scenario)
         ),
         Fact::WinsOnlyBy { worst, scores: [with, without], .. } => {
             format!("{worst} scores {with} against the others, and {without} if it alone may not take it.")
         }
-        Fact::Skill { habit, random, .. } => format!(
-            "Against best play, a side loses {:.1} points on average by playing on habit, and {:.1} by choosing at random.",
-            100.0 * habit,
-            100.0 * random
+        Fact::Skill { way, habit, random, .. } => format!(
+            "Against {way} play, a side loses {} on average by playing on habit, and {} by choosing at random.",
+            payoff_lost(*habit, scenario),
+            payoff_lost(*random, scenario)
         ),
-        Fact::SizeUnderChoice { best, habit, .. } => format!(
-            "The mean pairing is {:.1} points from even under best play, and {:.1} when both sides play on habit.",
+        Fact::SizeUnderChoice { way, best, habit, .. } => format!(
+            "The mean pairing is {:.1} points from even under {way} play, and {:.1} when both sides play on habit.",
             100.0 * best,
             100.0 * habit
         ),

@@ -14,13 +14,13 @@ pub mod sides;
 mod story;
 mod targets;
 
-pub use advice::{feature_name, rule_of_thumb};
+pub use advice::{feature_name, order_of_targets, rule_of_thumb};
 pub use claims::{capitalised, claim};
 pub use duels::{needed_range, result};
 pub use fighters::{condition_change, fight_heading, fighter_names, movement, stored_name};
 pub use findings::{detail, headline};
 pub use names::distinct_abbreviations;
 pub use numbers::{pairing_counts, short};
-pub use options::{options_summary, percent};
+pub use options::{option_taken, options_summary, payoff, percent};
 pub use story::story;
 pub use targets::{shortfall, summary, verdict};

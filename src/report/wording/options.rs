@@ -1,9 +1,38 @@
 //! What each option is worth, over all the pairings.
 
+use crate::engine::Decided;
+use crate::limits;
+use crate::program::Among;
 use crate::results::Run;
+use crate::scenario::Scenario;
 
 pub fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
+}
+
+/// Side `a`'s score, or the mean of the scenario's goal.
+pub fn payoff(value: f64, scenario: &Scenario) -> String {
+    if scenario.goal().is_some() { format!("{value:.2}") } else { format!("{:.1}%", 100.0 * value) }
+}
+
+/// "1.5 points", or "0.35 of Profit".
+pub fn payoff_lost(lost: f64, scenario: &Scenario) -> String {
+    match scenario.goal() {
+        Some(goal) => format!("{lost:.2} of {}", scenario.measures[goal].name.value),
+        None => format!("{:.1} points", 100.0 * lost),
+    }
+}
+
+/// What one of the options of a decision in a replay is called.
+pub fn option_taken(decided: &Decided, option: usize, scenario: &Scenario, fighters: &[String]) -> String {
+    match decided.among {
+        Among::Options => scenario.option((decided.holder, option)).name.value.to_string(),
+        Among::Fighters(_) => fighters[option].clone(),
+        Among::Squares(_) => {
+            let (square, side) = (decided.squares[option], limits::MAP_SIDE as i64);
+            format!("column {} of row {}", square % side + 1, square / side + 1)
+        }
+    }
 }
 
 /// For each option: its name, how often it is taken, and the points lost without it. Each is a range over the pairings.
@@ -21,7 +50,13 @@ pub fn options_summary(run: &Run) -> Vec<[String; 3]> {
         [
             run.scenario().option_name(option),
             range(taken, &percent),
-            range(lost, &|lost| format!("{:.1}", (1000.0 * lost).round() / 10.0 + 0.0)),
+            range(lost, &|lost| {
+                if run.scenario().goal().is_some() {
+                    payoff_lost(lost, run.scenario())
+                } else {
+                    format!("{:.1}", (1000.0 * lost).round() / 10.0 + 0.0)
+                }
+            }),
         ]
     };
     run.options().into_iter().enumerate().map(line).collect()

@@ -7,9 +7,10 @@ use rustc_hash::FxHashSet;
 use super::duels::{needed_range, result};
 use super::fighters::{condition_change, fight_heading, fighter_names, movement, stored_name};
 use super::numbers::short;
+use super::options::option_taken;
 use crate::diagnostic::{Result, listed};
 use crate::engine::{Event, Replay};
-use crate::program::{Owner, ReplayMarker, SlotKind};
+use crate::program::{Among, Owner, ReplayMarker, SlotKind};
 use crate::rules::Game;
 use crate::scenario::{Pairing, Scenario};
 
@@ -121,9 +122,14 @@ impl<'a> Narrator<'a> {
                 | ReplayMarker::TimeIsUp,
                 _,
             ) => self.end_rule(),
-            Event::Decided(decided) if decided.allowed.count() > 1 => {
-                let option = &self.scenario.rules[decided.rule].options[decided.taken].name.value;
-                self.told.clauses.push(format!("{}chooses “{option}”", self.subject(decided.chooser)));
+            Event::Decided(decided) if decided.allowed.len() > 1 => {
+                let option = option_taken(decided, decided.taken, self.scenario, &self.names);
+                let deed = if decided.among == Among::Options {
+                    format!("chooses “{option}”")
+                } else {
+                    format!("picks {option}")
+                };
+                self.told.clauses.push(self.subject(decided.chooser) + &deed);
             }
             // How the fighters are made ready is the same in every duel, or shows in what follows.
             _ if !self.told.has_begun || self.told.rule.is_none() => {}
