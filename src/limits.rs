@@ -76,3 +76,7 @@ pub const STUDY_PAIRINGS: usize = 40_000;
 pub const STUDIO_REQUEST_BYTES: usize = 20 * 1024 * 1024;
 /// Of the squares that a `choose` ranks highest, so many are open to strong play.
 pub const CHOSEN_SQUARES: usize = 8;
+/// Of one assumption. A range with more values is tried at so many, evenly spaced.
+pub const ALTERNATIVES: usize = 201;
+/// Different pairings, each with its params, in a record of playtests.
+pub const PLAYTESTED_PAIRINGS: usize = 1_000;

@@ -5,7 +5,9 @@
 mod board;
 mod by_hand;
 mod choices;
+mod lookahead;
 mod peer;
+mod playtests;
 mod state;
 mod teams;
 mod timing;
@@ -23,7 +25,7 @@ const GAMES: [&str; 5] = ["the-fade", "yin-yang", "shade-bag", "dragon-ball-univ
 type Section = fn(&Path);
 
 fn main() {
-    let sections: [(&str, Section); 16] = [
+    let sections: [(&str, Section); 18] = [
         ("loop", against_the_loop),
         ("engines", engines),
         ("state", state::against_loops_and_dice),
@@ -36,6 +38,8 @@ fn main() {
         ("events", state::events_against_by_hand),
         ("board", board::board),
         ("choices", choices::choices),
+        ("lookahead", lookahead::lookahead),
+        ("playtests", playtests::playtests),
         ("memory", memory),
         ("report", reports),
         ("studies", studies),

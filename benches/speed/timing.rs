@@ -30,9 +30,10 @@ pub fn command(arguments: &str, out: &Path) -> Command {
 pub fn program(tries: usize, arguments: &str, out: &Path) -> f64 {
     seconds(tries, || {
         let status = command(arguments, out).status().expect("sizeup starts");
-        // `tune` may rightly find no answer.
+        // `tune` and `fit` may rightly find no answer.
         assert!(
-            status.success() || (arguments.starts_with("tune") && status.code() == Some(1)),
+            status.success()
+                || (["tune", "fit"].iter().any(|name| arguments.starts_with(name)) && status.code() == Some(1)),
             "`sizeup {arguments}` failed"
         );
     })

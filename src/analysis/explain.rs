@@ -1,9 +1,11 @@
-//! What causes the imbalance, found by undoing one thing at a time, and which findings rest on a guess.
+//! What causes the imbalance, found by undoing one thing at a time, and how sure each finding is.
 
+use super::assumptions::Assumptions;
 use super::edit::{Edit, edited, edits};
 use super::effect::{Effect, Original, Unplayable};
 use super::findings::{Finding, FindingKey, Kind};
-use super::sensitivity::{Assertion, Coverage, Perturbation, Reruns, Robustness, Shown, test};
+use super::fit::Fit;
+use super::sensitivity::{Assertion, Reruns, Robustness, Sample, Sensitivity, SensitivityLevel, Tester};
 use super::vary::{check_size, without_unused_measures};
 use super::{PairingScope, Review, TOLERANCE};
 use crate::diagnostic::{Error, Result};
@@ -22,22 +24,12 @@ pub struct Explanation {
     pub needed: Vec<(Edit, Unplayable)>,
     /// What is found of the whole game, or who wins each pairing that was asked about.
     pub claims: Vec<(Claim, Robustness)>,
-    pub coverage: Coverage,
+    pub sample: Sample,
 }
 
 pub enum Claim {
     Found(Box<Finding>),
     Winner(FindingKey),
-}
-
-impl Claim {
-    fn assertion(&self) -> Assertion {
-        let statements = match self {
-            Self::Found(finding) => finding.keys(),
-            Self::Winner(winner) => vec![winner.clone()],
-        };
-        Assertion::of_all_pairings(statements)
-    }
 }
 
 impl Explanation {
@@ -49,8 +41,8 @@ impl Explanation {
         let game = without_unused_measures(game)?;
         let pairings = asked.map_or_else(|| scope.pairings(&game), |asked| Ok(asked.to_vec()))?;
         check_size(&pairings)?;
-        let (edits, perturbations) = (edits(&game, &pairings), Perturbation::all(&game.scenario));
-        evaluator.progress.expect((edits.len() + perturbations.len()) as u64);
+        let edits = edits(&game, &pairings);
+        evaluator.progress.expect(edits.len() as u64);
         let mut reruns = Reruns::unlimited(&game, pairings.clone(), evaluator)?;
         let original = Original::new(reruns.fight(None)?);
         let tried = evaluator.with(reruns.evaluator.query).each_variant(&game, &edits, |evaluator, edit| {
@@ -62,18 +54,33 @@ impl Explanation {
         let mut causes: Vec<Effect> = tried.into_iter().flatten().collect();
         Effect::rank(&mut causes);
 
-        let (statements, claims): (fn(Run) -> _, Vec<Claim>) = if asked.is_some() {
-            (winners, winners(run.clone())?.into_iter().map(Claim::Winner).collect())
-        } else {
-            let findings = Review::new(run.clone())?.findings.into_iter();
-            (Review::statements_of, findings.map(|finding| Claim::Found(finding.into())).collect())
-        };
-        let assertions: Vec<Assertion> = claims.iter().map(Claim::assertion).collect();
-        let shown = assertions.iter().flat_map(|assertion| assertion.statements.clone()).collect();
-        let control = Shown::knowing(shown, &run, statements)?;
-        let (robustness, coverage) = test(&mut reruns, &assertions, &perturbations, control, &evaluator.progress);
         evaluator.progress.cancellation.check()?;
-        Ok(Self { run, imbalance, causes, needed, claims: claims.into_iter().zip(robustness).collect(), coverage })
+        Ok(Self { run, imbalance, causes, needed, claims: Vec::new(), sample: Sample::default() })
+    }
+
+    /// Takes over what a report says, so that the two never disagree.
+    pub fn add_findings(&mut self, review: &Review, sensitivity: Sensitivity) {
+        let findings = sensitivity.findings(review).into_iter();
+        self.claims =
+            findings.map(|(finding, robustness)| (Claim::Found(finding.clone().into()), robustness.clone())).collect();
+        self.sample = sensitivity.sample;
+    }
+
+    /// Tests who wins each pairing that was asked about.
+    pub fn add_winners(&mut self, level: SensitivityLevel, evaluator: &Evaluator) -> Result<()> {
+        let (run, allowance) = (&self.run, level.allowance(&self.run));
+        let assumptions = Assumptions::of(&run.game, evaluator)?;
+        let fit = Fit::of_scenario(&run.game, &assumptions, allowance, evaluator)?;
+        self.sample = Sample::new(assumptions, fit.as_ref().map(|fit| &fit.posterior), run.query.seed);
+        let claims = winners(run.clone())?;
+        let assertions: Vec<Assertion> = claims
+            .iter()
+            .map(|winner| Assertion { statements: vec![winner.clone()], ..Assertion::default() })
+            .collect();
+        let robustness = Tester { run, sample: &self.sample, evaluator, statements: winners, allowance, halves: false }
+            .test(&assertions)?;
+        self.claims = claims.into_iter().map(Claim::Winner).zip(robustness).collect();
+        Ok(())
     }
 
     /// One row for each rule or option that can be left out, and each pairing.

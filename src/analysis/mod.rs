@@ -1,11 +1,13 @@
-//! Verdicts on results: `targets`, `findings`, how far to `sensitivity` them, and what players would pick (`nash`); the CI `gate`;
-//! and the studies that try variants of a scenario, `explain`, `sweep`, `tune` and `worth`.
+//! Verdicts on results: `targets`, `findings`, their `sensitivity` to the `assumptions`, and what players would pick (`nash`); the CI `gate`;
+//! and the studies that try variants of a scenario, `explain`, `fit`, `sweep`, `tune` and `worth`.
 
+pub mod assumptions;
 mod edit;
 mod effect;
 
 pub mod explain;
 pub mod findings;
+pub mod fit;
 pub mod gate;
 mod imbalance;
 mod nash;

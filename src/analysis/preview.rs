@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::vary::drop_unbounded_work;
+use super::vary::{drop_unbounded_work, use_habits};
 use crate::diagnostic::Result;
 use crate::engine::Work;
 use crate::eval::Evaluator;
 use crate::results::Run;
 use crate::rules::Game;
-use crate::scenario::{PlayPolicy, Scenario};
+use crate::scenario::Scenario;
 
 /// Solving may take half of the 100 ms that a slider is allowed, on one core. Sampling gets less, since each pairing
 /// also has a cost of starting up.
@@ -17,9 +17,9 @@ const SAMPLING: Work = Work::millis(15);
 /// The fewest and the most duels for each pairing.
 const DUELS: [u64; 2] = [20, 1_000];
 
-/// The preview uses habit play, since strong play is never quick, and leaves `worth` targets to the next stage.
+/// The preview uses habit play, and leaves `worth` targets to the next stage.
 pub fn simplify_for_preview(scenario: &mut Scenario) {
-    scenario.play = scenario.play.map(|policy| if policy.is_strong() { PlayPolicy::Habit } else { policy });
+    use_habits(scenario);
     drop_unbounded_work(scenario);
 }
 

@@ -40,18 +40,25 @@ impl Review {
         self.targets.iter().map(JudgedTarget::status).max()
     }
 
-    pub fn met(&self) -> impl Iterator<Item = &JudgedTarget> {
-        self.targets.iter().filter(|target| target.status() == TargetStatus::Met)
-    }
-
-    /// Those of its findings, and of the targets that it meets.
+    /// Those of its findings, and of each target as a whole.
     pub fn statements_of(run: Run) -> Result<Vec<FindingKey>> {
         let review = Self::new(run)?;
-        let met = review.met().map(|target| FindingKey::new(Kind::MetTarget, &[&target.resolved.name]));
-        Ok(review.keys().into_iter().chain(met).collect())
+        Ok(review.targets.iter().filter_map(statement).chain(review.keys()).collect())
+    }
+
+    pub fn statements_of_targets(run: Run) -> Result<Vec<FindingKey>> {
+        Ok(JudgedTarget::all(&run)?.iter().filter_map(statement).collect())
     }
 
     pub fn keys(&self) -> Vec<FindingKey> {
         self.findings.iter().flat_map(Finding::keys).collect()
+    }
+}
+
+fn statement(target: &JudgedTarget) -> Option<FindingKey> {
+    match target.status() {
+        TargetStatus::Met => Some(FindingKey::new(Kind::MetTarget, &[&target.resolved.name])),
+        TargetStatus::Missed => Some(FindingKey::new(Kind::MissedTarget, &[&target.resolved.name])),
+        TargetStatus::TooClose => None,
     }
 }

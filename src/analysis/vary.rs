@@ -8,7 +8,7 @@ use crate::diagnostic::{Error, Result, Text, grouped};
 use crate::fraction::Fraction;
 use crate::limits;
 use crate::rules::Game;
-use crate::scenario::{Knob, Pairing, Param, Scenario, Value};
+use crate::scenario::{Knob, Pairing, Param, PlayPolicy, Scenario, Value};
 
 /// A knob with no range of its own is tried this many steps on each side of its value.
 const DEFAULT_REACH: i64 = 5;
@@ -162,6 +162,11 @@ fn own_values(knobs: &[Knob], scenario: &Scenario, text: &Text) -> Result<Vec<Va
     {
         return stepped(low, high, step_of(&scenario.params[name].value, [low, high]), text);
     }
+    if let [Knob::Param(name)] = knobs
+        && !scenario.params[name].options.is_empty()
+    {
+        return Ok(scenario.params[name].options.clone());
+    }
     if let Value::Truth(_) = scenario.value_of(&knobs[0]) {
         return Ok(vec![Value::Truth(false), Value::Truth(true)]);
     }
@@ -197,6 +202,18 @@ pub(super) fn without_unused_measures(game: &Game) -> Result<Arc<Game>> {
 pub(super) fn without_worth_targets(game: &Game) -> Result<Arc<Game>> {
     variant(game, |scenario| {
         drop_unbounded_work(scenario);
+        Ok(())
+    })
+}
+
+/// Strong play is never quick.
+pub(super) fn use_habits(scenario: &mut Scenario) {
+    scenario.play = scenario.play.map(|policy| if policy.is_strong() { PlayPolicy::Habit } else { policy });
+}
+
+pub(super) fn on_habit(game: &Game) -> Result<Arc<Game>> {
+    variant(game, |scenario| {
+        use_habits(scenario);
         Ok(())
     })
 }

@@ -7,6 +7,7 @@ use polars::frame::DataFrame;
 use super::options::{Gate, Options};
 use super::results::{Check, Results, Study};
 use crate::analysis::TOLERANCE;
+use crate::analysis::sensitivity::SensitivityLevel;
 use crate::diagnostic::{Error, Result};
 use crate::eval::{Odds, thread_pool};
 use crate::report::views;
@@ -74,7 +75,7 @@ impl Scenario {
 
     /// Ranks the causes of imbalance, in the tables `explain` and `causes`.
     pub fn explain(&self, options: &Options) -> Result<Study> {
-        self.request(options, |job| job.explain(None, None)).map(Study)
+        self.request(options, |job| job.explain(None, None, SensitivityLevel::Quick)).map(Study)
     }
 
     /// Varies one knob or two, each as `--vary` takes it. The table is `sweep`.

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
-    baseline, check, compare, explain, new, odds, output, replay, run, signals, sweep, tune, upgrade, watch, worth,
+    baseline, check, compare, explain, fit, new, odds, output, replay, run, signals, sweep, tune, upgrade, watch, worth,
 };
 use crate::diagnostic::Result;
 use crate::eval::thread_pool;
@@ -68,6 +68,9 @@ enum Command {
         after_help = "Example:\n  sizeup worth game.toml --cost points\n  sizeup worth game.toml Party Horde --vary goblins --until \"Health lost=Giant\""
     )]
     Worth(worth::Arguments),
+    /// Which values of my assumptions explain the playtests? Exits 1 if none do
+    #[command(after_help = "Example:\n  sizeup fit game.toml fights.csv --write fitted.toml")]
+    Fit(fit::Arguments),
     /// Run again at each save, and say what moved
     #[command(after_help = "Example:\n  sizeup watch game.toml --open")]
     Watch(watch::Arguments),
@@ -131,6 +134,7 @@ fn dispatch(command: Command) -> Result<u8> {
         Command::Sweep(arguments) => arguments.run(),
         Command::Tune(arguments) => arguments.run(),
         Command::Worth(arguments) => arguments.run(),
+        Command::Fit(arguments) => arguments.run(),
         Command::Watch(arguments) => arguments.run(),
         Command::New(arguments) => arguments.run(),
         Command::Upgrade(arguments) => arguments.run(),

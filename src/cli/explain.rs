@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{Printing, Solving, Studying, Writing};
+use super::flags::{Printing, SensitivityFlag, Solving, Studying, Writing};
 use super::{input, study};
 use crate::diagnostic::Result;
 
@@ -19,6 +19,8 @@ pub struct Arguments {
     #[command(flatten)]
     studying: Studying,
     #[command(flatten)]
+    sensitivity: SensitivityFlag,
+    #[command(flatten)]
     solving: Solving,
     #[command(flatten)]
     writing: Writing,
@@ -30,7 +32,9 @@ impl Arguments {
     pub fn run(self) -> Result<u8> {
         let job = input::job(&self.scenario, self.solving.options())?;
         let names = self.a.as_deref().zip(self.b.as_deref()).map(Into::into);
-        let study = study::run("explaining", &job, &self.writing, |job| job.explain(names, self.studying.pairings))?;
+        let study = study::run("explaining", &job, &self.writing, |job| {
+            job.explain(names, self.studying.pairings, self.sensitivity.scrutiny)
+        })?;
         study::show(&study, &job, &self.writing, self.printing.format).map(|()| 0)
     }
 }

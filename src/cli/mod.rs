@@ -8,6 +8,7 @@ mod check;
 mod commands;
 mod compare;
 mod explain;
+mod fit;
 mod flags;
 
 mod input;

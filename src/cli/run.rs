@@ -84,7 +84,7 @@ pub fn report(
     let review = progress::shown(&scenario.name, job, |job| job.run(Detail::Full))?;
     slowness::remark(&review.run, started.elapsed()).inspect(|remark| output::note(remark));
     printing.map(|gap| output::text(&format!("{gap}{}", views::run::values(&review)))).transpose()?;
-    let sensitivity = progress::shown("testing the guesses", job, |job| job.sensitivity(&review, level))?;
+    let sensitivity = progress::shown("testing the assumptions", job, |job| job.sensitivity(&review, level))?;
     printing.map(|_| output::text(&views::run::conclusions(&review, &sensitivity, &request.command))).transpose()?;
 
     let data = ReportData::new(review, sensitivity)?;

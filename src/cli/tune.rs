@@ -22,6 +22,9 @@ pub struct Arguments {
     /// Keep each *.column in order of size
     #[arg(long)]
     keep_order: bool,
+    /// Meet the targets in this share of the combinations of the assumptions too [default: 0.6]
+    #[arg(long, value_name = "SHARE", num_args = 0..=1, require_equals = true, default_missing_value = "0.6", value_parser = share)]
+    robust: Option<f64>,
     /// The most candidates to try [default: 2,000 to 20,000, by their cost]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     budget: Option<u32>,
@@ -36,6 +39,13 @@ pub struct Arguments {
     printing: Printing,
 }
 
+fn share(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or_else(|| "write a share from 0 to 1, such as 0.8".to_owned())
+}
+
 impl Arguments {
     pub fn run(self) -> Result<u8> {
         let original = input::scenario(&self.scenario)?;
@@ -43,17 +53,24 @@ impl Arguments {
         if let Some(path) = self.write.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
             return Err(already_exists(path));
         }
-        let search = SearchOptions { keeps_order: self.keep_order, budget: self.budget.map(|budget| budget as usize) };
+        let search = SearchOptions {
+            keeps_order: self.keep_order,
+            budget: self.budget.map(|budget| budget as usize),
+            robust: self.robust,
+        };
         let (study, tuning) =
             study::run("tuning", &job, &self.writing, |job| job.tune(&TuneRequest { vary: self.vary, search }))?;
         study::show(&study, &job, &self.writing, self.printing.format)?;
 
         let best = &tuning.answers[0];
         match &self.write {
-            Some(path) if best.met => {
+            Some(path) if tuning.is_enough(best) => {
                 let about = format!("{}, changed to meet its targets: {}.", original.title, views::tune::edits(best));
                 let parent = relative_path(&original.path, path.parent().unwrap_or(path))?;
-                write_new_files(&[(path, &variant_text(&original, &tuning.tuned(job.scenario())?, &parent, &about))])?;
+                write_new_files(&[(
+                    path,
+                    &variant_text(&original, &tuning.tuned(job.scenario())?, &parent, ["tuned", &about]),
+                )])?;
                 output::note(&format!("Wrote {}", path.display()));
             }
             Some(path) => {
@@ -61,6 +78,6 @@ impl Arguments {
             }
             None => {}
         }
-        Ok(if best.met { 0 } else { output::FAILED })
+        Ok(if tuning.is_enough(best) { 0 } else { output::FAILED })
     }
 }

@@ -20,7 +20,7 @@ pub fn outcome(
     query: &Query,
     sampling: Sampling<'_>,
 ) -> Result<Outcome, Unsolved> {
-    let Outputs { distributions: detail, tactics: has_tactics } = query.outputs;
+    let Outputs { distributions: detail, tactics: has_tactics, .. } = query.outputs;
     // Solving reports no progress of its own, and without this the forecast would take it for work that never ends.
     sampling.progress.advance(sampling.duels.div_ceil(4));
     Solved::prepare(program)?;

@@ -135,8 +135,11 @@ impl Evaluator {
         let wants_tactics = self.query.outputs.tactics && scenario.duel.is_some() && scenario.has_choices();
         let distributions = self.query.outputs.distributions
             && game.pairings.len() * (1 + scenario.measures.len()) <= MOST_DISTRIBUTIONS;
-        let query =
-            self.query.with_outputs(Outputs { distributions, tactics: wants_tactics && scenario.has_strong_play() });
+        let query = self.query.with_outputs(Outputs {
+            distributions,
+            survey: distributions && self.query.outputs.survey,
+            tactics: wants_tactics && scenario.has_strong_play(),
+        });
         let mut outcome = self.of_pairing(game, pairing, PairingOverride::default(), query, &progress)?;
         if wants_tactics && outcome.tactics.is_none() {
             let key = key_of((outcome.id, query, names(game, pairing), scenario.options()));
@@ -181,7 +184,7 @@ impl Evaluator {
                 query.solve_within,
                 pairing::measure_limit(&query),
             ),
-            query.outputs.distributions.then(|| (most_values, state_names(&task.program))),
+            query.outputs.distributions.then(|| (most_values, query.outputs.survey, state_names(&task.program))),
             query.outputs.tactics.then(|| (query.seed, game.scenario.options(), state_names(&task.program))),
         ));
         let sampled_key = key_of((solved_key, query, names));

@@ -96,6 +96,7 @@ impl Outcome {
     pub fn at_face_value(&self) -> Self {
         let mut outcome = self.clone();
         outcome.summaries().for_each(|summary| summary.samples = 0);
+        outcome.worth.iter_mut().for_each(|worth| worth.error = 0.0);
         outcome
     }
 

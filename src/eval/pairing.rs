@@ -42,7 +42,7 @@ pub fn survey(
 ) -> Option<Arc<Survey>> {
     query
         .outputs
-        .distributions
+        .survey
         .then(|| Survey::take(program, guide, Sampling::new(1, 0, [""; 2], sampling.progress)))?
         .map(Arc::new)
 }

@@ -24,12 +24,14 @@ pub enum Engine {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Outputs {
     pub distributions: bool,
+    /// What a small sample shows of conditions, a series or a board.
+    pub survey: bool,
     /// What each option is worth, and advice on choosing.
     pub tactics: bool,
 }
 
 impl Outputs {
-    pub const ALL: Self = Self { distributions: true, tactics: true };
+    pub const ALL: Self = Self { distributions: true, survey: true, tactics: true };
 }
 
 /// A pairing's outcome depends on its program, its two names and this, and never on what was asked before.

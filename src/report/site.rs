@@ -6,12 +6,13 @@ use super::page::{Card, address, render};
 use crate::diagnostic::Result;
 
 /// Each command that writes a page, and what a link calls that page.
-pub const COMMANDS: [(&str, &str); 7] = [
+pub const COMMANDS: [(&str, &str); 8] = [
     ("run", "Report"),
     ("explain", "Causes"),
     ("sweep", "Sweep"),
     ("tune", "Tuning"),
     ("worth", "Worth"),
+    ("fit", "Playtests"),
     ("compare", "Comparison"),
     ("check", "Check"),
 ];

@@ -80,7 +80,10 @@ impl BoardRules {
         let values: Vec<Value> = self.maps.iter().map(|map| Value::Formula(map.name.clone())).collect();
         let notes = Notes { about: Some("The map on which they fight.".into()), assumed: None };
         let span = self.maps[0].name.span.clone();
-        params.insert(MAP_PARAM.to_owned(), Param { value: values[0].clone(), range: None, notes, span });
+        params.insert(
+            MAP_PARAM.to_owned(),
+            Param { value: values[0].clone(), range: None, label: None, options: Vec::new(), notes, span },
+        );
         Some(Axis { param: MAP_PARAM.to_owned(), values })
     }
 }

@@ -87,6 +87,7 @@ const ABOUT: Key = key("about", Shape::Text, "A sentence for the report.");
 const ASSUMED: Key = key("assumed", Shape::Text, "Why this was supplied, where the rulebook is silent.");
 const NAME: Key = key("name", Shape::Name, "A name that no other of its kind has.");
 const OFF: Key = key("off", Shape::Truth, "Leave it out.");
+const LABEL: Key = key("label", Shape::Name, "What reports call it, in the words of the game.");
 const OPTIONS: Key =
     key("option", Shape::Named(OPTION), "Once its own script has run, the chooser takes one of these.");
 const CHOOSER: Key = key("chooser", Shape::OneOf(CHOOSERS), "Who takes an option. Default me.");
@@ -125,6 +126,7 @@ pub const SCENARIO: &[Key] = &[
         Shape::Text,
         "The column of a rating, level or cost. The report names the rows that are far from theirs.",
     ),
+    key("playtests", Shape::Text, "A CSV file or workbook of fights that were really played."),
     key("duels", Shape::Whole(1, limits::DUELS as i64), "Duels for each pairing, unless --duels says otherwise."),
     key("across", Shape::Across, "Params with their values: the whole study is made for each combination."),
     key("table", Shape::Tables, "Rows that scripts look up by name, as in weapons[weapon].damage."),
@@ -142,7 +144,9 @@ pub const SCENARIO: &[Key] = &[
 
 pub const PARAM: &[Key] = &[
     key("value", Shape::Value, "A number, true or false, a word, a formula or a list."),
-    key("range", Shape::Bounds, "The values worth trying, for explain and tune."),
+    key("range", Shape::Bounds, "The values that it might have, from the lowest to the highest."),
+    LABEL,
+    key("options", Shape::Value, "The values that it might have, as a list, where a range cannot give them."),
     ABOUT,
     ASSUMED,
 ];

@@ -83,6 +83,14 @@ impl Scenario {
         Err(Error::new(format!("{} has no param or cell `{name}`", self.path.display())).hint(hint))
     }
 
+    /// What a reader is told that a param is called.
+    pub fn param_label(&self, name: &str) -> String {
+        self.params
+            .get(name)
+            .and_then(|param| param.label.as_deref())
+            .map_or_else(|| name.replace('_', " "), str::to_owned)
+    }
+
     pub fn value_of(&self, knob: &Knob) -> &Value {
         match knob {
             Knob::Param(name) => &self.params[name].value,

@@ -19,6 +19,7 @@ mod knob;
 mod misplaced;
 mod model;
 mod pairing;
+mod playtests;
 mod read;
 mod records;
 pub mod rewrite;
@@ -37,13 +38,14 @@ mod workbook;
 
 pub use board::MAP_PARAM;
 pub use choices::starts_choose;
+
 pub use draft::{ColumnChoice, Draft};
 pub use examples::{EXAMPLES, STARTER, example_files};
 pub use formats::{check_format, file_and_sheet};
 pub use knob::Knob;
 pub use model::{
-    Axis, BoardRules, Choices, Condition, Duel, Entry, Fade, Measure, NamedMap, Notes, Param, Phase, PlayPolicy, Row,
-    Rule, RuleOption, Scenario, Table, Target, TestOut, size_of,
+    Axis, BoardRules, Choices, Condition, Duel, Entry, Fade, Measure, NamedMap, Notes, Param, Phase, PlayPolicy,
+    Playtest, Row, Rule, RuleOption, Scenario, Table, Target, TestOut, size_of,
 };
 pub use pairing::Pairing;
 pub use read::{ADD_A_BOARD, bad_rounds, with_upgrade_note};

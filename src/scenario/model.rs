@@ -1,5 +1,6 @@
 //! A scenario as its designer wrote it.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -59,6 +60,7 @@ pub struct Scenario {
     pub rules: Vec<Rule>,
     pub measures: Vec<Measure>,
     pub targets: Vec<Target>,
+    pub playtests: Vec<Playtest>,
 }
 
 /// The size that a word of `size_order` stands for.
@@ -158,6 +160,9 @@ pub struct Notes {
 pub struct Param {
     pub value: Value,
     pub range: Option<[Fraction; 2]>,
+    /// Its alternatives, where a range cannot give them.
+    pub options: Vec<Value>,
+    pub label: Option<Arc<str>>,
     pub notes: Notes,
     pub span: Span,
 }
@@ -342,6 +347,16 @@ pub struct Rule {
     pub choices: Choices,
     pub off: bool,
     pub notes: Notes,
+}
+
+/// All the fights of one pairing that were really played with the same params.
+#[derive(Clone, Debug)]
+pub struct Playtest {
+    pub names: [String; 2],
+    /// Those that the record gives.
+    pub params: Vec<(String, Value)>,
+    /// How many ended each way: by a win, a loss or a draw for side `a` (0, 1 or 2), and by the length if it was noted.
+    pub counts: BTreeMap<(usize, Option<u32>), u64>,
 }
 
 /// What a rule or a move leaves to the players.

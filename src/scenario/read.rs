@@ -13,7 +13,7 @@ use super::roster::{self, Layout};
 use super::sources::{Sources, Texts, plain_name};
 use super::tree::{Content, Item};
 use super::value::Value;
-use super::{across, board, choices, events, extends, misplaced, series, teams};
+use super::{across, board, choices, events, extends, misplaced, playtests, series, teams};
 use crate::diagnostic::{Error, Result, Span, Text, grouped, one_line};
 use crate::limits;
 
@@ -116,8 +116,9 @@ fn read(path: &Path, files: &mut Sources<'_>) -> Result<Scenario> {
         moves,
         measures: unless_off(&top, "measure", measure)?,
         targets: unless_off(&top, "target", target)?,
-        hash: files.hash,
-        files: files.paths.clone(),
+        playtests: Vec::new(),
+        hash: 0,
+        files: Vec::new(),
         size_order,
         warnings,
     };
@@ -126,6 +127,10 @@ fn read(path: &Path, files: &mut Sources<'_>) -> Result<Scenario> {
         let column = scenario.column_named(&rating.value).map_err(|error| error.at(&rating.span))?;
         scenario.rating = Some(Text { value: column.into(), ..rating });
     }
+    if let Some(name) = top.optional("playtests", Item::text)?.filter(|name| !name.value.trim().is_empty()) {
+        scenario.playtests = playtests::named(&name, files, &scenario)?;
+    }
+    (scenario.hash, scenario.files) = (files.hash, files.paths.clone());
     check_parts_agree(&scenario, &root.span).map(|()| scenario)
 }
 
@@ -212,9 +217,22 @@ fn param(item: &Item) -> Result<Param> {
     let section = Section::open(item, "a param", keys::PARAM)?;
     let value = section.required("value", |item| item.value(Value::Formula))?;
 
+    let range = section.optional("range", |item| item.bounds(Item::exact))?;
+    let options = section.optional("options", |item| match item.value(Value::Formula)? {
+        _ if range.is_some() => {
+            Err(item.key.error("this param has both a `range` and `options`").hint("keep one of them"))
+        }
+        Value::List(options) if (1..=limits::ALTERNATIVES).contains(&options.len()) => Ok(options.to_vec()),
+        _ => Err(item
+            .span
+            .error(format!("expected a list of 1 to {} values here", limits::ALTERNATIVES))
+            .hint("write `options = [\"d6\", \"2d4\"]`")),
+    })?;
     Ok(Param {
         value,
-        range: section.optional("range", |item| item.bounds(Item::exact))?,
+        range,
+        options: options.unwrap_or_default(),
+        label: section.optional("label", name)?.map(|label| label.value),
         notes: notes(&section)?,
         span: item.key.clone(),
     })

@@ -43,8 +43,14 @@ impl Scenario {
     /// For a study of single fights against the rivals, in which `fight` is 1.
     pub fn without_series(mut self) -> Self {
         if let Some(series) = self.series.take() {
-            let first =
-                Param { value: Value::Number(1), range: None, notes: Notes::default(), span: series[0].span.clone() };
+            let first = Param {
+                value: Value::Number(1),
+                range: None,
+                label: None,
+                options: Vec::new(),
+                notes: Notes::default(),
+                span: series[0].span.clone(),
+            };
             self.params.entry("fight".to_owned()).or_insert(first);
             self.pairs = None;
             self.targets.clear();

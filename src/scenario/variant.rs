@@ -3,17 +3,16 @@
 use std::sync::Arc;
 
 use super::keys;
-use super::model::{Axis, Choices, Row, Scenario};
+use super::model::{Axis, Choices, Param, Row, Scenario};
 use super::value::Value;
 
-/// The text of a file that turns `original`, found at `extends`, into `changed`.
-pub fn variant_text(original: &Scenario, changed: &Scenario, extends: &str, about: &str) -> String {
+/// The text of a file that turns `original`, found at `extends`, into `changed`. `how` ends its title.
+pub fn variant_text(original: &Scenario, changed: &Scenario, extends: &str, [how, about]: [&str; 2]) -> String {
     let mut text = format!("format = {}\nextends = {}\n", keys::FORMAT, quoted(extends));
-    text += &format!("title = {}\nabout = {}\n", quoted(&format!("{}, tuned", original.title)), quoted(about));
-    let params: String = (changed.params.iter())
-        .filter(|(name, param)| literal(&param.value) != literal(&original.params[*name].value))
-        .map(|(name, param)| format!("{} = {}\n", key(name), literal(&param.value)))
-        .collect();
+    text += &format!("title = {}\nabout = {}\n", quoted(&format!("{}, {how}", original.title)), quoted(about));
+    text.extend((changed.playtests.len() < original.playtests.len()).then_some("playtests = \"\"\n"));
+    let params: String =
+        changed.params.iter().filter_map(|(name, param)| param_line(name, param, &original.params[name])).collect();
     if !params.is_empty() {
         text += &format!("\n[params]\n{params}");
     }
@@ -74,6 +73,30 @@ pub fn variant_text(original: &Scenario, changed: &Scenario, extends: &str, abou
         }
     }
     text
+}
+
+/// With only the keys that have changed.
+fn param_line(name: &str, after: &Param, before: &Param) -> Option<String> {
+    let keys = |param: &Param| {
+        let (range, options) =
+            (param.range.iter().flatten().map(|&end| Value::from(end)), param.options.iter().cloned());
+        [
+            ("value", param.value.clone()),
+            ("range", Value::List(range.collect())),
+            ("options", Value::List(options.collect())),
+        ]
+        .map(|(key, value)| (key, literal(&value)))
+    };
+    let changed: Vec<(&str, String)> = keys(after).into_iter().filter(|key| !keys(before).contains(key)).collect();
+    match &changed[..] {
+        [] => None,
+        [("value", value)] => Some(format!("{} = {value}\n", key(name))),
+        _ => Some(format!(
+            "{} = {{ {} }}\n",
+            key(name),
+            changed.iter().map(|(key, value)| format!("{key} = {value}")).collect::<Vec<_>>().join(", ")
+        )),
+    }
 }
 
 fn roster(rows: &[Arc<Row>], scenario: &Scenario) -> String {

@@ -55,8 +55,7 @@ impl Job {
     /// Whatever comes from the same fights as the values is asked for with them, so that a fuller look finds it in the cache.
     fn live_evaluator(&self, detail: Detail) -> Result<Evaluator> {
         let evaluator = self.evaluator(None, MOST_LIVE_DUELS)?;
-        let outputs =
-            Outputs { distributions: true, tactics: detail == Detail::Full || self.scenario().has_strong_play() };
+        let outputs = Outputs { tactics: detail == Detail::Full || self.scenario().has_strong_play(), ..Outputs::ALL };
         Ok(evaluator.with(evaluator.query.with_outputs(outputs)))
     }
 

@@ -1,8 +1,12 @@
-//! `explain`, `sweep`, `tune` and `worth`. Each gives a document to read and tables of its data.
+//! `explain`, `fit`, `sweep`, `tune` and `worth`. Each gives a document to read and tables of its data.
 
 use super::job::{Job, Service};
 use super::options::Options;
+use super::runs::Detail;
+use crate::analysis::assumptions::Assumptions;
 use crate::analysis::explain::Explanation;
+use crate::analysis::fit::{Fit, NextPlaytest};
+use crate::analysis::sensitivity::{Sensitivity, SensitivityLevel};
 use crate::analysis::sweep::Sweep;
 use crate::analysis::tune::{SearchOptions, Tuning};
 use crate::analysis::worth::{self, FairCosts, KnobSearch, Pricing, WorthStudy};
@@ -11,7 +15,7 @@ use crate::diagnostic::{Error, Result};
 use crate::limits;
 use crate::report::{Document, views};
 use crate::results::Frame;
-use crate::scenario::Scenario;
+use crate::scenario::{Playtest, Scenario};
 
 /// Unless the options ask for more. `explain` takes means over many pairings, and this tells a worth to half a percent.
 const MOST_STUDY_DUELS: u64 = 100_000;
@@ -70,14 +74,26 @@ impl Service {
 
 impl Job {
     /// Of the pairing with these names, or of the whole game.
-    pub fn explain(&self, names: Option<[&str; 2]>, scope: Option<PairingScope>) -> Result<Study> {
+    pub fn explain(
+        &self,
+        names: Option<[&str; 2]>,
+        scope: Option<PairingScope>,
+        level: SensitivityLevel,
+    ) -> Result<Study> {
         let asked = names.map(|names| self.game.find_pairings(names)).transpose()?;
-        let explanation = Explanation::new(
-            &self.game,
-            asked.as_deref(),
-            self.scope(scope),
-            &self.evaluator(None, MOST_STUDY_DUELS)?,
-        )?;
+        let evaluator = self.evaluator(None, MOST_STUDY_DUELS)?;
+        let mut explanation = Explanation::new(&self.game, asked.as_deref(), self.scope(scope), &evaluator)?;
+        match asked {
+            _ if level == SensitivityLevel::None || Assumptions::written(self.scenario()).is_empty() => {}
+            Some(_) => explanation.add_winners(level, &evaluator)?,
+            None => {
+                let review = self.run(Detail::Full)?;
+                explanation.add_findings(
+                    &review,
+                    Sensitivity::with_no_cause(&review, level, &self.evaluator(None, limits::DUELS)?)?.0,
+                );
+            }
+        }
         let tables = vec![("explain", explanation.frame()), ("causes", explanation.causes_frame())];
         Ok(Study::new("explain", views::explain::document(&explanation, asked.is_some()), tables))
     }
@@ -99,6 +115,16 @@ impl Job {
             .with_skipped(&tuning.skipped);
         study.remarks.extend_from_slice(&tuning.conflicts);
         Ok((study, tuning))
+    }
+
+    pub fn fit(&self, playtests: &[Playtest]) -> Result<(Study, Fit)> {
+        let evaluator = self.evaluator(None, MOST_STUDY_DUELS)?;
+        let fit = Fit::new(&self.game, playtests, &Assumptions::of(&self.game, &evaluator)?, None, &evaluator)?;
+        let next = NextPlaytest::find(&self.game, &fit, &evaluator)?;
+        let mut study =
+            Study::new("fit", views::fit::document(&fit, next.as_ref(), self.scenario()), vec![("fit", fit.frame())]);
+        study.remarks.extend(views::fit::doubts(&fit));
+        Ok((study, fit))
     }
 
     /// The job comes from [`Service::open_for_worth`].

@@ -70,6 +70,11 @@ pub enum Question {
         project: Project,
         vary: Vec<String>,
     },
+    /// `record` is as a spreadsheet copies it. If it is blank, the scenario's own playtests are fitted.
+    Fit {
+        project: Project,
+        record: String,
+    },
     /// With no names, every pairing is weighed.
     Worth {
         project: Project,
@@ -150,6 +155,7 @@ pub enum Answer {
     Odds(String),
     Explain(StudyPage),
     Tune(StudyPage),
+    Fit(StudyPage),
     Worth(StudyPage),
     Report(String),
     Open(Imported),

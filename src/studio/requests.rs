@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::protocol::{Answer, Problem, Question};
 use super::{edit, export, import, look, studies};
+use crate::analysis::sensitivity::SensitivityLevel;
 use crate::cancellation::Cancellation;
 use crate::diagnostic::{Error, Result};
 use crate::engine::Progress;
@@ -42,8 +43,11 @@ fn reply(question: Question, service: &Service) -> Result<Answer> {
             let warnings = odds.warnings.iter().map(|warning| format!("{warning}\n")).collect::<String>();
             Answer::Odds(warnings + &anstream::adapter::strip_str(&views::odds::for_terminal(&[odds])).to_string())
         }
-        Question::Explain { project } => Answer::Explain(studies::shown(&project.open(service)?.explain(None, None)?)?),
+        Question::Explain { project } => {
+            Answer::Explain(studies::shown(&project.open(service)?.explain(None, None, SensitivityLevel::Quick)?)?)
+        }
         Question::Tune { project, vary } => Answer::Tune(studies::tune(&project.open(service)?, vary)?),
+        Question::Fit { project, record } => Answer::Fit(studies::fit(&project.open(service)?, &record)?),
         Question::Worth { project, names } => Answer::Worth(studies::worth(&project, names, service)?),
         Question::Report { project } => Answer::Report(studies::report(&project.open(service)?)?),
         Question::Open { files, main, columns } => Answer::Open(import::open(files, main.as_deref(), &columns)?),

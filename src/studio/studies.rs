@@ -6,7 +6,7 @@ use super::protocol::{Offer, Project, StudyPage};
 use crate::analysis::ReportData;
 use crate::analysis::sensitivity::SensitivityLevel;
 use crate::analysis::tune::Answer;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Source};
 use crate::report::page::{self, RunCharts, SmallTables, live};
 use crate::report::views;
 use crate::scenario::rewrite::Change;
@@ -27,6 +27,16 @@ pub fn tune(job: &Job, vary: Vec<String>) -> Result<StudyPage> {
     };
     let offers = tuning.answers.iter().filter(|answer| !answer.turned.is_empty()).map(offer).collect();
     Ok(StudyPage { offers, ..shown(&study)? })
+}
+
+pub fn fit(job: &Job, record: &str) -> Result<StudyPage> {
+    let own = &job.scenario().playtests;
+    let playtests = if record.trim().is_empty() && !own.is_empty() {
+        own.clone()
+    } else {
+        job.scenario().playtests_in(&Source::new("the pasted record", record), None)?
+    };
+    shown(&job.fit(&playtests)?.0)
 }
 
 pub fn worth(project: &Project, names: Option<[String; 2]>, service: &Service) -> Result<StudyPage> {

@@ -27,6 +27,7 @@ mod locked;
 mod lookahead;
 mod other_games;
 mod ownership;
+mod playtests;
 mod properties;
 mod records;
 mod report;

@@ -45,7 +45,8 @@ fn explain_ranks_a_planted_rule_first_and_doubts_the_guess() {
         assert_eq!(causes(&folder)[0]["name"], "Planted", "{arguments}");
     }
     folder.run("explain game.toml").says(&[
-        "rests on a guess: Large beats every other size. The guess: “Another.” With bonus at 0, not 2, no size beats",
+        "depends on assumptions: Large beats every other size. True in",
+        "With bonus at 0 (not 2), no size beats",
     ]);
     let without = folder.table("explain game.toml").into_iter().filter(|row| row["rule"] == "Planted");
     without.for_each(|row| assert_close(number(&row, "score_without"), 0.5));

@@ -1,16 +1,18 @@
-//! Sensitivity analysis: whether a run's findings survive other values of the assumed params, and what causes them.
+//! Sensitivity analysis: how often a run's findings are true over combinations of its assumptions, and what causes them.
 //!
-//! Each [`Perturbation`] is another value of one assumed param. [`Reruns`] evaluates the game with it, and each finding
-//! then gets its [`Robustness`]. `cause` searches for the main cause, and `summary` shares the allowance between the two.
+//! A `sample` lists the combinations. The `tester` plays them with [`Reruns`], and each finding then gets its [`Robustness`].
+//! `cause` searches for the main cause, and `summary` shares the allowance between the two.
 
 mod cause;
-mod perturbation;
 mod reruns;
 mod robustness;
+mod sample;
 mod summary;
+mod tester;
 
 pub use cause::Cause;
-pub use perturbation::Perturbation;
 pub use reruns::Reruns;
-pub use robustness::{Assertion, Counterexample, Coverage, Robustness, Shown, test};
+pub use robustness::{Counterexample, Grade, Robustness};
+pub use sample::Sample;
 pub use summary::{Sensitivity, SensitivityLevel};
+pub use tester::{Assertion, Tester};

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::edit::{Edit, edited};
 use crate::analysis::effect::stalls;
 use crate::analysis::{ResolvedTarget, TOLERANCE};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::engine::Work;
 use crate::eval::{Allowance, Engine, Evaluator, Outcomes, Query, spread};
 use crate::results::{Confidence, Metric, Run};
@@ -23,8 +23,6 @@ const SOLVING_SHARES: f64 = 2.5;
 /// Fewer duels would decide only what is obvious.
 const FEWEST_DUELS: u64 = 300;
 
-/// An allowance that covers fewer variants than this is not used.
-const FEWEST_VARIANTS: usize = 5;
 /// So many duels of so many pairings show whether most duels no longer end.
 const STALL_DUELS: u64 = 20;
 const STALL_PAIRINGS: usize = 12;
@@ -49,8 +47,8 @@ impl Reruns {
         Ok(Self { game: Arc::clone(game), pairings, evaluator, halving: None, allowance: None })
     }
 
-    /// Plans for `variants` variants of the game that `run` played, and says what share of them the allowance should
-    /// cover. `None` if it is too little to be of use. With `halves`, the rules must treat the two sides alike.
+    /// Plans for `variants` variants of the game that `run` played, and says what one should cost.
+    /// With `halves`, the rules must treat the two sides alike.
     pub fn limited(
         game: &Arc<Game>,
         pairings: Vec<Pairing>,
@@ -58,7 +56,7 @@ impl Reruns {
         (allowance, variants): (Work, usize),
         run: &Run,
         halves: bool,
-    ) -> Result<Option<(Self, f64)>> {
+    ) -> Result<(Self, Work)> {
         let of_measures = |target: &ResolvedTarget| matches!(target.metric, Metric::Measure { .. });
         let measured = ResolvedTarget::all(game)?.into_iter().filter(of_measures).flat_map(|target| target.pairings);
         let (halving, share) =
@@ -75,9 +73,19 @@ impl Reruns {
             reruns.evaluator.query = plan.query;
             plan.work + Work::LOWERING.times(fought.len() as f64)
         };
-        // The game itself comes first, and the last variant that is begun overruns the allowance by at most its own cost.
-        Ok((work <= allowance.shared_by(variants.min(FEWEST_VARIANTS)))
-            .then(|| (reruns, share.0 as f64 / work.0 as f64)))
+        Ok((reruns, work))
+    }
+
+    pub fn within(self, allowance: Option<Work>) -> Self {
+        Self { allowance: allowance.map(Allowance::new), ..self }
+    }
+
+    pub fn game(&self) -> &Arc<Game> {
+        &self.game
+    }
+
+    pub fn pairings(&self) -> &[Pairing] {
+        &self.pairings
     }
 
     pub fn narrow(&mut self, mut pairings: Vec<Pairing>) {
@@ -98,12 +106,36 @@ impl Reruns {
     /// With no edit, the game as it stands.
     pub fn fight(&mut self, edit: Option<&Edit>) -> Result<Run> {
         let game = edit.map_or_else(|| Ok(Arc::clone(&self.game)), |edit| edited(&self.game, edit, &self.pairings))?;
-        let half = self.charged(&game, &self.fought(), self.evaluator.query)?;
-        if half.outcomes.len() == self.pairings.len() {
+        let run = self.run_of(&game);
+        match (&mut self.allowance, &run) {
+            (Some(allowance), Ok(run)) => allowance.charge(&run.outcomes),
+            // A refusal of best play comes only after seconds of work.
+            (Some(allowance), Err(error)) if error.is_too_large() => allowance.left = Work::default(),
+            _ => {}
+        }
+        run
+    }
+
+    pub fn charge(&mut self, run: &Run) {
+        self.allowance.iter_mut().for_each(|allowance| allowance.charge(&run.outcomes));
+    }
+
+    /// Of a variant, in those of the pairings that it fights. It is not charged for.
+    pub fn run_of(&self, game: &Arc<Game>) -> Result<Run> {
+        let pairings: Vec<Pairing> = self.pairings.iter().copied().filter(|&pairing| game.fights(pairing)).collect();
+        if pairings.is_empty() {
+            return Err(Error::new("`only` or `pairs` would leave every pairing out"));
+        }
+        let half = Run::of_some(
+            game,
+            &if pairings.len() < self.pairings.len() { pairings.clone() } else { self.fought() },
+            &self.evaluator,
+        )?;
+        if half.outcomes.len() == pairings.len() {
             return Ok(half);
         }
         if favours_a_side(&half) {
-            return self.charged(&game, &self.pairings.clone(), self.evaluator.query);
+            return Run::of_some(game, &pairings, &self.evaluator);
         }
         let outcome = |pairing: Pairing| match half.outcomes.get(&pairing) {
             Some(fought) => Arc::clone(fought),
@@ -120,7 +152,8 @@ impl Reruns {
         self.is_limited()
             && !self.game.scenario.has_strong_play()
             && edited(&self.game, edit, &[])
-                .and_then(|game| self.charged(&game, &few, query))
+                .and_then(|game| Run::of_some(&game, &few, &self.evaluator.with(query)))
+                .inspect(|run| self.charge(run))
                 .is_ok_and(|after| stalls(before, &after))
     }
 
@@ -130,17 +163,6 @@ impl Reruns {
                 && self.pairings.binary_search(&pairing.reversed()).is_ok()
         };
         self.pairings.iter().copied().filter(|pairing| !is_mirrored(pairing)).collect()
-    }
-
-    fn charged(&mut self, game: &Arc<Game>, pairings: &[Pairing], query: Query) -> Result<Run> {
-        let run = Run::of_some(game, pairings, &self.evaluator.with(query));
-        match (&mut self.allowance, &run) {
-            (Some(allowance), Ok(run)) => allowance.charge(&run.outcomes),
-            // A refusal of best play comes only after seconds of work.
-            (Some(allowance), Err(error)) if error.is_too_large() => allowance.left = Work::default(),
-            _ => {}
-        }
-        run
     }
 }
 

@@ -1,167 +1,107 @@
-//! Whether what is said of a game is still true under each perturbation.
-//!
-//! A variant may get fewer duels than the run did, and noise must not pass for the effect of a perturbation. So a
-//! statement *holds* in a variant only if it clears the noise there, and *fails* only if the values do not show it even
-//! with their noise ignored. To fail, it must also hold in the unchanged game when that is evaluated in the same way.
+//! How often something that is said of a game is true, and which assumptions decide it.
 
-use indexmap::IndexSet;
-
-use super::perturbation::Perturbation;
-use super::reruns::Reruns;
+use super::sample::Sample;
+use crate::analysis::assumptions::{Assumption, Combination};
 use crate::analysis::findings::FindingKey;
-use crate::diagnostic::Result;
-use crate::engine::Progress;
-use crate::results::Run;
-use crate::scenario::Pairing;
+use crate::scenario::Value;
 
-/// Something that is said of a game, such as one finding.
-pub struct Assertion {
-    pub statements: Vec<FindingKey>,
-    /// Those that are enough to test it, if it does not take them all.
-    pub pairings: Option<Vec<Pairing>>,
-    pub is_testable: bool,
-}
+/// Unless they are all that there are, fewer combinations could well miss a failure in one case of ten.
+const FEWEST_FOR_ROBUST: usize = 30;
+/// The values of a long range are compared in so many groups.
+const GROUPS: usize = 4;
 
-impl Assertion {
-    pub fn of_all_pairings(statements: Vec<FindingKey>) -> Self {
-        Self { statements, pairings: None, is_testable: true }
-    }
-}
-
-#[derive(Clone)]
-pub enum Robustness {
-    /// At every value that the assumed params were given.
-    Holds,
-    Fails(Box<Counterexample>),
-    /// Not every value was tried.
-    Untested,
-    /// Noise hides whether it holds at some value.
-    Undecided,
+#[derive(Clone, Default)]
+pub struct Robustness {
+    /// Of the combinations tried, by their weights.
+    pub share: f64,
+    pub tried: usize,
+    /// Whether those were all that there are, or all that the playtests leave likely.
+    pub is_complete: bool,
+    /// Whether there was any to try.
+    pub has_alternatives: bool,
+    /// The most important first.
+    pub deciders: Vec<Assumption>,
+    pub nearest: Option<Counterexample>,
+    /// Those that reach it, and have no alternatives to try.
+    pub unvaried: Vec<Assumption>,
+    /// Whether habit or lookahead stood in for the scenario's way of playing.
+    pub has_other_play: bool,
+    /// Whether it was tested on only some of its pairings.
+    pub is_narrowed: bool,
+    /// Combinations that could not be played, and how many of them are valid games that were only too large.
+    pub unplayed: [usize; 2],
 }
 
 #[derive(Clone)]
 pub struct Counterexample {
-    /// The nearest at which it was seen to fail.
-    pub perturbation: Perturbation,
-    /// The statement that fails there, and another that is true in its place.
+    pub changes: Vec<(Assumption, Value)>,
+    pub failure: Failure,
+}
+
+/// A statement that is false in some combination, and another that is true in its place.
+#[derive(Clone)]
+pub struct Failure {
     pub failed: FindingKey,
     pub instead: Option<FindingKey>,
-    /// The other params that were seen to make it fail.
-    pub others: Vec<String>,
 }
 
-pub struct Coverage {
-    /// How many values the assumed params can be given, and how many were tried.
-    pub perturbations: usize,
-    pub tried: usize,
-    /// Those with which the rules fail.
-    pub failed: Vec<Perturbation>,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    /// No assumption reaches it.
+    Certain,
+    /// It never failed, and every assumption that reaches it was varied.
+    Robust,
+    /// It never failed, but the test had gaps.
+    Held,
+    Depends,
+    Untested,
 }
 
-type Statements = fn(Run) -> Result<Vec<FindingKey>>;
+/// A combination that was played, its weight, and what failed in it.
+pub(super) type Trial<'a> = (&'a Combination, f64, Option<Failure>);
 
-/// The statements that one run shows.
-pub struct Shown {
-    statements: Statements,
-    beyond_noise: Vec<FindingKey>,
-    ignoring_noise: Vec<FindingKey>,
-}
-
-impl Shown {
-    pub fn by(run: Run, statements: Statements) -> Result<Self> {
-        Self::knowing(statements(run.clone())?, &run, statements)
-    }
-
-    /// For a run whose statements the caller has already.
-    pub fn knowing(beyond_noise: Vec<FindingKey>, run: &Run, statements: Statements) -> Result<Self> {
-        let ignoring_noise = if run.is_exact() { Vec::new() } else { statements(run.at_face_value())? };
-        Ok(Self { statements, beyond_noise, ignoring_noise })
-    }
-
-    fn all(&self) -> impl Iterator<Item = &FindingKey> {
-        self.beyond_noise.iter().chain(&self.ignoring_noise)
-    }
-
-    fn proves(&self, statement: &FindingKey) -> bool {
-        self.beyond_noise.contains(statement)
-    }
-
-    fn allows(&self, statement: &FindingKey) -> bool {
-        self.all().any(|shown| shown == statement)
-    }
-}
-
-/// How one assertion has fared so far.
-struct Record<'a> {
-    assertion: &'a Assertion,
-    /// The farthest first.
-    failures: Vec<Counterexample>,
-    has_always_held: bool,
-}
-
-impl Record<'_> {
-    fn note(&mut self, perturbation: &Perturbation, shown: &Shown, control: &Shown) {
-        let statements = || self.assertion.statements.iter();
-        self.has_always_held &= statements().all(|statement| shown.proves(statement));
-        if let Some(failed) = statements().find(|statement| control.proves(statement) && !shown.allows(statement)) {
-            let instead = shown.all().find(|other| other.is_alternative_to(failed) && !control.allows(other)).cloned();
-            self.failures.push(Counterexample {
-                perturbation: perturbation.clone(),
-                failed: failed.clone(),
-                instead,
-                others: Vec::new(),
-            });
+impl Robustness {
+    pub fn grade(&self) -> Grade {
+        let is_thorough = (self.is_complete || self.tried >= FEWEST_FOR_ROBUST)
+            && !self.has_other_play
+            && !self.is_narrowed
+            && self.unplayed[1] == 0;
+        match (self.has_alternatives, self.unvaried.is_empty()) {
+            (false, true) => Grade::Certain,
+            (false, false) => Grade::Depends,
+            _ if self.tried == 0 => Grade::Untested,
+            _ if self.nearest.is_some() => Grade::Depends,
+            (true, true) if is_thorough => Grade::Robust,
+            (true, _) => Grade::Held,
         }
     }
-
-    fn robustness(mut self, is_complete: bool) -> Robustness {
-        let Some(nearest) = self.failures.pop() else {
-            return match (is_complete && self.assertion.is_testable, self.has_always_held) {
-                (true, true) => Robustness::Holds,
-                (true, false) => Robustness::Undecided,
-                (false, _) => Robustness::Untested,
-            };
-        };
-        let mut others: IndexSet<String> =
-            self.failures.into_iter().rev().map(|other| other.perturbation.param).collect();
-        others.shift_remove(&nearest.perturbation.param);
-        Robustness::Fails(Box::new(Counterexample { others: others.into_iter().collect(), ..nearest }))
-    }
 }
 
-/// Gives the robustness of each assertion. Under an allowance, one that has failed is not tested further.
-pub fn test(
-    reruns: &mut Reruns,
-    assertions: &[Assertion],
-    perturbations: &[Perturbation],
-    control: Shown,
-    progress: &Progress,
-) -> (Vec<Robustness>, Coverage) {
-    let mut records: Vec<Record<'_>> =
-        assertions.iter().map(|assertion| Record { assertion, failures: Vec::new(), has_always_held: true }).collect();
-    let mut coverage = Coverage { perturbations: perturbations.len(), tried: 0, failed: Vec::new() };
-    for perturbation in perturbations {
-        let is_open = |record: &&mut Record<'_>| {
-            record.assertion.is_testable && (record.failures.is_empty() || !reruns.is_limited())
-        };
-        let open: Vec<&mut Record<'_>> = records.iter_mut().filter(is_open).collect();
-        if open.is_empty() || !reruns.has_allowance() {
-            break;
+/// The place of each assumption, from the one that explains most of the variance of the outcome, and whether that is more than chance would.
+pub(super) fn by_importance(sample: &Sample, trials: &[Trial<'_>], is_complete: bool) -> Vec<(usize, bool)> {
+    let total: f64 = trials.iter().map(|(_, weight, _)| weight).sum();
+    let failing =
+        trials.iter().filter(|(.., failure)| failure.is_some()).map(|(_, weight, _)| weight).sum::<f64>() / total;
+    let importance = |(at, assumption): (usize, &Assumption)| {
+        let count = assumption.alternatives.len();
+        let kinds = if is_complete || !assumption.is_ordered() { count } else { count.min(GROUPS) };
+        let mut groups = vec![[0.0; 2]; kinds];
+        for (combination, weight, failure) in trials {
+            let group = &mut groups[usize::from(combination[at]) * kinds / count];
+            *group = [group[0] + weight, group[1] + if failure.is_some() { *weight } else { 0.0 }];
         }
-        let needed: Option<Vec<&[Pairing]>> = open.iter().map(|open| open.assertion.pairings.as_deref()).collect();
-        needed.filter(|_| reruns.is_limited()).inspect(|needed| reruns.narrow(needed.concat()));
-        match reruns.fight(Some(&perturbation.edit())).and_then(|run| Shown::by(run, control.statements)) {
-            Ok(shown) => {
-                open.into_iter().for_each(|record| record.note(perturbation, &shown, &control));
-                coverage.tried += 1;
-            }
-            // The variant is a valid game, so whatever has not failed stays untested.
-            Err(error) if error.is_too_large() => {}
-            Err(_) => coverage.failed.push(perturbation.clone()),
-        }
-        progress.advance(1);
-    }
-    let is_complete = coverage.tried + coverage.failed.len() == perturbations.len()
-        && (coverage.tried > 0 || perturbations.is_empty());
-    (records.into_iter().map(|record| record.robustness(is_complete)).collect(), coverage)
+        let between: f64 = groups
+            .iter()
+            .filter(|[all, _]| *all > 0.0)
+            .map(|[all, failed]| all * (failed / all - failing).powi(2))
+            .sum();
+        let explained = between / total / (failing * (1.0 - failing)).max(1e-12);
+        // By chance alone it is a chi-squared variable over the number of trials.
+        let freedom = if is_complete { 0.0 } else { kinds as f64 - 1.0 };
+        let [usual, unusual] = [freedom, freedom + 3.0 * (2.0 * freedom).sqrt()].map(|sum| sum / trials.len() as f64);
+        (at, explained - usual, explained > unusual + 1e-3)
+    };
+    let mut ranked: Vec<(usize, f64, bool)> = sample.assumptions.varied.iter().enumerate().map(importance).collect();
+    ranked.sort_by(|one, other| other.1.total_cmp(&one.1));
+    ranked.into_iter().map(|(at, _, matters)| (at, matters)).collect()
 }

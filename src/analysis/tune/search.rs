@@ -11,8 +11,9 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxBuildHasher;
 
+use super::robust::Judges;
 use super::space::{Candidate, Space};
-use super::trial::{CandidateJudge, Trial};
+use super::trial::Trial;
 use crate::diagnostic::Result;
 use crate::eval::Evaluator;
 
@@ -25,7 +26,7 @@ const VALUES_PER_DIMENSION: usize = 16;
 
 pub struct CandidateSearch<'a> {
     pub space: &'a Space,
-    pub judge: &'a CandidateJudge<'a>,
+    pub judge: &'a Judges<'a>,
     pub evaluator: &'a Evaluator,
     pub budget: usize,
     pub tried: IndexMap<Candidate, Result<Trial>, FxBuildHasher>,
@@ -70,9 +71,9 @@ impl CandidateSearch<'_> {
         let fresh: IndexSet<Candidate> =
             candidates.into_iter().filter(|candidate| !self.tried.contains_key(candidate)).collect();
         let fresh: Vec<Candidate> = fresh.into_iter().take(self.budget.saturating_sub(self.tried.len())).collect();
-        let trials = self
-            .evaluator
-            .each_variant(self.judge.game, &fresh, |evaluator, candidate| Ok(self.judge.judge(candidate, evaluator)))?;
+        let trials = self.evaluator.each_variant(self.judge.own.game, &fresh, |evaluator, candidate| {
+            Ok(self.judge.judge(candidate, evaluator))
+        })?;
         self.tried.extend(fresh.into_iter().zip(trials));
         Ok(())
     }

@@ -2,15 +2,20 @@
 
 use std::sync::Arc;
 
+use super::robust::Judges;
 use super::search::CandidateSearch;
 use super::space::{Candidate, Space};
 use super::trial::{CandidateJudge, Trial};
+use crate::analysis::assumptions::Assumptions;
+use crate::analysis::findings::{FindingKey, Kind};
+use crate::analysis::fit::Fit;
+use crate::analysis::sensitivity::{Assertion, Robustness, Sample, SensitivityLevel, Tester};
 use crate::analysis::vary::{check_size, variant, without_unused_measures};
-use crate::analysis::{JudgedTarget, PairingScope, ResolvedTarget, TargetStatus, Vary};
+use crate::analysis::{JudgedTarget, PairingScope, ResolvedTarget, Review, TargetStatus, Vary};
 use crate::diagnostic::{Error, Result, listed};
 use crate::engine::Work;
 use crate::eval::Evaluator;
-use crate::results::{Frame, Run, numbers, truths, value_column};
+use crate::results::{Frame, Metric, Run, numbers, truths, value_column};
 use crate::rules::Game;
 use crate::scenario::{Knob, Pairing, Scenario, Value};
 
@@ -23,11 +28,18 @@ const SOLVE_PER_PAIRING: Work = Work::millis(3);
 const FIRST_LOOK: u64 = 500;
 const LAST_LOOK: u64 = 100_000;
 
+/// A search for a robust answer judges its candidates in so many combinations. Each answer is then tested for about this long.
+const SEARCHED_COMBINATIONS: usize = 48;
+const THOROUGH: Work = Work::millis(20_000);
+const FITTING: Work = Work::millis(2_000);
+
 #[derive(Default)]
 pub struct SearchOptions {
     pub keeps_order: bool,
     /// The most candidates to try.
     pub budget: Option<usize>,
+    /// The share of the combinations of the assumptions in which the targets must be met too.
+    pub robust: Option<f64>,
 }
 
 pub struct Answer {
@@ -42,6 +54,8 @@ pub struct Answer {
     pub miss: f64,
     pub run: Run,
     pub targets: Vec<JudgedTarget>,
+    /// Of its meeting every target, if it does and that was tested.
+    pub robustness: Option<Robustness>,
 }
 
 pub struct Tuning {
@@ -60,6 +74,7 @@ pub struct Tuning {
     pub conflicts: Vec<String>,
     /// The candidates with which the rules fail.
     pub skipped: Vec<(String, Error)>,
+    pub robust: Option<f64>,
 }
 
 impl Tuning {
@@ -96,7 +111,23 @@ impl Tuning {
             (true, _) => 2_000,
         });
         let wanted = if is_solved { ANSWERS } else { SAMPLED_ANSWERS };
-        let judge = CandidateJudge::new(game, &watched, &space, stages, resolved_targets.clone());
+        let sample = untuned_sample(game, varied, evaluator)?;
+        let robust = options.robust.filter(|_| !sample.assumptions.varied.is_empty());
+        let searched = sample.combinations.iter().take(if robust.is_some() { SEARCHED_COMBINATIONS } else { 0 });
+        let games: Vec<(Arc<Game>, f64)> = searched
+            .filter_map(|(combination, weight)| {
+                Some((Assumptions::game(game, sample.assumptions.values(combination)).ok()?, *weight))
+            })
+            .collect();
+        let rough = &stages[..stages.len().min(2)];
+        let others = games
+            .iter()
+            .map(|(game, weight)| {
+                (CandidateJudge::new(game, &watched, &space, rough.to_vec(), resolved_targets.clone()), *weight)
+            })
+            .collect();
+        let own = CandidateJudge::new(game, &watched, &space, stages.clone(), resolved_targets.clone());
+        let judge = Judges { own, others, wanted: robust.unwrap_or(0.0) };
         let mut search = CandidateSearch { space: &space, judge: &judge, evaluator, budget, tried: Default::default() };
         let is_complete = search.run(wanted, evaluator.query.seed)?;
 
@@ -152,12 +183,29 @@ impl Tuning {
                     miss: targets.iter().map(JudgedTarget::miss).sum(),
                     run,
                     targets,
+                    robustness: None,
                 }),
                 Err(error) => skipped.push((listed(&edits(candidate), 6), error)),
             }
         }
         answers.sort_by(|one, other| other.met.cmp(&one.met).then(one.miss.total_cmp(&other.miss)));
         answers.truncate(ANSWERS);
+        let tested = if sample.assumptions.is_empty() {
+            0
+        } else if robust.is_some() {
+            ANSWERS
+        } else {
+            1
+        };
+        for answer in answers.iter_mut().filter(|answer| answer.met).take(tested) {
+            answer.robustness = robustness(answer, &sample, robust.is_some(), evaluator)?;
+        }
+        if let Some(wanted) = robust {
+            let lack = |answer: &Answer| {
+                answer.robustness.as_ref().map_or(f64::MAX, |robustness| (wanted - robustness.share).max(0.0))
+            };
+            answers.sort_by(|one, other| lack(one).total_cmp(&lack(other)));
+        }
         let Some(best) = answers.first() else {
             let (edits, error) = skipped
                 .into_iter()
@@ -178,7 +226,16 @@ impl Tuning {
             is_solved,
             conflicts,
             skipped,
+            robust,
         })
+    }
+
+    /// Whether the answer is all that was asked for.
+    pub fn is_enough(&self, answer: &Answer) -> bool {
+        answer.met
+            && self
+                .robust
+                .is_none_or(|wanted| answer.robustness.as_ref().is_some_and(|robustness| robustness.share >= wanted))
     }
 
     /// The scenario with the best answer's values.
@@ -190,13 +247,44 @@ impl Tuning {
 
     pub fn frame(&self) -> Frame {
         let met = truths("met", self.answers.iter().map(|answer| answer.met));
-        let verdicts = [met, numbers("miss", self.answers.iter().map(|answer| answer.miss))];
+        let shares = self.answers.iter().map(|answer| {
+            answer.robustness.as_ref().filter(|robustness| robustness.tried > 0).map(|robustness| robustness.share)
+        });
+        let mut verdicts = vec![met, numbers("miss", self.answers.iter().map(|answer| answer.miss))];
+        verdicts.extend(self.robust.map(|_| numbers("share", shares)));
         let knobs = self.knobs.iter().enumerate().map(|(at, knob)| {
             let values: Vec<&Value> = self.answers.iter().map(|answer| &answer.values[at]).collect();
             value_column(&knob.to_string(), &values, "vary", &verdicts)
         });
         Frame(knobs.chain(verdicts.clone()).collect())
     }
+}
+
+/// An assumed param that is a knob is being decided, and so is no longer in doubt.
+fn untuned_sample(game: &Game, varied: &[Vary], evaluator: &Evaluator) -> Result<Sample> {
+    let mut assumptions = Assumptions::of(game, evaluator)?;
+    for list in [&mut assumptions.varied, &mut assumptions.fixed] {
+        list.retain(|assumption| varied.iter().all(|vary| vary.name != assumption.name));
+    }
+    let fit = Fit::of_scenario(game, &assumptions, Some(FITTING), evaluator)?;
+    Ok(Sample::new(assumptions, fit.as_ref().map(|fit| &fit.posterior), evaluator.query.seed))
+}
+
+fn robustness(
+    Answer { run, targets, .. }: &Answer,
+    sample: &Sample,
+    is_thorough: bool,
+    evaluator: &Evaluator,
+) -> Result<Option<Robustness>> {
+    let statements = targets.iter().map(|target| FindingKey::new(Kind::MetTarget, &[&target.resolved.name])).collect();
+    let (pairings, needs_worth) = (
+        Some(run.outcomes.keys().copied().collect()),
+        targets.iter().any(|target| target.resolved.metric == Metric::Worth),
+    );
+    let allowance = if is_thorough { Some(THOROUGH) } else { SensitivityLevel::Quick.allowance(run) };
+    let mut tester =
+        Tester { run, sample, evaluator, statements: Review::statements_of_targets, allowance, halves: false };
+    Ok(tester.test(&[Assertion { statements, pairings, needs_worth, needs_tactics: false, is_doubtful: true }])?.pop())
 }
 
 fn conflicts(resolved_targets: &[ResolvedTarget], tried: &[(&Candidate, &Trial)]) -> Vec<String> {

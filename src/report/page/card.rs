@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::analysis::ReportData;
-use crate::analysis::sensitivity::Robustness;
+
 use crate::report::charts::palette::{Scale, in_hex};
 use crate::report::views::run::{robustness_mark, tone};
 use crate::report::{Request, wording};
@@ -22,8 +22,8 @@ impl Card {
     pub fn new(ReportData { review, sensitivity, scores, .. }: &ReportData, request: &Request) -> Self {
         let (scenario, findings) = (review.run.scenario(), sensitivity.findings(review));
         let told = findings.iter().take(MOST_FINDINGS).map(|(finding, robustness)| {
-            let perturbation = if let Robustness::Fails(counterexample) = robustness { Some(&*counterexample.perturbation.reason) } else { None };
-            json!({ "mark": robustness_mark(robustness), "headline": wording::headline(finding, scenario), "guess": perturbation })
+            let often = (robustness.tried > 0).then(|| format!("True in {}.", wording::sensitivity::how_often(robustness)));
+            json!({ "mark": robustness_mark(robustness), "headline": wording::headline(finding, scenario), "guess": often })
         });
         let cause = sensitivity.cause.as_ref().filter(|cause| cause.main.is_some());
         Self(json!({

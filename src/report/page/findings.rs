@@ -24,7 +24,7 @@ pub fn listed(
             "headline": wording::headline(finding, review.run.scenario()),
             "detail": wording::detail(finding, review),
             "mark": robustness_mark(robustness),
-            "reliance": wording::sensitivity::counterexample(robustness, review.run.scenario()),
+            "reliance": wording::sensitivity::how_sure("True", robustness, review.run.scenario()),
             "section": charted.map(|charted| section_of(finding, review, charted)),
             "pairing": finding.pairing.filter(has_panel).map(|pairing| address::of_pairing(review.run.scenario(), pairing)),
         })
@@ -34,8 +34,15 @@ pub fn listed(
 
 /// Those that are not missed, and so are no finding.
 pub fn other_targets(review: &Review, sensitivity: &Sensitivity) -> Value {
-    let others = review.targets.iter().filter(|target| target.status() != TargetStatus::Missed);
-    others.take(MOST_LISTED).map(|target| json!(tested_target_item(target, review, sensitivity))).collect()
+    let others = review
+        .targets
+        .iter()
+        .zip(&sensitivity.of_targets)
+        .filter(|(target, _)| target.status() != TargetStatus::Missed);
+    others
+        .take(MOST_LISTED)
+        .map(|(target, robustness)| json!(tested_target_item(target, robustness, review.run.scenario())))
+        .collect()
 }
 
 /// Its anchor, and the words of a link to it.

@@ -11,9 +11,10 @@ use super::{choices, findings, matrix, pairing, rules};
 use crate::analysis::sensitivity::SensitivityLevel;
 use crate::analysis::{Picks, ReportData};
 use crate::diagnostic::{Result, grouped, listed, plural};
+use crate::report::Document;
 use crate::report::Request;
-use crate::report::views::groups;
 use crate::report::views::run::tone;
+use crate::report::views::{fit, groups};
 use crate::report::wording;
 use crate::results::{Matrix, Metric, Run};
 use crate::scenario::{Pairing, PlayPolicy};
@@ -36,6 +37,8 @@ pub fn report(report_data: &ReportData, charts: &RunCharts, tables: &SmallTables
         json!({ "setting": scenario.setting_name(standings.setting), "text": picks.as_ref().map(|picks| picks_text(&standings.rows, picks)) })
     });
     let is_summed_up = report_data.scores.as_ref().is_some_and(|scores| scores.is_by_size || !scores.each.is_empty());
+    let mut playtests = Document::default();
+    sensitivity.fit.iter().for_each(|fit| fit::compare(&mut playtests, fit));
     let command = match sensitivity.level {
         SensitivityLevel::Quick => request.command.clone(),
         SensitivityLevel::None => format!("{} --scrutiny none", request.command),
@@ -60,8 +63,8 @@ pub fn report(report_data: &ReportData, charts: &RunCharts, tables: &SmallTables
         "verdict": wording::verdict(review),
         "tone": tone(review.status()),
         "precision": precision(run),
-        "testing": wording::sensitivity::testing(&sensitivity.coverage),
-        "further_test": wording::sensitivity::further_test(sensitivity, sensitivity.of_findings.iter(), &request.command),
+        "testing": wording::sensitivity::testing(&sensitivity.sample, sensitivity.of_findings.iter().chain(&sensitivity.of_targets)),
+        "further_test": wording::sensitivity::further_test(sensitivity, &request.command),
         "cause": sensitivity.cause.as_ref().map(|cause| wording::sensitivity::cause(cause, scenario)),
         "findings": findings::listed(review, sensitivity, Some(charts.measures.len()), &has_panel),
         "other_targets": findings::other_targets(review, sensitivity),
@@ -75,7 +78,8 @@ pub fn report(report_data: &ReportData, charts: &RunCharts, tables: &SmallTables
         "series": charts.series.iter().map(Drawn::for_page).collect::<Value>(),
         "maps": charts.maps.iter().map(Drawn::for_page).collect::<Value>(),
         "worth": charts.worth.as_ref().map(Drawn::for_page),
-        "pooled": groups::pooled(run).blocks,
+        "playtests": playtests.blocks,
+    "pooled": groups::pooled(run).blocks,
         "picks": picks.collect::<Value>(),
         "picks_chart": charts.picks.as_ref().map(Drawn::for_page),
         "options": wording::options_summary(run),

@@ -80,9 +80,10 @@ fn need(edit: &Edit, why: Unplayable) -> String {
     }
 }
 
-fn tell_robustness(document: &mut Document, Explanation { run, claims, coverage, .. }: &Explanation) {
-    let mut claims: Vec<&(Claim, Robustness)> = claims.iter().filter(|_| coverage.perturbations > 0).collect();
-    claims.sort_by_key(|(_, robustness)| !matches!(robustness, Robustness::Holds));
+fn tell_robustness(document: &mut Document, Explanation { run, claims, sample, .. }: &Explanation) {
+    if claims.is_empty() {
+        return;
+    }
     let item = |(claim, robustness): &(Claim, Robustness)| {
         let said = match claim {
             Claim::Found(finding) => wording::headline(finding, run.scenario()),
@@ -90,8 +91,8 @@ fn tell_robustness(document: &mut Document, Explanation { run, claims, coverage,
         };
         marked_item(&format!("{said}."), robustness, run.scenario())
     };
-    document.list("For the sceptic", claims.into_iter().map(item), 2 * MOST_CAUSES);
-    document.paragraph(sensitivity::testing(coverage));
+    document.list("How sure each finding is", claims.iter().map(item), 2 * MOST_CAUSES);
+    document.paragraph(sensitivity::testing(sample, claims.iter().map(|(_, robustness)| robustness)));
 }
 
 /// Of the edits that do most, either way.

@@ -4,6 +4,7 @@ mod board;
 mod compare;
 mod costs;
 pub mod explain;
+pub mod fit;
 pub mod gate;
 pub mod groups;
 mod moves;

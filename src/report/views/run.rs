@@ -50,7 +50,16 @@ pub fn values(review: &Review) -> String {
 /// The targets, the findings and the verdict. `command` repeats the run.
 pub fn conclusions(review: &Review, sensitivity: &Sensitivity, command: &str) -> String {
     let mut rest = Document::default();
-    rest.list("Targets", review.targets.iter().map(|target| tested_target_item(target, review, sensitivity)), 30);
+    rest.list(
+        "Targets",
+        review
+            .targets
+            .iter()
+            .zip(&sensitivity.of_targets)
+            .map(|(target, robustness)| tested_target_item(target, robustness, review.run.scenario())),
+        30,
+    );
+    sensitivity.fit.iter().for_each(|fit| super::fit::compare(&mut rest, fit));
     tell_findings(&mut rest, review, sensitivity, command);
     let mut end = Document::default();
     end.verdict(tone(review.status()), wording::verdict(review));
@@ -58,30 +67,30 @@ pub fn conclusions(review: &Review, sensitivity: &Sensitivity, command: &str) ->
 }
 
 fn tell_findings(document: &mut Document, review: &Review, sensitivity: &Sensitivity, command: &str) {
-    let findings = sensitivity.findings(review);
-    let said = |finding: &Finding| match finding.fact {
-        // It has just been told in full.
-        Fact::MissedTarget { .. } => format!("{}.", wording::headline(finding, review.run.scenario())),
-        _ => format!("{}. {}", wording::headline(finding, review.run.scenario()), wording::detail(finding, review)),
-    };
+    let (scenario, mut findings) = (review.run.scenario(), sensitivity.findings(review));
+    // A missed target has just been told in full.
+    findings.retain(|(finding, _)| !matches!(finding.fact, Fact::MissedTarget { .. }));
+    let said =
+        |finding: &Finding| format!("{}. {}", wording::headline(finding, scenario), wording::detail(finding, review));
     document.list(
         "Findings",
-        findings.iter().map(|(finding, robustness)| marked_item(&said(finding), robustness, review.run.scenario())),
+        findings.iter().map(|(finding, robustness)| marked_item(&said(finding), robustness, scenario)),
         60,
     );
-    if findings.is_empty() {
+    if review.findings.is_empty() && sensitivity.sample.assumptions.is_empty() {
         return;
     }
-    document.heading("Guesses and causes");
-    document.paragraph(wording::sensitivity::testing(&sensitivity.coverage));
+    document.heading("Assumptions and causes");
+    document.paragraph(wording::sensitivity::testing(
+        &sensitivity.sample,
+        sensitivity.of_findings.iter().chain(&sensitivity.of_targets),
+    ));
     sensitivity
         .cause
         .iter()
         .for_each(|cause| document.paragraph(wording::sensitivity::cause(cause, review.run.scenario())));
-    if let Some(command) =
-        wording::sensitivity::further_test(sensitivity, findings.iter().map(|(_, robustness)| *robustness), command)
-    {
-        document.paragraph("This tests and searches in full, however long it takes:");
+    if let Some(command) = wording::sensitivity::further_test(sensitivity, command) {
+        document.paragraph("For a fuller and slower test, run:");
         document.verbatim(command);
     }
 }

@@ -17,15 +17,27 @@ pub fn document(tuning: &Tuning) -> Document {
     let (best, scenario) = (&tuning.answers[0], tuning.before.scenario());
     let mut document = Document::new(format!("{}: tuning", scenario.title));
     match best.met {
+        true if !tuning.is_enough(best) => document.verdict(
+            Tone::Bad,
+            format!(
+                "Nothing tried meets the targets in {:.0}% of the combinations of the assumptions. The nearest is: {}.",
+                100.0 * tuning.robust.unwrap_or(0.0),
+                edits(best)
+            ),
+        ),
         true if best.edits.is_empty() => document.verdict(Tone::Good, "The targets are met as it stands."),
         true => document.verdict(Tone::Good, format!("This meets every target: {}.", edits(best))),
         false => {
             document.verdict(Tone::Bad, format!("Nothing tried meets every target. The nearest is: {}.", edits(best)))
         }
     }
+    best.robustness
+        .iter()
+        .filter_map(|robustness| wording::sensitivity::how_sure("They are met", robustness, scenario))
+        .for_each(|text| document.paragraph(text));
     let space =
         if tuning.space < 1e15 { grouped(tuning.space as u64) } else { format!("{:.1e}", tuning.space.min(f64::MAX)) };
-    let how = match (tuning.is_complete, best.met) {
+    let how = match (tuning.is_complete, tuning.is_enough(best)) {
         (true, true) => "nearest first, so no smaller change meets the targets".to_owned(),
         (true, false) => "which is all that can be tried".to_owned(),
         (false, _) => {
@@ -39,7 +51,14 @@ pub fn document(tuning: &Tuning) -> Document {
     };
     document.paragraph(format!("Tried {} of {space}, {how}. {confirmed}", plural(tuning.tried, "candidate")));
     let item = |answer: &Answer| match answer.met {
-        true => (Tone::Good.of("meets:"), format!("{} (a change of {})", edits(answer), answer.distance)),
+        true => {
+            let tested =
+                answer.robustness.as_ref().filter(|robustness| robustness.tried > 0 && tuning.robust.is_some());
+            let often = tested
+                .map(|robustness| format!("; met in {}", wording::sensitivity::how_often(robustness)))
+                .unwrap_or_default();
+            (Tone::Good.of("meets:"), format!("{} (a change of {}{often})", edits(answer), answer.distance))
+        }
         false if answer.miss == 0.0 => (Tone::Unsure.of("too close to call:"), edits(answer)),
         false => {
             let missed = answer.targets.iter().filter(|target| target.miss() > 0.0);

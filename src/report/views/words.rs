@@ -1,7 +1,7 @@
 //! Words and tones that several views share.
 
-use crate::analysis::sensitivity::{Robustness, Sensitivity};
-use crate::analysis::{JudgedTarget, Review, TargetStatus};
+use crate::analysis::sensitivity::{Grade, Robustness};
+use crate::analysis::{JudgedTarget, TargetStatus};
 use crate::diagnostic::Error;
 use crate::diagnostic::plural;
 use crate::eval::Worth;
@@ -28,35 +28,29 @@ pub fn target_item(target: &JudgedTarget, scenario: &Scenario) -> (Toned, String
     )
 }
 
+/// Its tone is plain, since colour is kept for good and bad balance. It is empty if nothing is assumed.
 pub fn robustness_mark(robustness: &Robustness) -> Toned {
-    match robustness {
-        Robustness::Holds => Tone::Good,
-        Robustness::Fails(_) => Tone::Unsure,
-        Robustness::Untested | Robustness::Undecided => Tone::Plain,
-    }
-    .of(wording::sensitivity::mark(robustness))
+    if robustness.grade() == Grade::Certain { "" } else { wording::sensitivity::mark(robustness) }.into()
 }
 
-/// Something that is said of the game, behind its mark and in front of what it rests on.
+/// Something that is said of the game, behind its mark and in front of how sure it is.
 pub fn marked_item(said: &str, robustness: &Robustness, scenario: &Scenario) -> (Toned, String) {
-    let (Toned { text, tone }, counterexample) =
-        (robustness_mark(robustness), wording::sensitivity::counterexample(robustness, scenario));
-    (tone.of(format!("{text}:")), format!("{said} {}", counterexample.unwrap_or_default()).trim_end().to_owned())
+    let (mark, how_sure) =
+        (robustness_mark(robustness).text, wording::sensitivity::how_sure("True", robustness, scenario));
+    (
+        if mark.is_empty() { mark } else { mark + ":" }.into(),
+        format!("{said} {}", how_sure.unwrap_or_default()).trim_end().to_owned(),
+    )
 }
 
-/// A target that is met says so if that rests on a guess.
-pub fn tested_target_item(target: &JudgedTarget, review: &Review, sensitivity: &Sensitivity) -> (Toned, String) {
-    let (lead, text) = target_item(target, review.run.scenario());
-    match sensitivity.of_met(target, review).filter(|robustness| matches!(robustness, Robustness::Fails(_))) {
-        Some(robustness) => (
-            lead,
-            format!(
-                "{text} That rests on a guess. {}",
-                wording::sensitivity::counterexample(robustness, review.run.scenario()).unwrap_or_default()
-            ),
-        ),
-        None => (lead, text),
-    }
+pub fn tested_target_item(target: &JudgedTarget, robustness: &Robustness, scenario: &Scenario) -> (Toned, String) {
+    let (lead, text) = target_item(target, scenario);
+    let how_sure = wording::sensitivity::how_sure(
+        if target.status() == TargetStatus::Missed { "Missed" } else { "Met" },
+        robustness,
+        scenario,
+    );
+    (lead, format!("{text} {}", how_sure.unwrap_or_default()).trim_end().to_owned())
 }
 
 /// To three significant digits: "0.0412", "2.76", "143".

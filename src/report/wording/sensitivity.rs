@@ -1,33 +1,83 @@
-//! What a finding rests on, and the main cause.
+//! How sure a finding is, and the main cause.
 
 use super::claims::{claim, denial};
-use crate::analysis::sensitivity::{
-    Cause, Counterexample, Coverage, Perturbation, Robustness, Sensitivity, SensitivityLevel,
-};
+use crate::analysis::assumptions::{Assumed, Assumption};
+use crate::analysis::sensitivity::{Cause, Counterexample, Grade, Robustness, Sample, Sensitivity, SensitivityLevel};
 use crate::analysis::{Edit, Effect};
-use crate::diagnostic::{listed, one_line, plural};
-use crate::scenario::Scenario;
+use crate::diagnostic::{grouped, listed, plural};
+use crate::scenario::{Scenario, Value};
 
 pub fn mark(robustness: &Robustness) -> &'static str {
-    match robustness {
-        Robustness::Holds => "holds",
-        Robustness::Fails(_) => "rests on a guess",
-        Robustness::Untested | Robustness::Undecided => "not tested",
+    match robustness.grade() {
+        Grade::Certain | Grade::Robust => "robust",
+        Grade::Held => "true where tested",
+        Grade::Depends => "depends on assumptions",
+        Grade::Untested => "not tested",
     }
 }
 
-/// The guess in the scenario's own words, and what is so without it.
-pub fn counterexample(robustness: &Robustness, scenario: &Scenario) -> Option<String> {
-    let Counterexample { perturbation: Perturbation { param, reason, own, other, .. }, failed, instead, others } =
-        match robustness {
-            Robustness::Fails(counterexample) => &**counterexample,
-            Robustness::Undecided => return Some("At some values of the guesses it is too close to call.".to_owned()),
-            Robustness::Holds | Robustness::Untested => return None,
-        };
-    let besides = if others.is_empty() { String::new() } else { format!(" It rests on {} too.", listed(others, 3)) };
-    let (reason, instead) =
-        (one_line(reason), instead.as_ref().map_or_else(|| denial(failed, scenario), |key| claim(key, scenario)));
-    Some(format!("The guess: “{reason}” With {param} at {other}, not {own}, {}.{besides}", in_a_clause(&instead)))
+pub fn assumption_name(assumption: &Assumption, scenario: &Scenario) -> String {
+    match assumption.kind {
+        Assumed::Param => scenario.param_label(&assumption.name),
+        Assumed::Rule => format!("the rule “{}”", assumption.name),
+        Assumed::Board => assumption.name.clone(),
+        Assumed::Measure => format!("the measure “{}”", assumption.name),
+    }
+}
+
+fn names(assumptions: &[Assumption], scenario: &Scenario) -> String {
+    listed(&assumptions.iter().map(|assumption| assumption_name(assumption, scenario)).collect::<Vec<_>>(), 3)
+}
+
+/// "96% of 400 combinations of the assumptions". It is "all" or "none" only if it is just that.
+pub fn how_often(robustness: &Robustness) -> String {
+    let tried = format!("{} of the assumptions", plural(robustness.tried, "combination"));
+    match 100.0 * robustness.share {
+        _ if robustness.nearest.is_none() => format!("all {tried}"),
+        0.0 => format!("none of {tried}"),
+        percent => format!("{:.0}% of {tried}", percent.clamp(1.0, 99.0)),
+    }
+}
+
+/// "With health at 8, not 12, and without the rule “Rage”".
+fn changes(changes: &[(Assumption, Value)], scenario: &Scenario) -> String {
+    let change = |(assumption, value): &(Assumption, Value)| match assumption.kind {
+        Assumed::Param => format!("{} at {value} (not {})", assumption_name(assumption, scenario), assumption.own),
+        _ => format!("{} left out", assumption_name(assumption, scenario)),
+    };
+    format!("With {}", listed(&changes.iter().map(change).collect::<Vec<_>>(), 4))
+}
+
+/// How often it is true, what decides that, where it fails, and what the test could not cover. `lead` is as "True".
+pub fn how_sure(lead: &str, robustness: &Robustness, scenario: &Scenario) -> Option<String> {
+    let Robustness { deciders, nearest, unvaried, unplayed, tried, .. } = robustness;
+    let manner = match (robustness.has_other_play, robustness.is_narrowed) {
+        (true, _) => ", with a quicker way of playing",
+        (_, true) => ", in a few of the pairings",
+        _ => "",
+    };
+    let failing = nearest.as_ref().filter(|nearest| !nearest.changes.is_empty()).map(
+        |Counterexample { changes: changed, failure }| {
+            let instead =
+                failure.instead.as_ref().map_or_else(|| denial(&failure.failed, scenario), |key| claim(key, scenario));
+            format!("{}, {}.", changes(changed, scenario), in_a_clause(&instead))
+        },
+    );
+    let has = if unvaried.len() == 1 { "has" } else { "have" };
+    let sentences = [
+        (*tried > 0).then(|| format!("{lead} in {}{manner}.", how_often(robustness))),
+        (!deciders.is_empty()).then(|| format!("It depends most on {}.", names(deciders, scenario))),
+        failing,
+        (!unvaried.is_empty()).then(|| {
+            format!(
+                "It {}rests on {}, which {has} no alternatives to try.",
+                if *tried > 0 { "also " } else { "" },
+                names(unvaried, scenario)
+            )
+        }),
+        (unplayed[0] > 0).then(|| format!("Another {} could not be played.", grouped(unplayed[0] as u64))),
+    ];
+    Some(sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
 }
 
 /// Only our own first words lose their capital, and never a designer's name.
@@ -49,28 +99,33 @@ fn in_a_clause(sentence: &str) -> String {
     if is_own { sentence[..1].to_lowercase() + &sentence[1..] } else { sentence.to_owned() }
 }
 
-/// What the marks mean in this run.
-pub fn testing(coverage: &Coverage) -> String {
-    let (tried, all) = (coverage.tried + coverage.failed.len(), plural(coverage.perturbations, "other value"));
-    let told = match (tried, coverage.perturbations) {
-        (_, 0) => "No param is assumed, so no finding rests on one.".to_owned(),
-        (0, _) => "The assumed params were not tested.".to_owned(),
-        _ if tried == coverage.perturbations => {
-            format!("The assumed params were moved across their ranges, one at a time, to {all}.")
+/// What was varied in this run.
+pub fn testing<'r>(
+    Sample { assumptions, is_weighted, .. }: &Sample,
+    robustness: impl Iterator<Item = &'r Robustness>,
+) -> String {
+    let (varied, all) = (plural(assumptions.varied.len(), "assumption"), assumptions.count());
+    let weights = if *is_weighted { ", weighted by how well each explains the playtests" } else { "" };
+    match robustness.map(|robustness| robustness.tried).max().unwrap_or(0) {
+        _ if assumptions.is_empty() => "Nothing is assumed, so no finding rests on an assumption.".to_owned(),
+        _ if assumptions.varied.is_empty() => {
+            "No assumption has alternatives to try. A param gets them from a `range` or from `options`.".to_owned()
         }
-        _ => format!("The assumed params were moved, one at a time, to {tried} of the {all} in their ranges."),
-    };
-    let failed: Vec<String> = coverage.failed.iter().map(|perturbation| perturbation.edit().describe()).collect();
-    if failed.is_empty() { told } else { format!("{told} The game cannot be played with {}.", listed(&failed, 4)) }
+        0 => "The assumptions were not tested.".to_owned(),
+        tried if tried as f64 == all => {
+            format!("The game was played in all {} of {varied}{weights}.", plural(tried, "combination"))
+        }
+        tried => format!(
+            "The game was played in {} of {varied}, all varied together{weights}.",
+            plural(tried, "combination")
+        ),
+    }
 }
 
-/// What to do about all that was not tested, given the command that repeats the run.
-pub fn further_test<'f>(
-    sensitivity: &Sensitivity,
-    mut robustness: impl Iterator<Item = &'f Robustness>,
-    run: &str,
-) -> Option<String> {
-    let is_open = robustness.any(|robustness| matches!(robustness, Robustness::Untested | Robustness::Undecided))
+/// The command for a fuller test, given the one that repeats the run, if there is more to learn.
+pub fn further_test(sensitivity: &Sensitivity, run: &str) -> Option<String> {
+    let is_partial = |robustness: &Robustness| robustness.has_alternatives && !robustness.is_complete;
+    let is_open = sensitivity.of_findings.iter().chain(&sensitivity.of_targets).any(is_partial)
         || sensitivity.cause.as_ref().is_some_and(|cause| !cause.is_complete);
     (is_open && sensitivity.level != SensitivityLevel::Full).then(|| format!("{run} --scrutiny full"))
 }

@@ -36,6 +36,7 @@ impl<'a> Bundle<'a> {
         for (name, frame) in run.pooled_tables() {
             bundle.stream(name, move |out| [frame.clone()].write_csv(out));
         }
+        bundle.stream("sensitivity.csv", |out| [data.sensitivity.frame(&data.review)].write_csv(out));
         if run.has_distributions() {
             bundle.stream(DISTRIBUTIONS, |out| run.distributions().write_csv(out));
         }

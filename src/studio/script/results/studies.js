@@ -1,4 +1,4 @@
-// The long work: Explain, Tune, Worth and the report, one at a time, with its progress and a way to stop.
+// The long work: Explain, Tune, Fit, Worth and the report, one at a time, with its progress and a way to stop.
 import { button, byId, download, fill, inputById, make, showOptions } from "studio/dom.js";
 import { ask, newestOnly } from "studio/engine/engine.js";
 import { notify } from "studio/notices.js";
@@ -18,7 +18,7 @@ function stop() {
 }
 
 /**
- * @template {"explain" | "tune" | "worth" | "report"} K
+ * @template {"explain" | "tune" | "fit" | "worth" | "report"} K
  * @param {K} kind @param {string} doing
  */
 async function run(kind, doing) {
@@ -32,13 +32,13 @@ async function run(kind, doing) {
   // What is left at the end is not counted.
   const onProgress = (/** @type {number} */ percent) => (percent < 100 ? (bar.value = percent) : bar.removeAttribute("value"));
   const [a, b] = weighed.map(({ value }) => value);
-  const question = /** @type {Question} */ ({ ask: kind, project: forEngine(), vary, names: a && b ? [a, b] : null });
+  const question = /** @type {Question} */ ({ ask: kind, project: forEngine(), vary, record: inputById("record").value, names: a && b ? [a, b] : null });
   const reply = /** @type {Reply<Extract<Answer, { ask: K }>["answer"]>} */ (await ask(question, { signal, onProgress }));
   if (!signal.aborted) running.hidden = true;
   return reply;
 }
 
-/** @param {"explain" | "tune" | "worth"} kind @param {string} doing */
+/** @param {"explain" | "tune" | "fit" | "worth"} kind @param {string} doing */
 async function runStudy(kind, doing) {
   const { answer, error } = await run(kind, doing);
   if (!answer && !error) return;
@@ -66,6 +66,7 @@ export function showWorthChoices({ rows, outline }) {
 export function startStudies() {
   byId("explain").onclick = () => runStudy("explain", "Explaining");
   byId("tune").onclick = () => runStudy("tune", "Tuning");
+  byId("fit").onclick = () => runStudy("fit", "Fitting");
   byId("worth").onclick = () => runStudy("worth", "Weighing");
   byId("report").onclick = downloadReport;
   byId("stop").onclick = stop;
