@@ -3,6 +3,18 @@
 //! The loops are ordinary Rust, compiled once for each width. So every processor, and a browser,
 //! gives the same bits.
 
+#[cfg(any(target_arch = "x86_64", feature = "terminal"))]
+use std::sync::atomic::{AtomicU16, Ordering};
+
+#[cfg(any(target_arch = "x86_64", feature = "terminal"))]
+static WIDEST: AtomicU16 = AtomicU16::new(u16::MAX);
+
+/// Keeps to registers of at most so many bits, so that one machine can measure the speed of each width.
+#[cfg(feature = "terminal")]
+pub fn cap(bits: u16) {
+    WIDEST.store(bits, Ordering::Relaxed);
+}
+
 /// Only what is inlined into `work` is widened, so it and its loops must be `#[inline(always)]`.
 #[inline]
 pub fn widened<T>(work: impl FnOnce() -> T) -> T {
@@ -16,12 +28,20 @@ pub fn widened<T>(work: impl FnOnce() -> T) -> T {
 
 #[cfg(target_arch = "x86_64")]
 pub mod x86 {
+    fn allows(bits: u16) -> bool {
+        bits <= super::WIDEST.load(super::Ordering::Relaxed)
+    }
+
     pub fn has_avx2() -> bool {
-        is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt")
+        allows(256)
+            && is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt")
     }
 
     pub fn has_avx512() -> bool {
-        is_x86_feature_detected!("avx512bw")
+        allows(512)
+            && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512dq")
     }

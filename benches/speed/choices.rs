@@ -52,7 +52,7 @@ pub fn choices(out: &Path) {
     println!(
         "  seconds for Pig: by hand {by_hand:.2}, or {from_the_goal:.2} swept from the goal down; solved {solved:.2}, with its report {reported:.2}"
     );
-    report("Pig's exact figures, on two threads, against the loop", solved / by_hand, AtMost(10.0));
+    report("Pig's exact values, on two threads, against the loop", solved / by_hand, AtMost(3.0));
     report("the same against the loop that is swept from the goal down", solved / from_the_goal, AtMost(10.0));
     report(
         "a whole run, whose report solves it several times more, against the first loop",

@@ -92,7 +92,7 @@ fn against_the_loop(out: &Path) {
         dice / 1e6,
         auto / 1e6
     );
-    report("auto against the loop, start-up and report included", auto / by_hand, AtLeast(50.0));
+    report("auto against the loop, start-up and report included", auto / by_hand, AtLeast(60.0));
     report("dice against the loop", dice / by_hand, AtLeast(0.5));
 }
 

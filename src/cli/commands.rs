@@ -95,12 +95,22 @@ enum Command {
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse_from(with_minus_signs_kept(std::env::args_os().collect()));
     signals::handle();
-    let status =
-        thread_pool(arguments.threads.map(usize::from)).and_then(|pool| pool.install(|| dispatch(arguments.command)));
+    let status = cap_vectors()
+        .and_then(|()| thread_pool(arguments.threads.map(usize::from)))
+        .and_then(|pool| pool.install(|| dispatch(arguments.command)));
     ExitCode::from(status.unwrap_or_else(|error| {
         output::error(&error);
         output::BROKEN
     }))
+}
+
+fn cap_vectors() -> Result<()> {
+    let Some(bits) = std::env::var_os("SIZEUP_VECTOR_BITS") else { return Ok(()) };
+    let known = [128, 256, 512].into_iter().find(|known: &u16| bits == *known.to_string());
+    known.map(crate::vectors::cap).ok_or_else(|| {
+        crate::diagnostic::Error::new(format!("SIZEUP_VECTOR_BITS cannot be `{}`", bits.display()))
+            .hint("set it to 128, 256 or 512")
+    })
 }
 
 /// A leading space keeps `odds "-d6"` from being read as a flag.

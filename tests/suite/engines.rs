@@ -87,3 +87,17 @@ fn the_width_of_the_lanes_changes_no_figure() {
         [1, 4].map(|threads| folder.table(&format!("run game.toml --engine columns --duels 600k --threads {threads}")));
     assert_eq!(one, four);
 }
+
+#[test]
+fn every_vector_width_gives_the_same_results() {
+    let folder = Folder::new();
+    for game in ["counters", "horde", "wild"] {
+        let run = format!(
+            "run {} --duels 20k --scrutiny none --format csv",
+            crate::support::shipped(&format!("benches/games/{game}.toml"))
+        );
+        let [narrow, wide] =
+            ["128", "512"].map(|bits| folder.command(&run).env("SIZEUP_VECTOR_BITS", bits).output().unwrap().stdout);
+        assert!(!narrow.is_empty() && narrow == wide, "{game}");
+    }
+}

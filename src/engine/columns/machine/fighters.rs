@@ -6,6 +6,14 @@ use super::lane::Lane;
 use crate::engine::columns::code::{Col, FEW_FIGHTERS, PER_WORD, Words};
 use crate::program::PerFighter;
 
+/// A pass over the fighters takes this many lanes at a time, so that what it has found stays in registers.
+const BLOCK: usize = 64;
+
+#[inline(always)]
+fn block<N: Lane>(column: &[N; LANES], at: usize) -> [N; BLOCK] {
+    column.as_chunks().0[at]
+}
+
 #[inline(always)]
 fn number<N: Lane>(fighter: usize) -> N {
     (fighter as i16).into()
@@ -40,14 +48,16 @@ impl<N: Lane> Columns<N> {
             }
             return;
         }
-        let (who, mut found) = (self[who], self[values.slot(fighters.start)]);
-        for fighter in fighters.all().skip(1) {
-            let column = &self[values.slot(fighter)];
-            for lane in 0..LANES {
-                found[lane] = select(who[lane] == number(fighter), column[lane], found[lane]);
+        for at in 0..LANES / BLOCK {
+            let (who, mut found) = (block(&self[who], at), block(&self[values.slot(fighters.start)], at));
+            for fighter in fighters.all().skip(1) {
+                let column = block(&self[values.slot(fighter)], at);
+                for lane in 0..BLOCK {
+                    found[lane] = select(who[lane] == number(fighter), column[lane], found[lane]);
+                }
             }
+            self[into].as_chunks_mut().0[at] = found;
         }
-        self[into] = found;
     }
 
     #[inline(always)]
@@ -71,32 +81,36 @@ impl<N: Lane> Columns<N> {
 
     #[inline(always)]
     pub fn highest(&mut self, into: Col, of: Words, ranks: PerFighter) {
-        let (mut best, mut highest) = ([number(of.among.start); LANES], [N::LEAST; LANES]);
-        for fighter in of.among.all().rev() {
-            let (word, bit) = of.place::<N>(fighter);
-            let (word, rank) = (&self[word], &self[ranks.slot(fighter)]);
-            for lane in 0..LANES {
-                let leads = (word[lane] & bit != N::ZERO) & (rank[lane] >= highest[lane]);
-                best[lane] = select(leads, number(fighter), best[lane]);
-                highest[lane] = select(leads, rank[lane], highest[lane]);
+        for at in 0..LANES / BLOCK {
+            let (mut best, mut highest) = ([number(of.among.start); BLOCK], [N::LEAST; BLOCK]);
+            for fighter in of.among.all().rev() {
+                let (word, bit) = of.place::<N>(fighter);
+                let (word, rank) = (block(&self[word], at), block(&self[ranks.slot(fighter)], at));
+                for lane in 0..BLOCK {
+                    let leads = (word[lane] & bit != N::ZERO) & (rank[lane] >= highest[lane]);
+                    best[lane] = select(leads, number(fighter), best[lane]);
+                    highest[lane] = select(leads, rank[lane], highest[lane]);
+                }
             }
+            self[into].as_chunks_mut().0[at] = best;
         }
-        self[into] = best;
     }
 
     #[inline(always)]
     pub fn member(&mut self, into: Col, of: Words, before: Col) {
-        let (mut member, mut before) = ([number(of.among.start); LANES], self[before]);
-        for fighter in of.among.all() {
-            let (word, bit) = of.place::<N>(fighter);
-            let word = &self[word];
-            for lane in 0..LANES {
-                // The last to be reached with nobody left to pass is the member.
-                member[lane] = select(before[lane] == N::ZERO, number(fighter), member[lane]);
-                before[lane] = before[lane].minus((word[lane] & bit != N::ZERO).into());
+        for at in 0..LANES / BLOCK {
+            let (mut member, mut before) = ([number(of.among.start); BLOCK], block(&self[before], at));
+            for fighter in of.among.all() {
+                let (word, bit) = of.place::<N>(fighter);
+                let word = block(&self[word], at);
+                for lane in 0..BLOCK {
+                    // The last to be reached with nobody left to pass is the member.
+                    member[lane] = select(before[lane] == N::ZERO, number(fighter), member[lane]);
+                    before[lane] = before[lane].minus((word[lane] & bit != N::ZERO).into());
+                }
             }
+            self[into].as_chunks_mut().0[at] = member;
         }
-        self[into] = member;
     }
 
     /// Puts each fighter in among those before it, at a random place among those that it ties with.
