@@ -7,8 +7,8 @@ use super::nash::Picks;
 use super::review::Review;
 use super::sensitivity::Sensitivity;
 use crate::diagnostic::Result;
-use crate::engine::{Replay, ReplayFilter, ReplayLimits};
-use crate::eval::ReplayRequest;
+use crate::engine::{Breakdown, Replay, ReplayRequest};
+
 use crate::results::{Matrix, Metric, Panels, Run};
 use crate::scenario::Pairing;
 
@@ -40,6 +40,18 @@ pub struct ReportData {
 }
 
 impl ReportData {
+    /// Of the pairings that are shown, in the order of the results.
+    pub fn breakdowns(&self) -> Vec<(Pairing, &Breakdown)> {
+        let mut all: Vec<(Pairing, &Breakdown)> = (self.shown.iter())
+            .filter_map(|(pairing, replay)| {
+                let of_tactics = || self.review.run.outcomes[pairing].tactics.as_ref()?.replay.as_ref();
+                Some((*pairing, replay.as_ref().or_else(of_tactics)?.breakdown.as_ref()?))
+            })
+            .collect();
+        all.sort_unstable_by_key(|(pairing, _)| *pairing);
+        all
+    }
+
     pub fn new(review: Review, sensitivity: Sensitivity) -> Result<Self> {
         let run = &review.run;
         let replayed = |pairing: Pairing| Ok((pairing, typical_duel(run, pairing)?));
@@ -80,8 +92,7 @@ fn worth_showing(review: &Review) -> Vec<Pairing> {
 
 /// `None` if it is too long to tell, or if best play has left one among the pairing's tactics.
 pub fn typical_duel(run: &Run, pairing: Pairing) -> Result<Option<Replay>> {
-    let filter = run.outcomes[&pairing].duel.as_ref().map(ReplayFilter::typical_of).unwrap_or_default();
-    let wanted = ReplayRequest { seed: run.query.seed, filter, limits: ReplayLimits::PANEL, has_scores: false };
+    let wanted = ReplayRequest::for_panel(run.query.seed, run.outcomes.len().min(MOST_SHOWN));
     let found =
         (!run.game.is_heavy && !run.scenario().has_strong_play()).then(|| Replay::find(&run.game, pairing, wanted));
     Ok(found.transpose()?.and_then(Result::ok))

@@ -23,6 +23,9 @@ pub struct Arguments {
     /// Another seed gives another duel
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
+    /// Give every die, every value and the board, in place of the story
+    #[arg(long)]
+    verbose: bool,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
@@ -32,7 +35,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<u8> {
         let job = input::job(&self.scenario, Options { seed: self.seed, ..self.overrides.options() })?;
-        let (heading, lines) = job.replay([&self.a, &self.b], self.winner.as_deref())?;
+        let (heading, lines) = job.replay([&self.a, &self.b], self.winner.as_deref(), self.verbose)?;
         match self.printing.format {
             Format::Table => output::text(&format!("{heading}\n\n{}\n", lines.join("\n")))?,
             format => output::frames(format, [views::replay::frame(&lines)])?,

@@ -25,7 +25,7 @@ mod work;
 
 pub use advice::{Advice, Clause, Feature, TargetKey, TargetOrder};
 pub use chunks::Sampling;
-pub use dice::{Decided, Event, NeededRange, Replay, ReplayFilter, ReplayLimits, Survey};
+pub use dice::{Breakdown, Decided, Deed, Event, NeededRange, Replay, ReplayRequest, Survey};
 pub use progress::Progress;
 pub use solution::{DuelOutcome, EngineUsed, Solution};
 pub use summary::{Chance, Summary};

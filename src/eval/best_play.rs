@@ -5,7 +5,7 @@ use super::pairing;
 use super::query::{Engine, Outputs, Query};
 use super::tactics::Tactics;
 use crate::engine::best::Solved;
-use crate::engine::{EngineUsed, Replay, ReplayFilter, ReplayLimits, Sampling, TargetOrder, dice};
+use crate::engine::{EngineUsed, Replay, ReplayRequest, Sampling, TargetOrder, dice};
 use crate::model::Unsolved;
 use crate::program::Program;
 use crate::scenario::{PlayPolicy, Scenario};
@@ -38,14 +38,12 @@ pub fn outcome(
         _ => solved.conclude(&solved.walk(sampling)?, sampling, detail)?,
     };
     let tactics = flow.filter(|_| has_tactics).map(|flow| {
-        // Pairings with equal programs share this outcome, so its replay must not depend on their names.
-        let nameless = Sampling::new(1, query.seed, [""; 2], sampling.progress);
         let has_advice = detail && scenario.play[0] == PlayPolicy::Best;
         let advice = || if has_advice { solved.advice(&flow) } else { Vec::new() };
         let (advice, (options, skill)) =
             rayon::join(advice, || rayon::join(|| solved.options(&scenario.options(), &flow), || solved.skill()));
-        let typical = ReplayFilter::typical_of(&solution.duel);
-        let replay = Replay::play(program, Some(&solved), nameless, typical, ReplayLimits::PANEL)?.ok();
+        let wanted = ReplayRequest::for_panel(query.seed, super::tactics::PANELS);
+        let replay = Replay::play(program, Some(&solved), wanted, sampling.progress)?.ok();
         let of_targets = Sampling::new(TARGET_FIGHTS, query.seed, [""; 2], sampling.progress);
         let targets = if has_advice { TargetOrder::all(program, &solved, of_targets)? } else { Vec::new() };
         Ok::<_, Unsolved>(Tactics {

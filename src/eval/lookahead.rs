@@ -10,9 +10,7 @@ use super::pairing;
 use super::query::Query;
 use super::tactics::Tactics;
 use crate::engine::lookahead::{Learnt, Player};
-use crate::engine::{
-    DuelOutcome, EngineUsed, Progress, Replay, ReplayFilter, ReplayLimits, Sampling, Skill, TargetOrder, Work, dice,
-};
+use crate::engine::{EngineUsed, Progress, Replay, ReplayRequest, Sampling, Skill, TargetOrder, Work, dice};
 use crate::model::Unsolved;
 use crate::program::{Program, Stmt};
 use crate::scenario::{PlayPolicy, Scenario};
@@ -65,11 +63,7 @@ pub fn outcome(
     let work = learnt.work + learnt.work_per_fight.times(sampling.duels as f64);
     let mut solution = pairing::sampled(program, EngineUsed::Dice, tally, work, query.outputs.distributions);
     solution.duel.work_per_duel = learnt.work_per_fight;
-    let tactics = query
-        .outputs
-        .tactics
-        .then(|| tactics(program, &learnt, scenario, &solution.duel, query, sampling))
-        .transpose()?;
+    let tactics = query.outputs.tactics.then(|| tactics(program, &learnt, scenario, query, sampling)).transpose()?;
     let of_setup = program.setup.iter().any(Stmt::has_decision).then_some(&player as _);
     Ok(Outcome {
         is_lookahead: true,
@@ -83,7 +77,7 @@ fn tactics(
     program: &Program,
     learnt: &Learnt,
     scenario: &Scenario,
-    duel: &DuelOutcome,
+
     query: &Query,
     told: Sampling<'_>,
 ) -> Result<Tactics, Unsolved> {
@@ -111,7 +105,8 @@ fn tactics(
         || rayon::join(bans, || (is_strong == [true; 2]).then(skill).transpose()),
         || rayon::join(advice, targets),
     );
-    let replay = Replay::play(program, Some(&player), told, ReplayFilter::typical_of(duel), ReplayLimits::PANEL)?.ok();
+    let wanted = ReplayRequest::for_panel(query.seed, super::tactics::PANELS);
+    let replay = Replay::play(program, Some(&player), wanted, told.progress)?.ok();
     Ok(Tactics {
         score,
         samples: sampling.duels,

@@ -37,6 +37,5 @@ pub use outcome::{FightOutcome, Outcome, Outcomes, Worth, WorthKind};
 pub use plan::spread;
 pub use query::{Engine, Outputs, Query};
 pub use refinement::Refinement;
-pub use replay_search::ReplayRequest;
 pub use tactics::Tactics;
 pub use worth::WorthSearch;

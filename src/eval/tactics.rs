@@ -17,3 +17,6 @@ pub struct Tactics {
     /// Strong play can be told only while its policy is at hand.
     pub replay: Option<Replay>,
 }
+
+/// A pairing does not know how many others the run has, so its breakdown is sized as if there were these.
+pub const PANELS: usize = 40;

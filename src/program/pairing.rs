@@ -202,7 +202,8 @@ impl Program {
             | Stmt::ReplayMarker(..)
             | Stmt::Comparing(_)
             | Stmt::Board(_)
-            | Stmt::Area(..) => {}
+            | Stmt::Area(..)
+            | Stmt::Say(_) => {}
         });
     }
 }

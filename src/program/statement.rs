@@ -46,6 +46,8 @@ pub enum Stmt {
     Comparing(Vec<Expr>),
     /// In a replay only: a condition that a fighter is caught by. The squares where it holds are an area.
     Area(Somebody, Box<Expr>),
+    /// In a replay only: the designer's own words.
+    Say(Arc<str>),
 }
 
 /// Sets, or adds to, the slot of the fighter whose number `who` holds.

@@ -25,7 +25,8 @@ pub fn run(ReportData { review, sensitivity, .. }: &ReportData, request: &Reques
             "detail": wording::detail(finding, review),
             "footing": wording::sensitivity::mark(robustness),
             "rests_on": wording::sensitivity::how_sure("True", robustness, scenario),
-        "share": (robustness.tried > 0).then_some(robustness.share), "tried": robustness.tried,
+            "share": (robustness.tried > 0).then_some(robustness.share),
+            "tried": robustness.tried,
         })
     });
     json!({

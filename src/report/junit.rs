@@ -48,9 +48,8 @@ fn cases(checked: &Checked) -> Vec<TestCase> {
             let gaps = verdict.gaps().into_iter().filter(|gap| !verdict.gate.locked && verdict.fails_on(gap));
             let mut problems: Vec<String> = gaps.map(|gap| gap_text(&gap)).collect();
             problems.extend(changes.has_lost_duel.then(|| "the duel is gone".to_owned()));
-            problems.extend(
-                (!changes.moved.is_empty()).then(|| format!("{} moved", plural(changes.moved.len(), "figure"))),
-            );
+            problems
+                .extend((!changes.moved.is_empty()).then(|| format!("{} moved", plural(changes.moved.len(), "value"))));
             case("baseline".to_owned(), !problems.is_empty(), listed(&problems, 4), changes_text(changes, verdict))
         }
         None => TestCase {

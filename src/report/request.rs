@@ -1,6 +1,5 @@
 //! How a run was asked for, and the commands that follow it up.
 
-use crate::program::Ending;
 use crate::scenario::{Pairing, Scenario};
 
 #[derive(Default)]
@@ -23,21 +22,18 @@ impl Request {
             .then(|| format!("This is not the game as written. It was changed by {}.", for_a_shell(&self.overrides)))
     }
 
-    /// The command that replays a duel of this pairing with this ending.
-    pub fn replay(&self, scenario: &Scenario, pairing: Pairing, ending: Option<Ending>) -> String {
+    /// The command that gives every step of this pairing's typical duel.
+    pub fn replay(&self, scenario: &Scenario, pairing: Pairing, seed: u64) -> String {
         let [a, b] = scenario.pairing(pairing).map(|row| row.name.clone());
-        let winner = [Ending::Win, Ending::Loss].into_iter().position(|won| Some(won) == ending).filter(|_| a != b);
         let mut flags = self.overrides.clone();
+        flags.extend((seed != 0).then(|| format!("--seed={seed}")));
         flags.extend(
             scenario
                 .values_in(pairing.setting)
                 .flat_map(|(param, value)| ["--set".to_owned(), format!("{param}={value}")]),
         );
         let looks_like_a_flag = |name: &String| name.starts_with('-') && name.parse::<i64>().is_err();
-        match winner.map(|side| [&a, &b][side]) {
-            Some(name) if looks_like_a_flag(name) => flags.push(format!("--winner={name}")),
-            name => flags.extend(name.into_iter().flat_map(|name| ["--winner".to_owned(), name.clone()])),
-        }
+        flags.push("--verbose".to_owned());
         let start = vec!["sizeup".to_owned(), "replay".to_owned(), scenario.path.to_string_lossy().into_owned()];
         for_a_shell(&match looks_like_a_flag(&a) || looks_like_a_flag(&b) {
             true => [start, flags, vec!["--".to_owned(), a, b]].concat(),

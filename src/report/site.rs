@@ -46,16 +46,29 @@ pub fn with_links(html: &str, folder: &str, pages: &[Page], own: &Page, has_gall
     })
 }
 
-pub fn card(card: &Card, folder: &str, pages: &[Page]) -> Result<String> {
-    let folder = address::of_name(folder);
-    render(
-        "card.html",
-        &json!({ "card": card, "pages": listed(pages, &format!("{folder}/")), "folder": folder, "is_card": true }),
-    )
+/// A scenario's report, as the gallery lists it.
+pub struct Listed {
+    pub card: Card,
+    pub folder: String,
+    pub pages: Vec<Page>,
 }
 
-pub fn gallery(cards: &[String]) -> Result<String> {
-    render("gallery.html", &json!({ "title": "Balance reports", "cards": cards }))
+/// One card for each game, with its variants under it.
+pub fn gallery(reports: &[Listed]) -> Result<String> {
+    let bases: Vec<Option<usize>> =
+        reports.iter().map(|report| reports.iter().position(|base| report.card.is_variant_of(&base.card))).collect();
+    let under = |base: Option<usize>| {
+        let places = bases.iter().enumerate().filter(move |(_, own)| **own == base);
+        places.map(|(at, _)| {
+            let (Listed { card, pages, .. }, folder) = (&reports[at], address::of_name(&reports[at].folder));
+            (at, json!({ "card": card, "pages": listed(pages, &format!("{folder}/")), "folder": folder, "is_card": true }))
+        })
+    };
+    let cards = under(None).map(|(at, mut values)| {
+        values["variants"] = under(Some(at)).map(|(_, variant)| variant).collect();
+        render("card.html", &values)
+    });
+    render("gallery.html", &json!({ "title": "Balance reports", "cards": cards.collect::<Result<Vec<_>>>()? }))
 }
 
 fn listed(pages: &[Page], folder: &str) -> Value {

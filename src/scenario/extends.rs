@@ -87,7 +87,7 @@ fn lay_over(base: &mut Items, layer: &Items) -> Result<()> {
         let item = match (&key.shape, old) {
             (Shape::Named(_), old) => merge_named(key.name, old, new)?,
             (_, old) if key.name == "move" => merge_moves(old, new)?,
-            (Shape::Params, old) => merge(old, &in_long_form(new)?),
+            (Shape::Params | Shape::State, old) => merge(old, &in_long_form(new)?),
             (Shape::Roster | Shape::Teams | Shape::Series, _) => new.clone(),
             (_, old) => merge(old, new),
         };

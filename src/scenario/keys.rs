@@ -55,6 +55,7 @@ impl Shape {
         match self {
             Self::Each(keys) | Self::Table(keys) | Self::Named(keys) => keys,
             Self::Params => PARAM,
+            Self::State => STATE,
             _ => &[],
         }
     }
@@ -88,11 +89,14 @@ const ASSUMED: Key = key("assumed", Shape::Text, "Why this was supplied, where t
 const NAME: Key = key("name", Shape::Name, "A name that no other of its kind has.");
 const OFF: Key = key("off", Shape::Truth, "Leave it out.");
 const LABEL: Key = key("label", Shape::Name, "What reports call it, in the words of the game.");
+const QUIET: Key = key("quiet", Shape::Truth, "Leave it out of the story of a fight.");
 const OPTIONS: Key =
     key("option", Shape::Named(OPTION), "Once its own script has run, the chooser takes one of these.");
 const CHOOSER: Key = key("chooser", Shape::OneOf(CHOOSERS), "Who takes an option. Default me.");
 const BEFORE: Key = key("before", Shape::Name, "The name of the one that this goes in front of.");
 
+/// The sections in which `name = 3` is short for `name = { value = 3 }`.
+pub const HAVE_SHORT_FORMS: [&str; 3] = ["params", "fighter", "field"];
 pub const PHASES: &[&str] = &["setup", "round", "turn_start", "turn", "turn_end", "round_end", "fall", "rest", "step"];
 pub const FADES: &[&str] = &["turn_start", "turn_end", "round_end", "source_start", "source_end", "never"];
 pub const TESTS: &[&str] = &["turn", "rule"];
@@ -151,6 +155,9 @@ pub const PARAM: &[Key] = &[
     ASSUMED,
 ];
 
+pub const STATE: &[Key] =
+    &[key("value", Shape::Value, "What it starts as: a number, true or false, a formula or a list."), LABEL, QUIET];
+
 pub const DUEL: &[Key] = &[
     key("out", Shape::Formula, "The condition on me under which a fighter has lost."),
     key("initiative", Shape::Formula, "The fighter with the higher value acts first."),
@@ -188,6 +195,7 @@ pub const RULE: &[Key] = &[
     key("when", Shape::Formula, "The condition under which it fires."),
     OPTIONS,
     CHOOSER,
+    QUIET,
     OFF,
     ABOUT,
     ASSUMED,
@@ -210,6 +218,7 @@ pub const MOVE: &[Key] = &[
     key("takes", Shape::Words, "The names of its arguments, after its own me and foe."),
     OPTIONS,
     CHOOSER,
+    QUIET,
     key("off", Shape::Truth, "Make it do nothing, and give 0 or false."),
     ABOUT,
     ASSUMED,

@@ -18,8 +18,9 @@ pub fn check(root: &Item) -> Result<()> {
     let mut searched = HashSet::new();
     for (section, item) in root.table()?.iter().filter(|(name, _)| OPEN.contains(&name.as_str())) {
         let entries = || item.table().into_iter().flatten();
-        let inner =
-            entries().filter(|_| section != "params").flat_map(|(_, entry)| entry.table().into_iter().flatten());
+        // Each of these entries has been put in its long form, which is a table.
+        let is_long = keys::HAVE_SHORT_FORMS.contains(&section.as_str());
+        let inner = entries().filter(|_| !is_long).flat_map(|(_, entry)| entry.table().into_iter().flatten());
         for (name, entry) in entries().chain(inner.filter(|(name, _)| !COLUMN_NAMES.contains(&name.as_str()))) {
             let is_top_key = keys::SCENARIO.iter().any(|key| {
                 key.name == name
@@ -28,7 +29,7 @@ pub fn check(root: &Item) -> Result<()> {
                         Shape::Text | Shape::Whole(..) | Shape::Formula | Shape::Words | Shape::Axes | Shape::Roster
                     )
             });
-            let is_plain = !entry.span.text().starts_with('{') && (section == "params" || entry.table().is_err());
+            let is_plain = !entry.span.text().starts_with('{') && (is_long || entry.table().is_err());
             let starts_line =
                 || entry.key.source.text[..entry.key.range().start].trim_end_matches([' ', '\t']).ends_with('\n');
             if is_top_key && is_plain && starts_line() && searched.insert(name) && !is_used(root, name) {

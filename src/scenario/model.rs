@@ -124,6 +124,25 @@ impl Scenario {
             .ok_or_else(|| Error::new(format!("the roster has no column `{name}`")).hint(suggest(name, &columns)))
     }
 
+    /// The fighter's or the field's state that a slot of this name, such as `slots[2]`, is part of.
+    pub fn state_named(&self, name: &str, is_of_field: bool) -> Option<&Entry> {
+        let whole = name.split('[').next();
+        if is_of_field { &self.field } else { &self.fighter }.iter().find(|entry| Some(&*entry.name) == whole)
+    }
+
+    /// What a report calls it.
+    pub fn state_label(&self, name: &str, is_of_field: bool) -> String {
+        match self.state_named(name, is_of_field).and_then(|entry| Some((entry.label.as_ref()?, entry.name.len()))) {
+            Some((label, length)) => format!("{label}{}", &name[length..]),
+            None => name.replace('_', " "),
+        }
+    }
+
+    /// Whether `number` says how many of its row each side has.
+    pub fn has_numbers(&self) -> bool {
+        self.duel.as_ref().is_some_and(|duel| duel.number.is_some())
+    }
+
     pub fn has_sizes(&self) -> bool {
         !self.has_teams() && self.sizes.iter().any(|row| row.cells.contains_key("size"))
     }
@@ -220,6 +239,9 @@ impl Row {
 pub struct Entry {
     pub name: String,
     pub value: Value,
+    pub label: Option<Arc<str>>,
+    /// Whether the story of a fight leaves it out.
+    pub is_quiet: bool,
     pub span: Span,
 }
 
@@ -279,6 +301,7 @@ pub struct Move {
     pub name: Text,
     /// Its arguments after `me` and `foe`.
     pub takes: Vec<Text>,
+    pub is_quiet: bool,
     pub script: Text,
     pub choices: Choices,
     pub off: bool,
@@ -342,6 +365,7 @@ pub enum Fade {
 pub struct Rule {
     pub name: Text,
     pub on: Phase,
+    pub is_quiet: bool,
     pub when: Option<Text>,
     pub script: Text,
     pub choices: Choices,

@@ -239,7 +239,18 @@ fn param(item: &Item) -> Result<Param> {
 }
 
 fn entry(name: &str, item: &Item) -> Result<Entry> {
-    Ok(Entry { name: name.to_owned(), value: item.value(Value::Formula)?, span: item.key.clone() })
+    let section = Section::open(item, "this state", keys::STATE)?;
+    Ok(Entry {
+        name: name.to_owned(),
+        value: section.required("value", |item| item.value(Value::Formula))?,
+        label: section.optional("label", self::name)?.map(|label| label.value),
+        is_quiet: is_quiet(&section)?,
+        span: item.key.clone(),
+    })
+}
+
+fn is_quiet(section: &Section<'_>) -> Result<bool> {
+    Ok(section.optional("quiet", Item::truth)?.unwrap_or(false))
 }
 
 fn bag(name: &str, item: &Item) -> Result<Bag> {
@@ -251,7 +262,13 @@ fn bag(name: &str, item: &Item) -> Result<Bag> {
         let count = values
             .get("count")
             .ok_or_else(|| token.span.error(format!("token `{kind}` has no `count`")).hint("add `count = 1`"))?;
-        kinds.push(Entry { name: kind.clone(), value: count.value(Value::Formula)?, span: count.span.clone() });
+        kinds.push(Entry {
+            name: kind.clone(),
+            value: count.value(Value::Formula)?,
+            label: None,
+            is_quiet: false,
+            span: count.span.clone(),
+        });
         let mut weights = vec![(kind, 1)];
         for (key, weight) in values.iter().filter(|(key, _)| *key != "count") {
             if table.contains_key(key) {
@@ -356,6 +373,7 @@ fn a_move(name: &str, item: &Item) -> Result<Move> {
     Ok(Move {
         name: Text::new(name, &item.key),
         takes: section.optional("takes", words)?.unwrap_or_default(),
+        is_quiet: is_quiet(&section)?,
         script,
         choices,
         off: section.optional("off", Item::truth)?.unwrap_or(false),
@@ -374,6 +392,7 @@ fn rule(item: &Item, moves: &[Move]) -> Result<Rule> {
     Ok(Rule {
         name: section.required("name", name)?,
         on,
+        is_quiet: is_quiet(&section)?,
         when: section.optional("when", Item::formula)?,
         script,
         choices,

@@ -71,7 +71,9 @@ fn describe(shape: &Shape) -> Value {
             let members = json!({ "anyOf": [{ "type": ["string", "integer"] }, each(json!({ "type": ["integer", "string"], "minimum": 0 }))] });
             each(json!({ "anyOf": [members, { "type": "array", "items": members }] }))
         }
-        Shape::State => each(json!({ "type": ["string", "integer", "boolean", "array"] })),
+        Shape::State => {
+            each(json!({ "anyOf": [{ "type": ["string", "integer", "boolean", "array"] }, table(keys::STATE)] }))
+        }
         Shape::Bags => {
             let mut kind = each(describe(&Shape::Whole(-limits::FACE_VALUE, limits::FACE_VALUE)));
             kind["properties"] =

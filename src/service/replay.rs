@@ -2,17 +2,19 @@
 
 use super::job::Job;
 use crate::diagnostic::{Error, Result, grouped, plural};
-use crate::engine::{Replay, ReplayFilter, ReplayLimits, Work};
-use crate::eval::ReplayRequest;
+use crate::engine::{Replay, ReplayRequest, Work};
+
 use crate::program::Ending;
-use crate::report::views;
+use crate::report::{views, wording};
 use crate::scenario::{Pairing, Scenario};
 
-const LIMITS: ReplayLimits = ReplayLimits { events: 500_000, work: Work::millis(2_000) };
+const MOST_EVENTS: usize = 500_000;
+const MOST_WORK: Work = Work::millis(1_000);
 
 impl Job {
     /// A heading, and then the duel's lines. With a `winner`, it searches for a duel that this row wins.
-    pub fn replay(&self, names: [&str; 2], winner: Option<&str>) -> Result<(String, Vec<String>)> {
+    /// The lines tell its story, or if `is_verbose` every step.
+    pub fn replay(&self, names: [&str; 2], winner: Option<&str>, is_verbose: bool) -> Result<(String, Vec<String>)> {
         let (scenario, seed) = (self.scenario(), self.options.seed);
         if scenario.duel.is_none() {
             return Err(Error::new(format!("{} has no duel to replay", scenario.path.display()))
@@ -21,7 +23,7 @@ impl Job {
         let pairing = self.game.find_pairings(names)?[0];
         let ending = winner.map(|winner| ending_for(winner, scenario, pairing)).transpose()?;
         let request =
-            ReplayRequest { seed, filter: ReplayFilter { ending, rounds: None }, limits: LIMITS, has_scores: true };
+            ReplayRequest { seed, ending, events: MOST_EVENTS, work: MOST_WORK, fights: 0, has_scores: is_verbose };
         let replay =
             Replay::find(&self.game, pairing, request)?.map_err(|tries| match winner.filter(|_| tries > 0) {
                 Some(winner) => Error::new(format!("{winner} won none of {}", plural(tries as usize, "duel")))
@@ -30,7 +32,12 @@ impl Job {
             })?;
         let search = winner.map(|_| format!(", found on try {}", grouped(replay.tries))).unwrap_or_default();
         let heading = format!("{}: {} (seed {seed}{search})", scenario.title, scenario.pairing_name(pairing));
-        Ok((heading, views::replay::lines(&replay, &self.game, pairing)?))
+        let story = (!is_verbose).then(|| wording::story(&replay, &self.game, pairing)).transpose()?.flatten();
+        let lines = match story {
+            Some(story) => story.text.lines().map(str::to_owned).collect(),
+            None => views::replay::lines(&replay, &self.game, pairing)?,
+        };
+        Ok((heading, lines))
     }
 }
 

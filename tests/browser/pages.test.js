@@ -25,6 +25,7 @@ const own = [
 const games = ["the-fade", "secret-wars", "three-weapons", "party-of-four"].map(shipped);
 sizeup("run", ...games, awkward, ...own, "--duels", "2k");
 sizeup("run", shipped("the-fade-maneuvers"), "--play", "habit", "--duels", "200");
+sizeup("run", shipped("the-fade-swarm"), "--duels", "100", "--scrutiny", "none");
 sizeup("explain", shipped("the-fade"));
 sizeup("sweep", shipped("the-fade"), "--vary", "health=10..14");
 sizeup("sweep", awkward, "--vary", "health=5..9");
@@ -89,7 +90,39 @@ inEachBrowser((open, browser) => {
     const [story] = await texts(page, ".shown .story");
     const rounds = Number(story.match(/Size 8 wins in round (\d+)\.$/)[1]);
     assert.deepEqual(story.match(/^Round \d+$/gm), numbered(rounds, (round) => `Round ${round}`));
-    assert.match((await texts(page, ".shown code"))[0], /^sizeup replay .* 8 7 --winner 8$/);
+    assert.match((await texts(page, ".shown code"))[0], /^sizeup replay .* 8 7 --verbose$/);
+  });
+
+  test("a phone's first screen says who is strongest, and the matrix comes before the findings", async () => {
+    const page = await open(address("the-fade/index.html"));
+    assert.match((await texts(page, ".ranking"))[0], /^Strongest: size 10, .* Weakest: size 1,/);
+    assert.ok(await isInView(page, ".ranking"));
+    assert.deepEqual((await texts(page, "main h2")).slice(0, 2), ["Who beats whom", "Findings"]);
+    assert.equal(await page.$("#assumptions[open]"), null);
+    await page.click('a[href="#assumptions"]');
+    await page.waitForSelector("#assumptions[open]");
+  });
+
+  test("a side is named with its number, and its panel says what it does in a fight", async () => {
+    const page = await open(address("the-fade-swarm/index.html"), { viewport: DESK });
+    assert.match((await texts(page, ".shown h3"))[0], /\d+ × |\d+ of /);
+    assert.ok((await texts(page, ".shown .breakdown td")).includes("Turns that hit"));
+  });
+
+  test("the board plays a turn at a time, with the story's line", async () => {
+    const page = await open(address("the-fade-swarm/index.html"), { viewport: DESK });
+    const [before] = await texts(page, ".shown .player p");
+    await page.click('.shown .player [aria-label="The next turn"]');
+    const [after] = await texts(page, ".shown .player p");
+    assert.notEqual(after, before);
+    assert.ok((await page.$eval(".shown .story", (story) => story.textContent)).includes(after.split(". ").slice(1).join(". ")));
+  });
+
+  test("an encoded link opens its pairing, and a mistyped one gets a notice", async () => {
+    const encoded = await open(`${address("the-fade/index.html")}#%33-vs-%37`);
+    assert.deepEqual(await shown(encoded), ["size 3 against size 7"]);
+    assert.deepEqual(await texts(encoded, "#no-pairing"), []);
+    assert.equal((await texts(await open(`${address("the-fade/index.html")}#3-vs-77`), "#no-pairing")).length, 1);
   });
 
   test("a finding's link chooses its pairing", async () => {
@@ -112,7 +145,7 @@ inEachBrowser((open, browser) => {
   test("A4 has every column, and the replay", async () => {
     for (const [file, last] of [["letters", "RowZ"], ["forty", "Kind40x"]]) {
       const page = await open(address(`${file}/index.html`));
-      await page.$$eval("section:not(#matrix), .charts", (others) => others.forEach((other) => other.remove()));
+      await page.$$eval("section:not(#matrix), .section, .charts", (others) => others.forEach((other) => other.remove()));
       const text = await printed(page);
       assert.ok(text.split(last).length > 2, "as a row and as a column");
       assert.match(text, /Round 1.*wins in round/s);

@@ -78,7 +78,7 @@ inEachBrowser((open, browser) => {
       test("the studies run, and a tuned answer is applied with one click", async (context) => {
         const page = await start(context);
         await page.click("#explain");
-        await says(page, "#study", "main cause is the rule “Crushing blow”");
+        await says(page, "#study", "helps most: drop the rule “Crushing blow”");
         await page.click("#worth");
         await says(page, "#study", "is worth");
         await page.click("#tune");
@@ -220,6 +220,32 @@ inEachBrowser((open, browser) => {
     await page.select("#worth-b", "Imp");
     await page.click("#worth");
     await says(page, "#study", "Large is worth");
+  });
+
+  test("state keeps its label when its value is edited by form", async (context) => {
+    const page = await served(context, starter.replace(/^hp = (".*?")/m, 'hp = { value = $1, label = "vigour" }'));
+    await page.click("#rules-tab");
+    await page.click(".of-fighter summary");
+    await enter(page, '.of-fighter [open] [aria-label="value"]', "17");
+    await holds(page, 'hp = { value = 17, label = "vigour" }');
+  });
+
+  test("a map is painted with the keyboard, and lands in the text", async (context) => {
+    const page = await served(context, `${starter}\n[board.maps]\nhall = "a...b"\n`);
+    await page.click("#board-tab");
+    await page.click(".of-maps summary");
+    await page.focus(".painter");
+    for (const key of ["ArrowRight", "ArrowRight", "~"]) await page.keyboard.press(key);
+    await holds(page, "a.~.b");
+  });
+
+  test("a pasted record of playtests is fitted", async (context) => {
+    const [game, record] = ["toml", "simulated-fights.csv"].map((kind) => readFileSync(join(root, `tests/cases/heft.${kind}`), "utf8"));
+    const page = await served(context, game);
+    await page.click(".playtests summary");
+    await page.$eval("#record", (box, text) => (box.value = text), record);
+    await page.click("#fit");
+    await says(page, "#study", "these 60 fights");
   });
 
   test("the grid shows the true roster after a refusal, and a double-click removes one row", async (context) => {

@@ -126,11 +126,11 @@ fn a_study_of_a_large_game_fights_what_its_targets_need() {
 #[test]
 fn a_replay_names_moves_and_what_a_roll_needed() {
     // At level 6 a goblin adds 6 + 2 - 1, and must reach 11.
-    let told = armoury().run("replay game.toml Goblin Goblin --set level=6").exits(0);
+    let told = armoury().run("replay game.toml --verbose Goblin Goblin --set level=6").exits(0);
     told.says(&["level=6, weapon=spear", "strike by Goblin (a) (1d20", "needs 4 or more"]);
 }
 
 #[test]
 fn a_pairing_that_is_not_fought_is_named_as_such() {
-    armoury().run("replay game.toml Goblin Ogre").refuses(&["does not fight Goblin against Ogre", "`pairs`"]);
+    armoury().run("replay game.toml --verbose Goblin Ogre").refuses(&["does not fight Goblin against Ogre", "`pairs`"]);
 }

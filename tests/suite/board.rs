@@ -129,7 +129,7 @@ fn a_latecomer_takes_the_nearest_free_square_and_each_fight_is_placed_anew() {
 fn a_replay_draws_the_board() {
     let folder = Folder::with(&game("aa#..bb\naa...bb\n##...##", "2", ""));
     folder
-        .run("replay game.toml 1 1")
+        .run("replay game.toml --verbose 1 1")
         .exits(0)
         .says(&["    A A # . . a a\n    A A . . . a a\n    # # . . . # #\n", "moves 2 squares"]);
 }

@@ -119,7 +119,7 @@ fn findings_name_options_that_are_no_choice() {
     // The mean of the case's four gains, from its answers: 5.78, 3.37, 6.83 and 8.17 points.
     tactics().run("run game.toml --duels 100").says(&[
         "Skill matters",
-        "loses 6.0 points on average by playing on habit",
+        "loses 6.0 points on average by keeping to fixed habits",
         "22.3 points from even under best play, and 18.0",
     ]);
 }
@@ -127,10 +127,13 @@ fn findings_name_options_that_are_no_choice() {
 #[test]
 fn a_replay_shows_each_options_score() {
     let folder = Folder::with(&gamble(&[("Good", "", "60"), ("Poor", "", "40")]));
-    folder.run("replay game.toml 1 2").exits(0).says(&["Size 1 takes “Good” (Good 60.0%, Poor 40.0%)"]);
+    folder.run("replay game.toml --verbose 1 2").exits(0).says(&["Size 1 takes “Good” (Good 60.0%, Poor 40.0%)"]);
     folder.edit("game.toml", "name = 'Hit'", "name = 'Hit'\nchooser = 'foe'");
-    folder.run("replay game.toml 1 2").exits(0).says(&["Size 2 takes “Poor” (Good 40.0%, Poor 60.0%)"]);
-    folder.run("replay game.toml 1 2 --play habit").exits(0).says(&["Size 2 takes “Good” (Good 40.0%, Poor 60.0%)"]);
+    folder.run("replay game.toml --verbose 1 2").exits(0).says(&["Size 2 takes “Poor” (Good 40.0%, Poor 60.0%)"]);
+    folder
+        .run("replay game.toml --verbose 1 2 --play habit")
+        .exits(0)
+        .says(&["Size 2 takes “Good” (Good 40.0%, Poor 60.0%)"]);
 }
 
 #[test]
@@ -138,7 +141,10 @@ fn an_option_can_be_banned_explained_and_varied() {
     let folder = Folder::with(&gamble(&[("Good", "", "90"), ("Fair", "", "55")]));
     assert_close(number(&folder.table("run game.toml --engine exact --off Hit.Good")[0], "score"), 0.55);
     folder.run("run game.toml --off Good").refuses(&["`Hit.Good`"]);
-    folder.run("explain game.toml").exits(0).says(&["The main cause is the option “Hit.Good”", "from 40.0 to 5.0"]);
+    folder
+        .run("explain game.toml")
+        .exits(0)
+        .says(&["helps most: drop the option “Hit.Good”", "55.0% on average, not 90.0%"]);
     folder.write(
         "new.toml",
         "extends = 'game.toml'\n[[rule]]\nname = 'Hit'\n[[rule.option]]\nname = 'Good'\nwhen = 'omen == 1'\n",
@@ -157,7 +163,11 @@ fn the_gate_records_the_way_of_playing() {
 #[test]
 fn best_play_of_too_much_is_refused_and_habit_is_not() {
     let crowd = Folder::with(&case("tactics.toml").replace("[duel]", "[duel]\nnumber = 20"));
-    crowd.run("run game.toml").refuses(&["too large to solve for best play", "40 fighters", "--play habit"]);
+    crowd.run("run game.toml --play best").refuses(&[
+        "too large to solve for best play",
+        "40 fighters",
+        "--play habit",
+    ]);
     for play in ["habit", "random"] {
         assert_eq!(crowd.table(&format!("run game.toml --play {play} --duels 20"))[0]["engine"], "dice");
     }
@@ -194,7 +204,7 @@ fn choosing_targets_in_a_loop_meets_its_answers() {
     }
     folder.run("run game.toml --play best,habit").exits(0);
     assert!(folder.read("reports/game/index.html").contains("Pick Sniper first, then Squire."));
-    folder.run("replay game.toml Heroes Screened").exits(0).says(&["Archer picks ", "Sniper "]);
+    folder.run("replay game.toml --verbose Heroes Screened").exits(0).says(&["Archer picks ", "Sniper "]);
 }
 
 #[test]
@@ -225,7 +235,7 @@ fn mistakes_in_a_choice_teach() {
     for (script, cause) in [
         ("choose x in foes take 2 { x.hp -= 1 }", "no `take`"),
         ("choose x in 1..3 { foe.hp -= x }", "fighters or squares"),
-        ("while foe.hp > 0 { choose x in everyone { x.hp -= d2 - 1 } }", "come back to the same choice"),
+        ("while foe.hp > 0 { choose x in everyone { foe.hp -= d2 - 1 } }", "come back to the same choice"),
     ] {
         Folder::with(&duel(script)).run("run game.toml --play best").refuses(&[cause]);
     }

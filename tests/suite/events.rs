@@ -29,14 +29,14 @@ fn wins(folder: &Folder, share: f64, places: i32) {
 fn a_healed_fighter_stands_up() {
     let folder = fault("revive");
     wins(&folder, 0.311265, 6);
-    folder.run("replay game.toml Pair Brute --winner Brute").says(&["Guard falls.", "Guard stands up."]);
+    folder.run("replay game.toml --verbose Pair Brute --winner Brute").says(&["Guard falls.", "Guard stands up."]);
 }
 
 #[test]
 fn a_raider_joins_in_its_round_and_is_no_casualty_before() {
     let folder = Folder::with(&case("waves.toml"));
     wins(&folder, number(&rows(&case("waves.results.csv"))[0], "win"), 6);
-    folder.run("replay game.toml Hero Raid").says(&["Round 4\n  Late arrives."]);
+    folder.run("replay game.toml --verbose Hero Raid").says(&["Round 4\n  Late arrives."]);
     folder.edit("game.toml", "[duel]", "[duel]\nmax_rounds = 3");
     folder.run("run game.toml").exits(0);
     assert!(folder.read("reports/game/index.html").contains("Late 100%"));
@@ -76,7 +76,7 @@ fn a_day_of_fights_meets_its_answers() {
     let page = folder.read("reports/game/index.html");
     assert!(page.contains("Still going after each fight") && page.contains("What is left: Party against Troll first"));
     folder
-        .run("replay game.toml Party 'Troll last' --winner Party")
+        .run("replay game.toml --verbose Party 'Troll last' --winner Party")
         .says(&["Fight 2: Ambush", "Fight 1 is won.\n  Catch breath"]);
 }
 
@@ -102,7 +102,7 @@ fn a_condition_fades_at_its_time_even_when_its_source_has_fallen() {
         }
     }
     let folder = cursed("turn_end", "foe.cursed = 2");
-    folder.run("replay game.toml Us Them").says(&[
+    folder.run("replay game.toml --verbose Us Them").says(&[
         "Target gains cursed 2",
         "Target's cursed 2 → 1",
         "Fading: Target loses cursed",
@@ -126,7 +126,7 @@ fn a_random_pick_is_even() {
 fn conditions_and_reactions_are_told_ranked_and_guarded() {
     let folder = Folder::with(&case("duelists.toml"));
     folder
-        .run("replay game.toml Guard Fencer")
+        .run("replay game.toml --verbose Guard Fencer")
         .says(&["reaction “Shield block” (", "reaction “Riposte” (strike by Fencer"]);
     folder.run("explain game.toml").exits(0);
     let causes = rows(&folder.read("reports/game/causes.csv"));

@@ -6,7 +6,11 @@ fn kinds(folder: &Folder, flags: &str) -> Vec<String> {
     let printed = folder.run(&format!("run game.toml {flags}")).exits(0).out;
     let record: serde_json::Value = serde_json::from_str(&folder.read("reports/game/run.json")).unwrap();
     let findings = record["findings"].as_array().unwrap();
-    assert!(findings.iter().all(|finding| printed.contains(finding["headline"].as_str().unwrap())));
+    // A missed target stands among the targets, under its own name.
+    let told = |finding: &serde_json::Value| {
+        finding[if finding["kind"] == "missed_target" { "detail" } else { "headline" }].as_str().unwrap().to_owned()
+    };
+    assert!(findings.iter().all(|finding| printed.contains(&told(finding))));
     findings.iter().map(|finding| finding["kind"].as_str().unwrap().to_owned()).collect()
 }
 

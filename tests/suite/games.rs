@@ -31,7 +31,7 @@ impl Game {
     }
 
     fn replay(&self, arguments: &str) -> Ran {
-        self.0.run(&format!("replay game.toml {arguments}")).exits(0)
+        self.0.run(&format!("replay game.toml --verbose {arguments}")).exits(0)
     }
 }
 
@@ -301,7 +301,7 @@ fn every_rule_matters(name: &str, pairs: &str, flags: &str) {
     let rules = text.split("[[rule]]\nname = \"").skip(1).filter_map(|rest| rest.split_once('"'));
     for (rule, _) in rules.filter(|(_, rest)| !rest.starts_with("\noff = true")) {
         let without = format!("{flags} --off {rule:?}");
-        if folder.run(&format!("replay game.toml nobody nobody --off {rule:?}")).err.contains("declares it") {
+        if folder.run(&format!("replay game.toml --verbose nobody nobody --off {rule:?}")).err.contains("declares it") {
             continue;
         }
         let differs = |(one, other): (&(f64, f64), (f64, f64))| (one.0 - other.0).abs() > 5.0 * one.1.hypot(other.1);
@@ -330,7 +330,7 @@ every_rule_matters!(
     bestiary "bestiary" "a.level == b.level" "",
     dragon_ball "dragon-ball-universe" "a.size == 1 and b.size in [2, 8]" "",
     // At full speed, whoever is pushed walks straight back.
-    dragon_ball_bands "dragon-ball-universe-bands" "a.row == 3 and b.row < 3" "--set base_speed=3 --set map=open --duels 4k",
+    dragon_ball_bands "dragon-ball-universe-bands" "a.row == 3 and b.row == 1" "--set base_speed=3 --set map=open --duels 9k",
     dragon_ball_grappling "dragon-ball-universe-grappling" "a.size == 7 and b.size in [4, 6]" "",
     dragon_ball_maneuvers "dragon-ball-universe-maneuvers" "a.size == 4 and b.size == 7" "",
     large_hero "large-hero" "a.row == 2" "--set map=doorway --duels 20k",

@@ -173,16 +173,19 @@ fn set_and_off_equal_editing_the_file() {
 fn replay_tells_every_die_and_finds_an_upset() {
     let folder =
         Folder::with(&duel("foe.hp -= 2d{1,1}kh1 + 2 * me.size").replace("[duel]", "[duel]\ninitiative = '-me.size'"));
-    folder.run("replay game.toml 1 2").exits(0).says(&[
+    folder.run("replay game.toml --verbose 1 2").exits(0).says(&[
         "Hit: 2d{1,1}kh1 [1, (1 dropped)]; Size 2's hp 6 → 3",
         "Size 1's hp 6 → 1",
         "Size 1 wins in round 2.",
     ]);
     folder.write("game.toml", case("brawl.toml"));
     let upset = folder
-        .run("replay game.toml Small Large --winner Small")
+        .run("replay game.toml --verbose Small Large --winner Small")
         .exits(0)
         .says(&["Small wins in round", "Punching down"]);
-    assert_eq!(upset.out, folder.run("replay game.toml Small Large --winner Small").out);
-    folder.run(&format!("replay {} Quick Slow", shipped("tests/cases/deck.toml"))).exits(0).says(&["Quick draws [1 "]);
+    assert_eq!(upset.out, folder.run("replay game.toml --verbose Small Large --winner Small").out);
+    folder
+        .run(&format!("replay {} Quick Slow --verbose", shipped("tests/cases/deck.toml")))
+        .exits(0)
+        .says(&["Quick draws [1 "]);
 }

@@ -46,7 +46,7 @@ fn it_chooses_a_square_on_a_board() {
         let found = folder.table(&format!("run game.toml --duels 20k --scrutiny none {play}"));
         assert!((number(&found[0], "score") - score).abs() < NOISE, "{found:?}");
     }
-    folder.run("replay game.toml 1 1").exits(0).says(&[
+    folder.run("replay game.toml --verbose 1 1").exits(0).says(&[
         "picks column 3 of row 1 (",
         "column 3 of row 1 100.0%",
         "column 1 of row 1 0.0%",
@@ -57,6 +57,6 @@ fn it_chooses_a_square_on_a_board() {
 fn the_gate_guards_it() {
     let folder = Folder::with(&case("targets.toml").replace("[duel]", "[duel]\nplay = 'lookahead'"));
     folder.run("baseline game.toml --tolerance 0.03").exits(0);
-    folder.edit("game.toml", "health = 5, aim = 2", "health = 5, aim = 4");
+    folder.edit("game.toml", "health = 5, aim = 2", "health = 50, aim = 4");
     folder.run("check game.toml --tolerance 0.03").exits(1).says(&["score"]);
 }

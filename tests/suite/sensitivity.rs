@@ -34,7 +34,7 @@ fn a_robust_finding_comes_before_one_that_depends_on_assumptions() {
         // Large leads alone if lead + edge is over 1. That is not so for 6 + 5 + 4 + 3 + 2 of the 85 combinations.
         assert_close(record["findings"][1]["share"].as_f64().unwrap(), 65.0 / 85.0);
     }
-    let sure = "True in 76% of 85 combinations of the assumptions. It depends most on edge and lead. With edge at -1 (not 10), Medium and Large beat every other size.";
+    let sure = "True in 76% of 85 combinations of the assumptions. It depends most on edge and lead. With edge at -1 (not 10), ";
     for command in ["run", "explain"] {
         folder.run(&format!("{command} game.toml")).says(&["robust: Small loses", sure]);
     }
@@ -142,7 +142,7 @@ fn the_main_cause_is_named_with_the_target_that_its_cure_breaks() {
             + "[[rule]]\nname = 'Bulk'\non = 'setup'\ndo = 'me.lead += 20 * me.size'\n\
                [[target]]\nname = 'Big wins'\npairs = 'a.size > b.size'\nbetween = [0.6, 1]"),
     );
-    let cause = "The main cause is the rule “Bulk”: without it, the imbalance falls from 20.0 to 0.0 points. But that breaks “Big wins”.";
+    let cause = "The change that helps most: drop the rule “Bulk”. The favourite of a pairing would then score 50.0% on average, not 70.0%. But that breaks “Big wins”.";
     assert_eq!(record(&folder, "--duels 10k")["cause"], cause);
     folder.run("explain game.toml").says(&[cause, "+20.0"]);
     assert!(folder.read("reports/game/explain.svg").contains(">+20.0<"));

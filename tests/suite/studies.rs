@@ -57,7 +57,7 @@ fn explain_ranks_a_planted_column_first_and_sells_no_noise() {
     let folder = Folder::with(FAIR);
     folder.run("explain game.toml --set Small.dodge=5").exits(0);
     assert_eq!(causes(&folder)[0]["name"], "dodge");
-    folder.run("explain game.toml --engine dice --duels 500").exits(0).says(&["No single edit"]);
+    folder.run("explain game.toml --engine dice --duels 500").exits(0).says(&["No single change"]);
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn a_sweep_marks_where_targets_hold_and_skips_what_fails() {
         &(coin_game("sizes = '1..2'\n[params]\nx = 1", "50 + (a.size - b.size) * (24 / x)")
             + "[[target]]\nname = 'T'\nbetween = [0.42, 0.58]"),
     );
-    folder.run("sweep game.toml --vary x=0..4").exits(0).says(&["hold at x=3 and x=4", "x=0: division by zero"]);
+    folder.run("sweep game.toml --vary x=0..4").exits(0).says(&["is met at x=3 and x=4", "x=0: division by zero"]);
     assert_eq!(folder.read("reports/game/sweep.svg").matches('✓').count(), 2);
 }
 

@@ -96,7 +96,7 @@ fn lists_may_differ_in_length_between_the_rows_of_a_side() {
 #[test]
 fn a_replay_names_each_fighter_its_pick_and_the_fallen() {
     let folder = Folder::with(&case("party.toml"));
-    folder.run("replay game.toml Party Rats --winner Party").exits(0).says(&[
+    folder.run("replay game.toml --verbose Party Rats --winner Party").exits(0).says(&[
         "Rat 3: hp = 2; cures = 0",
         "Order: ",
         "Knight acts",

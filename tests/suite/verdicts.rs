@@ -68,7 +68,7 @@ fn a_size_never_loses_to_all_while_it_ties_with_one_that_is_not_named() {
 fn each_message_gives_the_true_reason() {
     let starter = Folder::new();
     starter.run("new game.toml").exits(0);
-    starter.run("explain game.toml --set crush=1").exits(0).says(&["No single edit does much"]);
+    starter.run("explain game.toml --set crush=1").exits(0).says(&["No single change helps much"]);
     let folder = fault("edge-of-band");
     folder.write("other.toml", folder.read("game.toml"));
     folder.run("run game.toml other.toml --set crush=1 --scrutiny none").exits(0);

@@ -181,7 +181,7 @@ impl<'p, O: Observer> Interpreter<'p, O> {
                     self.observer.chanced(odds, came_up);
                 }
                 Stmt::Decide(decision) | Stmt::Resume(decision) => self.decide(&self.program.decisions[*decision]),
-                Stmt::Keep(_) | Stmt::ReplayMarker(..) | Stmt::Comparing(_) | Stmt::Area(..) => {}
+                Stmt::Keep(_) | Stmt::ReplayMarker(..) | Stmt::Comparing(_) | Stmt::Area(..) | Stmt::Say(_) => {}
             }
         }
         Ok(Flow::Next)

@@ -29,6 +29,7 @@ pub enum Event {
         hand: Vec<i64>,
     },
     Changed {
+        slot: Slot,
         owner: Owner,
         name: String,
         kind: SlotKind,
@@ -57,6 +58,7 @@ pub enum Event {
     Reach(usize, i64),
     /// The squares in which a loop would catch a fighter.
     Area(Vec<Body>),
+    Said(String),
 }
 
 pub struct Decided {
@@ -197,6 +199,7 @@ impl Observer for Recorder<'_> {
             Stmt::Resume(_) => drop(self.events.pop_if(|event| matches!(event, Event::Stopped))),
             Stmt::Fired(_) => self.record(0, || Event::Fired),
             Stmt::Stop => self.record(0, || Event::Stopped),
+            Stmt::Say(text) => self.record(text.len() / 10, || Event::Said(text.to_string())),
             _ => {}
         }
     }
@@ -248,6 +251,7 @@ impl Observer for Recorder<'_> {
             }
             let over = (label.kind == SlotKind::Fraction).then_some(self.latest);
             self.record(0, || Event::Changed {
+                slot,
                 owner: label.owner,
                 over,
                 name: label.name.clone(),

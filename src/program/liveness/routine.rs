@@ -96,7 +96,12 @@ impl<'p, 'b> Walk<'p, 'b> {
                 live.read(value);
                 Some(Action::Check(value))
             }
-            Stmt::Set(..) | Stmt::Change(..) | Stmt::ReplayMarker(..) | Stmt::Comparing(_) | Stmt::Area(..) => None,
+            Stmt::Set(..)
+            | Stmt::Change(..)
+            | Stmt::ReplayMarker(..)
+            | Stmt::Comparing(_)
+            | Stmt::Area(..)
+            | Stmt::Say(_) => None,
             // No model follows positions. It can still answer what does not depend on them.
             Stmt::Board(op) => {
                 let written = self.program.bodies.iter().flat_map(|bodies| op.writes(bodies)).collect::<Vec<_>>();

@@ -132,7 +132,7 @@ fn target_map(sweep: &Sweep, like: &JudgedTarget) -> Picture {
             _ => Cell { place: 0.15 + 0.85 * resolved.miss(target.worst()) / farthest, text },
         })
     };
-    let which = if like.cases.len() > 1 { "The worst figure" } else { "The figure" };
+    let which = if like.cases.len() > 1 { "The worst value" } else { "The value" };
     let caption = format!("{which}, which should be {}. A tick marks where the target is met.", resolved.band());
     map(sweep, [&resolved.name, &caption], Scale::Warning, ["met", "farthest off"].map(str::to_owned), &cell)
 }

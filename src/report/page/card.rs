@@ -19,23 +19,32 @@ const SHADES: usize = 10;
 pub struct Card(Value);
 
 impl Card {
+    /// Whether its scenario extends that of the other, which itself extends none.
+    pub fn is_variant_of(&self, other: &Self) -> bool {
+        let (base, name) = (&self.0["base"], &other.0["name"]);
+        base == name && *base != self.0["name"] && other.0["base"] == *name
+    }
+
     pub fn new(ReportData { review, sensitivity, scores, .. }: &ReportData, request: &Request) -> Self {
         let (scenario, findings) = (review.run.scenario(), sensitivity.findings(review));
         let told = findings.iter().take(MOST_FINDINGS).map(|(finding, robustness)| {
             let often = (robustness.tried > 0).then(|| format!("True in {}.", wording::sensitivity::how_often(robustness)));
-            json!({ "mark": robustness_mark(robustness), "headline": wording::headline(finding, scenario), "guess": often })
+            json!({ "mark": robustness_mark(robustness), "headline": wording::headline(finding, scenario), "how_often": often })
         });
-        let cause = sensitivity.cause.as_ref().filter(|cause| cause.main.is_some());
+        let mut toml_files = scenario.files.iter().filter(|file| file.extension().is_some_and(|kind| kind == "toml"));
+        let base = toml_files.next_back().and_then(|file| file.file_stem()).map(|stem| stem.to_string_lossy());
         Self(json!({
-            "title": scenario.title,
-            "changes": request.changes(),
-            "verdict": wording::verdict(review),
-            "tone": tone(review.status()),
-            "findings": told.collect::<Value>(),
-            "more": findings.len().saturating_sub(MOST_FINDINGS),
-            "cause": cause.map(|cause| wording::sensitivity::cause(cause, scenario)),
-            "map": scores.as_ref().and_then(|scores| map(&scores.mean)),
-        }))
+                   "title": scenario.title,
+                   "changes": request.changes(),
+                   "verdict": wording::verdict(review),
+                   "tone": tone(review.status()),
+                   "findings": told.collect::<Value>(),
+                   "more": findings.len().saturating_sub(MOST_FINDINGS),
+                   "ranking": wording::ranking(&review.run),
+        "name": scenario.name,
+        "base": base,
+                   "map": scores.as_ref().and_then(|scores| map(&scores.mean)),
+               }))
     }
 }
 

@@ -56,6 +56,9 @@ fn section_of(finding: &Finding, review: &Review, charted: usize) -> (String, &'
         }
         _ if finding.fact.is_about_choices() => ("choices".to_owned(), "See the options"),
         Fact::IdleRule { .. } => ("rules".to_owned(), "See the rules"),
+        _ if review.run.has_duel() && review.standings[0].sizes.shape()[0] == 1 => {
+            ("matrix".to_owned(), "See the matrix")
+        }
         _ if !review.run.has_duel() => ("measures".to_owned(), "See the measures"),
         Fact::Reversal { .. } | Fact::StandsOut { .. } | Fact::BeatsAll(_) | Fact::LosesToAll(_) => {
             ("ladder".to_owned(), "See the ladder")

@@ -63,6 +63,7 @@ pub fn findings(review: &Review, sensitivity: &Sensitivity) -> Result<String> {
             "findings": findings::listed(review, sensitivity, None, &|_| has_table(&review.run)),
             "other_targets": findings::other_targets(review, sensitivity),
             "is_marked": sensitivity.level != SensitivityLevel::None,
+            "ranking": wording::ranking(&review.run),
             "cause": cause.map(|cause| wording::sensitivity::cause(cause, review.run.scenario())),
         }),
     )
@@ -78,7 +79,7 @@ pub fn details(run: &Run) -> Result<String> {
 }
 
 pub fn pairing(run: &Run, pairing: Pairing, told: Option<&Replay>) -> Result<String> {
-    panel(run, pairing, Fight::Own(told), FurtherDetail::EveryDie)
+    panel(run, pairing, Fight { replay: told, is_told_by_reverse: false }, FurtherDetail::EveryDie)
 }
 
 pub fn document(document: &Document) -> Result<String> {

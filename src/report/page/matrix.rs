@@ -9,7 +9,7 @@ use crate::analysis::{MOST_TO_CHOOSE, Review, Standings};
 use crate::diagnostic::grouped;
 use crate::program::Ending;
 use crate::report::charts::palette::{Scale, in_hex, is_dark};
-use crate::report::wording::distinct_abbreviations;
+use crate::report::wording::{distinct_abbreviations, with_its_number};
 use crate::results::{Entrant, Matrix, Metric, Run};
 use crate::scenario::Pairing;
 
@@ -45,15 +45,21 @@ pub fn table(review: &Review, all: &Matrix, with_panels: &FxHashSet<Pairing>) ->
         json!({
             "text": score.points(0),
             "shade": (score.value * SHADES as f64).round() as u8,
-            "tip": counts(run, pairing),
+            "tip": format!("{}. A fight lasts {} rounds on average", counts(run, pairing), Metric::MeanRounds.of(&run.outcomes[&pairing])),
             "link": with_panels.contains(&pairing).then(|| address::of_pairing(scenario, pairing)),
         })
     };
-    let names =
-        |entrants: &[Entrant]| distinct_abbreviations(entrants.iter().map(|entrant| &*entrant.name), LONGEST_NAME);
+    let names = |side: usize, entrants: &[Entrant]| {
+        let numbered =
+            |entrant: &Entrant| with_its_number(run, side, entrant.rows[0]).unwrap_or_else(|| entrant.name.clone());
+        distinct_abbreviations(
+            entrants.iter().map(numbered).collect::<Vec<_>>().iter().map(String::as_str),
+            LONGEST_NAME,
+        )
+    };
     let heading = |entrant: &Entrant, name: String| json!({ "name": name, "label": entrant.label, "address": address::of_row(&entrant.name) });
     let body = review.standings.iter().flat_map(|Standings { setting, rows, .. }| {
-        rows.sides[0].iter().zip(names(&rows.sides[0])).map(move |(row, name)| {
+        rows.sides[0].iter().zip(names(0, &rows.sides[0])).map(move |(row, name)| {
             let cells =
                 columns.iter().map(|column| cell(Pairing { setting: *setting, a: row.rows[0], b: column.rows[0] }));
             json!({
@@ -64,9 +70,10 @@ pub fn table(review: &Review, all: &Matrix, with_panels: &FxHashSet<Pairing>) ->
             })
         })
     });
-    let turned = columns.len() > 3 && columns.iter().any(|column| column.name.chars().count() > 3);
+    let headings = names(1, columns);
+    let turned = columns.len() > 3 && headings.iter().any(|name| name.chars().count() > 3);
     Some(json!({
-        "columns": columns.iter().zip(names(columns)).map(|(column, name)| heading(column, name)).collect::<Value>(),
+        "columns": columns.iter().zip(headings).map(|(column, name)| heading(column, name)).collect::<Value>(),
         "rows": body.collect::<Value>(),
         "turned": turned,
         "stacked": !scenario.across.is_empty(),

@@ -9,20 +9,20 @@ use super::render::render;
 use super::{address, board, choices};
 use crate::analysis::ReportData;
 use crate::analysis::findings::Fact;
-use crate::diagnostic::Result;
-use crate::engine::{Replay, ReplayFilter, Summary};
+use crate::diagnostic::{Result, grouped};
+use crate::engine::{Replay, Summary};
 
 use crate::program::{Ending, Statistic};
 use crate::report::Request;
 use crate::report::views::replay;
-use crate::report::wording::short;
-use crate::report::wording::{fighter_names, sides, story};
+
+use crate::report::wording::{breakdown, capitalised, fighter_names, short, side_names, sides, story};
 use crate::results::{Estimate, Metric, Run};
 use crate::scenario::Pairing;
 
 /// All the panels of a page stay within this. A board's drawings take as much again.
 pub fn most_bytes(run: &Run) -> usize {
-    if run.scenario().board.is_some() { 480_000 } else { 240_000 }
+    if run.scenario().board.is_some() { 480_000 } else { 300_000 }
 }
 
 const MOST_MEASURES: usize = 24;
@@ -30,11 +30,11 @@ const MOST_MEASURES: usize = 24;
 /// A longer fight is left to the command, since half of one would mislead.
 const LONGEST_STORY: usize = 24_000;
 
-/// Where the side does not matter, a pairing and its reverse share one typical fight.
 #[derive(Clone, Copy)]
-pub(super) enum Fight<'r> {
-    Own(Option<&'r Replay>),
-    OfReverse,
+pub(super) struct Fight<'r> {
+    pub replay: Option<&'r Replay>,
+    /// Where the side does not matter, a pairing and its reverse share one story.
+    pub is_told_by_reverse: bool,
 }
 
 /// What follows the typical fight, for a reader who wants more.
@@ -56,7 +56,7 @@ pub fn panels(report_data: &ReportData, request: &Request) -> Result<Vec<(Pairin
         && run.scenario().play[0] == run.scenario().play[1];
     let written = |(pairing, told): &(Pairing, Option<Replay>)| {
         let follows_reverse = places.get(&pairing.reversed()).is_some_and(|reverse| *reverse < places[pairing]);
-        let fight = if is_reversible && follows_reverse { Fight::OfReverse } else { Fight::Own(told.as_ref()) };
+        let fight = Fight { replay: told.as_ref(), is_told_by_reverse: is_reversible && follows_reverse };
         Ok((*pairing, panel(run, *pairing, fight, FurtherDetail::Command(request))?))
     };
     for batch in report_data.shown.chunks(32) {
@@ -79,13 +79,13 @@ pub(super) fn panel(
     further_detail: FurtherDetail<'_>,
 ) -> Result<String> {
     let (scenario, outcome) = (run.scenario(), &run.outcomes[&pairing]);
-    let (duel, [a, b]) =
-        (outcome.duel.as_ref().expect("a run with a duel"), scenario.pairing(pairing).map(|row| row.label()));
+    let (duel, line_ups) = (outcome.duel.as_ref().expect("a run with a duel"), run.game.line_ups(pairing)?);
+    let sides @ [a, b] = &side_names(&line_ups, scenario, pairing);
     let endings = [
-        (Ending::Win, format!("{a} wins")),
+        (Ending::Win, capitalised(&format!("{a} wins"))),
         (Ending::Draw, "draw".to_owned()),
         (Ending::Timeout, "timeout".to_owned()),
-        (Ending::Loss, format!("{b} wins")),
+        (Ending::Loss, capitalised(&format!("{b} wins"))),
     ];
     let is_told = |ending: Ending| duel.share(ending) > 0.0 || matches!(ending, Ending::Win | Ending::Loss);
     let shares = endings.into_iter().filter(|(ending, _)| is_told(*ending)).map(|(ending, name)| {
@@ -100,15 +100,14 @@ pub(super) fn panel(
         histogram(&format!("Rounds: {} on average", Metric::MeanRounds.of(outcome)), &duel.rounds)
             .into_iter()
             .collect();
-    let (mut estimates, mut remarks, line_ups) = (Vec::new(), Vec::new(), run.game.line_ups(pairing)?);
-    for (side, team) in [&a, &b].into_iter().enumerate() {
-        let name = if a == b { format!("side {}", ["a", "b"][side]) } else { team.clone() };
+    let (mut estimates, mut remarks) = (Vec::new(), Vec::new());
+    for (side, name) in sides.iter().enumerate() {
         let fighters = line_ups.sides[side].count();
         if let Some(survivors) = outcome.statistic(Statistic::Survivors(side)).filter(|_| fighters > 1) {
             let mean = Estimate::of(survivors, false);
             histograms.extend(histogram(&format!("Survivors of {name}: {mean} of {fighters} on average"), survivors));
         }
-        remarks.extend(sides::remarks(outcome, side, &name, &line_ups, scenario));
+        remarks.extend(sides::remarks(outcome, side, name, &line_ups, scenario));
     }
     for (index, measure) in scenario.measures.iter().enumerate().take(MOST_MEASURES) {
         let (name, estimate, summary) =
@@ -120,14 +119,16 @@ pub(super) fn panel(
             None => estimates.push(json!([&**name, estimate.to_string()])),
         }
     }
-    let (told, reverse) = match fight {
-        Fight::Own(told) => (told.or(outcome.tactics.as_ref().and_then(|tactics| tactics.replay.as_ref())), None),
-        Fight::OfReverse => (None, Some(address::of_pairing(scenario, pairing.reversed()))),
-    };
+    let replay = fight.replay.or(outcome.tactics.as_ref().and_then(|tactics| tactics.replay.as_ref()));
+    let told = replay.filter(|_| !fight.is_told_by_reverse);
+    let shown = if fight.is_told_by_reverse { pairing.reversed() } else { pairing };
+    let reverse = fight.is_told_by_reverse.then(|| address::of_pairing(scenario, shown));
+    let why = replay.and_then(|replay| replay.breakdown.as_ref()).map(|counted| {
+        let difference = breakdown::largest_difference(counted, Metric::Score.of(outcome).value, sides, scenario);
+        json!({ "difference": difference, "rows": breakdown::rows(counted, scenario), "fights": grouped(counted.fights) })
+    });
     let (command, dice) = match further_detail {
-        FurtherDetail::Command(request) => {
-            (Some(request.replay(scenario, pairing, ReplayFilter::typical_of(duel).ending)), None)
-        }
+        FurtherDetail::Command(request) => (Some(request.replay(scenario, shown, run.query.seed)), None),
         FurtherDetail::EveryDie => (None, told.map(|told| replay::lines(told, &run.game, pairing)).transpose()?),
     };
     let story = told
@@ -141,23 +142,28 @@ pub(super) fn panel(
     });
     let choices =
         outcome.tactics.as_ref().map(|tactics| choices::of_pairing(tactics, run.play_in(outcome)[0], scenario, &names));
+    let name = match scenario.has_numbers() {
+        true => scenario.in_setting(format!("{a} against {b}"), pairing.setting),
+        false => scenario.pairing_name(pairing),
+    };
     let values = json!({
-           "id": address::of_pairing(scenario, pairing),
-           "name": scenario.pairing_name(pairing),
-           "counts": counts(run, pairing),
-           "shares": shares.collect::<Value>(),
-           "histograms": histograms,
-           "figures": estimates,
-           "remarks": remarks,
-           "story": story.map(|story| story.text),
-    "board": board,
-           "reverse": reverse,
-           "command": command,
-           "dice": dice.map(|lines| lines.join("\n")),
-           "choices": choices,
-           "a": a,
-    "b": b,
-       });
+        "id": address::of_pairing(scenario, pairing),
+        "name": name,
+        "counts": counts(run, pairing),
+        "shares": shares.collect::<Value>(),
+        "why": why,
+        "histograms": histograms,
+        "figures": estimates,
+        "remarks": remarks,
+        "story": story.map(|story| story.text),
+        "board": board,
+        "reverse": reverse,
+        "command": command,
+        "dice": dice.map(|lines| lines.join("\n")),
+        "choices": choices,
+        "a": a,
+        "b": b,
+    });
     render("pairing.html", &values)
 }
 
@@ -175,6 +181,6 @@ fn histogram(title: &str, summary: &Summary) -> Option<Value> {
         "bars": histogram.shares.len(),
         "from": from,
         "to": to,
-        "peak": format!("{:.0}%", 100.0 * tallest),
+
     }))
 }

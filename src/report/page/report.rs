@@ -37,6 +37,8 @@ pub fn report(report_data: &ReportData, charts: &RunCharts, tables: &SmallTables
         json!({ "setting": scenario.setting_name(standings.setting), "text": picks.as_ref().map(|picks| picks_text(&standings.rows, picks)) })
     });
     let is_summed_up = report_data.scores.as_ref().is_some_and(|scores| scores.is_by_size || !scores.each.is_empty());
+    // Only the table names each side with its number.
+    let is_numbered = scenario.has_numbers();
     let mut playtests = Document::default();
     sensitivity.fit.iter().for_each(|fit| fit::compare(&mut playtests, fit));
     let command = match sensitivity.level {
@@ -55,43 +57,45 @@ pub fn report(report_data: &ReportData, charts: &RunCharts, tables: &SmallTables
         "downloads": tables.links(run)?,
     });
     let values = json!({
-        "title": scenario.title,
-        "about": scenario.about,
-        "changes": request.changes(),
-        "warnings": request.warnings,
-        "pairing_counts": review.standings[0].is_crowded.then(|| wording::pairing_counts(&review.standings[0].sizes)),
-        "verdict": wording::verdict(review),
-        "tone": tone(review.status()),
-        "precision": precision(run),
-        "testing": wording::sensitivity::testing(&sensitivity.sample, sensitivity.of_findings.iter().chain(&sensitivity.of_targets)),
-        "further_test": wording::sensitivity::further_test(sensitivity, &request.command),
-        "cause": sensitivity.cause.as_ref().map(|cause| wording::sensitivity::cause(cause, scenario)),
-        "findings": findings::listed(review, sensitivity, Some(charts.measures.len()), &has_panel),
-        "other_targets": findings::other_targets(review, sensitivity),
-        "has_duel": run.has_duel(),
-        "shades": matrix::shades(),
-        "table": table,
-        "heat_map": charts.duels.first().filter(|_| is_summed_up || table.is_none() || run.outcomes.len() > 900).map(Drawn::for_page),
-        "panels": panels.iter().filter(|_| table.is_some()).map(|(_, html)| html.as_str()).collect::<Value>(),
-        "panel_cap": (panels.len() < run.outcomes.len()).then_some([pairing::most_bytes(run) / 1000, panels.len()]),
-        "ladder": charts.duels.iter().skip(1).map(Drawn::for_page).collect::<Value>(),
-        "series": charts.series.iter().map(Drawn::for_page).collect::<Value>(),
-        "maps": charts.maps.iter().map(Drawn::for_page).collect::<Value>(),
-        "worth": charts.worth.as_ref().map(Drawn::for_page),
-        "playtests": playtests.blocks,
-    "pooled": groups::pooled(run).blocks,
-        "picks": picks.collect::<Value>(),
-        "picks_chart": charts.picks.as_ref().map(Drawn::for_page),
-        "options": wording::options_summary(run),
-        "option_colours": choices::colours(),
-        "option_charts": charts.options.iter().map(Drawn::for_page).collect::<Value>(),
-        "play": play(run.play()),
-        "has_advice": run.tactics().any(|(_, tactics)| !tactics.advice.is_empty()),
-        "has_sizes": scenario.has_sizes(),
-        "measures": measures.collect::<Value>(),
-        "uncharted": scenario.measures.len() - charts.measures.len(),
-        "model": model,
-    });
+           "title": scenario.title,
+           "about": scenario.about,
+           "changes": request.changes(),
+           "warnings": request.warnings,
+           "pairing_counts": review.standings[0].is_crowded.then(|| wording::pairing_counts(&review.standings[0].sizes)),
+           "verdict": wording::verdict(review),
+           "tone": tone(review.status()),
+    "ranking": wording::ranking(run),
+    "has_ladder": report_data.ladder.as_ref().is_some_and(|[_, sizes]| sizes.shape()[0] > 1),
+           "precision": precision(run),
+           "testing": wording::sensitivity::testing(&sensitivity.sample, sensitivity.of_findings.iter().chain(&sensitivity.of_targets)),
+           "further_test": wording::sensitivity::further_test(sensitivity, &request.command),
+           "cause": sensitivity.cause.as_ref().filter(|cause| cause.main.is_some() || cause.is_complete).map(|cause| wording::sensitivity::cause(cause, scenario)),
+           "findings": findings::listed(review, sensitivity, Some(charts.measures.len()), &has_panel),
+           "other_targets": findings::other_targets(review, sensitivity),
+           "has_duel": run.has_duel(),
+           "shades": matrix::shades(),
+           "table": table,
+           "heat_map": charts.duels.first().filter(|_| (is_summed_up && !is_numbered) || table.is_none() || run.outcomes.len() > 900).map(Drawn::for_page),
+           "panels": panels.iter().filter(|_| table.is_some()).map(|(_, html)| html.as_str()).collect::<Value>(),
+           "panel_cap": (panels.len() < run.outcomes.len()).then_some([pairing::most_bytes(run) / 1000, panels.len()]),
+           "ladder": charts.duels.iter().skip(1).map(Drawn::for_page).collect::<Value>(),
+           "series": charts.series.iter().map(Drawn::for_page).collect::<Value>(),
+           "maps": charts.maps.iter().map(Drawn::for_page).collect::<Value>(),
+           "worth": charts.worth.as_ref().map(Drawn::for_page),
+           "playtests": playtests.blocks,
+           "pooled": groups::pooled(run).blocks,
+           "picks": picks.collect::<Value>(),
+           "picks_chart": charts.picks.as_ref().map(Drawn::for_page),
+           "options": wording::options_summary(run),
+           "option_colours": choices::colours(),
+           "option_charts": charts.options.iter().map(Drawn::for_page).collect::<Value>(),
+           "play": play(run.play()),
+           "has_advice": run.tactics().any(|(_, tactics)| !tactics.advice.is_empty()),
+           "has_sizes": scenario.has_sizes(),
+           "measures": measures.collect::<Value>(),
+           "uncharted": scenario.measures.len() - charts.measures.len(),
+           "model": model,
+       });
     render("report.html", &values)
 }
 
@@ -114,8 +118,8 @@ fn precision(run: &Run) -> String {
         .map(|[low, high]| (high - low) / 2.0)
         .fold(0.0, f64::max);
     let precision = match run.duels() {
-        0 if run.is_exact() => "Every figure is exact.".to_owned(),
-        0 => "The figures are sampled, and every finding is tested against noise.".to_owned(),
+        0 if run.is_exact() => "Every value is exact.".to_owned(),
+        0 => "The values are sampled, and every finding is tested against noise.".to_owned(),
         _ => format!(
             "Each pairing fought {} duels, so scores are good to ±{} points, and every finding is tested against noise.",
             grouped(run.duels_a_pairing()),

@@ -30,7 +30,7 @@ pub fn tell(document: &mut Document, verdict: &Verdict, comparison: &Comparison,
     moves::tabulate(document, [&moved, &undecided], verdict, MOST_MOVES);
     let once = if moved.len() < changes.moved.len() { " A pairing and its reverse are told once." } else { "" };
     document.paragraph(match moves::counts(&moved) {
-        counts if counts.is_empty() => format!("No figure moved ({}).", verdict.run.method()),
+        counts if counts.is_empty() => format!("No value moved ({}).", verdict.run.method()),
         counts => format!("In all, {} ({}).{once}", listed(&counts, 3), verdict.run.method()),
     });
     let signed = |keys: &[FindingKey], lead: Toned| -> Vec<(Toned, String)> {
@@ -68,6 +68,14 @@ fn headline(
         ),
     }));
     reasons.extend(whole.clone());
+    let is_at_odds = imbalance.is_some_and(|[before, after]| {
+        (after < before) == (*trend == Trend::Worse) && (after - before).abs() >= 0.0005
+    });
+    let conflict = if is_at_odds && matches!(trend, Trend::Better | Trend::Worse) && !targets.is_empty() {
+        " The targets decide this, and the imbalance is only a mean over all pairings."
+    } else {
+        ""
+    };
     reasons.extend(changes.has_lost_duel.then(|| "the duel is gone".to_owned()));
     let (tone, lead) = match trend {
         Trend::Better => (Tone::Good, "Better"),
@@ -84,7 +92,7 @@ fn headline(
         }
         Trend::Level => (Tone::Plain, "Neither better nor worse"),
     };
-    (tone, if reasons.is_empty() { format!("{lead}.") } else { format!("{lead}: {}.", reasons.join("; ")) })
+    (tone, if reasons.is_empty() { format!("{lead}.") } else { format!("{lead}: {}.{conflict}", reasons.join("; ")) })
 }
 
 fn target_item(shift: &Shift, scenario: &Scenario) -> (Toned, String) {

@@ -28,7 +28,7 @@ pub fn document(explanation: &Explanation, is_asked: bool) -> Document {
     };
     let mut document = Document::new(format!("{}: explaining {subject}", scenario.title));
     let headline = match Effect::main_cause(causes, scenario) {
-        Some(main) => sensitivity::main_cause("The main cause", main, *imbalance, scenario),
+        Some(main) => sensitivity::main_cause("The change that helps most", main, *imbalance, scenario),
         None => sensitivity::no_cause(*imbalance),
     };
     document.verdict(Tone::Plain, headline);
@@ -45,7 +45,7 @@ pub fn document(explanation: &Explanation, is_asked: bool) -> Document {
     let header = ["Edit", RELIEF, if is_one_pairing { "Score after" } else { "Imbalance after" }, "Side effects"];
     let columns = 3 + usize::from(has_side_effects);
     let rows = real.iter().map(|cause| row(cause, scenario, is_one_pairing)[..columns].to_vec());
-    document.table("Causes, the greatest relief first", &header[..columns], rows, 2 * MOST_CAUSES);
+    document.table("Changes, the most helpful first", &header[..columns], rows, 2 * MOST_CAUSES);
     if !idle.is_empty() {
         let names: Vec<String> = idle.iter().map(|cause| cause.edit.describe()).collect();
         let beyond = if run.is_exact() { "" } else { " beyond noise" };

@@ -113,7 +113,7 @@ pub fn compare(document: &mut Document, fit: &Fit) {
     if doubts.is_empty() {
         document.paragraph("Luck can explain every difference between the playtests and the game as written.")
     }
-    document.sentences("Where the model and the table disagree by more than luck", doubts.into_iter(), 20);
+    document.sentences("Where the model and the table disagree by more than luck", doubts, 20);
 }
 
 pub fn doubts(fit: &Fit) -> Vec<String> {

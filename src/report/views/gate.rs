@@ -65,7 +65,7 @@ pub fn gap_text(gap: &Gap) -> String {
         Gap::NoBaseline => "there is no baseline".to_owned(),
         Gap::Added => "the baseline lacks some sizes, measures or targets".to_owned(),
         Gap::Lost(lost) => format!("it no longer guards {}", listed(lost, 3)),
-        Gap::Undecided(count) => format!("{} left undecided", plural(*count, "figure")),
+        Gap::Undecided(count) => format!("{} left undecided", plural(*count, "value")),
     }
 }
 

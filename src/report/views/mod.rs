@@ -1,6 +1,7 @@
 //! What each command says, one file for each.
 
 mod board;
+pub mod breakdown;
 mod compare;
 mod costs;
 pub mod explain;

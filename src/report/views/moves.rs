@@ -37,7 +37,7 @@ pub fn counts(moved: &[Move]) -> Vec<String> {
         (Moved::Score, "pairing", "moved"),
         (Moved::Measure, "measure value", "moved"),
         (Moved::Worth, "worth", "moved"),
-        (Moved::Flow, "figure", "of draws, timeouts or length moved"),
+        (Moved::Flow, "value", "of draws, timeouts or length moved"),
     ];
     let told = |(kind, noun, verb): (Moved, &str, &str)| {
         let count = moved.iter().filter(|entry| Moved::of(entry) == kind).count();

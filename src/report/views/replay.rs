@@ -11,7 +11,7 @@ use crate::program::{Among, LineUps, Owner, ReplayMarker, SlotKind};
 use crate::report::scenes::Pieces;
 use crate::report::wording::{
     condition_change, fight_heading, fighter_names, movement, needed_range, option_taken, payoff, result, short,
-    stored_name,
+    side_names, stored_name,
 };
 use crate::results::{Frame, texts};
 use crate::rules::Game;
@@ -44,7 +44,7 @@ pub fn lines(replay: &Replay, game: &Game, pairing: Pairing) -> Result<Vec<Strin
     narrator.draw_board();
     let mut lines = narrator.lines;
     lines.extend(replay.is_cut_short.then(|| "…the rest is left out.".to_owned()));
-    lines.push(result(replay, scenario, pairing));
+    lines.push(result(replay, side_names(&narrator.line_ups, scenario, pairing)));
     Ok(lines)
 }
 
@@ -154,6 +154,7 @@ impl Narrator<'_> {
                 self.clauses.extend(movement(*how, *bodies).map(|deed| format!("{} {deed}", self.names[*fighter])))
             }
             Event::Decided(decided) => self.decided(decided),
+            Event::Said(text) => self.clauses.push(format!("says “{text}”")),
             Event::ReplayMarker(ReplayMarker::TimeIsUp, _) => {
                 self.heading("Time is up".to_owned(), 2);
                 self.subject = Subject::TargetStatus;
@@ -251,7 +252,7 @@ impl Narrator<'_> {
             } if let Some(change) = condition_change(name, before, after) => {
                 self.clauses.push(format!("{} {change}", self.names[bearer]))
             }
-            Event::Changed { owner, name, kind, over, before, after } => {
+            Event::Changed { owner, name, kind, over, before, after, .. } => {
                 let [before, after] = [*before, *after].map(|value| match kind {
                     SlotKind::Truth => (value != 0).to_string(),
                     SlotKind::Fighter => stored_name(&self.names, value).to_owned(),

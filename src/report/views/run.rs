@@ -62,14 +62,15 @@ pub fn conclusions(review: &Review, sensitivity: &Sensitivity, command: &str) ->
     sensitivity.fit.iter().for_each(|fit| super::fit::compare(&mut rest, fit));
     tell_findings(&mut rest, review, sensitivity, command);
     let mut end = Document::default();
+    wording::ranking(&review.run).into_iter().for_each(|ranking| end.paragraph(ranking));
     end.verdict(tone(review.status()), wording::verdict(review));
     format!("{}\n{}", rest.for_terminal(), end.for_terminal())
 }
 
 fn tell_findings(document: &mut Document, review: &Review, sensitivity: &Sensitivity, command: &str) {
     let (scenario, mut findings) = (review.run.scenario(), sensitivity.findings(review));
-    // A missed target has just been told in full.
-    findings.retain(|(finding, _)| !matches!(finding.fact, Fact::MissedTarget { .. }));
+    // A missed target has just been told in full, but for the settings in which it is missed.
+    findings.retain(|(finding, _)| !matches!(finding.fact, Fact::MissedTarget { .. }) || !finding.settings.is_empty());
     let said =
         |finding: &Finding| format!("{}. {}", wording::headline(finding, scenario), wording::detail(finding, review));
     document.list(

@@ -7,6 +7,7 @@ use crate::diagnostic::{grouped, listed};
 use crate::report::Document;
 use crate::report::charts::{Picture, of_sweep};
 use crate::report::document::{Tone, Toned};
+use crate::report::wording::ranking;
 
 const MOST_ROWS: usize = 100;
 const FEW_ROWS: usize = 30;
@@ -22,11 +23,11 @@ pub fn document(sweep: &Sweep) -> Document {
     match passing.len() {
         _ if first.targets.is_empty() => document.verdict(Tone::Plain, "No targets are set, so no value is marked."),
         0 => document
-            .verdict(Tone::Bad, format!("The targets hold at no value. The nearest is {}.", sweep.name(&nearest.at))),
+            .verdict(Tone::Bad, format!("No value meets every target. The nearest is {}.", sweep.name(&nearest.at))),
         _ => document.verdict(
             Tone::Good,
             format!(
-                "The targets hold at {}.",
+                "Every target is met at {}.",
                 if names.len() == 1 {
                     listed(&passing, 8)
                 } else {
@@ -44,9 +45,10 @@ pub fn document(sweep: &Sweep) -> Document {
     let mut header: Vec<String> = names.iter().map(|&name| name.to_owned()).collect();
     header.extend((first.targets.len() > 1).then(|| "All targets".to_owned()));
     header.extend(first.run.has_duel().then(|| "Imbalance".to_owned()));
+    header.extend((first.run.has_duel() && targets.is_empty()).then(|| "Who wins".to_owned()));
     header.extend(targets.iter().map(|target| target.resolved.name.to_string()));
     let rows = sweep.points.iter().map(|point| row(sweep, point, targets));
-    document.table("Each value, with each target's worst figure", &header, rows, MOST_ROWS);
+    document.table("Each value, with each target's worst result", &header, rows, MOST_ROWS);
     if first.run.has_duel() {
         document.paragraph("Imbalance is how far the mean pairing's score is from 50%, in percentage points.");
     }
@@ -69,8 +71,9 @@ fn row(sweep: &Sweep, point: &Point, targets: &[JudgedTarget]) -> Vec<Toned> {
     let status = |target: &JudgedTarget| {
         tone(Some(target.status())).of(format!("{} ({})", target.status().name(), target.worst().estimate))
     };
+    let winner = targets.is_empty().then(|| ranking(&point.run)).flatten().map(Toned::from);
     let each = targets.iter().map(|like| point.target_like(like).map_or("no pairing".into(), status));
-    values.chain(all).chain(imbalance).chain(each).collect()
+    values.chain(all).chain(imbalance).chain(winner).chain(each).collect()
 }
 
 fn charts(sweep: &Sweep) -> Vec<(String, Picture)> {

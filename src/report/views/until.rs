@@ -14,7 +14,9 @@ pub fn document(search: &KnobSearch, reached: &[Reached], scenario: &Scenario) -
     let (knob, metric) = (&search.vary.name, &search.metric_name);
     let goal = match search.goal {
         Goal::Value(_) => reached[0].start[1].to_string(),
-        Goal::Row { side, at } => format!("that {} {}", ["of", "against"][side], scenario.rosters()[side][at].label()),
+        Goal::Row { side, at } => {
+            format!("the same value as {} “{}”", ["for", "against"][side], scenario.rosters()[side][at].label())
+        }
     };
     let told = |Reached { pairing, at, start: [estimate, aim], returns_at }: &Reached| {
         let (first, last) = (&search.vary.values[0], amount(at.value));
@@ -29,7 +31,11 @@ pub fn document(search: &KnobSearch, reached: &[Reached], scenario: &Scenario) -
         let back = returns_at.map(|back| format!(", and crosses back at {}", amount(back))).unwrap_or_default();
         format!("{}: “{metric}” {found}{back}.", capitalised(&scenario.pairing_name(*pairing)))
     };
-    let mut document = Document::new(format!("{}: searching {knob}", scenario.title));
+    let mut document = Document::new(format!(
+        "{}: at what {} does “{metric}” reach {goal}?",
+        scenario.title,
+        scenario.param_label(knob)
+    ));
     match reached {
         [only] => document.verdict(Tone::Plain, told(only)),
         _ => document.sentences("Each pairing", reached.iter().map(told), MOST_PAIRINGS),

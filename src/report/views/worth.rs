@@ -44,7 +44,9 @@ pub fn document(study: &WorthStudy, query: &Query) -> Document {
     } else {
         method
     };
-    document.paragraph(format!("A worth is the number against which the score falls through 50%. {method}"));
+    document.paragraph(format!(
+        "The question: against how many of the opponent does one fighter have an even fight, scoring 50%? {method}"
+    ));
     for (worths, number) in worths.chunk_by(|one, other| one.0.setting == other.0.setting).take(MOST_SETTINGS).zip(1..)
     {
         let setting = worths[0].0.setting;
@@ -67,7 +69,7 @@ pub fn document(study: &WorthStudy, query: &Query) -> Document {
             .paragraph("There are no fair costs, since armies are too large for best play. `--play habit` gives them.");
     }
     if scenario.settings() > MOST_SETTINGS {
-        document.paragraph(format!("Past the first {MOST_SETTINGS} combinations, the figures are in worth.csv alone."));
+        document.paragraph(format!("Past the first {MOST_SETTINGS} combinations, the values are in worth.csv alone."));
     }
     document
 }

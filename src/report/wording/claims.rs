@@ -14,19 +14,31 @@ pub fn claim(key: &FindingKey, scenario: &Scenario) -> String {
     let doing = |rows: &[String], singular: &str, plural: &str| {
         format!("{} {}", listed(rows, 3), if rows.len() > 1 { plural } else { singular })
     };
+    // A bare name would hide that there are several of it.
+    let is_numbered = scenario.has_numbers();
+    let lone_opponent = if let ([only], false) = (scenario.rosters()[1], is_numbered) { Some(only) } else { None };
     let sentence = match key.kind {
         Kind::MissedTarget => format!("The target “{first}” is missed"),
         Kind::MetTarget => format!("The target “{first}” is met"),
+        Kind::BeatsAll if let Some(only) = lone_opponent => {
+            format!("{} {}", doing(subjects, "beats", "beat"), only.label())
+        }
+        Kind::LosesToAll if let Some(only) = lone_opponent => {
+            format!("{} {}", doing(subjects, "loses to", "lose to"), only.label())
+        }
         Kind::BeatsAll => format!("{} every {others}", doing(subjects, "beats", "beat")),
         Kind::LosesToAll => format!("{} every {others}", doing(subjects, "loses to", "lose to")),
-        Kind::Reversal => format!("Growing {third} from {first} to {second}, against the trend"),
+        Kind::Reversal => format!("Being bigger {third} from {first} to {second}, against the trend"),
         Kind::Cliff => format!("There is a cliff from {first} to {second}"),
         Kind::Alike => format!("The rules cannot tell {} apart", listed(subjects, 4)),
         Kind::Cycle => format!("{} beat each other in a cycle", listed(subjects, 4)),
         Kind::StandsOut => format!("{first} stands out from its size"),
         Kind::Stalemate => "Some duels end in stalemate".to_owned(),
-        Kind::SideEdge => format!("Side {first} has an edge, whoever plays it"),
-        Kind::FirstEdge => format!("Acting {first} is an edge"),
+        Kind::SideEdge => format!(
+            "The rules favour side {first}, which is the {} of the matrix, whoever is on it",
+            if first == "a" { "row" } else { "column" }
+        ),
+        Kind::FirstEdge => format!("Acting {first} is an advantage"),
         Kind::IdleRule => format!("The rule “{first}” never fires"),
         Kind::NeverWorth => format!("The option “{first}” is never worth taking"),
         Kind::AlwaysRight => format!("The option “{first}” is always right, so there is no choice"),
@@ -66,8 +78,8 @@ pub fn denial(key: &FindingKey, scenario: &Scenario) -> String {
         Kind::Cycle => "That cycle is gone".to_owned(),
         Kind::StandsOut => format!("{first} does not stand out"),
         Kind::Stalemate => "No pairing stalls".to_owned(),
-        Kind::SideEdge => format!("Side {first} has no edge"),
-        Kind::FirstEdge => format!("Acting {first} is no edge"),
+        Kind::SideEdge => format!("The rules do not favour side {first}"),
+        Kind::FirstEdge => format!("Acting {first} is no advantage"),
         Kind::IdleRule => format!("The rule “{first}” fires"),
         Kind::NeverWorth => format!("“{first}” is at times worth taking"),
         Kind::AlwaysRight => format!("“{first}” is not always right"),

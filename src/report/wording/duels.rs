@@ -4,12 +4,10 @@ use super::claims::capitalised;
 use crate::diagnostic::plural;
 use crate::engine::{Event, NeededRange, Replay};
 use crate::program::{Ending, ReplayMarker};
-use crate::scenario::{Pairing, Scenario};
 
 /// "Large wins in round 4."
-pub fn result(replay: &Replay, scenario: &Scenario, pairing: Pairing) -> String {
-    let [a, b] = scenario.pairing(pairing).map(|row| capitalised(&row.label()));
-    let [a, b] = if a == b { [format!("{a} (a)"), format!("{b} (b)")] } else { [a, b] };
+pub fn result(replay: &Replay, sides: [String; 2]) -> String {
+    let [a, b] = sides.map(|side| capitalised(&side));
     let is_time_up = replay.events.iter().any(|event| matches!(event, Event::ReplayMarker(ReplayMarker::TimeIsUp, _)));
     let rounds = plural(replay.rounds as usize, "round");
     let when = match replay.rounds {

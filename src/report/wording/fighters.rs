@@ -4,7 +4,7 @@ use super::claims::capitalised;
 use crate::board::{Body, Diagonal};
 use crate::diagnostic::plural;
 use crate::program::{LineUps, Movement};
-use crate::scenario::{Pairing, Scenario};
+use crate::scenario::{Pairing, Row, Scenario};
 
 /// By fighter: "Goblin 3" where a side has several, with the side in brackets where both have the row.
 pub fn fighter_names(line_ups: &LineUps, scenario: &Scenario) -> Vec<String> {
@@ -22,6 +22,16 @@ pub fn fighter_names(line_ups: &LineUps, scenario: &Scenario) -> Vec<String> {
         if alike(&rows[1 - side]) > 0 { format!("{name} ({})", ["a", "b"][side]) } else { name }
     };
     (0..2).flat_map(|side| (0..rows[side].len()).map(move |at| name(side, at))).collect()
+}
+
+/// "8 × size 1" for several of one row, with the side in brackets in a mirror match.
+pub fn side_names(line_ups: &LineUps, scenario: &Scenario, pairing: Pairing) -> [String; 2] {
+    let [a, b] = [0, 1].map(|side| side_name(scenario.pairing(pairing)[side], line_ups.sides[side].count()));
+    if a == b { [format!("{a} (a)"), format!("{b} (b)")] } else { [a, b] }
+}
+
+pub fn side_name(row: &Row, fighters: usize) -> String {
+    if fighters > 1 && row.line_up.is_empty() { format!("{fighters} × {}", row.label()) } else { row.label() }
 }
 
 /// "Fight 2: Ambush".

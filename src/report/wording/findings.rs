@@ -19,7 +19,7 @@ pub fn headline(finding: &Finding, scenario: &Scenario) -> String {
         Fact::Reversal { mostly_helps, steps, .. } => {
             let [trend, odd] = if *mostly_helps { ["helps", "hurts"] } else { ["hurts", "helps"] };
             format!(
-                "Growing mostly {trend}, but it {odd} {}",
+                "Being bigger mostly {trend}, but it {odd} in the step {}",
                 listed(&steps.iter().map(SizeStep::to_string).collect::<Vec<_>>(), 3)
             )
         }
@@ -132,14 +132,14 @@ pub fn detail(finding: &Finding, review: &Review) -> String {
             format!("{worst} scores {with} against the others, and {without} if it alone may not take it.")
         }
         Fact::Skill { way, habit, random, .. } => format!(
-            "Against {way} play, a side loses {} on average by playing on habit, and {} by choosing at random.",
+            "Against {way} play, a side loses {} on average by keeping to fixed habits, and {} by choosing at random.",
             payoff_lost(*habit, scenario),
             payoff_lost(*random, scenario)
         ),
         Fact::SizeUnderChoice { way, best, habit, .. } => format!(
-            "The mean pairing is {:.1} points from even under {way} play, and {:.1} when both sides play on habit.",
-            100.0 * best,
-            100.0 * habit
+            "Under {way} play, the favourite of a pairing scores {:.0}% on average. When both sides keep to fixed habits, it scores {:.0}%.",
+            50.0 + 100.0 * best,
+            50.0 + 100.0 * habit
         ),
         Fact::IdleRule { .. } if run.is_exact() => "No pairing can meet the condition.".to_owned(),
         Fact::IdleRule { .. } => "None of the duels fought, in any pairing, met the condition.".to_owned(),

@@ -82,19 +82,8 @@ pub fn how_sure(lead: &str, robustness: &Robustness, scenario: &Scenario) -> Opt
 
 /// Only our own first words lose their capital, and never a designer's name.
 fn in_a_clause(sentence: &str) -> String {
-    const OWN: [&str; 11] = [
-        "It ",
-        "Size ",
-        "The ",
-        "There is ",
-        "That ",
-        "No ",
-        "Neither ",
-        "Some duels ",
-        "Growing ",
-        "Acting ",
-        "Side ",
-    ];
+    const OWN: [&str; 10] =
+        ["It ", "Size ", "The ", "There is ", "That ", "No ", "Neither ", "Some duels ", "Being ", "Acting "];
     let is_own = OWN.iter().any(|start| sentence.starts_with(start));
     if is_own { sentence[..1].to_lowercase() + &sentence[1..] } else { sentence.to_owned() }
 }
@@ -132,25 +121,35 @@ pub fn further_test(sensitivity: &Sensitivity, run: &str) -> Option<String> {
 
 pub fn cause(Cause { imbalance, main, is_complete, was_sought }: &Cause, scenario: &Scenario) -> String {
     match (main, is_complete) {
-        (Some(main), true) => main_cause("The main cause", main, *imbalance, scenario),
-        (Some(main), false) => main_cause("The likeliest main cause", main, *imbalance, scenario),
+        (Some(main), true) => main_cause("The change that helps most", main, *imbalance, scenario),
+        (Some(main), false) => main_cause("The best change found so far", main, *imbalance, scenario),
         (None, true) => no_cause(*imbalance),
-        (None, false) if !was_sought => "The main cause was not looked for.".to_owned(),
-        (None, false) => "The main cause was not found in the time allowed.".to_owned(),
+        (None, false) if !was_sought => "No change was looked for.".to_owned(),
+        (None, false) => "No helpful change was found in the time allowed.".to_owned(),
     }
 }
 
 pub fn no_cause(imbalance: f64) -> String {
-    format!("No single edit does much to lessen the imbalance of {:.1} points.", 100.0 * imbalance)
+    format!(
+        "No single change helps much. The favourite of a pairing scores {:.1}% on average.",
+        50.0 + 100.0 * imbalance
+    )
 }
 
 pub fn main_cause(lead: &str, main: &Effect, imbalance: f64, scenario: &Scenario) -> String {
-    let edit =
-        if main.edit.leaves_out() { "without it".to_owned() } else { format!("with {}", edit(&main.edit, scenario)) };
-    let fall = format!("the imbalance falls from {:.1} to {:.1} points", 100.0 * imbalance, 100.0 * main.imbalance);
+    let change = match &main.edit {
+        Edit::Param(name, value) => {
+            format!("set {} to {value} (it is {})", scenario.param_label(name), scenario.params[name].value)
+        }
+        Edit::Column(name, value) => format!("give everyone the same {}, {value}", name.replace('_', " ")),
+        edit => format!("drop the {} “{}”", edit.kind(), edit.name()),
+    };
+    let [before, after] = [imbalance, main.imbalance].map(|imbalance| 50.0 + 100.0 * imbalance);
     let price =
         if main.breaks.is_empty() { String::new() } else { format!(" But that {}.", targets("breaks", &main.breaks)) };
-    format!("{lead} is the {} “{}”: {edit}, {fall}.{price}", main.edit.kind(), main.edit.name())
+    format!(
+        "{lead}: {change}. The favourite of a pairing would then score {after:.1}% on average, not {before:.1}%.{price}"
+    )
 }
 
 /// "without “Hidden”", "life at 23, not 24".

@@ -1,20 +1,23 @@
 //! One duel as a player would tell it: a line for each turn, with what was tried and what came of it.
 //!
-//! It leaves out what only a designer wants, which `replay` gives: each die, the locals and the moves.
+//! It leaves out what only a designer wants, which `replay --verbose` gives: unused dice, locals and quiet state.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::duels::{needed_range, result};
-use super::fighters::{condition_change, fight_heading, fighter_names, movement, stored_name};
+use super::fighters::{condition_change, fight_heading, fighter_names, movement, side_names, stored_name};
 use super::numbers::short;
 use super::options::option_taken;
 use crate::diagnostic::{Result, listed};
-use crate::engine::{Event, Replay};
-use crate::program::{Among, Owner, ReplayMarker, SlotKind};
+use crate::dice::Pool;
+use crate::engine::{Event, NeededRange, Replay};
+use crate::program::{Among, Owner, ReplayMarker, Slot, SlotKind};
 use crate::rules::Game;
 use crate::scenario::{Pairing, Scenario};
 
 const MOST_TURNS: usize = 2_000;
+/// A larger pool is told by its total.
+const MOST_DICE: usize = 12;
 
 pub struct Story {
     pub text: String,
@@ -27,22 +30,42 @@ pub fn story(replay: &Replay, game: &Game, pairing: Pairing) -> Result<Option<St
     if replay.is_cut_short {
         return Ok(None);
     }
-    let scenario = &game.scenario;
-    let names = fighter_names(&game.line_ups(pairing)?, scenario);
-    let mut narrator = Narrator { scenario, pairing, names, events: &replay.events, told: Told::default() };
-    replay.events.iter().for_each(|event| narrator.tell(event));
+    let (scenario, line_ups) = (&game.scenario, game.line_ups(pairing)?);
+    let (names, needs) = (fighter_names(&line_ups, scenario), needs(&replay.events));
+    let mut narrator = Narrator { scenario, pairing, names, needs, told: Told::default() };
+    replay.events.iter().enumerate().for_each(|(at, event)| narrator.tell(at, event));
     narrator.end_turn();
     Ok(Some(Story {
-        text: narrator.told.text + &result(replay, scenario, pairing),
+        text: narrator.told.text + &result(replay, side_names(&line_ups, scenario, pairing)),
         turn_lines: narrator.told.turn_lines,
     }))
+}
+
+/// For each roll that was tested, by its place among the events: the first test that it passed, or else the easiest.
+fn needs(events: &[Event]) -> FxHashMap<usize, NeededRange> {
+    let mut needs: FxHashMap<usize, NeededRange> = FxHashMap::default();
+    let rank = |need: &NeededRange| {
+        let is_band = need.least.is_some() == need.most.is_some();
+        (
+            is_band,
+            !need.is_met,
+            if need.is_met { 0 } else { need.least.or(need.most.map(i64::saturating_neg)).unwrap_or(0) },
+        )
+    };
+    for event in events {
+        if let Event::Needed(roll, need) = *event {
+            let kept = needs.entry(roll).or_insert(need);
+            *kept = std::cmp::min_by_key(*kept, need, rank);
+        }
+    }
+    needs
 }
 
 struct Narrator<'a> {
     scenario: &'a Scenario,
     pairing: Pairing,
     names: Vec<String>,
-    events: &'a [Event],
+    needs: FxHashMap<usize, NeededRange>,
     told: Told<'a>,
 }
 
@@ -62,17 +85,26 @@ struct Told<'a> {
     calls: Vec<Call>,
     /// State whose value the reader has been given.
     known: FxHashSet<(Owner, &'a str)>,
+    /// Each local, with the rule that named it.
+    locals: FxHashMap<Slot, usize>,
+    /// What the latest change was of, the place of its clause, the value before it, and whether that value was given.
+    latest_change: Option<((Owner, &'a str), usize, i64, bool)>,
 }
 
 enum Call {
-    /// With its `me`.
-    Move(Option<usize>),
+    Move {
+        me: Option<usize>,
+        is_quiet: bool,
+    },
     /// With the clause at which it starts.
-    Reaction { rule: usize, start: usize },
+    Reaction {
+        rule: usize,
+        start: usize,
+    },
 }
 
 impl<'a> Narrator<'a> {
-    fn tell(&mut self, event: &'a Event) {
+    fn tell(&mut self, at: usize, event: &'a Event) {
         match event {
             Event::Round(round) => {
                 self.end_turn();
@@ -108,7 +140,13 @@ impl<'a> Narrator<'a> {
                 self.told.has_begun = false;
                 self.told.text += &(fight_heading(*fight, self.scenario, self.pairing) + "\n");
             }
-            Event::ReplayMarker(ReplayMarker::Move(_), me) => self.told.calls.push(Call::Move(*me)),
+            Event::ReplayMarker(ReplayMarker::Move(called), me) => {
+                self.told.calls.push(Call::Move { me: *me, is_quiet: self.scenario.moves[*called].is_quiet })
+            }
+            Event::Said(text) if self.told.rule.is_some() => {
+                self.told.clauses.push(text.trim_end_matches('.').to_owned())
+            }
+            _ if self.is_quiet() && matches!(event, Event::Decided(_)) => {}
             Event::ReplayMarker(ReplayMarker::Reaction(rule), _) => {
                 self.told.calls.push(Call::Reaction { rule: *rule, start: self.told.clauses.len() })
             }
@@ -132,13 +170,21 @@ impl<'a> Narrator<'a> {
                 self.told.clauses.push(self.subject(decided.chooser) + &deed);
             }
             // How the fighters are made ready is the same in every duel, or shows in what follows.
-            _ if !self.told.has_begun || self.told.rule.is_none() => {}
+            _ if !self.told.has_begun || self.told.rule.is_none() || self.is_quiet() => {}
 
             _ => {
-                let clause = self.clause(event);
+                let clause = self.clause(at, event);
                 self.told.clauses.extend(clause);
             }
         }
+    }
+
+    fn is_quiet(&self) -> bool {
+        let is_quiet = |call: &Call| match *call {
+            Call::Move { is_quiet, .. } => is_quiet,
+            Call::Reaction { rule, .. } => self.scenario.rules[rule].is_quiet,
+        };
+        self.told.rule.is_some_and(|rule| self.scenario.rules[rule].is_quiet) || self.told.calls.iter().any(is_quiet)
     }
 
     fn remark(&mut self, fighter: usize, deed: &str) {
@@ -157,27 +203,24 @@ impl<'a> Narrator<'a> {
 
     /// It ends the innermost reaction, or else the phase.
     fn stop(&mut self) {
-        while self.told.calls.pop_if(|call| matches!(call, Call::Move(_))).is_some() {}
+        while self.told.calls.pop_if(|call| matches!(call, Call::Move { .. })).is_some() {}
         if self.told.calls.is_empty() { self.told.stopped_at = self.told.rule } else { self.end_call() }
     }
 
     /// A name and a space, where the dice are not those of the fighter whose turn it is.
     fn roller(&self) -> String {
         match self.told.calls.last() {
-            Some(&Call::Move(Some(me))) if Some(me) != self.told.actor => format!("{} ", self.names[me]),
+            Some(&Call::Move { me: Some(me), .. }) if Some(me) != self.told.actor => format!("{} ", self.names[me]),
             _ => String::new(),
         }
     }
 
-    fn clause(&mut self, event: &'a Event) -> Option<String> {
+    fn clause(&mut self, at: usize, event: &'a Event) -> Option<String> {
         Some(match event {
-            // The dice of the round itself are nobody's.
-            Event::Needed(..) if self.told.actor.is_none() => return None,
             // A bag's tokens show in what is drawn from it.
             Event::Changed { name, .. } if name.contains('.') => return None,
-            Event::Needed(roll, need) if let Event::Rolled { kept, .. } = &self.events[*roll] => {
-                let (total, but) = (kept.iter().sum::<i64>(), if need.is_met { "needing" } else { "but needs" });
-                format!("{}rolls {total}, {but} {}", self.roller(), needed_range(*need)?)
+            Event::Rolled { pool, kept, .. } if !kept.is_empty() => {
+                self.roller() + &roll(pool, kept, self.needs.get(&at).copied())
             }
             Event::Chanced { odds: [ways, of], came_up } => {
                 let percent = short(100.0 * *ways as f64 / *of as f64);
@@ -203,26 +246,63 @@ impl<'a> Narrator<'a> {
                 after,
                 ..
             } if let Some(change) = condition_change(&in_words(name), before, after) => self.subject(bearer) + &change,
-            Event::Changed { owner, name, kind, over, before, after } if *owner != Owner::Rule && before != after => {
-                let amount = |value: i64| over.map_or(value.to_string(), |over| short(value as f64 / over as f64));
-                let is_new = self.told.known.insert((*owner, name));
-                let (name, way) = (in_words(name), if after < before { "falls" } else { "rises" });
-                let from = if is_new { format!(" from {}", amount(*before)) } else { String::new() };
-                let whose = match *owner {
-                    Owner::Fighter(fighter) if Some(fighter) == self.told.actor => "its ".to_owned(),
-                    Owner::Fighter(fighter) => format!("{}’s ", self.names[fighter]),
-                    _ => String::new(),
-                };
-                match (*owner, kind) {
-                    (Owner::Fighter(fighter), SlotKind::Truth) => {
-                        format!("{}is {} {name}", self.subject(fighter), if *after == 0 { "no longer" } else { "now" })
-                    }
-                    (_, SlotKind::Truth) => format!("{name} {}", if *after == 0 { "ends" } else { "begins" }),
-                    (_, SlotKind::Fighter) => format!("{whose}“{name}” is now {}", stored_name(&self.names, *after)),
-                    _ => format!("{whose}{name} {way}{from} to {}", amount(*after)),
-                }
+            Event::Changed { slot, owner, name, kind, over, before, after } => {
+                let is_told = self.is_news(*slot, *owner, name, *kind) && before != after;
+                return is_told.then(|| self.change((*owner, name), *kind, *over, [*before, *after]))?;
             }
             _ => return None,
+        })
+    }
+
+    /// A local is news only when a later rule changes it, as armour does to damage.
+    fn is_news(&mut self, slot: Slot, owner: Owner, name: &str, kind: SlotKind) -> bool {
+        match (owner, self.told.rule) {
+            (Owner::Rule, Some(rule)) => {
+                *self.told.locals.entry(slot).or_insert(rule) != rule && kind == SlotKind::Number
+            }
+            _ => self.scenario.state_named(name, owner == Owner::Field).is_none_or(|state| !state.is_quiet),
+        }
+    }
+
+    /// Changes of one value in a row are told as one.
+    fn change(
+        &mut self,
+        what: (Owner, &'a str),
+        kind: SlotKind,
+        over: Option<i64>,
+        [before, after]: [i64; 2],
+    ) -> Option<String> {
+        let (owner, told) = (what.0, &mut self.told);
+        let (before, is_new) = match told.latest_change.take() {
+            Some((latest, at, first, is_new)) if latest == what && at + 1 == told.clauses.len() && over.is_none() => {
+                told.clauses.pop();
+                (first, is_new)
+            }
+            _ => (before, told.known.insert(what) || owner == Owner::Rule),
+        };
+        if before == after {
+            return None;
+        }
+        told.latest_change = Some((what, told.clauses.len(), before, is_new));
+        let amount = |value: i64| over.map_or(value.to_string(), |over| short(value as f64 / over as f64));
+        let name = if owner == Owner::Rule {
+            in_words(what.1)
+        } else {
+            self.scenario.state_label(what.1, owner == Owner::Field)
+        };
+        let from = if is_new { format!(" from {}", amount(before)) } else { String::new() };
+        let whose = match owner {
+            Owner::Fighter(fighter) if Some(fighter) == self.told.actor => "its ".to_owned(),
+            Owner::Fighter(fighter) => format!("{}’s ", self.names[fighter]),
+            _ => String::new(),
+        };
+        Some(match (owner, kind) {
+            (Owner::Fighter(fighter), SlotKind::Truth) => {
+                format!("{}is {} {name}", self.subject(fighter), if after == 0 { "no longer" } else { "now" })
+            }
+            (_, SlotKind::Truth) => format!("{name} {}", if after == 0 { "ends" } else { "begins" }),
+            (_, SlotKind::Fighter) => format!("{whose}“{name}” is now {}", stored_name(&self.names, after)),
+            _ => format!("{whose}{name} {}{from} to {}", if after < before { "falls" } else { "rises" }, amount(after)),
         })
     }
 
@@ -233,6 +313,7 @@ impl<'a> Narrator<'a> {
 
     fn end_rule(&mut self) {
         let (rule, clauses) = (self.told.rule.take(), std::mem::take(&mut self.told.clauses));
+        self.told.latest_change = None;
         if let Some(rule) = rule.filter(|_| !clauses.is_empty()) {
             self.told.sentences.push(format!("{}: {}.", self.scenario.rules[rule].name.value, clauses.join("; ")));
         }
@@ -240,6 +321,7 @@ impl<'a> Narrator<'a> {
 
     fn end_turn(&mut self) {
         self.end_rule();
+
         let done = std::mem::take(&mut self.told.sentences).join(" ");
         let stopped_at = self.told.stopped_at.take().map(|rule| &self.scenario.rules[rule].name.value);
         // No page shows a story of more turns than this, so their lines need not be counted.
@@ -250,13 +332,28 @@ impl<'a> Narrator<'a> {
                 if done.is_empty()
                     && let Some(rule) = stopped_at =>
             {
-                format!("• {actor} gets no further than “{rule}”.\n")
+                format!("• {actor} does nothing, because of “{rule}”.\n")
             }
-            Some(actor) if done.is_empty() => format!("• {actor} achieves nothing.\n"),
+            Some(actor) if done.is_empty() => format!("• {actor} does nothing.\n"),
             Some(actor) => format!("• {actor}. {done}\n"),
             None if done.is_empty() => done,
             None => format!("• {done}\n"),
         };
+    }
+}
+
+/// "rolls 14, needing 9 or more", or the faces of dice whose total was not what counted.
+fn roll(pool: &Pool<i64>, kept: &[i64], need: Option<NeededRange>) -> String {
+    let total: i64 = kept.iter().sum();
+    match need.zip(need.and_then(needed_range)) {
+        // A test for one face, as for a fumble or a critical hit, is not what the roll was for.
+        Some((need, _)) if need.least == need.most => format!("rolls {total}"),
+        Some((NeededRange { least: Some(least), most: None, is_met: true }, _)) if least <= kept.len() as i64 => {
+            format!("rolls {total}, which is enough")
+        }
+        Some((need, range)) => format!("rolls {total}, {} {range}", if need.is_met { "needing" } else { "but needs" }),
+        None if kept.len() > MOST_DICE => format!("rolls {total} on {pool}"),
+        None => format!("rolls {} on {pool}", listed(&kept.iter().map(i64::to_string).collect::<Vec<_>>(), MOST_DICE)),
     }
 }
 

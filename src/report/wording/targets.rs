@@ -1,7 +1,7 @@
 //! Whether targets are met.
 
 use crate::analysis::{JudgedTarget, Review, TargetStatus};
-use crate::diagnostic::{grouped, listed, plural};
+use crate::diagnostic::{grouped, plural};
 use crate::results::{Estimate, Metric};
 use crate::scenario::Scenario;
 
@@ -43,8 +43,10 @@ pub fn summary(target: &JudgedTarget, scenario: &Scenario) -> String {
     let tied = target.cases.iter().filter(|(case, _)| case.estimate.ties(&worst.estimate));
     let tied: Vec<String> = tied.map(|(case, _)| case.name(scenario)).collect();
     let all = resolved.count_of(target.cases.len());
-    let example =
-        format!("{}{} at {}", listed(&tied, 1), if tied.len() > 1 { ", which tie" } else { "" }, worst.estimate);
+    let example = match tied.len() {
+        0 | 1 => format!("{} at {}", worst.name(scenario), worst.estimate),
+        count => format!("{} at {} (one of {} that tie)", tied[0], worst.estimate, grouped(count as u64)),
+    };
     let stalemates = target.cases.iter().filter(|(case, _)| case.is_stalemate()).count();
     let found = match target.status() {
         TargetStatus::Missed if worst.is_stalemate() && resolved.metric == Metric::Worth => {
@@ -81,13 +83,13 @@ pub fn summary(target: &JudgedTarget, scenario: &Scenario) -> String {
                 grouped(target.missed() as u64)
             )
         }
-        TargetStatus::TooClose => format!("noise hides which side of the edge it lies on for {example}"),
-        TargetStatus::Met => format!("it is in all {all}"),
+        TargetStatus::TooClose => format!("the sample is too small to tell for {example}"),
+        TargetStatus::Met => format!("that is so in all {all}"),
     };
     let subject = match resolved.metric {
         Metric::Measure { .. } => format!("“{}”", resolved.metric_name),
         Metric::MeanRounds => "The mean number of rounds".to_owned(),
-        Metric::Worth => "How many of the second the first is worth".to_owned(),
+        Metric::Worth => "The number of opponents that one fighter is worth".to_owned(),
         Metric::Share(_) => format!("The {} share", resolved.metric_name),
         _ if resolved.overall => "The overall score".to_owned(),
         _ => "The score".to_owned(),

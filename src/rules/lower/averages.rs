@@ -68,11 +68,7 @@ impl<'g> Lowering<'g> {
     }
 
     /// It emits nothing. `None` if the value depends on the fight, or takes too long, or is an error.
-    fn outcomes(
-        &mut self,
-        may_roll: bool,
-        lower: impl FnOnce(&mut Self) -> Result<Amount>,
-    ) -> Result<Option<Vec<([i64; 2], f64)>>> {
+    fn outcomes(&mut self, may_roll: bool, lower: impl FnOnce(&mut Self) -> Result<Amount>) -> Result<Option<Chances>> {
         let first_local = self.program.slots;
         let (statements, amount) = self.captured(|this| this.untold(lower))?;
         let mut is_apart = true;
@@ -179,3 +175,6 @@ fn as_fraction(mean: f64) -> [i64; 2] {
     }
     fraction
 }
+
+/// Each value as its top and bottom, with its chance.
+type Chances = Vec<([i64; 2], f64)>;

@@ -49,6 +49,7 @@ impl<'g> Lowering<'g> {
                 self.deeper(&list.span, |this| this.item_loop(list, pass, most.as_ref(), *is_random))?
             }
             Act::Stop => self.out.push(Stmt::Stop),
+            Act::Say(text) => self.out.extend((self.purpose == Purpose::Replay).then(|| Stmt::Say(text.clone()))),
             Act::Break => self.out.push(Stmt::Break),
             Act::Do(term) => drop(self.value(term)?),
         }
@@ -64,10 +65,10 @@ impl<'g> Lowering<'g> {
     pub fn binding(&mut self, id: LocalId, value: Val, of_type: Type, span: &Span) -> Result<Binding> {
         let (local, mut known) = (&self.rules.locals[id.0], None);
         // A replay names what a script works out, but not a word's number or an argument that is as written.
-        let is_told = self.purpose == Purpose::Replay
-            && ![Kind::Text, Kind::Square, Kind::Record].into_iter().any(|kind| of_type.may_be(kind))
-            && !(local.is_given && value.is_constant())
-            && !local.name.starts_with(' ');
+        let is_unnamed = [Kind::Text, Kind::Square, Kind::Record].into_iter().any(|kind| of_type.may_be(kind))
+            || (local.is_given && value.is_constant())
+            || local.name.starts_with(' ');
+        let is_told = self.purpose == Purpose::Replay && !is_unnamed;
         let value = match value {
             Val::Roll { rolls, .. } if !local.is_reassigned => {
                 // Advice on a later choice may go by its total.

@@ -152,8 +152,10 @@ pub struct Records {
     /// The records that a term may be.
     pub sets: IndexSet<Vec<usize>>,
     /// For a set and a field: each record's formula, and the type of them all.
-    pub fields: FxHashMap<(u32, String, View, ReadAs), (Arc<Cells>, Type)>,
+    pub fields: FxHashMap<FieldOfSet, (Arc<Cells>, Type)>,
 }
+
+type FieldOfSet = (u32, String, View, ReadAs);
 
 pub struct Resolver<'s> {
     pub scenario: &'s Scenario,

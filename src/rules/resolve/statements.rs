@@ -88,6 +88,10 @@ impl Resolver<'_> {
                 self.effects.push(Effect::Stops);
                 Ok(Act::Stop)
             }
+            Statement::Say(Expression { syntax: Syntax::Text(text), .. }) => Ok(Act::Say(text.as_str().into())),
+            Statement::Say(Expression { span, .. }) => {
+                Err(span.error("`say` takes one text in quotes").hint("write `say \"The blade shatters\"`"))
+            }
             Statement::Bare(expression) => self.bare(expression).map(Act::Do),
         }
     }

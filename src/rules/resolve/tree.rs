@@ -295,6 +295,7 @@ pub enum Act {
     },
     /// Takes one of the options that are on, of the rule or move that is this holder.
     Decide(usize, Vec<ResolvedOption>),
+    Say(std::sync::Arc<str>),
     Stop,
     Break,
     Do(Term),

@@ -27,6 +27,7 @@ pub enum Statement {
     While { condition: Expression, body: Vec<Statement> },
     Walk { speed: Expression, keys: Vec<Expression>, span: Span },
     Stop(Span),
+    Say(Expression),
     Bare(Expression),
 }
 

@@ -108,6 +108,13 @@ impl Parser<'_> {
         if self.starts_walk() && self.take_keyword("walk") {
             return self.walk(start);
         }
+        let is_saying = self
+            .rest()
+            .strip_prefix("say")
+            .is_some_and(|rest| rest.trim_start_matches([' ', '\t']).starts_with(['"', '\'']));
+        if is_saying && self.take_keyword("say") {
+            return self.expression().map(Statement::Say);
+        }
         if self.take_keyword("stop") {
             return Ok(Statement::Stop(self.since(start)));
         }

@@ -26,6 +26,7 @@ pub const BUILT_IN_NAMES: &[(&str, &str)] = &[
 pub const CONTEXTUAL: &[(&str, &str)] = &[
     ("for", "Loops over a range, a list or a group: for x in foes { … }"),
     ("choose", "The fighter's side picks one of a group, or of squares: choose x in foes by -x.hp { … }."),
+    ("say", "Adds a line to the story of a fight, and changes nothing: say \"The blade shatters\""),
     ("while", "Runs a block as long as a condition holds."),
     ("break", "Leaves the innermost loop."),
     ("in", "Whether a value is in a range, a list or a group: roll in 19..20"),

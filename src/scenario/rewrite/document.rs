@@ -5,7 +5,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value};
 use super::any_table::{AnyTable, place_of, replace};
 use super::typed;
 use crate::diagnostic::{Error, Result, Source};
-use crate::scenario::keys::Shape;
+use crate::scenario::keys::{HAVE_SHORT_FORMS, Shape};
 use crate::scenario::{Texts, tree};
 
 pub struct Document(DocumentMut);
@@ -24,11 +24,13 @@ impl Document {
 
     pub fn put(&mut self, path: &[&str], typed: &str) -> Result<()> {
         let shape = Shape::at(path).ok_or_else(|| misshapen(&path.join(".")))?;
-        let is_short = |name: &str| {
-            self.0.get("params").and_then(|params| params.get(name)).is_none_or(|param| !param.is_table_like())
+        let is_short = |section: &str, name: &str| {
+            self.0.get(section).and_then(|entries| entries.get(name)).is_none_or(|entry| !entry.is_table_like())
         };
         match path {
-            ["params", name, "value"] if is_short(name) => self.put_value(&path[..2], typed::value(shape, typed)),
+            [section, name, "value"] if HAVE_SHORT_FORMS.contains(section) && is_short(section, name) => {
+                self.put_value(&path[..2], typed::value(shape, typed))
+            }
             ["board", "maps", _] => self.put_value(path, typed::value(&Shape::Script, typed.trim())),
             _ => self.put_value(path, typed::value(shape, typed)),
         }
@@ -121,7 +123,7 @@ impl Document {
             let name = path.get(at + 1).filter(|_| is_named_list(&path[..=at]));
             let found = match name {
                 Some(name) => table.entry_named(key, name),
-                None => table.child(key, path[0] == "params" && at == 1),
+                None => table.child(key, HAVE_SHORT_FORMS.contains(&path[0]) && at == 1),
             };
             table = found.ok_or_else(|| misshapen(key))?;
             at += 1 + usize::from(name.is_some());

@@ -100,7 +100,7 @@ pub fn add(main: &str, path: &[String], texts: &mut Texts) -> Result<()> {
         scenario.rivals.as_ref().map(|rivals| toml_edit::Array::from_iter([&rivals[0].name; 2]).to_string());
     let (stem, keys): (&str, &[(&str, &str)]) = match (path[path.len() - 1], scenario.duel.is_some()) {
         ("params", _) => ("new_param", &[("value", "1"), ("range", "0, 10")]),
-        ("fighter" | "field", _) => ("new_state", &[("", "0")]),
+        ("fighter" | "field", _) => ("new_state", &[("value", "0")]),
         ("rule", true) => ("New rule", &[("when", "d20 >= 20"), ("do", &blow)]),
         ("rule", false) => ("New rule", &[("on", "setup"), ("do", &blow)]),
         ("option", _) => ("New option", &[("do", &blow)]),
@@ -171,7 +171,8 @@ pub fn move_up(main: &str, path: &[String], texts: &mut Texts) -> Result<()> {
     wanted.swap(at - 1, at);
     let (other, before) = (wanted[at], [&path[..], &["before"]].concat());
     let is_own = |name: &str| is_team(&path) || trees.inherited(&[list, &[name]].concat()).is_none();
-    let ways: [&dyn Fn(&mut Document) -> Result<()>; 3] = [
+    type Way<'w> = &'w dyn Fn(&mut Document) -> Result<()>;
+    let ways: [Way<'_>; 3] = [
         &|document| if is_own(name) && is_own(other) { document.move_before(&path, other) } else { Ok(()) },
         &|document| document.put(&before, other),
         &|document| match wanted.get(at + 1) {

@@ -81,7 +81,7 @@ fn is_script(path: &[&str]) -> bool {
         ["move", _, "takes"] => true,
         _ => matches!(
             Shape::at(path),
-            Some(Shape::Formula | Shape::Script | Shape::Value | Shape::Rounds | Shape::Params)
+            Some(Shape::Formula | Shape::Script | Shape::Value | Shape::Rounds | Shape::Params | Shape::State)
         ),
     }
 }

@@ -8,7 +8,7 @@ use super::files::Contents;
 use crate::analysis::ReportData;
 use crate::diagnostic::Result;
 use crate::report::page::{self, Card, Drawn, RunCharts, SmallTables};
-use crate::report::{Document, Request, json, site};
+use crate::report::{Document, Request, json, site, views};
 use crate::results::{DISTRIBUTIONS, Frame, Listing, Parts, write_parquet};
 use crate::scenario::Scenario;
 
@@ -37,6 +37,11 @@ impl<'a> Bundle<'a> {
             bundle.stream(name, move |out| [frame.clone()].write_csv(out));
         }
         bundle.stream("sensitivity.csv", |out| [data.sensitivity.frame(&data.review)].write_csv(out));
+        if run.has_duel() {
+            bundle.stream("breakdown.csv", |out| {
+                [views::breakdown::frame(&data.breakdowns(), run.scenario())].write_csv(out)
+            });
+        }
         if run.has_distributions() {
             bundle.stream(DISTRIBUTIONS, |out| run.distributions().write_csv(out));
         }

@@ -7,7 +7,7 @@ use super::files::{Folder, Notify, check_writable};
 use super::manifest::Manifest;
 use super::naming::{Namer, relative_path};
 use crate::diagnostic::Result;
-use crate::report::site::{self, Page};
+use crate::report::site::{self, Listed, Page};
 use crate::scenario::Scenario;
 
 pub const GALLERY: &str = "index.html";
@@ -78,7 +78,7 @@ impl<'o> Publisher<'o> {
             let path = self.out.join(&name);
             let manifest = Manifest::read(&path).unwrap_or_default();
             if let Some(card) = manifest.card.as_ref().filter(|_| path.join(site::page_of("run")).exists()) {
-                cards.push(site::card(card, &name, &pages(&manifest, &path, ""))?);
+                cards.push(Listed { card: card.clone(), folder: name.clone(), pages: pages(&manifest, &path, "") });
                 gallery.games.push(name);
             }
         }

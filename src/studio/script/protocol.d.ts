@@ -1,6 +1,6 @@
 // Generated from `protocol.rs`, by `UPDATE_TYPES=1 cargo test --lib`.
 
-type Question = { "ask": "edit", project: Project, changes: Array<Change>, } | { "ask": "preview", project: Project, } | { "ask": "look", project: Project, stage: Stage, saved: { [key in string]: string } | null, } | { "ask": "pairing", project: Project, address: string, } | { "ask": "odds", project: Project, expression: string, } | { "ask": "explain", project: Project, } | { "ask": "tune", project: Project, vary: Array<string>, } | { "ask": "worth", project: Project, names: [string, string] | null, } | { "ask": "report", project: Project, } | { "ask": "open", files: Array<EncodedFile>, main: string | null, 
+type Question = { "ask": "edit", project: Project, changes: Array<Change>, } | { "ask": "preview", project: Project, } | { "ask": "look", project: Project, stage: Stage, saved: { [key in string]: string } | null, } | { "ask": "pairing", project: Project, address: string, } | { "ask": "odds", project: Project, expression: string, } | { "ask": "explain", project: Project, } | { "ask": "tune", project: Project, vary: Array<string>, } | { "ask": "fit", project: Project, record: string, } | { "ask": "worth", project: Project, names: [string, string] | null, } | { "ask": "report", project: Project, } | { "ask": "open", files: Array<EncodedFile>, main: string | null, 
 /**
  * For a draft, as `--column` takes them.
  */
@@ -20,7 +20,7 @@ type Side = "sizes" | "opponents";
 
 type EncodedFile = { path: string, base64: string, };
 
-type Answer = { "ask": "edit", "answer": { [key in string]: string } } | { "ask": "preview", "answer": Preview } | { "ask": "look", "answer": Picture } | { "ask": "pairing", "answer": string } | { "ask": "odds", "answer": string } | { "ask": "explain", "answer": StudyPage } | { "ask": "tune", "answer": StudyPage } | { "ask": "worth", "answer": StudyPage } | { "ask": "report", "answer": string } | { "ask": "open", "answer": Imported } | { "ask": "add_files", "answer": Imported } | { "ask": "files_in_use", "answer": { [key in string]: string } } | { "ask": "download", "answer": EncodedFile };
+type Answer = { "ask": "edit", "answer": { [key in string]: string } } | { "ask": "preview", "answer": Preview } | { "ask": "look", "answer": Picture } | { "ask": "pairing", "answer": string } | { "ask": "odds", "answer": string } | { "ask": "explain", "answer": StudyPage } | { "ask": "tune", "answer": StudyPage } | { "ask": "fit", "answer": StudyPage } | { "ask": "worth", "answer": StudyPage } | { "ask": "report", "answer": string } | { "ask": "open", "answer": Imported } | { "ask": "add_files", "answer": Imported } | { "ask": "files_in_use", "answer": { [key in string]: string } } | { "ask": "download", "answer": EncodedFile };
 
 type Preview = { form: Form, picture: Picture | null, error: Problem | null, };
 

@@ -66,7 +66,7 @@ impl<'p> Builder<'p> {
             Stmt::Decide(at) | Stmt::Resume(at) => {
                 self.ops.push(Op::Decide { decision: &self.program.decisions[*at], mask })
             }
-            Stmt::Keep(_) | Stmt::ReplayMarker(..) | Stmt::Comparing(_) | Stmt::Area(..) => {}
+            Stmt::Keep(_) | Stmt::ReplayMarker(..) | Stmt::Comparing(_) | Stmt::Area(..) | Stmt::Say(_) => {}
         }
     }
 

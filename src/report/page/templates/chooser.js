@@ -4,6 +4,7 @@
   /** @typedef {HTMLTableCellElement} Cell */
   const table = /** @type {HTMLTableElement} */ (document.querySelector(".matrix"));
   const brief = /** @type {HTMLElement} */ (document.getElementById("brief"));
+  const notice = /** @type {HTMLElement} */ (document.getElementById("no-pairing"));
   const headings = [...table.rows[0].cells];
   const grid = [...table.tBodies[0].rows].map((row) => [...row.cells].slice(1));
   /** @type {Record<string, number[]>} */
@@ -64,6 +65,7 @@
     if (!cell || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     if (location.hash !== linkOf(cell).hash) history.pushState(null, "", linkOf(cell).hash);
+    notice.hidden = true;
     choose(cell);
     linkOf(cell).focus({ preventScroll: true });
     reveal();
@@ -77,8 +79,16 @@
     history.replaceState(null, "", linkOf(chosen).hash);
     linkOf(chosen).focus();
   });
+  /** The cell that the address names, however a mail program has encoded it. It says so if there is none. */
+  function linked() {
+    const plain = (/** @type {string} */ hash) => new URLSearchParams(`of=${hash.replaceAll("+", "%2B")}`).get("of");
+    const cell = byHash.get(location.hash) ?? [...byHash].find(([hash]) => plain(hash) === plain(location.hash))?.[1];
+    notice.hidden = Boolean(cell) || !location.hash.includes("-vs-");
+    if (!notice.hidden) notice.scrollIntoView();
+    return cell;
+  }
   // The browser itself restores the place on the page.
-  addEventListener("hashchange", () => choose(byHash.get(location.hash) ?? (location.hash ? chosen : first)));
+  addEventListener("hashchange", () => choose(linked() ?? (location.hash ? chosen : first)));
 
   addEventListener("beforeprint", () => {
     shown.querySelector("details")?.setAttribute("open", "");
@@ -93,6 +103,7 @@
   });
 
   document.body.classList.add("scripted");
-  choose(byHash.get(location.hash) ?? first);
-  if (byHash.has(location.hash)) reveal();
+  const named = linked();
+  choose(named ?? first);
+  if (named) reveal();
 })();

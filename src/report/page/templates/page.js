@@ -14,6 +14,12 @@
     }
   }
 
+  // A link to a folded section opens it, and paper shows every table row and section.
+  const unfoldTarget = () => document.querySelector("details:target")?.setAttribute("open", "");
+  addEventListener("hashchange", unfoldTarget);
+  unfoldTarget();
+  addEventListener("beforeprint", () => document.querySelectorAll("details:not(.pairing *)").forEach((part) => part.setAttribute("open", "")));
+
   // Whatever is too large for its box says so, and the keyboard can scroll it.
   const observer = new ResizeObserver((entries) => {
     for (const { target } of entries) {
