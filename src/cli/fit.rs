@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use super::flags::{Printing, Solving, Writing};
-use super::{input, output, study};
+use super::{input, output, study, variant};
 use crate::diagnostic::{Error, Result};
-use crate::scenario::variant_text;
+
 use crate::service::Service;
-use crate::service::output::{already_exists, relative_path, write_new_files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,9 +29,7 @@ impl Arguments {
     pub fn run(self) -> Result<u8> {
         let original = input::scenario(&self.scenario)?;
         let job = input::warned(Service::default().open(original.clone(), self.solving.options())?);
-        if let Some(path) = self.write.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
-            return Err(already_exists(path));
-        }
+        variant::check_free(self.write.as_deref())?;
         let playtests = match &self.playtests {
             Some(path) => job.scenario().playtests_at(path)?,
             None if original.playtests.is_empty() => {
@@ -49,12 +46,7 @@ impl Arguments {
                     "{}, with only those values of its assumptions that the playtests leave likely.",
                     original.title
                 );
-                let parent = relative_path(&original.path, path.parent().unwrap_or(path))?;
-                write_new_files(&[(
-                    path,
-                    &variant_text(&original, &fit.narrowed(job.scenario())?, &parent, ["fitted", &about]),
-                )])?;
-                output::note(&format!("Wrote {}", path.display()));
+                variant::write(path, &original, &fit.narrowed(job.scenario())?, ["fitted", &about])?;
             }
             Some(path) => {
                 output::note(&format!("{} was not written, since no values explain the record.", path.display()))

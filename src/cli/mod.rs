@@ -28,6 +28,7 @@ mod study;
 mod sweep;
 mod tune;
 mod upgrade;
+mod variant;
 mod watch;
 mod worth;
 

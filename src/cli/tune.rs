@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use super::flags::{Printing, Solving, Writing};
-use super::{input, output, study};
+use super::{input, output, study, variant};
 use crate::analysis::tune::SearchOptions;
 use crate::diagnostic::Result;
 use crate::report::views;
-use crate::scenario::variant_text;
-use crate::service::output::{already_exists, relative_path, write_new_files};
+
 use crate::service::{Service, TuneRequest};
 
 #[derive(clap::Args)]
@@ -50,9 +49,7 @@ impl Arguments {
     pub fn run(self) -> Result<u8> {
         let original = input::scenario(&self.scenario)?;
         let job = input::warned(Service::default().open(original.clone(), self.solving.options())?);
-        if let Some(path) = self.write.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
-            return Err(already_exists(path));
-        }
+        variant::check_free(self.write.as_deref())?;
         let search = SearchOptions {
             keeps_order: self.keep_order,
             budget: self.budget.map(|budget| budget as usize),
@@ -66,12 +63,7 @@ impl Arguments {
         match &self.write {
             Some(path) if tuning.is_enough(best) => {
                 let about = format!("{}, changed to meet its targets: {}.", original.title, views::tune::edits(best));
-                let parent = relative_path(&original.path, path.parent().unwrap_or(path))?;
-                write_new_files(&[(
-                    path,
-                    &variant_text(&original, &tuning.tuned(job.scenario())?, &parent, ["tuned", &about]),
-                )])?;
-                output::note(&format!("Wrote {}", path.display()));
+                variant::write(path, &original, &tuning.tuned(job.scenario())?, ["tuned", &about])?;
             }
             Some(path) => {
                 output::note(&format!("{} was not written, since nothing meets the targets.", path.display()))

@@ -118,6 +118,14 @@ inEachBrowser((open, browser) => {
     assert.ok((await page.$eval(".shown .story", (story) => story.textContent)).includes(after.split(". ").slice(1).join(". ")));
   });
 
+  test("every cell of a game with long fights has its own panel", async () => {
+    const page = await open(address("the-fade-maneuvers/index.html"), { viewport: DESK });
+    await page.waitForSelector(".panels:not([data-packed])");
+    assert.equal((await page.$$(".pairing .spreads")).length, 100);
+    await page.click(cell(1, 10));
+    assert.match(await page.$eval(".shown .story", (story) => story.textContent), /wins in round/);
+  });
+
   test("an encoded link opens its pairing, and a mistyped one gets a notice", async () => {
     const encoded = await open(`${address("the-fade/index.html")}#%33-vs-%37`);
     assert.deepEqual(await shown(encoded), ["size 3 against size 7"]);

@@ -114,9 +114,14 @@ impl Sensitivity {
             allowance: share,
             halves: halves(review),
         };
+        let is_worth_slow = allowance.is_some() && run.scenario().board.is_some();
         let others = || review.findings.iter().filter(|finding| !matches!(finding.fact, Fact::MissedTarget { .. }));
-        let assertions: Vec<Assertion> =
-            review.targets.iter().map(of_target).chain(others().map(|finding| of_finding(finding, run))).collect();
+        let assertions: Vec<Assertion> = review
+            .targets
+            .iter()
+            .map(|target| of_target(target, is_worth_slow))
+            .chain(others().map(|finding| of_finding(finding, run)))
+            .collect();
         let mut robustness = tester.test(&assertions)?;
         let mut of_others = robustness.split_off(review.targets.len()).into_iter();
         let of_findings = review.findings.iter().filter_map(|finding| match finding.fact {
@@ -166,12 +171,16 @@ impl Sensitivity {
     }
 }
 
-fn of_target(target: &JudgedTarget) -> Assertion {
+/// Where a search for `worth` is slow, only the worst case is tested.
+fn of_target(target: &JudgedTarget, is_worth_slow: bool) -> Assertion {
+    let (resolved, needs_worth) = (&target.resolved, target.resolved.metric == Metric::Worth);
+    let pairings = if needs_worth && is_worth_slow { resolved.pairings_of(target.worst()) } else { &resolved.pairings };
     let kind = if target.status() == TargetStatus::Missed { Kind::MissedTarget } else { Kind::MetTarget };
     Assertion {
         statements: vec![FindingKey::new(kind, &[&target.resolved.name])],
-        pairings: Some(target.resolved.pairings.clone()),
-        needs_worth: target.resolved.metric == Metric::Worth,
+        pairings: Some(pairings.to_vec()),
+        is_narrowed: pairings.len() < resolved.pairings.len(),
+        needs_worth,
         needs_tactics: false,
         is_doubtful: target.status() == TargetStatus::TooClose,
     }

@@ -35,6 +35,8 @@ pub struct Assertion {
     pub statements: Vec<FindingKey>,
     /// Those that are enough to test it, if it does not take them all.
     pub pairings: Option<Vec<Pairing>>,
+    /// Whether those are only a few of the pairings that it speaks of.
+    pub is_narrowed: bool,
     pub needs_worth: bool,
     pub needs_tactics: bool,
     /// Whether it may be false of the game as written.
@@ -104,11 +106,14 @@ impl Tester<'_> {
         let mut left: Vec<usize> = (0..assertions.len()).filter(|_| !assumptions.varied.is_empty()).collect();
         let methods: &[Method] =
             if self.allowance.is_some() { &[Method::Quick, Method::Narrow, Method::Whole] } else { &[Method::Whole] };
-        for &method in methods {
+        // Under an allowance, what needs `worth` is tested apart, so that no other pairing pays for the search.
+        let kinds: &[Option<bool>] = if self.allowance.is_some() { &[Some(false), Some(true)] } else { &[None] };
+        for (&method, &of_worth) in methods.iter().flat_map(|method| kinds.iter().map(move |kind| (method, kind))) {
             let on_habit = method == Method::Quick
                 && game.scenario.has_strong_play()
                 && Some(self.run.work().times(AIM as f64 / 2.0)) > self.allowance;
             let suits = |at: &usize| match (method, &assertions[*at]) {
+                (_, assertion) if of_worth.is_some_and(|of_worth| of_worth != assertion.needs_worth) => false,
                 (Method::Quick, assertion) => !(assertion.needs_worth || (assertion.needs_tactics && on_habit)),
                 (Method::Narrow, assertion) => assertion.pairings.is_some() || assertion.needs_tactics,
                 (Method::Whole, _) => true,
@@ -150,7 +155,8 @@ impl Tester<'_> {
                     .collect();
                 let robustness = &mut found[at];
                 (robustness.unplayed, robustness.has_other_play) = (played.unplayed, on_habit || played.has_other_play);
-                robustness.is_narrowed = assertions[at].pairings.is_none() && reruns.pairings().len() < all.len();
+                robustness.is_narrowed = assertions[at].is_narrowed
+                    || (assertions[at].pairings.is_none() && reruns.pairings().len() < all.len());
                 self.conclude(robustness, &trials, &assertions[at], &reruns, &control);
             }
             self.allowance =
@@ -226,15 +232,13 @@ impl Tester<'_> {
             (0..combinations.len()).collect(),
             if reruns.game().scenario.has_strong_play() { BATCH / 4 } else { fewest },
         );
-        if reruns.is_limited() {
-            self.evaluator.progress.expect_at_most(places.len() as u64)
-        } else {
-            self.evaluator.progress.expect(places.len() as u64)
-        }
+        let certain = if reruns.is_limited() { fewest.min(places.len()) } else { places.len() };
+        self.evaluator.progress.expect(certain as u64);
         for batch in places.chunks(size) {
             if batch[0] >= fewest && !reruns.has_allowance() {
                 break;
             }
+            self.evaluator.progress.expect(if batch[0] < certain { 0 } else { batch.len() as u64 });
             let shown = self.evaluator.each_variant(reruns.game(), batch, |_, &at| {
                 Ok(self.show(reruns, assumptions.values(&combinations[at].0)))
             })?;

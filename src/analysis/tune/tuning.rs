@@ -284,7 +284,16 @@ fn robustness(
     let allowance = if is_thorough { Some(THOROUGH) } else { SensitivityLevel::Quick.allowance(run) };
     let mut tester =
         Tester { run, sample, evaluator, statements: Review::statements_of_targets, allowance, halves: false };
-    Ok(tester.test(&[Assertion { statements, pairings, needs_worth, needs_tactics: false, is_doubtful: true }])?.pop())
+    Ok(tester
+        .test(&[Assertion {
+            statements,
+            pairings,
+            needs_worth,
+            needs_tactics: false,
+            is_narrowed: false,
+            is_doubtful: true,
+        }])?
+        .pop())
 }
 
 fn conflicts(resolved_targets: &[ResolvedTarget], tried: &[(&Candidate, &Trial)]) -> Vec<String> {

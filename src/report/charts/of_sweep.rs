@@ -45,7 +45,7 @@ pub fn curves(sweep: &Sweep) -> Vec<Picture> {
         let marks: Vec<f64> = points.iter().filter(|point| point.holds()).map(|point| across(point)).collect();
         let caption = [
             band.map(|_| "The green band is the target."),
-            (!marks.is_empty()).then_some("A tick marks where all the targets hold."),
+            (!marks.is_empty()).then_some("A tick marks where every target is met."),
         ]
         .into_iter()
         .flatten()

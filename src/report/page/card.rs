@@ -34,17 +34,17 @@ impl Card {
         let mut toml_files = scenario.files.iter().filter(|file| file.extension().is_some_and(|kind| kind == "toml"));
         let base = toml_files.next_back().and_then(|file| file.file_stem()).map(|stem| stem.to_string_lossy());
         Self(json!({
-                   "title": scenario.title,
-                   "changes": request.changes(),
-                   "verdict": wording::verdict(review),
-                   "tone": tone(review.status()),
-                   "findings": told.collect::<Value>(),
-                   "more": findings.len().saturating_sub(MOST_FINDINGS),
-                   "ranking": wording::ranking(&review.run),
-        "name": scenario.name,
-        "base": base,
-                   "map": scores.as_ref().and_then(|scores| map(&scores.mean)),
-               }))
+            "title": scenario.title,
+            "changes": request.changes(),
+            "verdict": wording::verdict(review),
+            "tone": tone(review.status()),
+            "findings": told.collect::<Value>(),
+            "more": findings.len().saturating_sub(MOST_FINDINGS),
+            "ranking": wording::ranking(&review.run),
+            "name": scenario.name,
+            "base": base,
+            "map": scores.as_ref().and_then(|scores| map(&scores.mean)),
+        }))
     }
 }
 

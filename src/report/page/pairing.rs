@@ -1,5 +1,10 @@
 //! The panel of one pairing: its outcomes, lengths, measures and a typical duel.
 
+use std::io::Write;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
@@ -20,10 +25,11 @@ use crate::report::wording::{breakdown, capitalised, fighter_names, short, side_
 use crate::results::{Estimate, Metric, Run};
 use crate::scenario::Pairing;
 
-/// All the panels of a page stay within this. A board's drawings take as much again.
-pub fn most_bytes(run: &Run) -> usize {
-    if run.scenario().board.is_some() { 480_000 } else { 300_000 }
-}
+/// If a page's panels take more than this, only the first few stand in it as HTML. The rest are compressed, for its script to unpack.
+const MOST_PLAIN_BYTES: usize = 190_000;
+const FIRST_FEW_BYTES: usize = 40_000;
+/// Before they are compressed, which leaves about a tenth.
+const MOST_BYTES: usize = 2_500_000;
 
 const MOST_MEASURES: usize = 24;
 
@@ -33,7 +39,7 @@ const LONGEST_STORY: usize = 24_000;
 #[derive(Clone, Copy)]
 pub(super) struct Fight<'r> {
     pub replay: Option<&'r Replay>,
-    /// Where the side does not matter, a pairing and its reverse share one story.
+    /// Where the side does not matter, a pairing and its reverse share one story and one breakdown.
     pub is_told_by_reverse: bool,
 }
 
@@ -44,8 +50,30 @@ pub(super) enum FurtherDetail<'r> {
     EveryDie,
 }
 
+pub struct Panels {
+    pub plain: Vec<(Pairing, String)>,
+    /// The HTML of the others, as gzip in Base64.
+    pub packed: Option<String>,
+    pub count: usize,
+}
+
+impl Panels {
+    pub fn new(report_data: &ReportData, request: &Request) -> Result<Self> {
+        let mut plain = panels(report_data, request)?;
+        let ends: Vec<usize> =
+            plain.iter().scan(0, |end, (_, html)| Some(*end + html.len()).inspect(|next| *end = *next)).collect();
+        let packed = (ends.last() > Some(&MOST_PLAIN_BYTES)).then(|| {
+            let others = plain.split_off(ends.partition_point(|&end| end <= FIRST_FEW_BYTES).max(1));
+            let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+            let written = others.iter().try_for_each(|(_, html)| packer.write_all(html.as_bytes()));
+            BASE64_STANDARD.encode(written.and_then(|()| packer.finish()).expect("memory can be written to"))
+        });
+        Ok(Self { plain, packed, count: ends.len() })
+    }
+}
+
 /// Each panel's pairing and HTML, for as many as fit.
-pub fn panels(report_data: &ReportData, request: &Request) -> Result<Vec<(Pairing, String)>> {
+fn panels(report_data: &ReportData, request: &Request) -> Result<Vec<(Pairing, String)>> {
     let (run, mut panels, mut bytes) = (&report_data.review.run, Vec::new(), 0);
     let places: FxHashMap<Pairing, usize> =
         report_data.shown.iter().zip(0..).map(|((pairing, _), place)| (*pairing, place)).collect();
@@ -63,7 +91,7 @@ pub fn panels(report_data: &ReportData, request: &Request) -> Result<Vec<(Pairin
         let written = batch.par_iter().map(written);
         for (pairing, html) in written.collect::<Result<Vec<_>>>()? {
             bytes += html.len();
-            if bytes > most_bytes(run) {
+            if bytes > MOST_BYTES {
                 return Ok(panels);
             }
             panels.push((pairing, html));
@@ -113,7 +141,7 @@ pub(super) fn panel(
         let (name, estimate, summary) =
             (&measure.name.value, Metric::measure(&run.game, index).of(outcome), &outcome.measures[index]);
         match histogram(&format!("{name}: {estimate} on average"), summary)
-            .filter(|_| !estimate.is_share && summary.least < summary.most)
+            .filter(|_| !estimate.is_share && summary.least < summary.most && !fight.is_told_by_reverse)
         {
             Some(histogram) => histograms.push(histogram),
             None => estimates.push(json!([&**name, estimate.to_string()])),
@@ -121,14 +149,16 @@ pub(super) fn panel(
     }
     let replay = fight.replay.or(outcome.tactics.as_ref().and_then(|tactics| tactics.replay.as_ref()));
     let told = replay.filter(|_| !fight.is_told_by_reverse);
-    let shown = if fight.is_told_by_reverse { pairing.reversed() } else { pairing };
-    let reverse = fight.is_told_by_reverse.then(|| address::of_pairing(scenario, shown));
+    let reverse = fight.is_told_by_reverse.then(|| address::of_pairing(scenario, pairing.reversed()));
     let why = replay.and_then(|replay| replay.breakdown.as_ref()).map(|counted| {
         let difference = breakdown::largest_difference(counted, Metric::Score.of(outcome).value, sides, scenario);
-        json!({ "difference": difference, "rows": breakdown::rows(counted, scenario), "fights": grouped(counted.fights) })
+        let rows = told.map(|_| breakdown::rows(counted, scenario));
+        json!({ "difference": difference, "rows": rows, "fights": grouped(counted.fights) })
     });
     let (command, dice) = match further_detail {
-        FurtherDetail::Command(request) => (Some(request.replay(scenario, shown, run.query.seed)), None),
+        FurtherDetail::Command(request) => {
+            (reverse.is_none().then(|| request.replay(scenario, pairing, run.query.seed)), None)
+        }
         FurtherDetail::EveryDie => (None, told.map(|told| replay::lines(told, &run.game, pairing)).transpose()?),
     };
     let story = told

@@ -90,5 +90,14 @@ pub fn rows(breakdown: &Breakdown, scenario: &Scenario) -> Vec<[String; 3]> {
             [a, b].map(|mean| format!("{}{}", if is_change && mean > 0.0 { "+" } else { "" }, amount(mean)));
         (a.abs().max(b.abs()) >= 0.05).then_some([name, of_a, of_b])
     };
-    deeds.into_iter().filter_map(row).take(MOST_ROWS).collect()
+    // A move that is used once in each turn, or in each use of another, adds nothing.
+    let mut rows: Vec<[String; 3]> = Vec::new();
+    for (deed, row) in deeds.into_iter().filter_map(|deed| Some((deed, row(deed)?))) {
+        if rows.len() < MOST_ROWS
+            && !(matches!(deed, Deed::Called(_)) && rows.iter().any(|earlier| earlier[1..] == row[1..]))
+        {
+            rows.push(row);
+        }
+    }
+    rows
 }

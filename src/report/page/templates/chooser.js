@@ -106,4 +106,13 @@
   const named = linked();
   choose(named ?? first);
   if (named) reveal();
+
+  const panels = /** @type {HTMLElement} */ (brief.parentElement);
+  if (!panels.dataset.packed) return;
+  const bytes = Uint8Array.from(atob(panels.dataset.packed), (letter) => letter.charCodeAt(0));
+  new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text().then((html) => {
+    panels.insertAdjacentHTML("beforeend", html);
+    delete panels.dataset.packed;
+    choose(chosen);
+  });
 })();
