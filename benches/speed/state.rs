@@ -23,10 +23,14 @@ const OTHERS: [(&str, u64); 8] = [
 
 type Loop = fn(u64) -> Vec<f64>;
 
-const LOOPS: [(&str, Loop, u64, f64); 4] = [
+const LOOPS: [(&str, Loop, u64, f64); 8] = [
     ("wild", by_hand::wild::win_rates, 50_000, 8.0),
     ("counters", by_hand::counters::win_rates, 500_000, 8.0),
     ("horde", by_hand::horde::win_rates, 200_000, 2.5),
+    ("mechs", by_hand::mechs::win_rates, 200_000, 5.0),
+    ("fencers", by_hand::fencers::win_rates, 200_000, 5.0),
+    ("wizards", by_hand::wizards::win_rates, 200_000, 5.0),
+    ("wrestlers", by_hand::wrestlers::win_rates, 200_000, 5.0),
     ("room", by_hand::room::win_rates, 30_000, 5.0),
 ];
 

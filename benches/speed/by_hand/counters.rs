@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::{MAX_ROUNDS, dice, die, rates};
+use super::{MAX_ROUNDS, dice, die, rates, three_sizes};
 
 struct Fighter {
     size: i32,
@@ -52,5 +52,5 @@ fn first_side_wins(sizes: &[i32; 2], rng: &mut Pcg64Mcg) -> bool {
 }
 
 pub fn win_rates(duels: u64) -> Vec<f64> {
-    rates((1..=3).flat_map(|a| (1..=3).map(move |b| [a, b])), duels, first_side_wins)
+    rates(three_sizes(), duels, first_side_wins)
 }
