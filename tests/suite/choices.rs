@@ -120,7 +120,8 @@ fn findings_name_options_that_are_no_choice() {
     tactics().run("run game.toml --duels 100").says(&[
         "Skill matters",
         "loses 6.0 points on average by keeping to fixed habits",
-        "22.3 points from even under best play, and 18.0",
+        "the favourite of a pairing scores 72% on average",
+        "keep to fixed habits, it scores 68%",
     ]);
 }
 

@@ -75,7 +75,7 @@ fn each_message_gives_the_true_reason() {
     for page in ["reports/game/index.html", "reports/index.html"] {
         assert!(folder.read(page).contains("not the game as written"), "{page}");
     }
-    folder.run("run game.toml --set crush=4 --scrutiny none").exits(0).says(&["was not looked for"]);
+    folder.run("run game.toml --set crush=4 --scrutiny none").exits(0).says(&["No change was looked for"]);
     folder.write(
         "more.toml",
         folder.read("game.toml").replace("[sizes]", "[sizes]\nTitan = { size = 'Huge', dodge = 9, fist = '4d6' }"),
