@@ -65,6 +65,9 @@ pub fn events_against_by_hand(out: &Path) {
     let [events, by_hand] =
         ["three-actions", "three-actions-by-hand"].map(|name| run(3, &game(name), "auto", 200_000, out));
     report("time with events, against the same game by hand", events / by_hand, AtMost(1.0));
+    for name in ["three-actions", "land"] {
+        println!("  {name}, million fights a second: {:.2}", 0.5 / run(2, &game(name), "auto", 500_000, out));
+    }
 }
 
 /// A way that has fallen far behind is not tried with more duels, unless its tables may yet pay.
@@ -93,7 +96,7 @@ pub fn auto_against_each_way(out: &Path) {
 }
 
 pub fn solving_and_studies(out: &Path) {
-    for (name, pairings) in [("wild", 25.0), ("counters", 9.0), ("armies", 1.0)] {
+    for (name, pairings) in [("wild", 25.0), ("counters", 9.0), ("armies", 1.0), ("land", 1.0), ("three-a-side", 1.0)] {
         report(
             &format!("seconds to solve a pairing of {name}"),
             run(1, &game(name), "exact", 1, out) / pairings,

@@ -12,6 +12,8 @@ pub struct Ranks {
     pub values: PerFighter,
     /// Whether they are the bits of floats.
     pub are_fractions: bool,
+    /// Whether the lowest comes first. Only a pick has such ranks.
+    pub is_reversed: bool,
 }
 
 impl Ranks {
@@ -19,7 +21,8 @@ impl Ranks {
     fn of(self, slots: &[i64], fighter: usize) -> i64 {
         let value = slots[self.values.slot(fighter)];
         // The bits of negative floats run backward.
-        if self.are_fractions && value < 0 { value ^ i64::MAX } else { value }
+        let value = if self.are_fractions && value < 0 { value ^ i64::MAX } else { value };
+        if self.is_reversed { !value } else { value }
     }
 }
 
@@ -145,6 +148,8 @@ pub struct TurnOrder {
     pub standing: Group,
     /// Whether one who does not stand keeps its place, since it may stand later.
     pub keeps_places: bool,
+    /// If each round's order is a fair shuffle: those who have yet to act. Each turn then draws its own fighter, and no order is kept.
+    pub drawn_from: Option<Group>,
     pub order: PerFighter,
     /// How far down the order this round has come.
     pub done: Slot,
@@ -155,8 +160,20 @@ pub struct TurnOrder {
 }
 
 impl TurnOrder {
+    /// All that it reads or writes.
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
+        let groups = [self.standing].into_iter().chain(self.drawn_from).flat_map(Group::slots);
+        groups.chain(self.order.slots()).chain([self.done, self.acting])
+    }
+
     #[inline]
     pub fn advance(&self, slots: &mut [i64], is_first: bool) {
+        if let Some(waiting) = self.drawn_from {
+            for (slot, standing) in waiting.slots().zip(self.standing.slots()) {
+                slots[slot] = slots[standing] & if is_first { !0 } else { slots[slot] };
+            }
+            return;
+        }
         let mut done = if is_first { 0 } else { slots[self.done] as usize };
         let mut acting = NOBODY;
         while let Some(&next) = slots[self.order.slots()].get(done).filter(|&&next| next != NOBODY) {

@@ -112,11 +112,12 @@ impl Generator {
     }
 
     fn initiative(&mut self) -> Form<i64> {
-        match self.below(5) {
+        match self.below(6) {
             0 => form("me.size", |play| play.me().size),
             1 => form("-me.side", |play| -(play.me().side as i64)),
             2 => form("d2 + me.size", |play| play.throws.die(2) + play.me().size),
             3 => form("me.hp", |play| play.me().hp),
+            4 => form("d2", |play| play.throws.die(2)),
             _ => form("0", |_| 0),
         }
     }

@@ -101,3 +101,52 @@ fn every_vector_width_gives_the_same_results() {
         assert!(!narrow.is_empty() && narrow == wide, "{game}");
     }
 }
+
+/// The file's own first line gives the answer, which was worked out apart from sizeup.
+#[test]
+fn a_battle_with_no_turns_is_solved_however_many_fight() {
+    let solved = Folder::with(&slow_game("land")).table("run game.toml --engine exact --scrutiny none").remove(0);
+    assert!((number(&solved, "win") - 0.47291).abs() < 5e-6, "{solved:?}");
+}
+
+/// Everyone hits and fells a foe, so the one who is drawn next decides each step.
+#[test]
+fn an_order_that_is_shuffled_each_round_is_solved() {
+    /// For each side, whether each who stands has yet to act. The first of them is the one to be hit.
+    fn wins(sides: [Vec<bool>; 2]) -> f64 {
+        let waiting: Vec<(usize, usize)> = (0..2)
+            .flat_map(|side| (0..sides[side].len()).map(move |at| (side, at)))
+            .filter(|&(side, at)| sides[side][at])
+            .collect();
+        if sides.iter().any(Vec::is_empty) {
+            return f64::from(sides[1].is_empty());
+        }
+        if waiting.is_empty() {
+            return wins(sides.map(|side| vec![true; side.len()]));
+        }
+        let after = |&(side, at): &(usize, usize)| {
+            let mut next = sides.clone();
+            next[side][at] = false;
+            next[1 - side].remove(0);
+            wins(next)
+        };
+        waiting.iter().map(after).sum::<f64>() / waiting.len() as f64
+    }
+    let game = slow_game("three-a-side").replace("Guard = 3", "Guard = 5").replace("Raider = 3", "Raider = 4");
+    let folder = Folder::with(&game.replace("if d20 >= 14 - foe.size * 2 { foe.hp -= d6 }", "foe.hp = 0"));
+    for (engine, noise) in [("exact", 1e-9), ("columns", 0.006), ("dice", 0.006)] {
+        let row = folder.table(&format!("run game.toml --engine {engine} --duels 100k --scrutiny none")).remove(0);
+        assert!((number(&row, "win") - wins([vec![true; 5], vec![true; 4]])).abs() < noise, "{row:?}");
+    }
+}
+
+/// With a far limit, the solver first ignores it. That must not hide a limit that a loser can play for.
+#[test]
+fn a_far_limit_of_rounds_counts_where_a_side_can_stall() {
+    let game = "sizes = '1..1'\n[fighter]\nhp = 1\n[duel]\nout = 'me.hp <= 0'\nmax_rounds = 300\n\
+        [[rule]]\nname = 'Act'\nwhen = 'me.side == 1'\n\
+        [[rule.option]]\nname = 'Fight'\ndo = 'if d10 <= 3 { foe.hp = 0 } else { me.hp = 0 }'\n\
+        [[rule.option]]\nname = 'Hide'\ndo = 'if d1000 == 1 { me.hp = 0 }'\n";
+    let row = Folder::with(game).table("run game.toml --engine exact --scrutiny none").remove(0);
+    assert!((number(&row, "score") - 0.5 * 0.999_f64.powi(300)).abs() < 1e-9, "{row:?}");
+}

@@ -12,14 +12,19 @@ pub type Col = usize;
 /// The fighters that one column of a group stands for: as many as the narrowest lane has bits, less its sign.
 pub const PER_WORD: usize = 15;
 
-/// A set of fighters, with a bit for each in the columns from `first`. It sees only those of `among`.
-#[derive(Clone, Copy)]
+/// A set of fighters, with a bit for each. It has the words of those whom it sees, who are `among`.
 pub struct Words {
-    pub first: Col,
+    pub columns: Box<[Col]>,
     pub among: Fighters,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Reads,
+    Writes,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Test {
     Less,
     AtMost,
@@ -31,7 +36,7 @@ pub enum Test {
     Overlap,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Bitwise {
     And,
     Or,
@@ -48,8 +53,8 @@ pub struct RollOp<'p> {
     pub index: usize,
     /// They hold the numbers of [`Roll::inputs`].
     pub inputs: Box<[Col]>,
-    /// Those of them that are no constants.
-    pub varying: Box<[Col]>,
+    /// One for each reading. Lanes outside the mask may get any value.
+    pub outputs: Box<[Col]>,
     /// Whether it throws the same dice wherever it stands.
     pub is_constant: bool,
     pub mask: Col,
@@ -60,6 +65,10 @@ pub struct RollOp<'p> {
 /// A plain tag is the quickest to dispatch on.
 #[repr(u8)]
 pub enum Op<'p> {
+    Copy {
+        into: Col,
+        from: Col,
+    },
     /// Lanes outside the mask get the first part as it is.
     Arithmetic {
         operator: Arithmetic,
@@ -100,12 +109,11 @@ pub enum Op<'p> {
         is_in: bool,
         mask: Col,
     },
-    /// The bit that stands for `who` in a group's word, or 0 if it is in another word or outside the mask.
+    /// The bit that stands for `who` in a group's word, or 0 if it is in another word.
     Bit {
         into: Col,
         who: Col,
         word: usize,
-        mask: Col,
     },
     /// An item of a list of constants, counted from 1.
     Item {
@@ -119,17 +127,27 @@ pub enum Op<'p> {
         values: PerFighter,
         who: Col,
     },
+    /// Sets each lane's fighter's value, or changes it.
     Scatter {
         values: PerFighter,
         who: Col,
         value: Col,
+        change: Option<(Arithmetic, Site)>,
         mask: Col,
+    },
+    /// The bits of the fighters, all of one word, whose values are less than, greater than or equal to the number.
+    Passing {
+        into: Col,
+        values: PerFighter,
+        test: Test,
+        number: i64,
     },
     /// The earliest wins a tie.
     Highest {
         into: Col,
         of: Words,
         ranks: PerFighter,
+        is_reversed: bool,
     },
     /// The member that has this many before it.
     Member {
@@ -142,13 +160,18 @@ pub enum Op<'p> {
         into: PerFighter,
         ranks: PerFighter,
         mask: Col,
-        room: [Col; 2],
+        room: PerFighter,
     },
-    /// A fair number from 0 up to, and short of, the bound; and then `plus`, which is 0 or 1.
+    /// The total of some plain dice, in every lane.
+    Dice {
+        into: Col,
+        count: u16,
+        sides: u16,
+    },
+    /// A fair number from 0 up to, and short of, the bound.
     Below {
         into: Col,
         bound: Col,
-        plus: i16,
         mask: Col,
     },
     Roll(Box<RollOp<'p>>),
@@ -198,27 +221,24 @@ pub enum Op<'p> {
         back: usize,
         steps: u64,
     },
+    /// Only while compiling: where a loop starts, how far on its `Again` is, and the first scratch value that it makes.
+    Head {
+        length: usize,
+        first_new: Col,
+    },
+    /// Only while compiling: where a skip lands.
+    End,
 }
 
 impl Op<'_> {
-    /// The column that it fills afresh, if it is one of the common operations that do.
-    pub fn result(&mut self) -> Option<&mut Col> {
-        match self {
-            Self::Arithmetic { into, .. }
-            | Self::Divide { into, .. }
-            | Self::Select { into, .. }
-            | Self::Gather { into, .. }
-            | Self::Below { into, .. } => Some(into),
-            _ => None,
-        }
-    }
-
     /// Roughly, in passes over a column.
     pub fn cost(&self) -> usize {
         match self {
             Self::Gather { values, .. } | Self::Scatter { values, .. } => values.fighters.count().min(FEW_FIGHTERS),
+            Self::Passing { values, .. } => values.fighters.count(),
+            Self::Dice { count, .. } => 3 * usize::from(*count),
             Self::Highest { of, .. } | Self::Member { of, .. } => 2 * of.among.count(),
-            Self::Order { into, .. } => 2 * into.fighters.count().pow(2),
+            Self::Order { into, .. } => into.fighters.count().pow(2),
             Self::Below { .. } => 4,
             Self::Roll(roll) if roll.is_constant && roll.roll.readings.len() == 1 && roll.roll.holders.is_empty() => 10,
             // Dice that are held are thrown and read one lane at a time, at about 25 ns and 12 ns a lane.
@@ -241,6 +261,8 @@ pub const IDLE: i16 = -2;
 /// A compiled fight.
 pub struct Code<'p> {
     pub(super) columns: usize,
+    /// The least and the greatest number that any lanes must be able to hold.
+    pub(super) extremes: [i64; 2],
     pub(super) constants: Vec<(Col, i64)>,
     /// Each plays one routine, and its exits, for the lanes that wait for it. The first starts a fight.
     pub(super) stages: Vec<Vec<Op<'p>>>,

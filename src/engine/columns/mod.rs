@@ -7,6 +7,7 @@
 mod code;
 mod compile;
 mod machine;
+mod operands;
 mod play;
 
 pub use code::Code;

@@ -10,7 +10,7 @@
 use super::routine::Walk;
 use super::slots::Live;
 use crate::dice::{Budget, OverBudget};
-use crate::program::{BlockId, Exit, FIRST, Fight, Program, ROUND};
+use crate::program::{BlockId, Exit, FIRST, Fight, Program, ROUND, TurnOrder};
 
 pub struct Liveness {
     /// By block.
@@ -62,8 +62,14 @@ impl Liveness {
         match exit {
             Exit::Switch(slot, _) => live.insert(*slot),
             Exit::TestOut(_) => fight.out.iter().for_each(|out| live.read(out)),
+            Exit::NextTurn { is_first, .. }
+                if let Some(TurnOrder { standing, drawn_from: Some(waiting), .. }) = fight.turn_order =>
+            {
+                live = live.only(|slot| !(*is_first && waiting.slots().contains(&slot)));
+                standing.slots().for_each(|slot| live.insert(slot));
+            }
             Exit::NextTurn { is_first, .. } => {
-                let turn_order = fight.turn_order.as_ref().expect("turns come from a rota");
+                let turn_order = fight.turn_order.as_ref().expect("a melee has a turn order");
                 live = live.only(|slot| slot != turn_order.acting && slot != turn_order.done);
                 let read = turn_order
                     .standing

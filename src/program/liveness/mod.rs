@@ -19,4 +19,3 @@ pub use routine::{Walk, may_fail};
 pub use segments::with_segments;
 pub use slots::Live;
 pub use steps::{Action, Branch, Dependence, LiveStep, MemoizedSegment};
-pub use touches::{Touch, touches};

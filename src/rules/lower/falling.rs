@@ -9,7 +9,7 @@ use super::phases::OutTest;
 use super::value::{Fighter, Val};
 use crate::diagnostic::{Result, Span};
 use crate::dice::Comparison;
-use crate::program::{Expr, Filling, Group, GroupOp, ReplayMarker, Slot, Stmt};
+use crate::program::{Arm, Expr, Filling, Group, GroupOp, ReplayMarker, Slot, Stmt};
 use crate::rules::resolve::{ResolvedDuel, Status, Term};
 
 impl<'g> Lowering<'g> {
@@ -50,6 +50,7 @@ impl<'g> Lowering<'g> {
                     None => this.out.extend(judging),
                 }
                 this.raise_fallen(&duel.out)?;
+                this.note_first_losses(falling);
                 this.drain(falling, Self::fell)
             })
         })?;
@@ -149,28 +150,30 @@ impl<'g> Lowering<'g> {
     }
 
     fn fell(&mut self, fighter: Fighter) -> Result<()> {
-        let first_losses = self.melee().first_losses;
         self.set_standing(fighter, false);
         if self.rules.board.is_some() {
             self.survey_marker(ReplayMarker::Falls, Some(fighter));
         } else {
             self.replay_marker(ReplayMarker::Falls, Some(fighter));
         }
-        if first_losses == [None; 2] {
-            return Ok(());
+        Ok(())
+    }
+
+    fn note_first_losses(&mut self, falling: Group) {
+        for (side, slot) in self.melee().first_losses.into_iter().enumerate() {
+            let (Some(slot), line_ups) = (slot, &self.program.line_ups) else { continue };
+            let rows = line_ups.rows(side);
+            let arms = line_ups.squads(line_ups.sides[side]).map(|squad| {
+                let place = rows.get_index_of(&squad.row).map_or(0, |place| place as i64 + 1);
+                Arm {
+                    prelude: Vec::new(),
+                    condition: Expr::Count(falling.narrowed(squad.fighters)),
+                    body: vec![Stmt::Set(slot, Expr::Number(place))],
+                }
+            });
+            let noting = vec![Stmt::Choose(arms.collect())];
+            self.out.push(Stmt::only_if(holds(slot, Comparison::Equal, 0), noting));
         }
-        let (scenario, rows) = (self.scenario, [0, 1].map(|side| self.program.line_ups.rows(side)));
-        let noted = self.by_row(fighter, &scenario.sizes[0].span, |this, row, fighter| {
-            let side = this.program.line_ups.side_of(fighter.among.start);
-            if let Some((slot, place)) = first_losses[side].zip(rows[side].get_index_of(&row)) {
-                this.out.push(Stmt::only_if(
-                    holds(slot, Comparison::Equal, 0),
-                    vec![Stmt::Set(slot, Expr::Number(place as i64 + 1))],
-                ));
-            }
-            Ok(Val::Nothing)
-        });
-        noted.map(drop)
     }
 }
 

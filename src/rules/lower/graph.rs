@@ -21,6 +21,8 @@ pub enum Turns {
     Alternating { sides: [Vec<PhaseRoutines>; 2], fixed_first: Option<usize> },
     /// A melee's. A round has a turn for every fighter, and those left once the standing have acted do nothing.
     InOrder { turn: PhaseRoutines, fighters: usize },
+    /// Of a melee in which nothing happens on anyone's turn. One empty routine stands for them all.
+    Idle(PhaseRoutines),
 }
 
 pub struct Schedule {
@@ -105,7 +107,7 @@ impl Graph<'_> {
                 self.add(None, Exit::Switch(FIRST, arms))
             }
             Turns::Alternating { fixed_first: Some(first), .. } => arm(self, first),
-            Turns::InOrder { .. } => arm(self, 0),
+            Turns::InOrder { .. } | Turns::Idle(_) => arm(self, 0),
         }
     }
 
@@ -129,6 +131,7 @@ impl Graph<'_> {
                 let last_exit = if after_turns.is_empty() { Exit::TestOut } else { midway };
                 self.phases(sides[first].iter().chain(&sides[1 - first]), last_exit, past_turns)
             }
+            Turns::Idle(nothing) => self.phase(nothing, midway, past_turns),
             Turns::InOrder { turn, fighters } => (0..*fighters).rev().fold(past_turns, |following, place| {
                 let next = self.phase(turn, midway, following);
                 self.add(None, Exit::NextTurn { is_first: place == 0, next, past_turns })

@@ -103,7 +103,7 @@ impl<'g> Lowering<'g> {
     pub fn new_ranks<'t>(&mut self, among: Fighters, mut terms: impl Iterator<Item = &'t Term>) -> Ranks {
         let values = self.slots_for(among);
         self.out.push(GroupOp::Forget(values).into());
-        Ranks { values, are_fractions: terms.any(Term::is_fraction) }
+        Ranks { values, are_fractions: terms.any(Term::is_fraction), is_reversed: false }
     }
 
     pub fn rank(&mut self, ranks: Ranks, fighter: Fighter, [top, bottom]: Amount, span: &Span) {

@@ -1,12 +1,14 @@
 //! A melee's form of each phase. All turns share one routine, in which each row has its own arm.
 
 use super::graph::{PhaseRoutines, Turns};
-use super::lowering::{Lowering, all_of, holds, negated};
+use super::lowering::{Lowering, Purpose, all_of, holds, negated};
 use super::phases::{FightForm, OutTest};
 use super::value::{Fighter, ONE, Val};
 use crate::diagnostic::{Result, Span};
 use crate::dice::Comparison;
-use crate::program::{Expr, GroupOp, NOBODY, Preference, ReplayMarker, Slot, Somebody, Stmt, TurnOrder};
+use crate::program::{
+    Arithmetic, Expr, Group, GroupOp, NOBODY, Preference, Ranks, ReplayMarker, Slot, Somebody, Stmt, TurnOrder,
+};
 use crate::rules::resolve::{Focus, Form, ResolvedDuel, ResolvedRule, Term, Who};
 use crate::scenario::{Duel, Fade, TestOut};
 
@@ -15,6 +17,9 @@ pub struct MeleeForm<'g> {
     resolved: &'g ResolvedDuel,
     test: OutTest,
     turn_order: TurnOrder,
+    /// Whether initiative needs no dice of its own.
+    is_shuffle: bool,
+    has_turns: bool,
 }
 
 /// A phase's statements, and whether they include a test of who is out.
@@ -36,9 +41,26 @@ impl<'g> FightForm<'g> for MeleeForm<'g> {
         let visits_fallen = lowering.has_fade(Fade::SourceStart) || lowering.has_fade(Fade::SourceEnd);
         let (placed, standing) = (lowering.melee().placed, lowering.melee().standing);
         let standing = placed.filter(|_| visits_fallen).unwrap_or(standing);
+        // A replay tells each roll for initiative.
+        let is_shuffle = lowering.purpose == Purpose::Run && lowering.is_fair_shuffle(resolved.initiative.as_ref())?;
+        // Whoever chooses knows the order.
+        let is_drawn = is_shuffle
+            && duel.reroll_initiative
+            && placed.is_none()
+            && lowering.series.is_none()
+            && !lowering.scenario.has_choices();
+        let (keeps_places, drawn_from) = (placed.is_some(), is_drawn.then(|| lowering.group()));
         let turn_order =
-            TurnOrder { standing, keeps_places: placed.is_some(), order, done, acting, dead_after_fall: Vec::new() };
-        Ok(Self { duel, resolved, test, turn_order })
+            TurnOrder { standing, keeps_places, drawn_from, order, done, acting, dead_after_fall: Vec::new() };
+        let has_turns =
+            [&resolved.turn_start, &resolved.turns, &resolved.turn_end].iter().any(|rules| !rules[0].is_empty())
+                || [Fade::TurnStart, Fade::TurnEnd, Fade::SourceStart, Fade::SourceEnd]
+                    .into_iter()
+                    .any(|fade| lowering.has_fade(fade))
+                || (test.needs_retest && !duel.simultaneous)
+                || matches!(resolved.focus, Focus::Highest(_))
+                || lowering.rules.board.is_some();
+        Ok(Self { duel, resolved, test, turn_order, is_shuffle, has_turns })
     }
 
     fn out_test(&self) -> &OutTest {
@@ -46,7 +68,11 @@ impl<'g> FightForm<'g> for MeleeForm<'g> {
     }
 
     fn initiative(&self, lowering: &mut Lowering<'g>) -> Result<Option<usize>> {
-        lowering.settle_order(&self.turn_order, self.resolved.initiative.as_ref(), &self.duel.out.span).map(|()| None)
+        let formulas = self.resolved.initiative.as_ref().filter(|_| !self.is_shuffle);
+        if formulas.is_some() || (self.has_turns && self.turn_order.drawn_from.is_none()) {
+            lowering.settle_order(&self.turn_order, formulas, &self.duel.out.span)?;
+        }
+        Ok(None)
     }
 
     fn round_start(&self, lowering: &mut Lowering<'g>, initiative: Vec<Stmt>) -> Result<Option<PhaseRoutines>> {
@@ -74,6 +100,9 @@ impl<'g> FightForm<'g> for MeleeForm<'g> {
     }
 
     fn turns(&self, lowering: &mut Lowering<'g>, _: Option<usize>) -> Result<Turns> {
+        if !self.has_turns {
+            return Ok(Turns::Idle(PhaseRoutines::single(lowering.routine(false, Vec::new()))));
+        }
         let (everyone, acting) = (lowering.program.line_ups.everyone(), self.turn_order.acting);
         let me = Fighter { who: Somebody::In(acting), among: everyone, may_have_fallen: false };
         let [start, end] = [Fade::SourceStart, Fade::SourceEnd]
@@ -82,8 +111,15 @@ impl<'g> FightForm<'g> for MeleeForm<'g> {
         if self.turn_order.standing != lowering.melee().standing || lowering.melee().arrived.is_some() {
             turn = vec![Stmt::only_if(lowering.stands(me), turn)];
         }
-        let place = in_sequence(vec![start?, (turn, !self.duel.simultaneous), end?], &self.goes_on());
-        let turn = self.unless_decided(lowering, holds(acting, Comparison::Unequal, NOBODY), place);
+        let mut place = in_sequence(vec![start?, (turn, !self.duel.simultaneous), end?], &self.goes_on());
+        let anyone_acts = match self.turn_order.drawn_from {
+            Some(from) => {
+                place.insert(0, GroupOp::Pick { into: acting, from, by: Preference::Random, removes: true }.into());
+                Expr::Count(from)
+            }
+            None => holds(acting, Comparison::Unequal, NOBODY),
+        };
+        let turn = self.unless_decided(lowering, anyone_acts, place);
         let line_ups = &lowering.program.line_ups;
         let rivals = line_ups.fights.iter().map(|fight| fight.count()).max().unwrap_or(line_ups.sides[1].count());
         Ok(Turns::InOrder { turn, fighters: line_ups.sides[0].count() + rivals })
@@ -206,24 +242,6 @@ impl<'g> MeleeForm<'g> {
 }
 
 impl<'g> Lowering<'g> {
-    fn settle_order(&mut self, turn_order: &TurnOrder, formulas: Option<&'g [Term; 2]>, span: &Span) -> Result<()> {
-        self.holder = "`initiative`".into();
-        let ranked = self.melee().placed.unwrap_or(turn_order.standing);
-        let ranks = self.new_ranks(turn_order.order.fighters, formulas.into_iter().flatten());
-        for (side, formula) in self.program.line_ups.sides.into_iter().zip(formulas.into_iter().flatten()) {
-            let unranked = self.copy_of(ranked.narrowed(side));
-            self.drain(unranked, |this, fighter| {
-                this.replay_marker(ReplayMarker::Initiative, Some(fighter));
-                let amount = this.as_me(fighter, |this| this.contender(formula, "initiative"))?;
-                this.rank(ranks, fighter, amount, span);
-                Ok(())
-            })?;
-        }
-        self.out.push(GroupOp::Order { into: turn_order.order, of: ranked, by: ranks }.into());
-        self.replay_marker(ReplayMarker::Order(turn_order.order), None);
-        Ok(())
-    }
-
     fn run_by_row(
         &mut self,
         [me, foe]: [Fighter; 2],
@@ -273,20 +291,39 @@ impl<'g> Lowering<'g> {
             Focus::Earliest => Preference::Earliest,
             Focus::Highest(formulas) if matches!(formulas[side].form, Form::Number(_)) => Preference::Earliest,
             Focus::Random => Preference::Random,
-            Focus::Highest(formulas) => {
-                let (formula, unranked) = (&formulas[side], self.copy_of(enemies));
-                let ranks = self.new_ranks(enemies.among, [formula].into_iter());
-                self.drain(unranked, |this, foe| {
-                    let amount = this.as_cast([me, foe], |this| this.amount(formula))?;
-                    this.rank(ranks, foe, amount, &formula.span);
-                    Ok(())
-                })?;
-                Preference::Highest(ranks)
-            }
+            Focus::Highest(formulas) => Preference::Highest(self.rank_foes(me, enemies, &formulas[side])?),
         };
         let foe = self.pick(enemies, by, false);
         self.replay_marker(ReplayMarker::Focus, Some(foe));
         Ok(foe)
+    }
+
+    /// State such as `-foe.hp` serves as its own ranks.
+    fn rank_foes(&mut self, me: Fighter, enemies: Group, formula: &'g Term) -> Result<Ranks> {
+        let (ranking, ranks) = self.captured(|this| {
+            let (unranked, ranks) = (this.copy_of(enemies), this.new_ranks(enemies.among, [formula].into_iter()));
+            this.drain(unranked, |this, foe| {
+                let amount = this.as_cast([me, foe], |this| this.amount(formula))?;
+                this.rank(ranks, foe, amount, &formula.span);
+                Ok(())
+            })?;
+            Ok(ranks)
+        })?;
+        if let [.., Stmt::Repeat { body, .. }] = &ranking[..]
+            && let [_, Stmt::Put(put)] = &body[..]
+        {
+            let (state, is_reversed) = match &put.value {
+                Expr::Arithmetic(Arithmetic::Subtract, parts, _) if parts[0] == Expr::Number(0) => (&parts[1], true),
+                state => (state, false),
+            };
+            if let Expr::Of(values, who) = *state
+                && who == put.who
+            {
+                return Ok(Ranks { values, are_fractions: false, is_reversed });
+            }
+        }
+        self.out.extend(ranking);
+        Ok(ranks)
     }
 
     /// Once every script is lowered, it is known what nothing reads of the fallen.

@@ -17,6 +17,7 @@ mod expressions;
 mod falling;
 mod graph;
 mod groups;
+mod initiative;
 mod lists;
 mod loops;
 mod lowering;

@@ -3,8 +3,10 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::optimise::{self, SCRATCH};
+use super::temporaries::Temporaries;
 use crate::engine::columns::code::{Bitwise, Col, Op, Test};
-use crate::program::liveness::Live;
+
 use crate::program::{Arithmetic, Program, Site, Slot};
 
 /// Asking whether a mask is empty is not worth it for less work than this.
@@ -12,16 +14,18 @@ const WORTH_SKIPPING: usize = 8;
 
 pub struct Builder<'p> {
     pub program: &'p Program,
-    locals: Live,
+    pub temporaries: Temporaries,
+    /// For each temporary that has been written in this routine, by its own column: the one that holds it now.
+    pub renamed: IndexMap<Col, Col, FxBuildHasher>,
     pub ops: Vec<Op<'p>>,
     pub columns: usize,
     pub constants: IndexMap<i64, Col, FxBuildHasher>,
     numbers: FxHashMap<Col, i64>,
-    /// Scratch columns, of which the first `in_use` are taken. Reusing a few keeps them in cache.
-    scratch: Vec<Col>,
-    in_use: usize,
-    /// The latest column from [`Self::fresh`], and how many operations there were then.
-    newest: (Col, usize),
+    /// The least and the greatest number that the operations need, besides the constants.
+    pub extremes: [i64; 2],
+    pub next_scratch: Col,
+    /// The columns that all stages share for their scratch values.
+    pool: Vec<Col>,
     /// The first column of each group, by its first slot.
     pub groups: FxHashMap<Slot, Col>,
     /// In a loop that is written out: the slot that names its fighter, and who that is in this pass.
@@ -36,17 +40,18 @@ pub struct Builder<'p> {
 }
 
 impl<'p> Builder<'p> {
-    pub fn new(program: &'p Program, locals: Live) -> Self {
+    pub fn new(program: &'p Program, temporaries: Temporaries) -> Self {
         Self {
             program,
-            locals,
+            temporaries,
+            renamed: IndexMap::default(),
             ops: Vec::new(),
             columns: program.slots,
             constants: IndexMap::default(),
             numbers: FxHashMap::default(),
-            scratch: Vec::new(),
-            in_use: 0,
-            newest: (0, 0),
+            extremes: [0; 2],
+            next_scratch: SCRATCH,
+            pool: Vec::new(),
             groups: FxHashMap::default(),
             known: Vec::new(),
             copies: 1,
@@ -81,26 +86,29 @@ impl<'p> Builder<'p> {
         self.number(mask) == Some(0)
     }
 
-    /// A column that is free again when the enclosing [`Self::scoped`] ends.
-    pub fn scratch(&mut self) -> Col {
-        if self.in_use == self.scratch.len() {
-            let column = self.lasting(1);
-            self.scratch.push(column);
-        }
-        self.in_use += 1;
-        self.scratch[self.in_use - 1]
+    /// For a number that an operation may use or give, unchecked.
+    pub fn make_room_for(&mut self, number: i64) {
+        self.extremes = [self.extremes[0].min(number), self.extremes[1].max(number)];
     }
 
-    pub fn scoped(&mut self, build: impl FnOnce(&mut Self)) {
-        let in_use = self.in_use;
+    /// A value that lasts no longer than its stage.
+    pub fn scratch(&mut self) -> Col {
+        self.next_scratch += 1;
+        self.next_scratch - 1
+    }
+
+    pub fn nested(&mut self, build: impl FnOnce(&mut Self)) {
         stacker::maybe_grow(64 << 10, 1 << 20, || build(self));
-        self.in_use = in_use;
     }
 
     /// Ends a stage.
     pub fn take_ops(&mut self) -> Vec<Op<'p>> {
-        (self.in_use, self.newest) = (0, (0, 0));
-        std::mem::take(&mut self.ops)
+        let mut ops = std::mem::take(&mut self.ops);
+        optimise::reuse_results(&mut ops);
+        optimise::finish(ops, &mut self.pool, || {
+            self.columns += 1;
+            self.columns - 1
+        })
     }
 
     /// Operations that change nothing outside the mask, and so need not run if it is empty.
@@ -109,9 +117,10 @@ impl<'p> Builder<'p> {
             return;
         }
         let start = self.ops.len();
-        self.scoped(build);
+        self.nested(build);
         if self.ops[start..].iter().take(WORTH_SKIPPING).map(Op::cost).sum::<usize>() >= WORTH_SKIPPING {
-            self.ops.insert(start, Op::Skip { over: self.ops.len() - start, mask });
+            self.ops.insert(start, Op::Skip { over: 0, mask });
+            self.ops.push(Op::End);
         }
     }
 
@@ -119,12 +128,12 @@ impl<'p> Builder<'p> {
     pub fn fresh(&mut self, op: impl FnOnce(Col) -> Op<'p>) -> Col {
         let into = self.scratch();
         self.ops.push(op(into));
-        self.newest = (into, self.ops.len());
+
         into
     }
 
     pub fn copy(&mut self, column: Col) -> Col {
-        self.bitwise(Bitwise::Or, [column; 2])
+        self.fresh(|into| Op::Copy { into, from: column })
     }
 
     pub fn bitwise(&mut self, how: Bitwise, parts: [Col; 2]) -> Col {
@@ -161,14 +170,22 @@ impl<'p> Builder<'p> {
         self.ops.push(Op::Select { into, when: mask, parts: [value, into] });
     }
 
-    /// As [`Self::assign`], where `value` is not needed again. A local's other lanes do not matter, so the
-    /// operation that has just made its value can put it straight there.
+    /// Where the value of a slot, or of a group's word, is now.
+    pub fn current(&self, own: Col) -> Col {
+        self.renamed.get(&own).copied().unwrap_or(own)
+    }
+
     pub fn set(&mut self, slot: Slot, value: Col, mask: Col) {
-        let is_just_made = self.newest == (value, self.ops.len());
-        match self.ops.last_mut().and_then(Op::result) {
-            Some(result) if is_just_made && self.locals.has(slot) => *result = slot,
-            _ => self.assign(slot, value, mask),
+        self.set_column(slot, slot, value, mask);
+    }
+
+    /// `own` is the slot's column, or one of a group's.
+    pub fn set_column(&mut self, slot: Slot, own: Col, value: Col, mask: Col) {
+        if !self.temporaries.has(slot) || self.renamed.contains_key(&own) {
+            return self.assign(self.current(own), value, mask);
         }
+        let copy = self.copy(value);
+        self.renamed.insert(own, copy);
     }
 
     pub fn assign_number(&mut self, into: Col, number: i64, mask: Col) {

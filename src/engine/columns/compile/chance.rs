@@ -7,42 +7,55 @@ use crate::limits;
 use crate::program::{Arithmetic, Draw, ErrorCause, Expr, Roll, Slot};
 
 /// Up to this many plain dice are quicker thrown than looked up.
-const FEW_DICE: i64 = 3;
+const FEW_DICE: i64 = 8;
+const MOST_SIDES: i64 = 256;
 
 /// The number and the sides of a few plain dice, and the slot of their total, if nothing else is read.
 fn few_plain_dice(roll: &Roll) -> Option<(i64, i64, Slot)> {
     let (Faces::UpTo(sides), [(slot, Reading::Total)]) = (&roll.pool.faces, &roll.readings[..]) else { return None };
     let (count, sides) = roll.pool.count.number().zip(sides.number())?;
     let is_plain = roll.pool.reroll.is_none() && roll.pool.steps.is_empty() && roll.pool.members.is_empty();
-    (is_plain && roll.holders.is_empty() && (1..=FEW_DICE).contains(&count) && (1..=limits::FACES).contains(&sides))
+    (is_plain && roll.holders.is_empty() && (1..=FEW_DICE).contains(&count) && (1..=MOST_SIDES).contains(&sides))
         .then_some((count, sides, *slot))
 }
 
 impl<'p> Builder<'p> {
     pub fn roll(&mut self, index: usize, mask: Col) {
         let roll = &self.program.rolls[index];
-        let Some((count, sides, slot)) = few_plain_dice(roll) else {
-            let inputs: Box<[Col]> = roll.inputs().map(|input| self.value(input, mask)).collect();
-            let varying = inputs.iter().copied().filter(|&input| self.number(input).is_none()).collect();
-            // A loop that is written out may give one roll other constants in each pass.
-            let is_constant = roll.inputs().all(|input| input.number().is_some());
-            let room = [self.scratch(), self.scratch()];
-            return self.ops.push(Op::Roll(Box::new(RollOp { roll, index, inputs, varying, is_constant, mask, room })));
-        };
-        let bound = self.constant(sides);
-        let die = |this: &mut Self| this.fresh(|into| Op::Below { into, bound, plus: 1, mask });
-        let total = (1..count).fold(die(self), |total, _| {
-            let parts = [total, die(self)];
-            self.arithmetic(Arithmetic::Add, parts, mask, roll.site)
-        });
-        self.set(slot, total, mask);
+        if let Some((count, sides, slot)) = few_plain_dice(roll) {
+            let total = self.dice(count, sides);
+            return self.set(slot, total, mask);
+        }
+        let inputs = roll.inputs().map(|input| self.value(input, mask)).collect();
+        // A loop that is written out may give one roll other constants in each pass.
+        let is_constant = roll.inputs().all(|input| input.number().is_some());
+        let (outputs, room): (Box<[Col]>, _) =
+            (roll.readings.iter().map(|_| self.scratch()).collect(), [self.scratch(), self.scratch()]);
+        self.ops.push(Op::Roll(Box::new(RollOp {
+            roll,
+            index,
+            inputs,
+            outputs: outputs.clone(),
+            is_constant,
+            mask,
+            room,
+        })));
+        roll.readings.iter().zip(outputs).for_each(|((slot, _), output)| self.set(*slot, output, mask));
+    }
+
+    fn dice(&mut self, count: i64, sides: i64) -> Col {
+        self.make_room_for(count * sides);
+        self.fresh(|into| Op::Dice { into, count: count as u16, sides: sides as u16 })
     }
 
     pub fn chance(&mut self, slot: Slot, [top, bottom]: &[Expr; 2], mask: Col) {
         let (bound, ways) = (self.value(bottom, mask), self.value(top, mask));
-        let way = self.fresh(|into| Op::Below { into, bound, plus: 0, mask });
-        let came_up = self.compare(Comparison::Less, [way, ways], mask);
-        self.assign(slot, came_up, mask);
+        let (way, comparison) = match self.number(bound) {
+            Some(sides @ 1..=MOST_SIDES) => (self.dice(1, sides), Comparison::AtMost),
+            _ => (self.fresh(|into| Op::Below { into, bound, mask }), Comparison::Less),
+        };
+        let came_up = self.compare(comparison, [way, ways], mask);
+        self.set(slot, came_up, mask);
     }
 
     pub fn draw(&mut self, draw: &'p Draw, mask: Col) {
@@ -65,21 +78,19 @@ impl<'p> Builder<'p> {
     /// Numbers the tokens kind by kind, and finds the kind of a random number.
     fn take_token(&mut self, draw: &Draw, in_bag: Col, mask: Col) {
         let (token, one, site) =
-            (self.fresh(|into| Op::Below { into, bound: in_bag, plus: 0, mask }), self.constant(1), draw.site);
+            (self.fresh(|into| Op::Below { into, bound: in_bag, mask }), self.constant(1), draw.site);
         let seeking = self.copy(mask);
         for (place, kind) in draw.kinds.clone().enumerate() {
-            self.scoped(|this| {
-                let is_found = this.compare(Comparison::Less, [token, kind], seeking);
-                this.update(seeking, Bitwise::Without, is_found);
-                this.change(token, Arithmetic::Subtract, kind, seeking, site);
-                if !draw.returns {
-                    this.change(kind, Arithmetic::Subtract, one, is_found, site);
-                }
-                for (sum, weights) in draw.sums.iter().filter(|(_, weights)| weights[place] != 0) {
-                    let weight = this.constant(weights[place]);
-                    this.change(*sum, Arithmetic::Add, weight, is_found, site);
-                }
-            });
+            let is_found = self.compare(Comparison::Less, [token, kind], seeking);
+            self.update(seeking, Bitwise::Without, is_found);
+            self.change(token, Arithmetic::Subtract, kind, seeking, site);
+            if !draw.returns {
+                self.change(kind, Arithmetic::Subtract, one, is_found, site);
+            }
+            for (sum, weights) in draw.sums.iter().filter(|(_, weights)| weights[place] != 0) {
+                let weight = self.constant(weights[place]);
+                self.change(*sum, Arithmetic::Add, weight, is_found, site);
+            }
         }
         if !draw.returns {
             self.change(in_bag, Arithmetic::Subtract, one, mask, site);

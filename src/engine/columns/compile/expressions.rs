@@ -88,14 +88,14 @@ impl Builder<'_> {
         }
     }
 
-    /// The lanes of the mask in which it is 0.
-    pub fn fails(&mut self, condition: &Expr, mask: Col) -> Col {
+    /// The lanes of the mask in which it holds, and the others. Neither depends on the other, if that costs no more.
+    pub fn divided(&mut self, condition: &Expr, mask: Col) -> [Col; 2] {
         let Expr::Compare(comparison, parts) = condition else {
             let holding = self.holds(condition, mask);
-            return self.rest(mask, holding);
+            return [holding, self.rest(mask, holding)];
         };
         let parts = parts.each_ref().map(|part| self.value(part, mask));
-        self.compare(comparison.negated(), parts, mask)
+        [*comparison, comparison.negated()].map(|comparison| self.compare(comparison, parts, mask))
     }
 
     /// Visits the value of each arm that some lane may take, with the lanes that do.
@@ -104,11 +104,11 @@ impl Builder<'_> {
             if self.is_empty(untried) {
                 return;
             }
-            let taken = self.holds(condition, untried);
+            let taken;
+            [taken, untried] = self.divided(condition, untried);
             if !self.is_empty(taken) {
                 visit(self, value, taken);
             }
-            untried = self.rest(untried, taken);
         }
     }
 
@@ -199,12 +199,10 @@ impl Builder<'_> {
         }
         let chosen = self.scratch();
         for (place, item) in (1..).zip(list) {
-            self.scoped(|this| {
-                let taken = this.compare_with(index, Comparison::Equal, place, mask);
-                this.unless_empty(taken, |this| {
-                    let value = this.value(item, taken);
-                    this.assign(chosen, value, taken);
-                });
+            let taken = self.compare_with(index, Comparison::Equal, place, mask);
+            self.unless_empty(taken, |this| {
+                let value = this.value(item, taken);
+                this.assign(chosen, value, taken);
             });
         }
         chosen

@@ -6,7 +6,7 @@
 use indexmap::IndexMap;
 
 use super::builder::Builder;
-use super::locals::locals;
+use super::temporaries::Temporaries;
 use crate::dice::Comparison;
 use crate::engine::columns::code::{Bitwise, Code, Col, OVER, Op};
 use crate::program::liveness::may_fail;
@@ -19,11 +19,11 @@ use crate::program::{
 const MOST_COLUMNS: usize = 20_000;
 
 /// `None` if the program is too large.
-pub fn compile<'p>(program: &'p Program, fight: &'p Fight, duels: u64) -> Option<Code<'p>> {
+pub fn compile<'p>(program: &'p Program, fight: &'p Fight) -> Option<Code<'p>> {
     if program.slots.max(fight.blocks.len()) > MOST_COLUMNS {
         return None;
     }
-    let mut builder = Builder::new(program, locals(program, fight, duels).unwrap_or_default());
+    let mut builder = Builder::new(program, Temporaries::new(program, fight));
     let [stage, block, finished, ending] = std::array::from_fn(|_| builder.lasting(1));
     let first_turn = fight.blocks.iter().find_map(|block| match block.exit {
         Exit::NextTurn { is_first: true, next, .. } => Some(next),
@@ -33,9 +33,20 @@ pub fn compile<'p>(program: &'p Program, fight: &'p Fight, duels: u64) -> Option
     graph.find_stages();
     let stages = (0..graph.stages.len()).map(|stage| graph.stage(stage)).collect();
     let answers = graph.finish(finished, ending);
-    let Builder { ops: finish, columns, constants, .. } = graph.builder;
+    let finish = graph.builder.take_ops();
+    let Builder { columns, extremes, constants, .. } = graph.builder;
     let constants = constants.into_iter().map(|(number, column)| (column, number)).collect();
-    (columns <= MOST_COLUMNS).then_some(Code { columns, constants, stages, stage, finish, finished, ending, answers })
+    (columns <= MOST_COLUMNS).then_some(Code {
+        columns,
+        extremes,
+        constants,
+        stages,
+        stage,
+        finish,
+        finished,
+        ending,
+        answers,
+    })
 }
 
 struct Graph<'p> {
@@ -74,10 +85,11 @@ impl<'p> Graph<'p> {
         let (routine, blocks) =
             self.stages.get_index(stage).map(|(&routine, blocks)| (routine, blocks.clone())).expect("a stage");
         let mask = self.waiting_for(stage as i64);
+
         if blocks[0] == Fight::START {
             [ROUND, FIRST].into_iter().for_each(|slot| self.builder.assign_number(slot, 0, mask));
         }
-        if Some(blocks[0]) == self.first_turn {
+        if Some(blocks[0]) == self.first_turn && self.turn_order().drawn_from.is_none() {
             self.pick_who_acts(mask);
         }
         self.builder.routine(routine, mask);
@@ -108,7 +120,7 @@ impl<'p> Graph<'p> {
 
     /// Those who stand and have yet to act in this round. The turn order's `done` has no other use here, so it names them.
     fn pending(&self) -> Group {
-        Group { first: self.turn_order().done, ..self.turn_order().standing }
+        self.turn_order().drawn_from.unwrap_or(Group { first: self.turn_order().done, ..self.turn_order().standing })
     }
 
     /// Those whose places have yet to come, standing or not, if the fallen keep theirs. The slot `acting` names them.
@@ -119,16 +131,15 @@ impl<'p> Graph<'p> {
     /// The slots of the order hold each fighter's precedence.
     fn pick_who_acts(&mut self, mask: Col) {
         let &TurnOrder { order, acting, .. } = self.turn_order();
-        let (by, later) = (Preference::Highest(Ranks { values: order, are_fractions: false }), self.later());
+        let (by, later) =
+            (Preference::Highest(Ranks { values: order, are_fractions: false, is_reversed: false }), self.later());
         self.builder
             .group_op(&GroupOp::Pick { into: acting, from: self.pending(), by, removes: later.is_none() }, mask);
         let Some(later) = later else { return };
         let reached = self.builder.of_fighter(order, acting);
         for fighter in order.fighters.all() {
-            self.builder.scoped(|builder| {
-                let is_past = builder.compare(Comparison::AtLeast, [order.slot(fighter), reached], mask);
-                builder.mark_all(later.only(fighter), false, is_past);
-            });
+            let is_past = self.builder.compare(Comparison::AtLeast, [order.slot(fighter), reached], mask);
+            self.builder.mark_all(later.only(fighter), false, is_past);
         }
     }
 
@@ -182,8 +193,8 @@ impl<'p> Graph<'p> {
             let is_over = self.builder.either(a, b);
             return self.builder.rest(mask, is_over);
         }
-        let a_stands = self.builder.fails(a, mask);
-        self.builder.fails(b, a_stands)
+        let [_, a_stands] = self.builder.divided(a, mask);
+        self.builder.divided(b, a_stands)[1]
     }
 
     fn enter(&mut self, block: BlockId, mask: Col) {
@@ -198,7 +209,7 @@ impl<'p> Graph<'p> {
     /// Returns each end measure's place and column.
     fn finish(&mut self, finished: Col, ending: Col) -> Vec<(usize, Col)> {
         let (fight, program, mask) = (self.fight, self.builder.program, self.waiting_for(OVER.into()));
-        self.builder.ops.push(Op::Bitwise { how: Bitwise::Or, into: finished, parts: [mask; 2] });
+        self.builder.ops.push(Op::Copy { into: finished, from: mask });
         let [a_is_out, b_is_out] = fight.out.each_ref().map(|out| self.builder.holds(out, mask));
         let both = self.builder.bitwise(Bitwise::And, [a_is_out, b_is_out]);
         for (how, lanes) in

@@ -3,10 +3,11 @@
 use super::builder::Builder;
 use crate::dice::Comparison;
 use crate::engine::columns::code::{Bitwise, Col, Op, Test};
-use crate::program::{Arithmetic, Arm, RoutineId, Site, Slot, Stmt};
+use crate::program::{Arithmetic, Arm, RoutineId, Site, Stmt};
 
 impl<'p> Builder<'p> {
     pub fn routine(&mut self, routine: RoutineId, mask: Col) {
+        self.renamed.clear();
         self.program.statements(routine).into_iter().for_each(|body| self.leavable(body, mask));
     }
 
@@ -22,7 +23,7 @@ impl<'p> Builder<'p> {
     pub fn block(&mut self, mut body: &'p [Stmt], mask: Col) {
         self.masks.push(mask);
         while !body.is_empty() {
-            self.scoped(|this| {
+            self.nested(|this| {
                 let compiled = this.written_out(body, mask).unwrap_or_else(|| {
                     this.statement(&body[0], mask);
                     1
@@ -41,7 +42,7 @@ impl<'p> Builder<'p> {
             }
             Stmt::Change(slot, operator, amount, site) => {
                 let amount = self.value(amount, mask);
-                self.change(*slot, *operator, amount, mask, *site);
+                self.change(self.current(*slot), *operator, amount, mask, *site);
             }
             Stmt::Put(put) => self.put(put, mask),
             Stmt::GroupOp(group_op) => self.group_op(group_op, mask),
@@ -55,7 +56,7 @@ impl<'p> Builder<'p> {
             Stmt::Chance(slot, odds) => self.chance(*slot, odds, mask),
             Stmt::Choose(arms) => self.choose(arms, mask),
             Stmt::Repeat { counter, body, steps, site } => {
-                self.repeat(counter.map(|counter| (counter, *site)), *steps, mask, |this, running| {
+                self.repeat(counter.map(|counter| (self.current(counter), *site)), *steps, mask, |this, running| {
                     this.block(body, running)
                 });
             }
@@ -78,33 +79,31 @@ impl<'p> Builder<'p> {
 
     fn choose(&mut self, arms: &'p [Arm], mask: Col) {
         let mut untried = mask;
-        for (at, arm) in arms.iter().enumerate() {
+        for arm in arms {
             if self.is_empty(untried) {
                 return;
             }
             self.unless_empty(untried, |this| this.block(&arm.prelude, untried));
-            let taken = self.holds(&arm.condition, untried);
-            if at + 1 < arms.len() {
-                untried = self.rest(untried, taken);
-            }
+            let taken;
+            [taken, untried] = self.divided(&arm.condition, untried);
             self.unless_empty(taken, |this| this.block(&arm.body, taken));
         }
     }
 
     /// Goes round until no lane is left. `pass` is given those that are, and may take some out.
-    pub fn repeat(&mut self, counter: Option<(Slot, Site)>, steps: u64, mask: Col, pass: impl FnOnce(&mut Self, Col)) {
+    pub fn repeat(&mut self, counter: Option<(Col, Site)>, steps: u64, mask: Col, pass: impl FnOnce(&mut Self, Col)) {
         let (running, zero, one) = (self.copy(mask), self.constant(0), self.constant(1));
-        let head = self.ops.len();
+        let (head, first_new) = (self.ops.len(), self.next_scratch);
         if let Some((counter, _)) = counter {
             self.ops.push(Op::Test { test: Test::Greater, into: running, parts: [counter, zero], mask: running });
         }
-        let body = self.ops.len();
+        self.ops.push(Op::Skip { over: 0, mask: running });
         counter.into_iter().for_each(|(counter, site)| self.change(counter, Arithmetic::Subtract, one, running, site));
         let outer = std::mem::replace(&mut self.innermost_loop, self.masks.len());
         pass(self, running);
         self.innermost_loop = outer;
-        self.ops.insert(body, Op::Skip { over: self.ops.len() - body + 1, mask: running });
-        self.ops.push(Op::Again { back: self.ops.len() - head, steps });
+        self.ops.insert(head, Op::Head { length: self.ops.len() - head + 1, first_new });
+        self.ops.extend([Op::Again { back: 0, steps }, Op::End]);
     }
 
     pub fn is_positive(&mut self, value: Col, mask: Col) -> Col {

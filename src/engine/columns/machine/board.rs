@@ -18,7 +18,7 @@ pub struct OnBoard {
 struct OneLane<'c, N> {
     columns: &'c mut Columns<N>,
     lane: usize,
-    standing: Words,
+    standing: &'c Words,
     is_too_narrow: bool,
 }
 
@@ -38,7 +38,7 @@ impl<N: Lane> FightState for OneLane<'_, N> {
 
     #[inline]
     fn stands(&self, fighter: usize) -> bool {
-        self.get(self.standing.first + fighter / PER_WORD) >> (fighter % PER_WORD) & 1 == 1
+        self.get(self.standing.columns[fighter / PER_WORD]) >> (fighter % PER_WORD) & 1 == 1
     }
 }
 
@@ -57,7 +57,7 @@ impl OnBoard {
         columns: &mut Columns<N>,
         op: &BoardOp,
         bodies: &Bodies,
-        standing: Words,
+        standing: &Words,
         mask: Col,
     ) -> Result<(), LaneError> {
         let (lanes, lists) = (columns.lanes(mask), &mut self.lists[op.cursor.list * LANES..][..LANES]);

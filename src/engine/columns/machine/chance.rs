@@ -14,9 +14,10 @@ use crate::engine::columns::code::{Col, RollOp};
 use crate::engine::streams::{Bits, Streams};
 use crate::limits;
 use crate::program::{Decision, ErrorCause, Options, Roll};
+use crate::vectors;
 
 /// A greater bound would have too many of its 16-bit draws drawn again.
-const SMALL_BOUND: i16 = 4_096;
+const SMALL_BOUND: i64 = 4_096;
 
 pub struct Chance {
     streams: Streams,
@@ -34,27 +35,55 @@ impl Chance {
         Self { streams, rng, rolls: throws, held: vec![Vec::new(); rolls], dice: Vec::new() }
     }
 
+    #[inline(never)]
+    pub fn dice<N: Lane>(&mut self, totals: &mut [N; LANES], count: u16, sides: u16) {
+        vectors::widened(
+            #[inline(always)]
+            || {
+                super::dice::throw(totals, count, sides, &mut self.streams);
+            },
+        )
+    }
+
+    #[inline(never)]
+    pub fn below<N: Lane>(&mut self, columns: &mut Columns<N>, into: Col, bound: Col, mask: Col) {
+        vectors::widened(
+            #[inline(always)]
+            || self.below_as_it_is(columns, into, bound, mask),
+        )
+    }
+
+    /// Returns the steps that one lane may have taken.
+    #[inline(never)]
+    pub fn roll<N: Lane>(&mut self, columns: &mut Columns<N>, op: &RollOp<'_>) -> Result<u64, LaneError> {
+        vectors::widened(
+            #[inline(always)]
+            || self.roll_as_it_is(columns, op),
+        )
+    }
+
     /// By Lemire's method: the top half of a product, unless its bottom half is one of the few that would bias it.
     #[inline(always)]
-    pub fn below<N: Lane>(&mut self, columns: &mut Columns<N>, into: Col, bound: Col, plus: i16, mask: Col) {
+    fn below_as_it_is<N: Lane>(&mut self, columns: &mut Columns<N>, into: Col, bound: Col, mask: Col) {
         let bits = random_bits(&mut self.streams);
         let (bounds, mask) = (&columns[bound], &columns[mask]);
         let product = |lane: usize| u32::from(u16::from_le_bytes(bits[lane])) * u32::from(bounds[lane].low());
-        let is_large = |lane: usize| bounds[lane] > SMALL_BOUND.into();
+        let small = N::try_from(SMALL_BOUND).unwrap_or(!N::LEAST);
+        let is_large = |lane: usize| bounds[lane] > small;
         let is_ambiguous = |lane: usize| {
             let bottom = u16::from_le_bytes(bits[lane]).wrapping_mul(bounds[lane].low());
             (mask[lane] != N::ZERO) & (is_large(lane) | (bottom < bounds[lane].low()))
         };
         let (mut numbers, mut any_ambiguous) = ([N::ZERO; LANES], 0u16);
         for (lane, number) in numbers.iter_mut().enumerate() {
-            *number = ((product(lane) >> 16) as i16).wrapping_add(plus).into();
+            *number = N::wrapped((product(lane) >> 16) as i16);
             any_ambiguous |= u16::from(is_ambiguous(lane));
         }
         if any_ambiguous != 0 {
             Lanes::passing(is_ambiguous).for_each(|lane| {
                 let bound = bounds[lane].low();
                 if is_large(lane) || (product(lane) as u16) < bound.wrapping_neg() % bound {
-                    let number = self.rng.random_range(0..bounds[lane].into()) + i64::from(plus);
+                    let number = self.rng.random_range::<i64, _>(0..bounds[lane].into());
                     numbers[lane] =
                         N::try_from(number).unwrap_or_else(|_| unreachable!("it is within a bound that fits"));
                 }
@@ -63,34 +92,36 @@ impl Chance {
         columns[into] = numbers;
     }
 
-    /// Takes together the lanes that throw the same dice. Returns the steps that one lane may have taken.
+    /// Takes together the lanes that throw the same dice.
     #[inline(always)]
-    pub fn roll<N: Lane>(&mut self, columns: &mut Columns<N>, op: &RollOp<'_>) -> Result<u64, LaneError> {
-        let &RollOp { roll, index, ref inputs, ref varying, is_constant, mask, room: [waiting, alike] } = op;
+    fn roll_as_it_is<N: Lane>(&mut self, columns: &mut Columns<N>, op: &RollOp<'_>) -> Result<u64, LaneError> {
+        let &RollOp { roll, index, ref inputs, ref outputs, is_constant, mask, room: [waiting, alike] } = op;
         if is_constant && let Some(table) = self.rolls[index].only_table() {
-            look_up(table, columns, roll, mask, &mut self.streams, &mut self.rng);
-            return Ok(0);
+            return look_up(table, columns, outputs, mask, &mut self.streams, &mut self.rng).map(|()| 0);
         }
         let mut most_thrown = 0;
         columns[waiting] = columns[mask];
         while let Some(first) = columns.first_lane(waiting) {
             columns[alike] = columns[waiting];
-            for &input in varying {
+            for &input in inputs {
+                if columns.is_constant(input) {
+                    continue;
+                }
                 let number = columns[input][first];
                 columns.map(alike, [alike, input, input], |alike, input, _| select(input == number, alike, N::ZERO));
             }
             columns.map(waiting, [waiting, alike, alike], |waiting, alike, _| waiting & !alike);
             let throw = self.rolls[index].with(roll, inputs.iter().map(|&input| columns.at(input, first)).collect())?;
             if let Some(table) = &throw.table {
-                look_up(table, columns, roll, alike, &mut self.streams, &mut self.rng);
+                look_up(table, columns, outputs, alike, &mut self.streams, &mut self.rng)?;
                 continue;
             }
             let held = &mut self.held[index];
             held.resize(if roll.holders.is_empty() { 0 } else { LANES }, Vec::new());
             for lane in columns.lanes(alike) {
                 most_thrown = most_thrown.max(throw_dice(throw, roll, &mut self.rng, &mut self.dice)?);
-                for ((slot, _), reading) in roll.readings.iter().zip(&throw.readings) {
-                    columns[*slot][lane] = narrowed(reading.of(&self.dice))?;
+                for (&output, reading) in outputs.iter().zip(&throw.readings) {
+                    columns[output][lane] = narrowed(reading.of(&self.dice))?;
                 }
                 for &holder in &roll.holders {
                     columns[holder][lane] = narrowed(index as i64)?;
@@ -151,25 +182,33 @@ fn throw_dice(throw: &mut Throw, roll: &Roll, rng: &mut Pcg64Mcg, dice: &mut Vec
 fn look_up<N: Lane>(
     table: &Table,
     columns: &mut Columns<N>,
-    roll: &Roll,
+    outputs: &[Col],
     mask: Col,
     streams: &mut Streams,
     rng: &mut Pcg64Mcg,
-) {
-    let (mut drawn, lanes) = (table.alias.draw(&random_bits(streams)), &columns[mask]);
+) -> Result<(), LaneError> {
+    let (mut drawn, lanes) = ([0; LANES], columns[mask]);
+    table.draw(&random_bits(streams), &mut drawn);
     let mut lowest = 0;
     for lane in 0..LANES {
         drawn[lane] = std::hint::select_unpredictable(lanes[lane] != N::ZERO, drawn[lane], 0);
         lowest = lowest.min(drawn[lane]);
     }
     if lowest == ESCAPE {
-        Lanes::passing(|lane| drawn[lane] == ESCAPE).for_each(|lane| drawn[lane] = table.alias.remainders.draw(rng));
+        Lanes::passing(|lane| drawn[lane] == ESCAPE).for_each(|lane| drawn[lane] = table.remainders().draw(rng));
     }
-    if let [(slot, _)] = roll.readings[..] {
-        return columns.put(slot, &drawn, mask);
+    if let [output] = *outputs {
+        let mut lost_bits = 0;
+        for (lane, number) in columns[output].iter_mut().enumerate() {
+            *number = select(lanes[lane] != N::ZERO, N::wrapped(drawn[lane]), *number);
+            lost_bits |= N::wrapped(drawn[lane]).low() ^ drawn[lane] as u16;
+        }
+        return if lost_bits == 0 { Ok(()) } else { Err(LaneError::TooNarrow) };
     }
     for lane in columns.lanes(mask) {
-        let row = table.row(drawn[lane]);
-        roll.readings.iter().zip(row).for_each(|((slot, _), &value)| columns[*slot][lane] = value.into());
+        for (&output, &value) in outputs.iter().zip(table.row(drawn[lane])) {
+            columns[output][lane] = narrowed(value.into())?;
+        }
     }
+    Ok(())
 }

@@ -9,6 +9,9 @@ use crate::program::RuntimeError;
 /// Enough to spread the cost of choosing each operation, and few enough for most columns to stay in cache.
 pub const LANES: usize = 512;
 
+/// A pass over several columns takes this many lanes at a time, so that what it has found stays in registers.
+pub const BLOCK: usize = 64;
+
 pub enum LaneError {
     /// Some number needs wider lanes.
     TooNarrow,
@@ -65,7 +68,23 @@ impl<N> IndexMut<Col> for Columns<N> {
 impl<N: Lane> Columns<N> {
     pub fn new(count: usize) -> Self {
         let spare = Box::new(Aligned([N::ZERO; LANES]));
-        Self { all: vec![spare.clone(); count], spare, is_constant: vec![false; count] }
+        Self { all: vec![spare.clone(); count + 1], spare, is_constant: vec![false; count + 1] }
+    }
+
+    /// One block of lanes of each of these columns.
+    #[inline(always)]
+    pub fn blocks(
+        &self,
+        columns: std::ops::Range<Col>,
+        at: usize,
+    ) -> impl DoubleEndedIterator<Item = &[N; BLOCK]> + ExactSizeIterator {
+        self.all[columns].iter().map(move |column| &column.0.as_chunks().0[at % (LANES / BLOCK)])
+    }
+
+    /// A column that any operation may write over.
+    #[inline(always)]
+    pub fn room(&self) -> Col {
+        self.all.len() - 1
     }
 
     pub fn fix(&mut self, column: Col, number: N) {
@@ -108,16 +127,9 @@ impl<N: Lane> Columns<N> {
         failures >= N::ZERO
     }
 
-    /// Changes only the lanes of the mask.
     #[inline(always)]
-    pub fn put(&mut self, into: Col, numbers: &[i16; LANES], mask: Col) {
-        let (old, mask) = (&self.all[into].0, &self.all[mask].0);
-        fill(
-            &mut self.spare.0,
-            #[inline(always)]
-            |lane| (select(mask[lane] != N::ZERO, numbers[lane].into(), old[lane]), N::ZERO),
-        );
-        std::mem::swap(&mut self.all[into], &mut self.spare);
+    pub fn is_constant(&self, column: Col) -> bool {
+        self.is_constant[column]
     }
 
     /// For the lanes of the mask, one at a time: what no register can do. The others are left as they are.
@@ -141,7 +153,14 @@ impl<N: Lane> Columns<N> {
 
     #[inline(always)]
     pub fn has_lanes(&self, mask: Col) -> bool {
-        self[mask].iter().fold(N::ZERO, |any, &lane| any | lane) != N::ZERO
+        let (first, rest) = self[mask].split_at(2 * BLOCK);
+        let has_any = |lanes: &[N]| lanes.iter().fold(N::ZERO, |any, &lane| any | lane) != N::ZERO;
+        has_any(first) || has_any(rest)
+    }
+
+    #[inline(always)]
+    pub fn count(&self, column: Col, number: N) -> usize {
+        self[column].iter().fold(0u16, |count, &lane| count.wrapping_add((lane == number).into())).into()
     }
 
     #[inline(always)]
@@ -196,11 +215,6 @@ impl Lanes {
             *byte = (u64::from_le_bytes(*flags).wrapping_mul(GATHER) >> 56) as u8;
         }
         Self { words: std::array::from_fn(|word| u64::from_le_bytes(bytes.as_chunks::<8>().0[word])), next: 0 }
-    }
-
-    #[inline(always)]
-    pub fn size(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
     }
 }
 

@@ -1,13 +1,15 @@
 //! Operations that look across the fighters of a melee.
 
 use super::chance::Chance;
-use super::columns::{Columns, LANES, select};
+use super::columns::{BLOCK, Columns, LANES, LaneError, narrowed, select};
 use super::lane::Lane;
-use crate::engine::columns::code::{Col, FEW_FIGHTERS, PER_WORD, Words};
-use crate::program::PerFighter;
+use crate::engine::columns::code::{Col, FEW_FIGHTERS, Op, PER_WORD, Test, Words};
+use crate::program::{Arithmetic, Fighters, PerFighter, Site};
+use crate::vectors;
 
-/// A pass over the fighters takes this many lanes at a time, so that what it has found stays in registers.
-const BLOCK: usize = 64;
+/// Visiting lanes one at a time costs about a pass over a column for every so many, and [`FINDING`] passes to find them.
+const LANES_PER_PASS: usize = LANES / 32;
+const FINDING: usize = 5;
 
 #[inline(always)]
 fn block<N: Lane>(column: &[N; LANES], at: usize) -> [N; BLOCK] {
@@ -16,30 +18,53 @@ fn block<N: Lane>(column: &[N; LANES], at: usize) -> [N; BLOCK] {
 
 #[inline(always)]
 fn number<N: Lane>(fighter: usize) -> N {
-    (fighter as i16).into()
+    N::wrapped(fighter as i16)
 }
 
 impl Words {
-    /// The column that has the fighter, and its bit there.
+    /// Each word's column, with those of its fighters whom the set sees.
     #[inline(always)]
-    fn place<N: Lane>(self, fighter: usize) -> (Col, N) {
-        (self.first + fighter / PER_WORD, number(1 << (fighter % PER_WORD)))
+    fn each(&self) -> impl DoubleEndedIterator<Item = (Col, Fighters)> {
+        let Fighters { start, end } = self.among;
+        let seen =
+            move |word: usize| Fighters { start: start.max(word * PER_WORD), end: end.min((word + 1) * PER_WORD) };
+        self.columns.iter().enumerate().map(move |(at, &column)| (column, seen(start / PER_WORD + at)))
     }
 }
 
 impl<N: Lane> Columns<N> {
     #[inline(always)]
-    pub fn bit(&mut self, into: Col, who: Col, word: usize, mask: Col) {
+    pub fn bit(&mut self, into: Col, who: Col, word: usize) {
         let first: N = number(word * PER_WORD);
-        self.map(into, [who, mask, mask], |who, mask, _| {
+        self.map(into, [who; 3], |who, _, _| {
             let place = who.minus(first);
-            select((mask != N::ZERO) & (place >= N::ZERO) & (place < number(PER_WORD)), place.bit(), N::ZERO)
+            select((place >= N::ZERO) & (place < number(PER_WORD)), place.bit(), N::ZERO)
         });
+    }
+
+    #[inline(never)]
+    pub fn across_fighters(&mut self, op: &Op<'_>) -> Result<(), LaneError> {
+        vectors::widened(
+            #[inline(always)]
+            || {
+                match *op {
+                    Op::Gather { into, values, who } => self.gather(into, values, who),
+                    Op::Scatter { values, who, value, change, mask } => {
+                        self.scatter(values, [who, value, mask], change)?
+                    }
+                    Op::Passing { into, values, test, number } => self.passing(into, values, test, narrowed(number)?),
+                    Op::Highest { into, ref of, ranks, is_reversed } => self.highest(into, of, ranks, is_reversed),
+                    Op::Member { into, ref of, before } => self.member(into, of, before),
+                    _ => unreachable!("the other operations have their own loops"),
+                }
+                Ok(())
+            },
+        )
     }
 
     /// A lane that names none of the fighters gets the value of one of them.
     #[inline(always)]
-    pub fn gather(&mut self, into: Col, values: PerFighter, who: Col) {
+    fn gather(&mut self, into: Col, values: PerFighter, who: Col) {
         let fighters = values.fighters;
         if fighters.count() > FEW_FIGHTERS {
             for lane in 0..LANES {
@@ -50,8 +75,7 @@ impl<N: Lane> Columns<N> {
         }
         for at in 0..LANES / BLOCK {
             let (who, mut found) = (block(&self[who], at), block(&self[values.slot(fighters.start)], at));
-            for fighter in fighters.all().skip(1) {
-                let column = block(&self[values.slot(fighter)], at);
+            for (fighter, column) in fighters.all().zip(self.blocks(values.slots(), at)).skip(1) {
                 for lane in 0..BLOCK {
                     found[lane] = select(who[lane] == number(fighter), column[lane], found[lane]);
                 }
@@ -61,35 +85,103 @@ impl<N: Lane> Columns<N> {
     }
 
     #[inline(always)]
-    pub fn scatter(&mut self, values: PerFighter, who: Col, value: Col, mask: Col) {
-        if values.fighters.count() > FEW_FIGHTERS {
-            for lane in self.lanes(mask) {
-                let column = values.slot(self.at(who, lane) as usize);
-                self[column][lane] = self[value][lane];
-            }
-            return;
+    fn scatter(
+        &mut self,
+        values: PerFighter,
+        [who, value, mask]: [Col; 3],
+        change: Option<(Arithmetic, Site)>,
+    ) -> Result<(), LaneError> {
+        let fighters = values.fighters;
+        if fighters.count() > FINDING && FINDING + self.count(mask, N::ONE) / LANES_PER_PASS < fighters.count() {
+            return self.scatter_one_by_one(values, [who, value, mask], change);
         }
-        let (mut targets, value) = (self[who], self[value]);
+        let (mut targets, mut new) = (self[who], self[value]);
         targets.iter_mut().zip(&self[mask]).for_each(|(who, mask)| *who = *who | mask.minus(N::ONE));
-        for fighter in values.fighters.all() {
+        if let Some((operator, site)) = change {
+            let old = self.room();
+            self.gather(old, values, who);
+            self.arithmetic(operator, old, [old, value], mask, site)?;
+            new = self[old];
+        }
+        for fighter in fighters.all() {
             let column = &mut self[values.slot(fighter)];
             for lane in 0..LANES {
-                column[lane] = select(targets[lane] == number(fighter), value[lane], column[lane]);
+                column[lane] = select(targets[lane] == number(fighter), new[lane], column[lane]);
             }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn scatter_one_by_one(
+        &mut self,
+        values: PerFighter,
+        [who, value, mask]: [Col; 3],
+        change: Option<(Arithmetic, Site)>,
+    ) -> Result<(), LaneError> {
+        for lane in self.lanes(mask) {
+            let (column, value) = (values.slot(self.at(who, lane) as usize), self.at(value, lane));
+            let place = &mut self[column][lane];
+            *place = narrowed(match change {
+                None => value,
+                Some((operator, site)) => operator.apply((*place).into(), value).map_err(|cause| cause.at(site))?,
+            })?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn passing(&mut self, into: Col, values: PerFighter, test: Test, number: N) {
+        match test {
+            Test::Less => self.bits_of(
+                into,
+                values,
+                #[inline(always)]
+                |value| value < number,
+            ),
+            Test::Greater => self.bits_of(
+                into,
+                values,
+                #[inline(always)]
+                |value| value > number,
+            ),
+            _ => self.bits_of(
+                into,
+                values,
+                #[inline(always)]
+                |value| value == number,
+            ),
         }
     }
 
     #[inline(always)]
-    pub fn highest(&mut self, into: Col, of: Words, ranks: PerFighter) {
+    fn bits_of(&mut self, into: Col, values: PerFighter, passes: impl Fn(N) -> bool) {
+        for at in 0..LANES / BLOCK {
+            let mut bits = [N::ZERO; BLOCK];
+            for (place, values) in (values.fighters.start % PER_WORD..).zip(self.blocks(values.slots(), at)) {
+                let bit = number::<N>(1 << place);
+                for lane in 0..BLOCK {
+                    bits[lane] = bits[lane] | select(passes(values[lane]), bit, N::ZERO);
+                }
+            }
+            self[into].as_chunks_mut().0[at] = bits;
+        }
+    }
+
+    #[inline(always)]
+    fn highest(&mut self, into: Col, of: &Words, ranks: PerFighter, is_reversed: bool) {
+        let flip = N::ZERO.minus(is_reversed.into());
         for at in 0..LANES / BLOCK {
             let (mut best, mut highest) = ([number(of.among.start); BLOCK], [N::LEAST; BLOCK]);
-            for fighter in of.among.all().rev() {
-                let (word, bit) = of.place::<N>(fighter);
-                let (word, rank) = (block(&self[word], at), block(&self[ranks.slot(fighter)], at));
-                for lane in 0..BLOCK {
-                    let leads = (word[lane] & bit != N::ZERO) & (rank[lane] >= highest[lane]);
-                    best[lane] = select(leads, number(fighter), best[lane]);
-                    highest[lane] = select(leads, rank[lane], highest[lane]);
+            for (word, fighters) in of.each().rev() {
+                let (word, first) = (block(&self[word], at), fighters.start / PER_WORD * PER_WORD);
+                for (fighter, rank) in fighters.all().zip(self.blocks(ranks.narrowed(fighters).slots(), at)).rev() {
+                    let bit = number::<N>(1 << (fighter - first));
+                    for lane in 0..BLOCK {
+                        let leads = (word[lane] & bit != N::ZERO) & (rank[lane] ^ flip >= highest[lane]);
+                        best[lane] = select(leads, number(fighter), best[lane]);
+                        highest[lane] = select(leads, rank[lane] ^ flip, highest[lane]);
+                    }
                 }
             }
             self[into].as_chunks_mut().0[at] = best;
@@ -97,16 +189,18 @@ impl<N: Lane> Columns<N> {
     }
 
     #[inline(always)]
-    pub fn member(&mut self, into: Col, of: Words, before: Col) {
+    fn member(&mut self, into: Col, of: &Words, before: Col) {
         for at in 0..LANES / BLOCK {
             let (mut member, mut before) = ([number(of.among.start); BLOCK], block(&self[before], at));
-            for fighter in of.among.all() {
-                let (word, bit) = of.place::<N>(fighter);
+            for (word, fighters) in of.each() {
                 let word = block(&self[word], at);
-                for lane in 0..BLOCK {
-                    // The last to be reached with nobody left to pass is the member.
-                    member[lane] = select(before[lane] == N::ZERO, number(fighter), member[lane]);
-                    before[lane] = before[lane].minus((word[lane] & bit != N::ZERO).into());
+                for (place, fighter) in (fighters.start % PER_WORD..).zip(fighters.all()) {
+                    let bit = number::<N>(1 << place);
+                    for lane in 0..BLOCK {
+                        // The last to be reached with nobody left to pass is the member.
+                        member[lane] = select(before[lane] == N::ZERO, number(fighter), member[lane]);
+                        before[lane] = before[lane].minus((word[lane] & bit != N::ZERO).into());
+                    }
                 }
             }
             self[into].as_chunks_mut().0[at] = member;
@@ -115,28 +209,39 @@ impl<N: Lane> Columns<N> {
 
     /// Puts each fighter in among those before it, at a random place among those that it ties with.
     #[inline(always)]
-    pub fn order(&mut self, into: PerFighter, ranks: PerFighter, mask: Col, room: [Col; 2], chance: &mut Chance) {
-        let [ties, place] = room;
-        for fighter in into.fighters.all() {
-            let (earlier, own) = (into.fighters.start..fighter, &self[ranks.slot(fighter)]);
-            let (mut lower, mut tied) = ([N::ZERO; LANES], [N::ONE; LANES]);
-            for other in earlier.clone() {
-                let other = &self[ranks.slot(other)];
-                for lane in 0..LANES {
-                    lower[lane] = lower[lane].plus((other[lane] < own[lane]).into());
-                    tied[lane] = tied[lane].plus((other[lane] == own[lane]).into());
+    pub fn order(&mut self, into: PerFighter, ranks: PerFighter, mask: Col, places: PerFighter, chance: &mut Chance) {
+        let (fighters, ties) = (into.fighters, self.room());
+        for fighter in fighters.all() {
+            for at in 0..LANES / BLOCK {
+                let (own, mut lower, mut tied) =
+                    (block(&self[ranks.slot(fighter)], at), [N::ZERO; BLOCK], [N::ONE; BLOCK]);
+                for other in self.blocks(ranks.first..ranks.slot(fighter), at) {
+                    for lane in 0..BLOCK {
+                        lower[lane] = lower[lane].plus((other[lane] < own[lane]).into());
+                        tied[lane] = tied[lane].plus((other[lane] == own[lane]).into());
+                    }
                 }
+                self[ties].as_chunks_mut().0[at] = tied;
+                self[places.slot(fighter)].as_chunks_mut().0[at] = lower;
             }
-            self[ties] = tied;
-            chance.below(self, place, ties, 0, mask);
-            self[place].iter_mut().zip(lower).for_each(|(place, lower)| *place = place.plus(lower));
-            for other in earlier.map(|other| into.slot(other)) {
-                self.map(other, [other, place, mask], |other, place, mask| {
-                    other.plus(select(other >= place, mask, N::ZERO))
-                });
+            chance.below(self, ties, ties, mask);
+            self.map(places.slot(fighter), [places.slot(fighter), ties, ties], |lower, tied, _| lower.plus(tied));
+        }
+        // Each moves up for every later one that is put in below it.
+        for fighter in fighters.all() {
+            let own = places.slot(fighter);
+            for at in 0..LANES / BLOCK {
+                let mut place = block(&self[own], at);
+                for later in self.blocks(own + 1..places.slots().end, at) {
+                    for lane in 0..BLOCK {
+                        place[lane] = place[lane].plus((place[lane] >= later[lane]).into());
+                    }
+                }
+                self[own].as_chunks_mut().0[at] = place;
             }
-            let own = into.slot(fighter);
-            self.map(own, [mask, place, own], |mask, place, old| select(mask != N::ZERO, place, old));
+            self.map(into.slot(fighter), [mask, own, into.slot(fighter)], |mask, place, old| {
+                select(mask != N::ZERO, place, old)
+            });
         }
     }
 }

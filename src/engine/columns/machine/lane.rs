@@ -6,7 +6,6 @@ pub trait Lane:
     Copy
     + Ord
     + From<bool>
-    + From<i16>
     + Into<i64>
     + TryFrom<i64>
     + BitAnd<Output = Self>
@@ -18,6 +17,8 @@ pub trait Lane:
     const ONE: Self;
     const LEAST: Self;
 
+    /// The number must fit, or not matter.
+    fn wrapped(number: i16) -> Self;
     /// Its lowest 16 bits.
     fn low(self) -> u16;
     /// These three wrap round. The last also says whether it did.
@@ -25,7 +26,7 @@ pub trait Lane:
     fn minus(self, other: Self) -> Self;
     fn times(self, other: Self) -> (Self, bool);
     fn ones(self) -> Self;
-    /// Two to this power, which is below 16.
+    /// Two to this power, which is below the width.
     fn bit(self) -> Self;
     /// Divides by this number, which is above 0, and rounds down.
     fn as_divisor(self) -> impl Fn(Self) -> Self + Copy;
@@ -37,6 +38,11 @@ macro_rules! lane {
             const ZERO: Self = 0;
             const ONE: Self = 1;
             const LEAST: Self = Self::MIN;
+
+            #[inline(always)]
+            fn wrapped(number: i16) -> Self {
+                number as Self
+            }
 
             #[inline(always)]
             fn low(self) -> u16 {
@@ -66,7 +72,7 @@ macro_rules! lane {
 
             #[inline(always)]
             fn bit(self) -> Self {
-                1 << (self & 15)
+                1 << (self & (Self::BITS.min(16) - 1) as Self)
             }
 
             /// Registers cannot divide, so it multiplies by the reciprocal, rounded up. Granlund and Montgomery
@@ -85,6 +91,7 @@ macro_rules! lane {
     };
 }
 
+lane!(i8, i16, u16);
 lane!(i16, i32, u32);
 lane!(i32, i64, u64);
 lane!(i64, i128, u128);
@@ -95,6 +102,12 @@ mod tests {
 
     #[test]
     fn multiplying_by_the_reciprocal_divides_exactly() {
+        for divisor in 1..=i8::MAX {
+            assert!(
+                (i8::MIN..=i8::MAX).all(|number| divisor.as_divisor()(number) == number.div_euclid(divisor)),
+                "{divisor}"
+            );
+        }
         for divisor in (1..300).chain([4_097, 16_384, 16_385, i16::MAX]) {
             let divide = divisor.as_divisor();
             assert!((i16::MIN..=i16::MAX).all(|number| divide(number) == number.div_euclid(divisor)), "{divisor}");

@@ -21,6 +21,8 @@ pub struct Machine<N> {
 
 impl<N: Lane> Machine<N> {
     pub fn new(program: &Program, code: &Code<'_>, mut rng: Pcg64Mcg) -> Result<Self, LaneError> {
+        let numbers = code.constants.iter().map(|(_, number)| number).chain(&code.extremes);
+        numbers.copied().try_for_each(|number| narrowed::<N>(number).map(drop))?;
         let mut columns = Columns::new(code.columns);
         for &(column, number) in &code.constants {
             columns.fix(column, narrowed(number)?);
@@ -43,7 +45,9 @@ impl<N: Lane> Machine<N> {
         let (mut at, mut work) = (0, 0);
         while let Some(op) = ops.get(at) {
             at += 1;
+
             match *op {
+                Op::Copy { into, from } => columns.map(into, [from; 3], |number, _, _| number),
                 Op::Arithmetic { operator, into, parts, mask, site } => {
                     columns.arithmetic(operator, into, parts, mask, site)?
                 }
@@ -62,20 +66,22 @@ impl<N: Lane> Machine<N> {
                 Op::Item { into, ref list, index, mask } => {
                     columns.one_by_one(into, mask, |columns, lane| Ok(list[columns.at(index, lane) as usize - 1]))?;
                 }
-                Op::Bit { into, who, word, mask } => columns.bit(into, who, word, mask),
-                Op::Gather { into, values, who } => columns.gather(into, values, who),
-                Op::Scatter { values, who, value, mask } => columns.scatter(values, who, value, mask),
-                Op::Highest { into, of, ranks } => columns.highest(into, of, ranks),
-                Op::Member { into, of, before } => columns.member(into, of, before),
+                Op::Bit { into, who, word } => columns.bit(into, who, word),
+                Op::Gather { .. }
+                | Op::Scatter { .. }
+                | Op::Passing { .. }
+                | Op::Highest { .. }
+                | Op::Member { .. } => columns.across_fighters(op)?,
                 Op::Order { into, ranks, mask, room } => columns.order(into, ranks, mask, room, chance),
-                Op::Below { into, bound, plus, mask } => chance.below(columns, into, bound, plus, mask),
+                Op::Dice { into, count, sides } => chance.dice(&mut columns[into], count, sides),
+                Op::Below { into, bound, mask } => chance.below(columns, into, bound, mask),
                 Op::Roll(ref roll) => work += chance.roll(columns, roll)?,
                 Op::Read { into, holder, ref reading, mask } => chance.read(columns, into, holder, reading, mask)?,
                 Op::Decide { decision, mask } => chance.decide(columns, decision, mask)?,
                 Op::Relation { into, relation, ref board, ref parts, mask } => {
                     columns.relate(into, relation, board, parts, mask)?
                 }
-                Op::Board { op, bodies, standing, mask } => {
+                Op::Board { op, bodies, ref standing, mask } => {
                     on_board.as_mut().expect("a fight on a board").apply(columns, op, bodies, standing, mask)?
                 }
                 Op::Fail { mask, cause, parts: [a, b], site } => {
@@ -89,6 +95,7 @@ impl<N: Lane> Machine<N> {
                     }
                 }
                 Op::Skip { over, mask } => at += if columns.has_lanes(mask) { 0 } else { over },
+                Op::Head { .. } | Op::End => {}
                 Op::Again { back, steps } => {
                     (at, work) = (at - back - 1, work + steps);
                     if work > limits::STEPS {
@@ -110,7 +117,7 @@ impl<N: Lane> Columns<N> {
     /// A sum has overflowed if its sign differs from both its parts'. What fails here, and what registers
     /// cannot do, is worked out in 64 bits, which finds either an error or a need for wider lanes.
     #[inline(always)]
-    fn arithmetic(
+    pub fn arithmetic(
         &mut self,
         operator: Arithmetic,
         into: Col,

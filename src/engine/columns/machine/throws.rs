@@ -7,7 +7,11 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::alias::{Alias, ESCAPE};
+use super::columns::LANES;
+use super::steps::Steps;
 use crate::dice::{self, Budget, Pool, Reading, Record, Values};
+use crate::engine::cells::Remainders;
+use crate::engine::streams::Bits;
 use crate::program::{ErrorCause, Roll, RuntimeError};
 
 /// Of one roll whose dice vary.
@@ -78,13 +82,18 @@ impl Throw {
 
 /// An outcome is the value of the only reading, or the place of a row of several.
 pub struct Table {
-    pub alias: Alias,
+    method: Method,
     rows: Vec<i16>,
     readings: usize,
 }
 
+enum Method {
+    Steps(Steps),
+    Alias(Alias),
+}
+
 impl Table {
-    /// `None` unless it suits the narrowest lanes.
+    /// `None` unless its numbers fit in 16 bits.
     fn new(outcomes: &[(Values, f64)], readings: usize) -> Option<Self> {
         let small = |number: i64| i16::try_from(number).ok().filter(|&number| number != ESCAPE);
         let rows: Vec<i16> =
@@ -93,7 +102,24 @@ impl Table {
         let named = (0..)
             .zip(outcomes)
             .map(|(place, (row, chance))| (*chance, if readings == 1 { row[0] as i16 } else { place }));
-        Some(Self { alias: Alias::new(named), rows, readings })
+        let method =
+            Steps::new(named.clone().collect()).map_or_else(|| Method::Alias(Alias::new(named)), Method::Steps);
+        Some(Self { method, rows, readings })
+    }
+
+    #[inline(always)]
+    pub fn draw(&self, bits: &[Bits; LANES], drawn: &mut [i16; LANES]) {
+        match &self.method {
+            Method::Steps(steps) => steps.draw(bits, drawn),
+            Method::Alias(alias) => *drawn = alias.draw(bits),
+        }
+    }
+
+    pub fn remainders(&self) -> &Remainders<i16> {
+        match &self.method {
+            Method::Steps(steps) => &steps.remainders,
+            Method::Alias(alias) => &alias.remainders,
+        }
     }
 
     #[inline(always)]

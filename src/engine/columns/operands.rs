@@ -1,0 +1,84 @@
+//! Which columns each operation reads and writes.
+
+use super::code::{Access, Col, Op};
+
+impl Op<'_> {
+    /// Those that it names one by one. It reads them all before it writes any.
+    pub fn each_operand(&mut self, mut visit: impl FnMut(&mut Col, Access)) {
+        let mut all = |reads: &mut [&mut Col], more: &mut [Col], writes: &mut [Col]| {
+            reads.iter_mut().map(|column| &mut **column).chain(more).for_each(|column| visit(column, Access::Reads));
+            writes.iter_mut().for_each(|column| visit(column, Access::Writes));
+        };
+        let one = std::slice::from_mut;
+        match self {
+            Self::Arithmetic { into, parts, mask, .. }
+            | Self::Test { into, parts, mask, .. }
+            | Self::Select { into, parts, when: mask } => all(&mut [mask], parts, one(into)),
+            Self::Bitwise { into, parts, .. } => all(&mut [], parts, one(into)),
+            Self::Copy { into, from }
+            | Self::Divide { into, number: from, .. }
+            | Self::Bit { into, who: from, .. }
+            | Self::Gather { into, who: from, .. } => all(&mut [from], &mut [], one(into)),
+            Self::Mark { into, bits: part, mask, .. }
+            | Self::Item { into, index: part, mask, .. }
+            | Self::Below { into, bound: part, mask, .. } => all(&mut [part, mask], &mut [], one(into)),
+            Self::Passing { into, .. } | Self::Dice { into, .. } => all(&mut [], &mut [], one(into)),
+            Self::Scatter { who, value, mask, .. } => all(&mut [who, value, mask], &mut [], &mut []),
+            Self::Highest { into, of, .. } => all(&mut [], &mut of.columns, one(into)),
+            Self::Member { into, of, before } => all(&mut [before], &mut of.columns, one(into)),
+            Self::Roll(roll) => {
+                all(&mut [&mut roll.mask], &mut roll.inputs, &mut roll.outputs);
+                all(&mut [], &mut [], &mut roll.room);
+            }
+            Self::Read { into, reading, mask, .. } => {
+                let mut number = reading.number().copied();
+                all(&mut [mask], number.as_mut_slice(), one(into));
+                *reading = reading.try_map(|_| number.ok_or(())).expect("it has the number that it had");
+            }
+            Self::Relation { into, parts, mask, .. } => all(&mut [mask], parts, one(into)),
+            Self::Fail { mask, parts, .. } => all(&mut [mask], parts, &mut []),
+            Self::Order { mask, .. }
+            | Self::Decide { mask, .. }
+            | Self::Board { mask, .. }
+            | Self::Fired { mask, .. }
+            | Self::Skip { mask, .. } => all(&mut [mask], &mut [], &mut []),
+            Self::Head { .. } | Self::Again { .. } | Self::End => {}
+        }
+    }
+
+    /// With the slots that it reaches directly.
+    pub fn each_written(&mut self, mut visit: impl FnMut(Col)) {
+        self.each_operand(|&mut column, access| {
+            if access == Access::Writes {
+                visit(column);
+            }
+        });
+        match self {
+            Self::Scatter { values, .. } | Self::Order { into: values, .. } => values.slots().for_each(visit),
+            Self::Roll(roll) => roll.roll.holders.iter().copied().for_each(visit),
+            Self::Decide { decision, .. } => visit(decision.into),
+            Self::Board { op, bodies, .. } => op.writes(bodies).into_iter().for_each(visit),
+            _ => {}
+        }
+    }
+
+    /// Whether it cannot fail, and does nothing but write its columns.
+    pub fn is_pure(&self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Copy { .. }
+                | Divide { .. }
+                | Test { .. }
+                | Select { .. }
+                | Bitwise { .. }
+                | Mark { .. }
+                | Bit { .. }
+                | Gather { .. }
+                | Passing { .. }
+                | Highest { .. }
+                | Member { .. }
+                | Dice { .. }
+        )
+    }
+}
