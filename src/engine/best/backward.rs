@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::strategy::{Blend, Step};
+use super::untimed;
 use crate::limits;
 use crate::model::{Positions, Unsolved};
 
@@ -39,7 +40,9 @@ impl Weighed<'_> {
     /// The place of the earliest move that keeps the position's value.
     #[inline]
     pub fn best(&self) -> usize {
-        self.scores.iter().position(|score| (score - self.value).abs() <= TIE).unwrap_or(0)
+        (0..self.scores.len())
+            .find(|&place| self.step.is_open(place) && (self.scores[place] - self.value).abs() <= TIE)
+            .unwrap_or(0)
     }
 }
 
@@ -47,6 +50,8 @@ pub struct Swept {
     pub score: f64,
     /// The last round that was swept. Every earlier one is the same.
     pub settled: u32,
+    /// In outcomes weighed.
+    pub work: u64,
 }
 
 /// `ends` has each position's value if the fight ends there.
@@ -57,6 +62,9 @@ pub fn sweep(
     tolerance: f64,
     note: impl Fn(Weighed<'_>) + Sync,
 ) -> Result<Swept, Unsolved> {
+    if let Some(swept) = untimed::solve(positions, steps, ends, tolerance, &note) {
+        return Ok(swept);
+    }
     let values: Vec<AtomicU64> = ends.iter().flat_map(|&end| [end; 2]).map(|value| value.to_bits().into()).collect();
     let size: usize = steps.iter().flat_map(Step::moves).map(|of| 1 + positions.outcomes(of).count()).sum();
     let layers: Vec<&[Step]> =
@@ -74,7 +82,11 @@ pub fn sweep(
         };
         let moved = layers.iter().map(moved_in).fold(0.0, f64::max);
         if has_settled || round == 0 {
-            return Ok(Swept { score: pass.value(2 * positions.start), settled: round });
+            return Ok(Swept {
+                score: pass.value(2 * positions.start),
+                settled: round,
+                work: u64::from(positions.model.fight.max_rounds - round + 1) * positions.targets.len() as u64,
+            });
         }
         has_settled = moved * f64::from(round) <= tolerance;
         (round, work) = (round - 1, work + size as u64);
@@ -126,7 +138,7 @@ impl<N: Fn(Weighed<'_>)> Pass<'_, '_, N> {
 }
 
 #[inline]
-fn blended(step: &Step, scores: &[f64]) -> f64 {
+pub fn blended(step: &Step, scores: &[f64]) -> f64 {
     let open = || scores.iter().enumerate().filter(|(place, _)| step.is_open(*place)).map(|(_, &score)| score);
     match step.blend {
         Blend::Only(place) => scores[usize::from(place)],

@@ -11,6 +11,9 @@ const NEGLIGIBLE: f64 = 1e-15;
 /// The same, for a value that is shown to a tenth of a point.
 const UNSEEN: f64 = 2e-4;
 
+/// A position with less than this share of such a chance is left out.
+const FAINT: f64 = 1e-7;
+
 pub struct Flow {
     pub ends: Ends,
     /// By move: how often a fight makes it, on average.
@@ -50,6 +53,9 @@ impl Solved<'_> {
                     continue;
                 }
                 let chance = std::mem::take(&mut chances[2 * at + parity]);
+                if chance < negligible * FAINT {
+                    continue;
+                }
                 if let Kind::Over(_) = positions.all[at].kind {
                     ends.push((at, round, chance));
                     continue;

@@ -1,4 +1,4 @@
-//! Best play: solved `backward` over a fight's positions under a `strategy`, into a `policy`.
+//! Best play: solved `backward`, or `untimed`, over a fight's positions under a `strategy`, into a `policy`.
 //!
 //! A [`Solved`] fight is then pushed `forward` for exact values, sampled by `walk`, or followed by the
 //! interpreter as its guide. `options` asks what each option is worth, and `advice` when to take which.
@@ -7,12 +7,11 @@ mod advice;
 mod backward;
 mod conclude;
 mod forward;
-
 mod options;
 mod policy;
 mod solved;
 mod strategy;
-
+mod untimed;
 mod walk;
 
 pub use solved::Solved;

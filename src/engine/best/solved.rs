@@ -26,6 +26,7 @@ pub struct Solved<'p> {
     pub(super) policy: Policy,
     /// Up to this round, all rounds have the same scores.
     settled: u32,
+    sweeping: Work,
     pub ways: [PlayPolicy; 2],
     pub score: f64,
 }
@@ -56,17 +57,13 @@ impl<'p> Solved<'p> {
             Positions::explore(program, fight, Budget::new(STEPS).enlarged().cancelled_by(cancellation), has_bans)?;
         let (ends, steps) = (ends(&mut positions)?, Strategy::of(ways).all_steps(&positions));
         let draft = Draft::new(positions.all.len(), positions.moves.len());
-        let Swept { score, settled } = sweep(&positions, &steps, &ends, EXACT, |weighed| draft.note(weighed))?;
-        Ok(Self { positions, ends, policy: draft.finish(), settled, ways, score })
+        let Swept { score, settled, work } = sweep(&positions, &steps, &ends, EXACT, |weighed| draft.note(weighed))?;
+        Ok(Self { positions, ends, policy: draft.finish(), settled, sweeping: Work(work), ways, score })
     }
 
-    /// Of listing the positions, and of one sweep for each round that differs from the next.
+    /// Of listing the positions and solving them.
     pub fn work(&mut self) -> Work {
-        let sweeps =
-            u64::from(self.positions.model.fight.max_rounds - self.settled.min(self.positions.model.fight.max_rounds))
-                + 1;
-        Work::of_steps(self.positions.model.transitions.budget().spent())
-            + Work(sweeps * self.positions.targets.len() as u64)
+        Work::of_steps(self.positions.model.transitions.budget().spent()) + self.sweeping
     }
 
     /// What side `a` would score under another strategy.

@@ -3,7 +3,7 @@
 //! Where nothing is left to chance or choice, the fight is followed straight on, so such places take no room.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -47,6 +47,7 @@ impl<'p> Positions<'p> {
             state_numbers: Vec::new(),
             places: Vec::new(),
             heights: Vec::new(),
+            components: OnceLock::new(),
             moves: Vec::new(),
             targets: Vec::new(),
             chances: Vec::new(),

@@ -1,11 +1,12 @@
 //! Positions and moves, once they are all known.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::components::Components;
 use crate::cancellation::Cancellation;
 use crate::model::state::States;
 use crate::model::{FightModel, Spread, Unsolved};
@@ -58,6 +59,7 @@ pub struct Positions<'p> {
     /// By block.
     pub(super) decisions: Vec<Option<usize>>,
     pub(super) last_round: i64,
+    pub(super) components: OnceLock<Components>,
 }
 
 impl Positions<'_> {
@@ -76,6 +78,10 @@ impl Positions<'_> {
     /// Within a round, no position leads to another of its own layer.
     pub fn is_same_layer(&self, one: u32, other: u32) -> bool {
         self.heights[one as usize] == self.heights[other as usize]
+    }
+
+    pub fn most_moves_in_a_round(&self) -> u32 {
+        self.heights.last().map_or(1, |height| height + 1)
     }
 
     pub fn state(&self, at: usize) -> impl Iterator<Item = (Slot, i64)> {

@@ -1,8 +1,9 @@
 //! A fight with decisions, as every position that it can reach and the moves between them.
 //!
-//! `explore` finds them, `arrange` puts them in order, and `graph` is what a solver then reads.
+//! `explore` finds them, `arrange` puts them in order, `components` finds their cycles, and `graph` is what a solver then reads.
 
 mod arrange;
+mod components;
 mod explore;
 mod graph;
 
