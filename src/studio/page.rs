@@ -67,7 +67,7 @@ pub fn served() -> Result<String> {
 /// `engine` is this crate, compiled to WebAssembly.
 pub fn standalone(engine: &[u8]) -> Result<String> {
     let mut packer = GzEncoder::new(Vec::new(), Compression::best());
-    let packed = packer.write_all(engine).and_then(|()| packer.finish());
+    let packed = needed_parts(engine).try_for_each(|part| packer.write_all(part)).and_then(|()| packer.finish());
     let packed = packed.map_err(|cause| Error::new(format!("cannot pack the engine: {cause}")))?;
     let shipped = EXAMPLES.iter().filter_map(|(file, _)| file.strip_suffix(".toml")).map(example_files);
     let games = [Ok(vec![("game.toml", STARTER)])].into_iter().chain(shipped).map(|files| game(&files?));
@@ -76,6 +76,18 @@ pub fn standalone(engine: &[u8]) -> Result<String> {
         "worker": include_str!("script/engine/worker.js"),
         "engine": BASE64_STANDARD.encode(packed),
     }))
+}
+
+/// A module's header, and its sections but for the custom ones. Those hold only names, and make up a tenth of it.
+fn needed_parts(module: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let (header, mut rest) = module.split_at(module.len().min(8));
+    let sections = std::iter::from_fn(move || {
+        // A section has its kind, and then its length at seven bits a byte.
+        let digits = 1 + rest.iter().skip(1).take(4).position(|&byte| byte < 0x80)?;
+        let length = rest[1..=digits].iter().rev().fold(0, |length, &byte| length << 7 | usize::from(byte & 0x7f));
+        rest.split_off(..1 + digits + length)
+    });
+    [header].into_iter().chain(sections.filter(|section| section[0] != 0))
 }
 
 fn game(files: &[(&str, &str)]) -> Result<Value> {
