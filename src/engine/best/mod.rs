@@ -13,5 +13,6 @@ mod solved;
 mod strategy;
 mod untimed;
 mod walk;
+mod weighed;
 
 pub use solved::Solved;

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU32};
 use std::sync::{Mutex, PoisonError};
 
-use super::backward::Weighed;
+use super::weighed::Weighed;
 
 /// A position, a round, and the place of the move that it makes from that round on.
 type Change = (u32, u32, u8);

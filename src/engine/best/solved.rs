@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 
 use rand_pcg::Pcg64Mcg;
 
-use super::backward::{EXACT, Swept, sweep};
+use super::backward::{EXACT, sweep};
 use super::policy::{Draft, Policy};
 use super::strategy::Strategy;
+use super::weighed::Swept;
 use crate::cancellation::Cancellation;
 use crate::dice::{Budget, Comparison};
 use crate::engine::work::Work;

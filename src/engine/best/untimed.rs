@@ -5,8 +5,8 @@
 //! By Markov's inequality, what the limit could give that side is then below the tolerance. A worse move counts for
 //! less in that mean, by what it loses as a share of all that the side has left to gain.
 
-use super::backward::{Swept, Weighed, blended};
 use super::strategy::{Blend, Step};
+use super::weighed::{Swept, Weighed, blended};
 use crate::limits;
 use crate::model::{Kind, Positions};
 
@@ -53,18 +53,14 @@ pub fn solve(
             let weighed = solver.weigh(step);
             *best = weighed.best();
             let value = weighed.value;
-            Some(
-                (std::mem::replace(&mut solver.values[step.position as usize], value) - value).abs() * longest
-                    <= tolerance,
-            )
+            let before = std::mem::replace(&mut solver.values[step.position as usize], value);
+            Some((value - before).abs() * longest <= tolerance)
         })?;
         solver.settle(&mut members, |solver, &mut (step, best)| {
             let grown = solver.grow(step, best, growth);
             let before = std::mem::replace(&mut solver.grown[step.position as usize], grown);
-            grown
-                .iter()
-                .all(|&mean| mean <= MOST_GROWN)
-                .then(|| grown.iter().zip(before).all(|(now, before)| *now <= before * (1.0 + slack)))
+            let is_settled = grown.iter().zip(before).all(|(now, before)| *now <= before * (1.0 + slack));
+            grown.iter().all(|&mean| mean <= MOST_GROWN).then_some(is_settled)
         })?;
     }
     steps.iter().for_each(|step| note(solver.weigh(step)));

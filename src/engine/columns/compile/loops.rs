@@ -100,7 +100,6 @@ impl<'p> Builder<'p> {
         match statement {
             Stmt::Set(written, _) | Stmt::Change(written, ..) | Stmt::Chance(written, _) => *written == slot,
             Stmt::Roll(roll) => self.program.rolls[*roll].readings.iter().any(|(written, _)| *written == slot),
-
             _ => false,
         }
     }

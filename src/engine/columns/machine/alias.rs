@@ -1,6 +1,6 @@
 //! Drawing an outcome for every lane at once, with sixteen random bits for each.
 
-use super::columns::LANES;
+use super::columns::{LANES, Lanes};
 use crate::engine::bins::{self, Bins};
 use crate::engine::cells::Remainders;
 use crate::engine::streams::Bits;
@@ -27,24 +27,27 @@ impl Alias {
         Self { limits: bins.limits, outcomes: [bins.outcomes, others], remainders: bins.remainders }
     }
 
+    /// Other lanes than those `wanted` may get any outcome.
     #[inline(always)]
-    pub fn draw(&self, bits: &[Bits; LANES]) -> [i16; LANES] {
+    pub fn draw(&self, bits: &[Bits; LANES], wanted: impl Fn(usize) -> bool) -> [i16; LANES] {
         #[cfg(target_arch = "x86_64")]
         if self.limits.len() == bins::IN_REGISTERS && crate::vectors::x86::has_avx512() {
             // SAFETY: the processor has the features that the function is compiled for.
             return unsafe { self.draw_in_registers(bits) };
         }
-        self.draw_portably(bits)
+        self.draw_portably(bits, Lanes::passing(wanted))
     }
 
-    fn draw_portably(&self, bits: &[Bits; LANES]) -> [i16; LANES] {
+    fn draw_portably(&self, bits: &[Bits; LANES], wanted: Lanes) -> [i16; LANES] {
         let last = self.limits.len() - 1;
         let (limits, first, second) = (&self.limits[..=last], &self.outcomes[0][..=last], &self.outcomes[1][..=last]);
-        bits.map(|bits| {
-            let draw = u16::from_le_bytes(bits);
+        let mut drawn = [0; LANES];
+        wanted.for_each(|lane| {
+            let draw = u16::from_le_bytes(bits[lane]);
             let bin = usize::from(draw) & last;
-            std::hint::select_unpredictable(draw < limits[bin], first[bin], second[bin])
-        })
+            drawn[lane] = std::hint::select_unpredictable(draw < limits[bin], first[bin], second[bin]);
+        });
+        drawn
     }
 
     #[cfg(target_arch = "x86_64")]
@@ -88,8 +91,8 @@ mod tests {
             let mut cells = vec![0; chances.len()];
             for start in (0..CELLS).step_by(LANES) {
                 let bits = std::array::from_fn(|lane| ((start + lane) as u16).to_le_bytes());
-                let drawn = alias.draw(&bits);
-                assert_eq!(drawn, alias.draw_portably(&bits));
+                let drawn = alias.draw(&bits, |_| true);
+                assert_eq!(drawn, alias.draw_portably(&bits, Lanes::passing(|_| true)));
                 drawn.into_iter().filter(|&outcome| outcome != ESCAPE).for_each(|outcome| cells[outcome as usize] += 1);
             }
             assert_eq!(cells, chances.iter().map(|chance| (chance * 65_536.0) as usize).collect::<Vec<_>>());

@@ -188,7 +188,12 @@ fn look_up<N: Lane>(
     rng: &mut Pcg64Mcg,
 ) -> Result<(), LaneError> {
     let (mut drawn, lanes) = ([0; LANES], columns[mask]);
-    table.draw(&random_bits(streams), &mut drawn);
+    table.draw(
+        &random_bits(streams),
+        #[inline(always)]
+        |lane| lanes[lane] != N::ZERO,
+        &mut drawn,
+    );
     let mut lowest = 0;
     for lane in 0..LANES {
         drawn[lane] = std::hint::select_unpredictable(lanes[lane] != N::ZERO, drawn[lane], 0);

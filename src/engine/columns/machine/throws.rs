@@ -108,10 +108,10 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn draw(&self, bits: &[Bits; LANES], drawn: &mut [i16; LANES]) {
+    pub fn draw(&self, bits: &[Bits; LANES], wanted: impl Fn(usize) -> bool, drawn: &mut [i16; LANES]) {
         match &self.method {
             Method::Steps(steps) => steps.draw(bits, drawn),
-            Method::Alias(alias) => *drawn = alias.draw(bits),
+            Method::Alias(alias) => *drawn = alias.draw(bits, wanted),
         }
     }
 
