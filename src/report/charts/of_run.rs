@@ -6,7 +6,7 @@ use super::palette::Scale;
 use super::picture::WIDTH;
 use super::{Bar, Bars, Cell, Label, Lines, Picture, Series, brief};
 use crate::analysis::Picks;
-use crate::results::{Confidence, Estimate, Matrix, Panels};
+use crate::results::{Confidence, Estimate, Matrix, Metric, Panels, Run};
 
 fn precision(matrix: &Matrix) -> &'static str {
     let is_exact = matrix.estimates().all(|(.., estimate)| estimate.is_exact());
@@ -58,6 +58,25 @@ pub fn ladder(matrix: &Matrix, has_sizes: bool) -> Picture {
         is_share: true,
     }
     .picture()
+}
+
+/// `None` unless it is a study of a few line-ups.
+pub fn line_ups(run: &Run) -> Option<Picture> {
+    const MOST_PAIRINGS: usize = 12;
+    let scenario = run.scenario();
+    (run.has_duel() && scenario.has_teams() && (2..=MOST_PAIRINGS).contains(&run.outcomes.len())).then_some(())?;
+    let bars =
+        run.estimates(Metric::Score).map(|(pairing, score)| Bar::of(scenario.pairing_name(pairing).into(), score));
+    let bars = Bars {
+        title: "How each fight goes",
+        caption: "Blue favours the side that is named first, and orange the other.",
+        axis_title: "Score",
+        bars: bars.collect(),
+        origin: 0.5,
+        reach: &[0.0, 1.0],
+        is_share: true,
+    };
+    Some(bars.picture())
 }
 
 pub fn gap(matrix: &Matrix) -> Picture {

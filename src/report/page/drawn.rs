@@ -57,6 +57,7 @@ impl Drawn {
 pub struct RunCharts {
     /// The heat map, the ladder and the gap, if there is a duel.
     pub duels: Vec<Drawn>,
+    pub line_ups: Option<Drawn>,
     pub picks: Option<Drawn>,
     pub measures: Vec<Drawn>,
     pub options: Vec<Drawn>,
@@ -80,6 +81,7 @@ impl RunCharts {
             });
         Ok(Self {
             duels: duel_charts(report_data)?,
+            line_ups: of_run::line_ups(run).map(|picture| Drawn::new("line-ups", picture)).transpose()?,
             picks: picks
                 .map(|picks| Drawn::new("picks", of_run::picks(&review.standings[0].rows, picks)))
                 .transpose()?,
@@ -98,6 +100,7 @@ impl RunCharts {
     pub fn all(&self) -> impl Iterator<Item = &Drawn> {
         self.duels
             .iter()
+            .chain(&self.line_ups)
             .chain(&self.picks)
             .chain(&self.measures)
             .chain(&self.options)

@@ -76,6 +76,7 @@ pub fn report(report_data: &ReportData, charts: &RunCharts, tables: &SmallTables
         "shades": matrix::shades(),
         "table": table,
         "heat_map": charts.duels.first().filter(|_| (is_summed_up && !is_numbered) || table.is_none() || run.outcomes.len() > 900).map(Drawn::for_page),
+        "line_ups": charts.line_ups.as_ref().map(Drawn::for_page),
         "panels": panels.iter().filter(|_| table.is_some()).map(|(_, html)| html.as_str()).collect::<Value>(),
         "packed_panels": packed,
         "panel_count": (panel_count < run.outcomes.len()).then_some(panel_count),

@@ -31,6 +31,7 @@ pub fn ranking(run: &Run) -> Option<String> {
     let mean = if run.settings_fought().len() > 1 { " These are means over all the settings." } else { "" };
     let overall = if matrix.shape()[1] == 1 { format!("against {}", name(1, 0)) } else { "overall".to_owned() };
     let ranking = match (is_alone, best.ties(&worst)) {
+        (true, true) if strongest == name(0, 0) => format!("{strongest} (a) scores {best} against {strongest} (b)."),
         (true, true) => format!("{} scores {best} against {strongest}.", name(0, 0)),
         (true, false) => format!("{} scores {best} against {strongest}, and {worst} against {weakest}.", name(0, 0)),
         (false, true) => format!("None is stronger than another: each scores about {best} {overall}."),
