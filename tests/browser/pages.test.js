@@ -81,16 +81,16 @@ inEachBrowser((open, browser) => {
 
   test("the keyboard chooses a cell and opens its whole, typical fight", async () => {
     const page = await open(address("the-fade/index.html"));
-    await page.click(cell(7, 8));
+    await page.click(cell(6, 9));
     await page.keyboard.press("ArrowDown");
     await page.keyboard.press("ArrowLeft");
-    assert.deepEqual(await shown(page), ["size 8 against size 7"]);
+    assert.deepEqual(await shown(page), ["size 7 against size 8"]);
     await page.keyboard.press("Tab");
     await page.keyboard.press("Enter");
     const [story] = await texts(page, ".shown .story");
     const rounds = Number(story.match(/Size 8 wins in round (\d+)\.$/)[1]);
     assert.deepEqual(story.match(/^Round \d+$/gm), numbered(rounds, (round) => `Round ${round}`));
-    assert.match((await texts(page, ".shown code"))[0], /^sizeup replay .* 8 7 --verbose$/);
+    assert.match((await texts(page, ".shown code"))[0], /^sizeup replay .* 7 8 --verbose$/);
   });
 
   test("a phone's first screen says who is strongest, and the matrix comes before the findings", async () => {

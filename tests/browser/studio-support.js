@@ -122,7 +122,7 @@ export async function enter(page, selector, text) {
   await page.evaluate(() => document.activeElement.blur());
 }
 
-export const press = async (page, label, within = "") => (await page.waitForSelector(`${within} button::-p-text(${JSON.stringify(label)})`, { visible: true })).click();
+export const press = (page, label, within = "") => page.locator(`${within} button::-p-text(${JSON.stringify(label)})`).click();
 
 /** Until the scenario's text has this in it. */
 export async function holds(page, text) {

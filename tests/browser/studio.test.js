@@ -169,7 +169,7 @@ inEachBrowser((open, browser) => {
   test("a spreadsheet opens as the draft that the program writes", async (context) => {
     const page = await tab(context, await host(context));
     const list = fileOf("Creature;Size;HP;AC\r\nImp;Tiny;5;13\r\nOgre;Large;30;11\r\n", "beasts.csv");
-    await pick(page, [list]);
+    await (await page.$("#files")).uploadFile(list);
     await says(page, "#draft", "invented: 10 for every row");
     await page.click("#draft-use");
     await says(page, ".matrix", "Ogre");
@@ -234,7 +234,7 @@ inEachBrowser((open, browser) => {
     const page = await served(context, `${starter}\n[board.maps]\nhall = "a...b"\n`);
     await page.click("#board-tab");
     await page.click(".of-maps summary");
-    await page.focus(".painter");
+    await (await page.waitForSelector(".painter")).focus();
     for (const key of ["ArrowRight", "ArrowRight", "~"]) await page.keyboard.press(key);
     await holds(page, "a.~.b");
   });

@@ -67,7 +67,7 @@ inEachBrowser((open) => {
       test("an edit that a reload interrupts is kept", async (context) => {
         const page = await start(context);
         await page.click("#params summary");
-        await page.type('[aria-label="about"]', "Half typed");
+        await (await page.waitForSelector('#params [open] [aria-label="about"]')).type("Half typed");
         await reload(page);
         await holds(page, 'about = "Half typed"');
       });
@@ -85,13 +85,12 @@ inEachBrowser((open) => {
           async (page, mark) => Promise.all(pages.map((each, at) => (seen.add(`${mark}.${at}\n${starter}`), replaceText(each, `${mark}.${at}\n${starter}`)))),
           (page) => page.click("#undo"),
           (page) => page.click("#revert"),
-          (page) => (path ? page.click("#save") : page.save()),
+          (page) => (path ? Promise.all([page.waitForResponse((response) => response.url().includes("/save")), page.click("#save")]) : page.save()),
           (page) => reload(page),
           async () => pages.length < 3 && pages.push(Object.assign(await tab(context, address), { save: () => {} })),
           async (page, mark) => {
             seen.add(`${mark}\n${starter}`);
             if (!path) return page.goto(linkTo(address, gameOf(`${mark}\n${starter}`))).then(() => holds(page, mark));
-            await page.waitForNetworkIdle({ idleTime: 100 });
             writeFileSync(path, `${mark}\n${starter}`);
             await page.click("#revert");
             await holds(page, mark);
