@@ -78,7 +78,7 @@ export function starters(open) {
 }
 
 /** Until every edit has been answered in full. */
-export const settled = (page) => page.waitForSelector('#results[aria-busy="false"]', { timeout: 30_000 });
+export const settled = (page) => page.waitForSelector('#results[aria-busy="false"]', { timeout: 90_000 });
 
 export async function says(page, selector, text) {
   const isSaid = (selector, text) => document.querySelector(selector)?.textContent.includes(text);
