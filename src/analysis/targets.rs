@@ -1,5 +1,6 @@
 //! What each target asks, and whether a run meets it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::diagnostic::{Error, Result, plural, suggest};
@@ -200,8 +201,18 @@ impl ResolvedTarget {
         format!("{} to {}", end(self.between[0]), end(self.between[1]))
     }
 
-    pub fn count_of(&self, cases: usize) -> String {
-        plural(cases, if self.overall { "size" } else { "pairing" })
+    pub fn count_of<'c>(&self, cases: impl Iterator<Item = &'c Case> + Clone) -> String {
+        let distinct = |of: fn(&Case) -> usize| cases.clone().map(of).collect::<BTreeSet<_>>().len();
+        let (count, sizes) = (cases.clone().count(), distinct(|case| case.a));
+        if self.overall && sizes < count {
+            return format!(
+                "{} ({} in {})",
+                plural(count, "case"),
+                plural(sizes, "size"),
+                plural(distinct(|case| case.setting), "setting")
+            );
+        }
+        plural(count, if self.overall { "size" } else { "pairing" })
     }
 }
 

@@ -134,3 +134,11 @@ fn a_replay_names_moves_and_what_a_roll_needed() {
 fn a_pairing_that_is_not_fought_is_named_as_such() {
     armoury().run("replay game.toml --verbose Goblin Ogre").refuses(&["does not fight Goblin against Ogre", "`pairs`"]);
 }
+
+#[test]
+fn a_size_is_counted_once_however_many_settings_it_is_judged_in() {
+    let game = crate::support::shipped("scenarios/three-weapons.toml");
+    let folder = Folder::new();
+    folder.run(&format!("run {game} --duels 1k --scrutiny none")).exits(0);
+    assert!(folder.read("reports/three-weapons/index.html").contains("all 27 cases (3 sizes in 9 settings)"));
+}

@@ -7,6 +7,8 @@ use super::picture::{Label, MARGIN, Pen, Picture, TEXT, WIDTH, widest};
 
 /// Past this many cells on a side, neighbours are averaged.
 const MOST_CELLS: usize = 100;
+/// An axis title of up to this width is never cut.
+const SHORT_TITLE: f64 = 130.0;
 const MOST_NUMBERED: usize = 40;
 const LABEL_ROOM: f64 = 130.0;
 
@@ -63,16 +65,15 @@ impl HeatMap<'_> {
         let turned = widest(&labels[1], TEXT) > width - 4.0;
         picture.text(
             [(left + right) / 2.0, picture.height + 6.0],
-            Label::from(&self.axes[1].0).within(right - left, TEXT),
+            Label::from(&self.axes[1].0).within(SHORT_TITLE.max(right - left), TEXT),
             Pen::CENTRE.muted(),
         );
-        let top = (picture.height + 22.0 + if turned { widest(&labels[1], TEXT) } else { TEXT }).round();
+        let row_title = Label::from(&self.axes[0].0).within(SHORT_TITLE.max(height * rows as f64 + 60.0), TEXT);
+        let (length, headings) = (row_title.width(TEXT), 22.0 + if turned { widest(&labels[1], TEXT) } else { TEXT });
+        // A title that is longer than the rows stands beside the headings too, and so stays clear of the key.
+        let top = (picture.height + headings.max(length - height * rows as f64)).round();
         let bottom = top + height * rows as f64;
-        picture.text(
-            [MARGIN + 7.0, (top + bottom) / 2.0],
-            Label::from(&self.axes[0].0).within(bottom - top + 60.0, TEXT),
-            Pen::CENTRE.muted().turned(),
-        );
+        picture.text([MARGIN + 7.0, bottom - length.max(bottom - top) / 2.0], row_title, Pen::CENTRE.muted().turned());
         for (row, label) in labels[0].iter().enumerate().step_by((15.0 / height).ceil() as usize) {
             picture.text([left - 6.0, top + height * (row as f64 + 0.5)], label.clone(), Pen::RIGHT);
         }

@@ -201,7 +201,13 @@ pub fn target_detail(target: &CheckedTarget, scenario: &Scenario) -> String {
         })
         .collect();
     let place = match status {
-        Status::Met => return format!("Within {} in {}.", resolved.band(), resolved.count_of(like.len())),
+        Status::Met => {
+            return format!(
+                "Within {} in {}.",
+                resolved.band(),
+                resolved.count_of(target.cases.iter().map(|(case, _)| case))
+            );
+        }
         Status::Undecided => "Not known to be inside or outside",
         Status::Worse => "Farther than before outside",
         Status::Known | Status::Missed => "Outside",

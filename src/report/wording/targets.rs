@@ -42,7 +42,7 @@ pub fn summary(target: &JudgedTarget, scenario: &Scenario) -> String {
     let worst = outside.filter(|_| target.worst().is_stalemate()).unwrap_or(target.worst());
     let tied = target.cases.iter().filter(|(case, _)| case.estimate.ties(&worst.estimate));
     let tied: Vec<String> = tied.map(|(case, _)| case.name(scenario)).collect();
-    let all = resolved.count_of(target.cases.len());
+    let all = resolved.count_of(target.cases.iter().map(|(case, _)| case));
     let example = match tied.len() {
         0 | 1 => format!("{} at {}", worst.name(scenario), worst.estimate),
         count => format!("{} at {} (one of {} that tie)", tied[0], worst.estimate, grouped(count as u64)),
