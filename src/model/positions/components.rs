@@ -1,21 +1,9 @@
 //! The strongly connected components of the positions, by Tarjan's method.
 
-use super::graph::Positions;
+use super::graph::{Components, Positions};
 
 const UNSEEN: u32 = 0;
 const PLACED: u32 = u32::MAX;
-
-/// Each component comes after all that it leads to. Within one, so does each position, as far as cycles allow.
-pub struct Components {
-    order: Vec<u32>,
-    ends: Vec<u32>,
-}
-
-impl Components {
-    pub fn each(&self) -> impl Iterator<Item = &[u32]> {
-        [0].iter().chain(&self.ends).zip(&self.ends).map(|(&start, &end)| &self.order[start as usize..end as usize])
-    }
-}
 
 impl Positions<'_> {
     pub fn components(&self) -> &Components {

@@ -6,7 +6,6 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::components::Components;
 use crate::cancellation::Cancellation;
 use crate::model::state::States;
 use crate::model::{FightModel, Spread, Unsolved};
@@ -37,6 +36,18 @@ pub struct Move {
     pub(super) outcomes: u32,
     /// Its place among the sets of rules that fire.
     pub fired: u32,
+}
+
+/// Each component comes after all that it leads to. Within one, so does each position, as far as cycles allow.
+pub struct Components {
+    pub(super) order: Vec<u32>,
+    pub(super) ends: Vec<u32>,
+}
+
+impl Components {
+    pub fn each(&self) -> impl Iterator<Item = &[u32]> {
+        [0].iter().chain(&self.ends).zip(&self.ends).map(|(&start, &end)| &self.order[start as usize..end as usize])
+    }
 }
 
 pub struct Positions<'p> {

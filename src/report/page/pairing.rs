@@ -26,8 +26,8 @@ use crate::results::{Estimate, Metric, Run};
 use crate::scenario::Pairing;
 
 /// If a page's panels take more than this, only the first few stand in it as HTML. The rest are compressed, for its script to unpack.
-const MOST_PLAIN_BYTES: usize = 170_000;
-const FIRST_FEW_BYTES: usize = 40_000;
+const MOST_PLAIN_BYTES: usize = 190_000;
+const FIRST_FEW_BYTES: usize = 25_000;
 /// Before they are compressed, which leaves about a tenth.
 const MOST_BYTES: usize = 2_500_000;
 
