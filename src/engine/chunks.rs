@@ -16,11 +16,12 @@ use super::work::Work;
 use crate::dice::Budget;
 use crate::model::Unsolved;
 
-const CHUNK: u64 = 32_768;
+const SMALLEST_CHUNK: u64 = 32_768;
 
 #[derive(Clone, Copy)]
 pub struct Sampling<'a> {
     pub duels: u64,
+    chunk: u64,
     key: u128,
     pub progress: &'a Progress,
 }
@@ -33,12 +34,21 @@ fn mixed(key: u128, bytes: &[u8]) -> u128 {
 
 impl<'a> Sampling<'a> {
     pub fn new(duels: u64, seed: u64, names: [&str; 2], progress: &'a Progress) -> Self {
-        Self { duels, key: names.iter().fold(seed.into(), |key, name| mixed(key, name.as_bytes())), progress }
+        Self {
+            duels,
+            chunk: SMALLEST_CHUNK,
+            key: names.iter().fold(seed.into(), |key, name| mixed(key, name.as_bytes())),
+            progress,
+        }
     }
 
     /// Unrelated random numbers for the same pairing, for a named purpose.
     pub fn apart(self, purpose: &str) -> Self {
         Self { key: mixed(self.key, purpose.as_bytes()), ..self }
+    }
+
+    pub fn in_chunks_of(self, duels: u64) -> Self {
+        Self { chunk: duels.max(SMALLEST_CHUNK), ..self }
     }
 
     /// For more duels, after this many have been played.
@@ -60,8 +70,8 @@ impl<'a> Sampling<'a> {
         measures: usize,
         play: impl Fn(u64, Pcg64Mcg) -> Result<Tally, Unsolved> + Sync,
     ) -> Result<Tally, Unsolved> {
-        let failed = AtomicU64::new(u64::MAX);
-        let chunks = (0..self.duels.div_ceil(CHUNK) as usize).into_par_iter().with_max_len(1).map(|chunk| {
+        let (failed, size) = (AtomicU64::new(u64::MAX), self.chunk);
+        let chunks = (0..self.duels.div_ceil(size) as usize).into_par_iter().with_max_len(1).map(|chunk| {
             let chunk = chunk as u64;
             if self.progress.cancellation.is_requested() {
                 return Err(Unsolved::Cancelled);
@@ -69,7 +79,7 @@ impl<'a> Sampling<'a> {
             if chunk > failed.load(Ordering::Relaxed) {
                 return Ok(Tally::new(measures));
             }
-            play(CHUNK.min(self.duels - chunk * CHUNK), self.generator(chunk)).inspect_err(|_| {
+            play(size.min(self.duels - chunk * size), self.generator(chunk)).inspect_err(|_| {
                 failed.fetch_min(chunk, Ordering::Relaxed);
             })
         });

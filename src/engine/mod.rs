@@ -1,13 +1,12 @@
 //! Five engines that run one pairing's program. None knows of scenarios or variants.
 //!
-//! `dice` rolls every die, `columns` plays hundreds of fights at once, `tables` draws whole turns from the model's
+//! `dice` rolls every die, `columns` plays thousands of fights at once, `tables` draws whole turns from the model's
 //! tables, `exact` pushes probability through them, and `best` solves a fight with choices. Where that is too large, `lookahead`
 //! learns to play it on `dice`, and `advice` sums up either. The other files hold
 //! what they share: seeded `chunks`, the `tally` and `summary` of results, and the count of `work`.
 
 mod advice;
 pub mod best;
-mod bins;
 mod cells;
 mod chunks;
 pub mod columns;

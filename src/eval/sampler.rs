@@ -29,7 +29,7 @@ pub struct Sampled {
 
 pub fn duels(program: &Program, fight: &Fight, engine: Engine, sampling: Sampling<'_>) -> Result<Sampled, Unsolved> {
     let pilots = (sampling.duels / DUELS_PER_PILOT).clamp(1, MOST_PILOTS);
-    let code = (engine != Engine::Dice).then(|| columns::compile(program, fight)).flatten();
+    let code = (engine != Engine::Dice).then(|| columns::compile(program, fight, sampling.duels)).flatten();
     let costs = SamplingCosts::new(dice::effort(program, fight, pilots, sampling), code.as_ref(), sampling.duels);
     let mut building = Work::default();
     let mut in_tables = |budget: Budget, most_nodes: Option<usize>| {

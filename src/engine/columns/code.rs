@@ -1,21 +1,39 @@
-//! Operations on whole columns. A mask is a column of 1 for the lanes that take part, and 0 for the rest.
+//! Operations on whole columns.
+//!
+//! A mask is a column of 1 for the lanes that take part, and 0 for the rest. A group is a column with a digit for each
+//! fighter. Unless an operation says otherwise, lanes outside its mask may get any value.
 
 use std::sync::Arc;
 
 use crate::board::{Board, Relation};
-use crate::dice::Reading;
-use crate::program::{Arithmetic, BoardOp, Bodies, Decision, ErrorCause, Fighters, PerFighter, Roll, Site};
+use crate::dice::{Comparison, Pool, Reading};
+use crate::program::{
+    Arithmetic, BoardOp, Bodies, Decision, ErrorCause, Fighters, PerFighter, Roll, RuntimeError, Site,
+};
 
 /// A column. The first are the program's slots, by their own numbers.
 pub type Col = usize;
 
-/// The fighters that one column of a group stands for: as many as the narrowest lane has bits, less its sign.
-pub const PER_WORD: usize = 15;
+/// Numbers, each with its chance.
+pub type Outcomes = Vec<(i64, f64)>;
 
-/// A set of fighters, with a bit for each. It has the words of those whom it sees, who are `among`.
-pub struct Words {
-    pub columns: Box<[Col]>,
+/// Those of a group who are also among some fighters.
+#[derive(Clone, Copy)]
+pub struct Members {
+    pub group: Col,
     pub among: Fighters,
+}
+
+/// Whom to pick. The earliest wins a tie.
+#[derive(Clone, Copy)]
+pub enum By {
+    Earliest,
+    Rank {
+        ranks: PerFighter,
+        is_reversed: bool,
+    },
+    /// The member that has this many before it.
+    Place(Col),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,27 +43,10 @@ pub enum Access {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Test {
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-    Equal,
-    Unequal,
-    /// Whether the two have a bit in common.
-    Overlap,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Bitwise {
+pub enum Logic {
     And,
     Or,
-    Xor,
     Without,
-    /// The second, plus how many bits the first has.
-    Ones,
-    /// The second, plus the place of the first's lowest bit.
-    Lowest,
 }
 
 pub struct RollOp<'p> {
@@ -53,13 +54,19 @@ pub struct RollOp<'p> {
     pub index: usize,
     /// They hold the numbers of [`Roll::inputs`].
     pub inputs: Box<[Col]>,
-    /// One for each reading. Lanes outside the mask may get any value.
+    /// One for each reading.
     pub outputs: Box<[Col]>,
-    /// Whether it throws the same dice wherever it stands.
-    pub is_constant: bool,
     pub mask: Col,
-    /// To be written over.
-    pub room: [Col; 2],
+}
+
+impl RollOp<'_> {
+    /// What is thrown and read, where the inputs hold these numbers.
+    pub fn dice(&self, numbers: &[i64]) -> Result<(Pool<i64>, Vec<Reading<i64>>), RuntimeError> {
+        let (Roll { pool, readings, site, .. }, mut numbers) = (self.roll, numbers.iter().copied());
+        let pool = pool.try_map(|_| numbers.next().ok_or(())).expect("a number for each input");
+        pool.check().map_err(|bad| ErrorCause::Dice(bad).at(*site))?;
+        Ok((pool, readings.iter().flat_map(|(_, reading)| reading.try_map(|_| numbers.next().ok_or(()))).collect()))
+    }
 }
 
 /// A plain tag is the quickest to dispatch on.
@@ -69,7 +76,7 @@ pub enum Op<'p> {
         into: Col,
         from: Col,
     },
-    /// Lanes outside the mask get the first part as it is.
+    /// In a sum or a difference, lanes outside the mask get the first part as it is.
     Arithmetic {
         operator: Arithmetic,
         into: Col,
@@ -77,43 +84,24 @@ pub enum Op<'p> {
         mask: Col,
         site: Site,
     },
-    /// A quotient or a remainder, by a constant above 0.
-    Divide {
-        operator: Arithmetic,
-        into: Col,
-        number: Col,
-        by: i64,
-    },
     /// Narrows a mask.
     Test {
-        test: Test,
+        comparison: Comparison,
         into: Col,
         parts: [Col; 2],
         mask: Col,
     },
-    /// The first part where `when` is not 0, and the second elsewhere.
+    /// The first part in the lanes of `when`, and the second elsewhere.
     Select {
         into: Col,
         when: Col,
         parts: [Col; 2],
     },
-    Bitwise {
-        how: Bitwise,
+    /// On masks.
+    Logic {
+        how: Logic,
         into: Col,
         parts: [Col; 2],
-    },
-    /// Sets or clears some bits.
-    Mark {
-        into: Col,
-        bits: Col,
-        is_in: bool,
-        mask: Col,
-    },
-    /// The bit that stands for `who` in a group's word, or 0 if it is in another word.
-    Bit {
-        into: Col,
-        who: Col,
-        word: usize,
     },
     /// An item of a list of constants, counted from 1.
     Item {
@@ -122,51 +110,53 @@ pub enum Op<'p> {
         index: Col,
         mask: Col,
     },
+    /// Narrows a mask to the lanes in which some member is also in the group `with`.
+    Overlap {
+        into: Col,
+        of: Members,
+        with: Col,
+        mask: Col,
+    },
+    /// Puts fighters in a group, or takes them out, in the lanes of the mask.
+    Mark {
+        into: Col,
+        whom: Members,
+        is_in: bool,
+        mask: Col,
+    },
+    Count {
+        into: Col,
+        of: Members,
+    },
+    /// The group of just the fighter with this number.
+    Only {
+        into: Col,
+        who: Col,
+        among: Fighters,
+    },
+    /// The value of the one fighter in the group `whose`.
     Gather {
         into: Col,
         values: PerFighter,
-        who: Col,
+        whose: Col,
     },
-    /// Sets each lane's fighter's value, or changes it.
+    /// Sets that value, in the lanes of the mask.
     Scatter {
         values: PerFighter,
-        who: Col,
+        whose: Col,
         value: Col,
-        change: Option<(Arithmetic, Site)>,
         mask: Col,
     },
-    /// The bits of the fighters, all of one word, whose values are less than, greater than or equal to the number.
-    Passing {
+    Pick {
         into: Col,
-        values: PerFighter,
-        test: Test,
-        number: i64,
+        of: Members,
+        by: By,
     },
-    /// The earliest wins a tie.
-    Highest {
-        into: Col,
-        of: Words,
-        ranks: PerFighter,
-        is_reversed: bool,
-    },
-    /// The member that has this many before it.
-    Member {
-        into: Col,
-        of: Words,
-        before: Col,
-    },
-    /// Gives each fighter a different precedence, which follows the ranks and shuffles ties. It writes over `room`.
+    /// Gives each fighter a different precedence, which follows the ranks and shuffles ties, in the lanes of the mask.
     Order {
         into: PerFighter,
         ranks: PerFighter,
         mask: Col,
-        room: PerFighter,
-    },
-    /// The total of some plain dice, in every lane.
-    Dice {
-        into: Col,
-        count: u16,
-        sides: u16,
     },
     /// A fair number from 0 up to, and short of, the bound.
     Below {
@@ -174,19 +164,30 @@ pub enum Op<'p> {
         bound: Col,
         mask: Col,
     },
+    /// Narrows a mask, keeping each lane with this chance.
+    Chance {
+        into: Col,
+        chance: f64,
+        mask: Col,
+    },
+    /// From one of the code's tables.
+    Draw {
+        into: Col,
+        table: usize,
+        mask: Col,
+    },
     Roll(Box<RollOp<'p>>),
-    /// Of the dice that a slot holds.
+    Decide {
+        decision: &'p Decision,
+        mask: Col,
+    },
+    /// Of the dice that a slot holds. This and the next two go through the lanes one at a time.
     Read {
         into: Col,
         holder: Col,
         reading: Reading<Col>,
         mask: Col,
     },
-    Decide {
-        decision: &'p Decision,
-        mask: Col,
-    },
-    /// These two go through the lanes one at a time.
     Relation {
         into: Col,
         relation: Relation,
@@ -197,7 +198,6 @@ pub enum Op<'p> {
     Board {
         op: &'p BoardOp,
         bodies: &'p Bodies,
-        standing: Words,
         mask: Col,
     },
     /// An error, if any lane is in the mask.
@@ -228,49 +228,59 @@ pub enum Op<'p> {
     },
     /// Only while compiling: where a skip lands.
     End,
+    /// Only while compiling: what has been folded into a later operation.
+    Nothing,
 }
 
 impl Op<'_> {
-    /// Roughly, in passes over a column.
+    /// Roughly, in passes over a plane, for numbers of a few digits.
     pub fn cost(&self) -> usize {
         match self {
-            Self::Gather { values, .. } | Self::Scatter { values, .. } => values.fighters.count().min(FEW_FIGHTERS),
-            Self::Passing { values, .. } => values.fighters.count(),
-            Self::Dice { count, .. } => 3 * usize::from(*count),
-            Self::Highest { of, .. } | Self::Member { of, .. } => 2 * of.among.count(),
-            Self::Order { into, .. } => into.fighters.count().pow(2),
-            Self::Below { .. } => 4,
-            Self::Roll(roll) if roll.is_constant && roll.roll.readings.len() == 1 && roll.roll.holders.is_empty() => 10,
-            // Dice that are held are thrown and read one lane at a time, at about 25 ns and 12 ns a lane.
-            Self::Roll(roll) if !roll.roll.holders.is_empty() => 600,
-            Self::Read { .. } => 300,
-            Self::Item { .. } | Self::Roll(_) => 40,
-            Self::Decide { .. } | Self::Relation { .. } | Self::Board { .. } => 100,
+            Self::Copy { .. } | Self::Test { .. } | Self::Select { .. } => 4,
+            Self::Arithmetic { operator: Arithmetic::Add | Arithmetic::Subtract, .. } => 8,
+            Self::Arithmetic { .. } => 20,
+            Self::Overlap { of, .. } | Self::Mark { whom: of, .. } => 1 + of.among.count(),
+            Self::Only { among, .. } => 2 * among.count(),
+            Self::Count { of, .. } => 3 * of.among.count(),
+            Self::Gather { values, .. } | Self::Scatter { values, .. } => 4 * values.fighters.count(),
+            Self::Pick { of, .. } => 10 * of.among.count(),
+            Self::Order { into, .. } => into.fighters.count() * (50 + 8 * into.fighters.count()),
+            Self::Chance { .. } => 35,
+            Self::Below { .. } => 70,
+            Self::Roll(roll) if !roll.roll.holders.is_empty() => 8_000,
+            Self::Draw { .. } => 90,
+            Self::Roll(_) | Self::Item { .. } | Self::Decide { .. } => 300,
+            Self::Read { .. } | Self::Relation { .. } | Self::Board { .. } => 4_000,
             _ => 1,
         }
     }
 }
 
-/// Up to this many fighters, a pass over the column of each is quicker than finding one in each lane.
-pub const FEW_FIGHTERS: usize = 32;
+/// One routine and its exits.
+pub struct Stage<'p> {
+    pub ops: Vec<Op<'p>>,
+    /// The mask of the lanes that wait for it.
+    pub waiting: Col,
+    /// The stages that it may send them on to.
+    pub next: Vec<usize>,
+}
 
-/// In the column of stages: a fight that has ended and is not yet counted, and a lane with no fight.
-pub const OVER: i16 = -1;
-pub const IDLE: i16 = -2;
+impl Stage<'_> {
+    /// It counts each loop as one pass, and no branch as skipped.
+    pub fn cost(&self) -> usize {
+        self.ops.iter().map(Op::cost).sum()
+    }
+}
 
 /// A compiled fight.
 pub struct Code<'p> {
     pub(super) columns: usize,
-    /// The least and the greatest number that any lanes must be able to hold.
-    pub(super) extremes: [i64; 2],
     pub(super) constants: Vec<(Col, i64)>,
-    /// Each plays one routine, and its exits, for the lanes that wait for it. The first starts a fight.
-    pub(super) stages: Vec<Vec<Op<'p>>>,
-    /// The stage that each lane waits for.
-    pub(super) stage: Col,
+    pub(super) tables: Vec<Outcomes>,
+    /// The first starts a fight. A lane whose fight is over waits for it again.
+    pub(super) stages: Vec<Stage<'p>>,
     /// For the fights that are over, it fills the columns below.
     pub(super) finish: Vec<Op<'p>>,
-    pub(super) finished: Col,
     /// Places in [`crate::program::Ending::ALL`].
     pub(super) ending: Col,
     /// Each end measure's place, and its answers.
@@ -278,8 +288,8 @@ pub struct Code<'p> {
 }
 
 impl Code<'_> {
-    /// Of a stage after the first, on average. It counts each loop as one pass, and no branch as skipped.
+    /// Of a stage after the first, on average.
     pub fn cost_of_a_tick(&self) -> usize {
-        self.stages[1..].iter().flatten().map(Op::cost).sum::<usize>() / (self.stages.len() - 1).max(1)
+        self.stages[1..].iter().map(Stage::cost).sum::<usize>() / (self.stages.len() - 1).max(1)
     }
 }

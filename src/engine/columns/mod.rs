@@ -1,11 +1,13 @@
-//! The general engine: plays hundreds of fights at once, each statement for all of them in one loop.
+//! The general engine: plays thousands of fights at once, each statement for all of them together.
 //!
-//! Each slot is a *column*, with a *lane* for each fight. `compile` turns a program into [`code`]: flat
+//! Each slot is a *column*, with a *lane* for each fight. A column is stored as one *plane* of bits for each binary
+//! digit, so that one instruction works on a digit of hundreds of fights. `compile` turns a program into [`code`]: flat
 //! operations on whole columns, in which a branch is a *mask* of the lanes that take it. The `machine`
-//! runs them in vector registers, and `play` refills the lanes as their fights end.
+//! runs them, `play` chooses what to run and refills the lanes, and `counts` tallies the fights that end.
 
 mod code;
 mod compile;
+mod counts;
 mod machine;
 mod operands;
 mod play;

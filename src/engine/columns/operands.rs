@@ -1,6 +1,6 @@
 //! Which columns each operation reads and writes.
 
-use super::code::{Access, Col, Op};
+use super::code::{Access, By, Col, Op};
 
 impl Op<'_> {
     /// Those that it names one by one. It reads them all before it writes any.
@@ -14,22 +14,20 @@ impl Op<'_> {
             Self::Arithmetic { into, parts, mask, .. }
             | Self::Test { into, parts, mask, .. }
             | Self::Select { into, parts, when: mask } => all(&mut [mask], parts, one(into)),
-            Self::Bitwise { into, parts, .. } => all(&mut [], parts, one(into)),
-            Self::Copy { into, from }
-            | Self::Divide { into, number: from, .. }
-            | Self::Bit { into, who: from, .. }
-            | Self::Gather { into, who: from, .. } => all(&mut [from], &mut [], one(into)),
-            Self::Mark { into, bits: part, mask, .. }
-            | Self::Item { into, index: part, mask, .. }
-            | Self::Below { into, bound: part, mask, .. } => all(&mut [part, mask], &mut [], one(into)),
-            Self::Passing { into, .. } | Self::Dice { into, .. } => all(&mut [], &mut [], one(into)),
-            Self::Scatter { who, value, mask, .. } => all(&mut [who, value, mask], &mut [], &mut []),
-            Self::Highest { into, of, .. } => all(&mut [], &mut of.columns, one(into)),
-            Self::Member { into, of, before } => all(&mut [before], &mut of.columns, one(into)),
-            Self::Roll(roll) => {
-                all(&mut [&mut roll.mask], &mut roll.inputs, &mut roll.outputs);
-                all(&mut [], &mut [], &mut roll.room);
+            Self::Logic { into, parts, .. } => all(&mut [], parts, one(into)),
+            Self::Copy { into, from } | Self::Only { into, who: from, .. } | Self::Gather { into, whose: from, .. } => {
+                all(&mut [from], &mut [], one(into))
             }
+            Self::Item { into, index: part, mask, .. } | Self::Below { into, bound: part, mask, .. } => {
+                all(&mut [part, mask], &mut [], one(into))
+            }
+            Self::Chance { into, mask, .. } | Self::Draw { into, mask, .. } => all(&mut [mask], &mut [], one(into)),
+            Self::Overlap { into, of, with, mask } => all(&mut [&mut of.group, with, mask], &mut [], one(into)),
+            Self::Mark { into, whom, mask, .. } => all(&mut [&mut whom.group, mask], &mut [], one(into)),
+            Self::Scatter { whose, value, mask, .. } => all(&mut [whose, value, mask], &mut [], &mut []),
+            Self::Pick { into, of, by: By::Place(place) } => all(&mut [&mut of.group, place], &mut [], one(into)),
+            Self::Count { into, of } | Self::Pick { into, of, .. } => all(&mut [&mut of.group], &mut [], one(into)),
+            Self::Roll(roll) => all(&mut [&mut roll.mask], &mut roll.inputs, &mut roll.outputs),
             Self::Read { into, reading, mask, .. } => {
                 let mut number = reading.number().copied();
                 all(&mut [mask], number.as_mut_slice(), one(into));
@@ -42,7 +40,7 @@ impl Op<'_> {
             | Self::Board { mask, .. }
             | Self::Fired { mask, .. }
             | Self::Skip { mask, .. } => all(&mut [mask], &mut [], &mut []),
-            Self::Head { .. } | Self::Again { .. } | Self::End => {}
+            Self::Head { .. } | Self::Again { .. } | Self::End | Self::Nothing => {}
         }
     }
 
@@ -68,17 +66,19 @@ impl Op<'_> {
         matches!(
             self,
             Copy { .. }
-                | Divide { .. }
                 | Test { .. }
                 | Select { .. }
-                | Bitwise { .. }
+                | Logic { .. }
+                | Overlap { .. }
                 | Mark { .. }
-                | Bit { .. }
+                | Count { .. }
+                | Only { .. }
                 | Gather { .. }
-                | Passing { .. }
-                | Highest { .. }
-                | Member { .. }
-                | Dice { .. }
+                | Pick { .. }
+                | Below { .. }
+                | Chance { .. }
+                | Draw { .. }
+                | Nothing
         )
     }
 }

@@ -1,12 +1,10 @@
-//! Playing a pairing's fights in columns, in the narrowest lanes that hold its numbers.
+//! Playing a pairing's fights in columns: choosing which stage to run, and starting a fight in each lane that is free.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use fearless_simd::{Simd, dispatch};
 
-use rand_pcg::Pcg64Mcg;
-use rustc_hash::FxHashMap;
-
-use super::code::{Code, IDLE, OVER};
-use super::machine::{LANES, Lane, LaneError, Machine};
+use super::code::{Code, Op};
+use super::counts::Counter;
+use super::machine::{LANES, Machine, Numbers, Plane, Tables};
 use crate::engine::chunks::Sampling;
 use crate::engine::progress::Progress;
 use crate::engine::tally::Tally;
@@ -14,169 +12,114 @@ use crate::model::Unsolved;
 use crate::program::{FIRST, Program, ROUND};
 use crate::vectors;
 
-/// A stage costs the same for one lane as for all, so it waits for one in this many, if any stage has them.
-const QUORUM: usize = 4;
+/// Of one column, in the units of [`Op::cost`].
+const COUNTING: usize = 150;
+/// Lanes stand idle as a chunk's last fights end. So a quick game takes larger chunks, while leaving work for other threads.
+const CHUNK_COST: u64 = 1 << 29;
+const FEWEST_CHUNKS: u64 = 4;
 
-/// A chunk that outgrows its lanes starts again in wider ones. It draws the same numbers there, so the
-/// width that a chunk begins with changes no value.
 pub fn duels(program: &Program, code: &Code<'_>, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
-    let (widths, narrowest) = ([chunk::<i8>, chunk::<i16>, chunk::<i32>, chunk::<i64>], AtomicUsize::new(0));
-    sampling.tally(program.measures.len(), |duels, rng| {
-        for (width, play) in widths.iter().enumerate().skip(narrowest.load(Ordering::Relaxed)) {
-            narrowest.fetch_max(width, Ordering::Relaxed);
-            match play(program, code, duels, rng.clone(), sampling.progress) {
-                Ok(tally) => return Ok(tally),
-                Err(LaneError::RuntimeError(error)) => return Err(error.into()),
-                Err(LaneError::TooLong) => break,
-                Err(LaneError::Cancelled) => return Err(Unsolved::Cancelled),
-                Err(LaneError::TooNarrow) => {}
-            }
-        }
-        Err(Unsolved::TooLarge("a long loop".to_owned()))
+    let mut costs: Vec<f32> = code.stages.iter().map(|stage| stage.cost() as f32).collect();
+    costs[0] += (code.finish.iter().map(Op::cost).sum::<usize>() + COUNTING * (2 + code.answers.len())) as f32;
+    let tables = Tables::new(&code.tables);
+    let chunk = (CHUNK_COST / (code.cost_of_a_tick() as u64 + 1)).min(sampling.duels / FEWEST_CHUNKS);
+    sampling.in_chunks_of(chunk).tally(program.measures.len(), |duels, rng| {
+        let chunk = Chunk {
+            code,
+            machine: Machine::new(program, code, &tables, rng),
+            queues: costs.iter().map(|&cost| Queue { cost, lanes: 0.0, delay: 0.0 }).collect(),
+            counter: Counter::default(),
+            tally: Tally::new(program.measures.len()),
+            unstarted: duels,
+        };
+        dispatch!(vectors::level(), simd => chunk.play(simd, sampling.progress))
     })
 }
 
-fn chunk<N: Lane>(
-    program: &Program,
-    code: &Code<'_>,
-    duels: u64,
-    rng: Pcg64Mcg,
-    progress: &Progress,
-) -> Result<Tally, LaneError> {
-    let machine = Machine::<N>::new(program, code, rng)?;
-    let counts = std::iter::repeat_with(Counts::default).take(1 + code.answers.len()).collect();
-    let mut chunk =
-        Chunk { code, machine, counts, finished: Vec::new(), numbers: Vec::new(), unstarted: duels, in_play: 0 };
-    chunk.machine.columns[code.stage].fill(N::wrapped(OVER));
-    chunk.refill(LANES);
-    let mut is_stalled = false;
-    while chunk.in_play > 0 {
-        let quorum = if is_stalled { 1 } else { chunk.in_play.div_ceil(QUORUM) };
-        if progress.cancellation.is_requested() {
-            return Err(LaneError::Cancelled);
-        }
-        is_stalled = true;
-        for (stage, ops) in (0..).zip(&code.stages) {
-            if chunk.waiting_for(stage) >= quorum {
-                chunk.machine.run(ops)?;
-                is_stalled = false;
-            }
-        }
-        let over = chunk.waiting_for(OVER);
-        if over >= quorum {
-            chunk.count_finished()?;
-            progress.advance(over as u64);
-            is_stalled = false;
-        }
-    }
-
-    Ok(chunk.into_tally(program.measures.len()))
+/// The lanes that wait for a stage.
+struct Queue {
+    cost: f32,
+    lanes: f32,
+    /// How long they have waited in all, in the units of the cost.
+    delay: f32,
 }
 
-/// How often each number has come up. Small ones need no hashing.
-struct Counts {
-    small: Vec<u32>,
-    others: FxHashMap<i64, u64>,
-}
-
-impl Default for Counts {
-    fn default() -> Self {
-        Self { small: vec![0; 1_024], others: FxHashMap::default() }
+impl Queue {
+    /// A stage costs the same for one lane as for all. So the fullest goes first, unless
+    /// the lanes of another have by now lost more in waiting than it would cost to run.
+    fn urgency(&self) -> f32 {
+        self.lanes + self.delay / self.cost
     }
 }
 
-impl Counts {
-    fn add(&mut self, numbers: &[i64]) {
-        let small = &mut self.small[..];
-        for &number in numbers {
-            match usize::try_from(number).ok().and_then(|number| small.get_mut(number)) {
-                Some(count) => *count += 1,
-                None => *self.others.entry(number).or_default() += 1,
-            }
-        }
-    }
-
-    fn each(self) -> impl Iterator<Item = (i64, u64)> {
-        (0..)
-            .zip(self.small)
-            .map(|(number, count)| (number, count.into()))
-            .filter(|&(_, count)| count > 0)
-            .chain(self.others)
-    }
-}
-
-struct Chunk<'a, N> {
+struct Chunk<'a> {
     code: &'a Code<'a>,
-    machine: Machine<N>,
-    /// The first is of each fight's length, first side and ending together. Each end measure has one more.
-    counts: Vec<Counts>,
-    /// Room for a list of lanes, and for a number from each.
-    finished: Vec<usize>,
-    numbers: Vec<i64>,
+    machine: Machine<'a>,
+    /// By stage.
+    queues: Vec<Queue>,
+    counter: Counter,
+    tally: Tally,
     unstarted: u64,
-    in_play: usize,
 }
 
-impl<N: Lane> Chunk<'_, N> {
-    fn waiting_for(&self, stage: i16) -> usize {
-        vectors::widened(
-            #[inline(always)]
-            || self.machine.columns.count(self.code.stage, N::wrapped(stage)),
-        )
+impl Chunk<'_> {
+    #[inline(always)]
+    fn play<S: Simd>(mut self, simd: S, progress: &Progress) -> Result<Tally, Unsolved> {
+        let (stages, mut at) = (&self.code.stages, 0);
+        self.start(simd, *Plane::all(true), LANES);
+        loop {
+            self.machine.run(simd, &stages[at].ops)?;
+            let spent = self.queues[at].cost;
+            self.queues[at] = Queue { cost: spent, lanes: 0.0, delay: 0.0 };
+            self.queues.iter_mut().for_each(|queue| queue.delay += queue.lanes * spent);
+            for &next in &stages[at].next {
+                self.queues[next].lanes = self.machine.columns.mask(stages[next].waiting).count() as f32;
+            }
+            if progress.cancellation.is_requested() {
+                return Err(Unsolved::Cancelled);
+            }
+            // With none left to start, the fights that are over can all be counted at the end.
+            let urgencies = self.queues.iter().map(Queue::urgency).enumerate().skip(usize::from(self.unstarted == 0));
+            let most_urgent = urgencies.filter(|(_, urgency)| *urgency > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
+            at = most_urgent.map_or(0, |(stage, _)| stage);
+            if at == 0 {
+                let (over, count) = (*self.machine.columns.mask(stages[0].waiting), self.queues[0].lanes as usize);
+                self.finish(simd, &over)?;
+                progress.advance(count as u64);
+                if self.unstarted == 0 {
+                    return Ok(Tally { fired: self.machine.fired, ..self.tally });
+                }
+                self.start(simd, over, count);
+            }
+        }
     }
 
-    /// Starts a fight in each of the lanes that are over, while any are left to start.
-    fn refill(&mut self, over: usize) {
-        let (stages, starting) = (&mut self.machine.columns[self.code.stage], self.unstarted.min(over as u64) as usize);
-        let is_over = |stage: N| stage == N::wrapped(OVER);
-        if starting < over {
-            stages
-                .iter_mut()
-                .filter(|stage| is_over(**stage))
-                .skip(starting)
-                .for_each(|stage| *stage = N::wrapped(IDLE));
+    /// Has the free lanes wait for the first stage, or as many of them as there are fights left.
+    #[inline(always)]
+    fn start<S: Simd>(&mut self, simd: S, mut free: Plane, count: usize) {
+        let starting = self.unstarted.min(count as u64);
+        if starting < count as u64 {
+            free.lanes().skip(starting as usize).for_each(|lane| free.set(lane, false));
         }
-        stages.iter_mut().for_each(|stage| *stage = if is_over(*stage) { N::ZERO } else { *stage });
-        self.unstarted -= starting as u64;
-        self.in_play += starting;
+        self.unstarted -= starting;
+        self.machine.columns.set_mask(self.code.stages[0].waiting, free.load(simd));
     }
 
-    fn count_finished(&mut self) -> Result<(), LaneError> {
-        self.machine.run(&self.code.finish)?;
-        let columns = &self.machine.columns;
-        self.finished.clear();
-        vectors::widened(
-            #[inline(always)]
-            || columns.lanes(self.code.finished).for_each(|lane| self.finished.push(lane)),
-        );
-        let [first, ending, round] = [FIRST, self.code.ending, ROUND].map(|column| &columns[column]);
-        let (fights, measures) = self.counts.split_first_mut().expect("the fights are counted");
-        let lanes = self.finished.iter().map(|lane| lane % LANES);
-        // Listing the numbers first keeps each count from holding up the next lane's loads.
-        self.numbers.clear();
-        self.numbers
-            .extend(lanes.clone().map(|lane| round[lane].into() << 3 | first[lane].into() << 2 | ending[lane].into()));
-        fights.add(&self.numbers);
-        for (counts, &(_, answers)) in measures.iter_mut().zip(&self.code.answers) {
-            let answers = &columns[answers];
-            self.numbers.iter_mut().zip(lanes.clone()).for_each(|(number, lane)| *number = answers[lane].into());
-            counts.add(&self.numbers);
+    #[inline(always)]
+    fn finish<S: Simd>(&mut self, simd: S, over: &Plane) -> Result<(), Unsolved> {
+        let Self { code, machine, counter, tally, .. } = self;
+        machine.run(simd, &code.finish)?;
+        let (columns, ending) = (&machine.columns, machine.columns.numbers(code.ending));
+        let first_and_ending = [*ending.digit(0), *ending.digit(1), *columns.mask(FIRST)];
+        counter.count(simd, Numbers::unsigned(&first_and_ending), over, &mut |key, fights| {
+            tally.endings.as_flattened_mut()[key as usize] += fights
+        });
+        counter
+            .count(simd, columns.numbers(ROUND), over, &mut |round, fights| tally.count_length(round as usize, fights));
+        for &(measure, answers) in &code.answers {
+            let answers = columns.numbers(answers);
+            counter.count(simd, answers, over, &mut |value, times| tally.count_value(measure, value, times));
         }
-        self.in_play -= self.finished.len();
-        self.refill(self.finished.len());
         Ok(())
-    }
-
-    fn into_tally(self, measures: usize) -> Tally {
-        let (mut tally, mut counts) =
-            (Tally { fired: self.machine.fired, ..Tally::new(measures) }, self.counts.into_iter());
-        for (key, fights) in counts.next().into_iter().flat_map(Counts::each) {
-            tally.endings[key as usize >> 2 & 1][key as usize & 3] += fights;
-            tally.count_length(key as usize >> 3, fights);
-        }
-        for (counts, &(measure, _)) in counts.zip(&self.code.answers) {
-            counts.each().for_each(|(value, times)| tally.count_value(measure, value, times));
-        }
-        tally
     }
 }

@@ -6,8 +6,6 @@
 use rand::Rng;
 
 use super::kernel::Cells;
-use super::registers::{self, Nodes, Registers};
-use crate::engine::bins::{self, Bins};
 use crate::engine::cells::Remainders;
 use crate::model::{Chain, End, EndReads};
 use crate::program::Ticks;
@@ -36,8 +34,6 @@ impl MeterBits {
 
 pub struct Packed {
     pub cells: Cells,
-    /// For each node in play, if the fight is plain enough.
-    pub registers: Vec<Registers>,
     pub start: u32,
     pub escape: u32,
     pub second_first: u32,
@@ -83,25 +79,11 @@ impl Packed {
                 (edge.chance, codes[edge.to as usize].wrapping_sub(codes[node]).wrapping_sub(distances as u32))
             })
         };
-        let few = in_play.iter().take(registers::MOST_NODES).map(|&node| bins::likeliest_first(changes(node)));
-        let binned: Vec<_> = few.take_while(|changes| Bins::needed(changes, bins::IN_REGISTERS).is_some()).collect();
-        let is_plain = binned.len() == in_play.len() && cells.cell_mask() as usize >= bins::IN_REGISTERS;
-        let (mut remainders, mut registers) = (Vec::new(), Vec::new());
-        for (number, &node) in in_play.iter().enumerate() {
-            let cells = cells.of_node(number);
-            if !is_plain {
-                remainders.push(Remainders::after_filling(cells, changes(node), escape));
-                continue;
-            }
-            let bins = Bins::new(&binned[number], cells.len(), bins::IN_REGISTERS, escape);
-            bins.fill(cells);
-            let next = chain.edges(node).iter().filter_map(|edge| in_play.binary_search(&(edge.to as usize)).ok());
-            registers.push(Registers::new(&bins, Nodes(next.fold(0, |nodes, next| nodes | 1 << next))));
-            remainders.push(bins.remainders);
-        }
+        let remainders = (in_play.iter().enumerate())
+            .map(|(number, &node)| Remainders::after_filling(cells.of_node(number), changes(node), escape))
+            .collect();
         Some(Self {
             cells,
-            registers,
             start: meters[0].spent() | meters[1].spent(),
             escape,
             second_first,

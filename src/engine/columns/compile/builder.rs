@@ -3,31 +3,28 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::fold::Folder;
 use super::optimise::{self, SCRATCH};
 use super::temporaries::Temporaries;
-use crate::engine::columns::code::{Bitwise, Col, Op, Test};
-
+use crate::engine::columns::code::{Col, Logic, Op};
 use crate::program::{Arithmetic, Program, Site, Slot};
 
 /// Asking whether a mask is empty is not worth it for less work than this.
-const WORTH_SKIPPING: usize = 8;
+const WORTH_SKIPPING: usize = 24;
 
 pub struct Builder<'p> {
     pub program: &'p Program,
     pub temporaries: Temporaries,
-    /// For each temporary that has been written in this routine, by its own column: the one that holds it now.
+    /// For each temporary that has been written in this routine: the column that holds it now.
     pub renamed: IndexMap<Col, Col, FxBuildHasher>,
     pub ops: Vec<Op<'p>>,
+    pub folder: Folder,
     pub columns: usize,
     pub constants: IndexMap<i64, Col, FxBuildHasher>,
     numbers: FxHashMap<Col, i64>,
-    /// The least and the greatest number that the operations need, besides the constants.
-    pub extremes: [i64; 2],
     pub next_scratch: Col,
     /// The columns that all stages share for their scratch values.
     pool: Vec<Col>,
-    /// The first column of each group, by its first slot.
-    pub groups: FxHashMap<Slot, Col>,
     /// In a loop that is written out: the slot that names its fighter, and who that is in this pass.
     pub known: Vec<(Slot, usize)>,
     /// How many times over this point is being written out.
@@ -40,19 +37,18 @@ pub struct Builder<'p> {
 }
 
 impl<'p> Builder<'p> {
-    pub fn new(program: &'p Program, temporaries: Temporaries) -> Self {
+    pub fn new(program: &'p Program, temporaries: Temporaries, folder: Folder) -> Self {
         Self {
             program,
             temporaries,
             renamed: IndexMap::default(),
             ops: Vec::new(),
+            folder,
             columns: program.slots,
             constants: IndexMap::default(),
             numbers: FxHashMap::default(),
-            extremes: [0; 2],
             next_scratch: SCRATCH,
             pool: Vec::new(),
-            groups: FxHashMap::default(),
             known: Vec::new(),
             copies: 1,
             masks: Vec::new(),
@@ -86,11 +82,6 @@ impl<'p> Builder<'p> {
         self.number(mask) == Some(0)
     }
 
-    /// For a number that an operation may use or give, unchecked.
-    pub fn make_room_for(&mut self, number: i64) {
-        self.extremes = [self.extremes[0].min(number), self.extremes[1].max(number)];
-    }
-
     /// A value that lasts no longer than its stage.
     pub fn scratch(&mut self) -> Col {
         self.next_scratch += 1;
@@ -105,6 +96,7 @@ impl<'p> Builder<'p> {
     pub fn take_ops(&mut self) -> Vec<Op<'p>> {
         let mut ops = std::mem::take(&mut self.ops);
         optimise::reuse_results(&mut ops);
+        self.folder.fold(&mut ops, &self.numbers);
         optimise::finish(ops, &mut self.pool, || {
             self.columns += 1;
             self.columns - 1
@@ -128,7 +120,6 @@ impl<'p> Builder<'p> {
     pub fn fresh(&mut self, op: impl FnOnce(Col) -> Op<'p>) -> Col {
         let into = self.scratch();
         self.ops.push(op(into));
-
         into
     }
 
@@ -136,12 +127,12 @@ impl<'p> Builder<'p> {
         self.fresh(|into| Op::Copy { into, from: column })
     }
 
-    pub fn bitwise(&mut self, how: Bitwise, parts: [Col; 2]) -> Col {
-        self.fresh(|into| Op::Bitwise { how, into, parts })
+    pub fn logic(&mut self, how: Logic, parts: [Col; 2]) -> Col {
+        self.fresh(|into| Op::Logic { how, into, parts })
     }
 
-    pub fn update(&mut self, into: Col, how: Bitwise, with: Col) {
-        self.ops.push(Op::Bitwise { how, into, parts: [into, with] });
+    pub fn update(&mut self, into: Col, how: Logic, with: Col) {
+        self.ops.push(Op::Logic { how, into, parts: [into, with] });
     }
 
     /// The lanes of either mask.
@@ -149,7 +140,7 @@ impl<'p> Builder<'p> {
         match (self.is_empty(one), self.is_empty(other)) {
             (true, _) => other,
             (_, true) => one,
-            _ => self.bitwise(Bitwise::Or, [one, other]),
+            _ => self.logic(Logic::Or, [one, other]),
         }
     }
 
@@ -158,34 +149,25 @@ impl<'p> Builder<'p> {
         match self.is_empty(taken) {
             true => mask,
             false if taken == mask => self.constant(0),
-            false => self.bitwise(Bitwise::Without, [mask, taken]),
+            false => self.logic(Logic::Without, [mask, taken]),
         }
-    }
-
-    pub fn test(&mut self, test: Test, parts: [Col; 2], mask: Col) -> Col {
-        self.fresh(|into| Op::Test { test, into, parts, mask })
     }
 
     pub fn assign(&mut self, into: Col, value: Col, mask: Col) {
         self.ops.push(Op::Select { into, when: mask, parts: [value, into] });
     }
 
-    /// Where the value of a slot, or of a group's word, is now.
-    pub fn current(&self, own: Col) -> Col {
-        self.renamed.get(&own).copied().unwrap_or(own)
+    /// Where the value of a slot is now. A group is in its first.
+    pub fn current(&self, slot: Slot) -> Col {
+        self.renamed.get(&slot).copied().unwrap_or(slot)
     }
 
     pub fn set(&mut self, slot: Slot, value: Col, mask: Col) {
-        self.set_column(slot, slot, value, mask);
-    }
-
-    /// `own` is the slot's column, or one of a group's.
-    pub fn set_column(&mut self, slot: Slot, own: Col, value: Col, mask: Col) {
-        if !self.temporaries.has(slot) || self.renamed.contains_key(&own) {
-            return self.assign(self.current(own), value, mask);
+        if !self.temporaries.has(slot) || self.renamed.contains_key(&slot) {
+            return self.assign(self.current(slot), value, mask);
         }
         let copy = self.copy(value);
-        self.renamed.insert(own, copy);
+        self.renamed.insert(slot, copy);
     }
 
     pub fn assign_number(&mut self, into: Col, number: i64, mask: Col) {
@@ -194,6 +176,11 @@ impl<'p> Builder<'p> {
     }
 
     pub fn change(&mut self, into: Col, operator: Arithmetic, amount: Col, mask: Col, site: Site) {
-        self.ops.push(Op::Arithmetic { operator, into, parts: [into, amount], mask, site });
+        let parts = [into, amount];
+        if matches!(operator, Arithmetic::Add | Arithmetic::Subtract) {
+            return self.ops.push(Op::Arithmetic { operator, into, parts, mask, site });
+        }
+        let changed = self.fresh(|into| Op::Arithmetic { operator, into, parts, mask, site });
+        self.assign(into, changed, mask);
     }
 }

@@ -3,11 +3,11 @@
 use super::builder::Builder;
 use crate::board::{Diagonal, Relation};
 use crate::dice::Comparison;
-use crate::engine::columns::code::{Col, Op, Test};
+use crate::engine::columns::code::{Col, Op};
 use crate::limits;
 use crate::program::{Arithmetic, ErrorCause, Expr, Site};
 
-/// A longer list of constants is looked up lane by lane.
+/// A longer list of constants is looked up only at the places that some lane asks for.
 const SHORT_LIST: usize = 12;
 
 impl Builder<'_> {
@@ -67,6 +67,13 @@ impl Builder<'_> {
     /// The lanes of the mask in which it is not 0.
     pub fn holds(&mut self, condition: &Expr, mask: Col) -> Col {
         match condition {
+            Expr::Compare(comparison, parts)
+                if let [Expr::Count(group), Expr::Number(0)] = **parts
+                    && comparison.holds(0, 0) != comparison.holds(1, 0) =>
+            {
+                let has_anyone = self.has_anyone(group, mask);
+                if comparison.holds(0, 0) { self.rest(mask, has_anyone) } else { has_anyone }
+            }
             Expr::Compare(comparison, parts) => {
                 let parts = parts.each_ref().map(|part| self.value(part, mask));
                 self.compare(*comparison, parts, mask)
@@ -88,14 +95,10 @@ impl Builder<'_> {
         }
     }
 
-    /// The lanes of the mask in which it holds, and the others. Neither depends on the other, if that costs no more.
+    /// The lanes of the mask in which it holds, and the others.
     pub fn divided(&mut self, condition: &Expr, mask: Col) -> [Col; 2] {
-        let Expr::Compare(comparison, parts) = condition else {
-            let holding = self.holds(condition, mask);
-            return [holding, self.rest(mask, holding)];
-        };
-        let parts = parts.each_ref().map(|part| self.value(part, mask));
-        [*comparison, comparison.negated()].map(|comparison| self.compare(comparison, parts, mask))
+        let holding = self.holds(condition, mask);
+        [holding, self.rest(mask, holding)]
     }
 
     /// Visits the value of each arm that some lane may take, with the lanes that do.
@@ -119,15 +122,7 @@ impl Builder<'_> {
         if self.number(left).is_some() {
             return self.compare(comparison.flipped(), [right, left], mask);
         }
-        let test = match comparison {
-            Comparison::Less => Test::Less,
-            Comparison::AtMost => Test::AtMost,
-            Comparison::Greater => Test::Greater,
-            Comparison::AtLeast => Test::AtLeast,
-            Comparison::Equal => Test::Equal,
-            Comparison::Unequal => Test::Unequal,
-        };
-        self.test(test, [left, right], mask)
+        self.fresh(|into| Op::Test { comparison, into, parts: [left, right], mask })
     }
 
     pub fn compare_with(&mut self, value: Col, comparison: Comparison, number: i64, mask: Col) -> Col {
@@ -142,12 +137,10 @@ impl Builder<'_> {
     }
 
     pub fn arithmetic(&mut self, operator: Arithmetic, parts: [Col; 2], mask: Col, site: Site) -> Col {
-        let divides = matches!(operator, Arithmetic::Divide | Arithmetic::DivideUp | Arithmetic::Remainder);
         let commutes = matches!(operator, Arithmetic::Add | Arithmetic::Multiply | Arithmetic::Min | Arithmetic::Max);
         match parts.map(|part| self.number(part)) {
             [Some(left), Some(right)] if let Ok(result) = operator.apply(left, right) => self.constant(result),
             [Some(_), None] if commutes => self.arithmetic(operator, [parts[1], parts[0]], mask, site),
-            [_, Some(by @ 1..)] if divides => self.fresh(|into| Op::Divide { operator, into, number: parts[0], by }),
             _ => self.fresh(|into| Op::Arithmetic { operator, into, parts, mask, site }),
         }
     }
@@ -197,7 +190,7 @@ impl Builder<'_> {
         {
             return self.fresh(|into| Op::Item { into, list, index, mask });
         }
-        let chosen = self.scratch();
+        let chosen = self.copy(mask);
         for (place, item) in (1..).zip(list) {
             let taken = self.compare_with(index, Comparison::Equal, place, mask);
             self.unless_empty(taken, |this| {

@@ -3,13 +3,14 @@
 //! Lanes do not keep in step. Each has its own round and block, so that a lane whose fight is over
 //! can start another, and a melee passes over the turns of the fallen.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
+use super::fold::Folder;
 use super::temporaries::Temporaries;
-use crate::dice::Comparison;
-use crate::engine::columns::code::{Bitwise, Code, Col, OVER, Op};
-use crate::program::liveness::may_fail;
+use crate::dice::{Budget, Comparison};
+use crate::engine::columns::code::{Code, Col, Logic, Op, Stage};
 use crate::program::{
     Arithmetic, BlockId, Ending, Exit, FIRST, Fight, Filling, Group, GroupOp, Preference, Program, Question, ROUND,
     Ranks, RoutineId, Site, TurnOrder,
@@ -18,32 +19,36 @@ use crate::program::{
 /// Past this the columns take tens of megabytes for each thread, and no longer tick the dice.
 const MOST_COLUMNS: usize = 20_000;
 
+/// Working out the chances of rolls may take one step for every so many duels, up to a limit.
+const DUELS_PER_STEP: u64 = 4;
+const MOST_STEPS: u64 = 400_000;
+
 /// `None` if the program is too large.
-pub fn compile<'p>(program: &'p Program, fight: &'p Fight) -> Option<Code<'p>> {
+pub fn compile<'p>(program: &'p Program, fight: &'p Fight, duels: u64) -> Option<Code<'p>> {
     if program.slots.max(fight.blocks.len()) > MOST_COLUMNS {
         return None;
     }
-    let mut builder = Builder::new(program, Temporaries::new(program, fight));
-    let [stage, block, finished, ending] = std::array::from_fn(|_| builder.lasting(1));
+    let folder = Folder::new(Budget::new(MOST_STEPS.min(duels / DUELS_PER_STEP)));
+    let mut builder = Builder::new(program, Temporaries::new(program, fight), folder);
+    let [ending, later] = std::array::from_fn(|_| builder.lasting(1));
     let first_turn = fight.blocks.iter().find_map(|block| match block.exit {
         Exit::NextTurn { is_first: true, next, .. } => Some(next),
         _ => None,
     });
-    let mut graph = Graph { builder, fight, first_turn, stages: IndexMap::new(), stage, block };
+    let (stages, blocks, next) = Default::default();
+    let mut graph = Graph { builder, fight, first_turn, later, stages, blocks, next };
     graph.find_stages();
     let stages = (0..graph.stages.len()).map(|stage| graph.stage(stage)).collect();
-    let answers = graph.finish(finished, ending);
+    let answers = graph.finish(ending);
     let finish = graph.builder.take_ops();
-    let Builder { columns, extremes, constants, .. } = graph.builder;
+    let Builder { columns, constants, folder, .. } = graph.builder;
     let constants = constants.into_iter().map(|(number, column)| (column, number)).collect();
     (columns <= MOST_COLUMNS).then_some(Code {
         columns,
-        extremes,
         constants,
+        tables: folder.tables,
         stages,
-        stage,
         finish,
-        finished,
         ending,
         answers,
     })
@@ -54,20 +59,28 @@ struct Graph<'p> {
     fight: &'p Fight,
     /// Of a melee. It stands for every turn.
     first_turn: Option<BlockId>,
-    /// In the order that a fight meets them.
-    stages: IndexMap<RoutineId, Vec<BlockId>>,
-    stage: Col,
-    /// Kept up only for the stages that have several.
-    block: Col,
+    later: Col,
+    /// In the order that a fight meets them, each with the mask of the lanes that wait for it.
+    stages: IndexMap<RoutineId, (Col, Vec<BlockId>)>,
+    /// Which of those lanes wait at each block. The first block of a stage needs none: it has the rest.
+    blocks: FxHashMap<BlockId, Col>,
+    /// The stages that the one in hand leads to.
+    next: IndexSet<usize>,
 }
 
 impl<'p> Graph<'p> {
     fn find_stages(&mut self) {
-        let mut reached = indexmap::IndexSet::from([Fight::START]);
+        let mut reached = IndexSet::from([Fight::START]);
         let mut at = 0;
         while let Some(&id) = reached.get_index(at) {
             let block = &self.fight.blocks[id.0];
-            block.routine.into_iter().for_each(|routine| self.stages.entry(routine).or_default().push(id));
+            if let Some(routine) = block.routine {
+                let (_, blocks) = self.stages.entry(routine).or_insert_with(|| (self.builder.lasting(1), Vec::new()));
+                if !blocks.is_empty() {
+                    self.blocks.insert(id, self.builder.lasting(1));
+                }
+                blocks.push(id);
+            }
             match block.exit {
                 Exit::NextTurn { past_turns, .. } => reached.extend(self.first_turn.into_iter().chain([past_turns])),
                 _ => reached.extend(block.exit.successors()),
@@ -76,16 +89,17 @@ impl<'p> Graph<'p> {
         }
     }
 
-    fn waiting_for(&mut self, stage: i64) -> Col {
-        let all = self.builder.constant(1);
-        self.builder.compare_with(self.stage, Comparison::Equal, stage, all)
+    /// Returns the lanes of a mask, and empties it.
+    fn take(&mut self, waiting: Col) -> Col {
+        let (lanes, none) = (self.builder.copy(waiting), self.builder.constant(0));
+        self.builder.ops.push(Op::Copy { into: waiting, from: none });
+        lanes
     }
 
-    fn stage(&mut self, stage: usize) -> Vec<Op<'p>> {
-        let (routine, blocks) =
-            self.stages.get_index(stage).map(|(&routine, blocks)| (routine, blocks.clone())).expect("a stage");
-        let mask = self.waiting_for(stage as i64);
-
+    fn stage(&mut self, stage: usize) -> Stage<'p> {
+        let (&routine, (waiting, blocks)) = self.stages.get_index(stage).expect("a stage");
+        let (waiting, blocks) = (*waiting, blocks.clone());
+        let mask = self.take(waiting);
         if blocks[0] == Fight::START {
             [ROUND, FIRST].into_iter().for_each(|slot| self.builder.assign_number(slot, 0, mask));
         }
@@ -93,8 +107,6 @@ impl<'p> Graph<'p> {
             self.pick_who_acts(mask);
         }
         self.builder.routine(routine, mask);
-        // A lane that goes on gets another stage.
-        self.builder.assign_number(self.stage, OVER.into(), mask);
         let tested: Option<Vec<BlockId>> = (blocks.iter())
             .map(|block| if let Exit::TestOut(next) = self.fight.blocks[block.0].exit { Some(next) } else { None })
             .collect();
@@ -102,8 +114,9 @@ impl<'p> Graph<'p> {
         let mut untried = if tested.is_some() { self.test_out(mask) } else { mask };
         let mut masks = Vec::new();
         for block in &blocks[1..] {
-            masks.push(self.builder.compare_with(self.block, Comparison::Equal, block.0 as i64, untried));
-            untried = self.builder.rest(untried, masks[masks.len() - 1]);
+            let at_block = self.take(self.blocks[block]);
+            masks.push(self.builder.logic(Logic::And, [at_block, untried]));
+            untried = self.builder.rest(untried, at_block);
         }
         for (at, mask) in [untried].into_iter().chain(masks).enumerate() {
             match &tested {
@@ -111,7 +124,12 @@ impl<'p> Graph<'p> {
                 None => self.leave(blocks[at], mask),
             }
         }
-        self.builder.take_ops()
+        Stage { ops: self.builder.take_ops(), waiting, next: self.next.drain(..).collect() }
+    }
+
+    /// Fights that are over wait to start again.
+    fn end(&mut self, lanes: Col) {
+        self.enter(Fight::START, lanes);
     }
 
     fn turn_order(&self) -> &'p TurnOrder {
@@ -123,9 +141,9 @@ impl<'p> Graph<'p> {
         self.turn_order().drawn_from.unwrap_or(Group { first: self.turn_order().done, ..self.turn_order().standing })
     }
 
-    /// Those whose places have yet to come, standing or not, if the fallen keep theirs. The slot `acting` names them.
+    /// Those whose places have yet to come, standing or not, if the fallen keep theirs.
     fn later(&self) -> Option<Group> {
-        self.turn_order().keeps_places.then(|| Group { first: self.turn_order().acting, ..self.turn_order().standing })
+        self.turn_order().keeps_places.then(|| Group { first: self.later, ..self.turn_order().standing })
     }
 
     /// The slots of the order hold each fighter's precedence.
@@ -159,6 +177,8 @@ impl<'p> Graph<'p> {
             }
             Exit::NextRound(next) => {
                 let going_on = self.builder.compare_with(ROUND, Comparison::Less, fight.max_rounds.into(), mask);
+                let timed_out = self.builder.rest(mask, going_on);
+                self.end(timed_out);
                 // A mask is 1 in just its lanes, and a round's number cannot overflow.
                 self.builder.change(ROUND, Arithmetic::Add, going_on, going_on, Site(0));
                 self.enter(*next, going_on);
@@ -176,7 +196,7 @@ impl<'p> Graph<'p> {
                 if let Some(later) = self.later() {
                     self.builder.group_op(&GroupOp::Fill(pending, Filling::MembersOf(later)), mask);
                 }
-                self.builder.keep_only(pending, standing);
+                self.builder.keep_only(pending, standing, mask);
                 let has_more = self.builder.has_anyone(pending, mask);
                 self.enter(turn, has_more);
                 let is_done = self.builder.rest(mask, has_more);
@@ -187,31 +207,26 @@ impl<'p> Graph<'p> {
 
     /// Returns the lanes of the mask that go on.
     fn test_out(&mut self, mask: Col) -> Col {
-        let [a, b] = self.fight.out.each_ref();
-        if may_fail(b) {
-            let [a, b] = [a, b].map(|out| self.builder.holds(out, mask));
-            let is_over = self.builder.either(a, b);
-            return self.builder.rest(mask, is_over);
-        }
-        let [_, a_stands] = self.builder.divided(a, mask);
-        self.builder.divided(b, a_stands)[1]
+        let [a, b] = self.fight.out.each_ref().map(|out| self.builder.holds(out, mask));
+        let is_over = self.builder.either(a, b);
+        self.end(is_over);
+        self.builder.rest(mask, is_over)
     }
 
     fn enter(&mut self, block: BlockId, mask: Col) {
         let Some(routine) = self.fight.blocks[block.0].routine else { return self.leave(block, mask) };
-        let (stage, _, blocks) = self.stages.get_full(&routine).expect("every routine in reach has a stage");
-        self.builder.assign_number(self.stage, stage as i64, mask);
-        if blocks.len() > 1 {
-            self.builder.assign_number(self.block, block.0 as i64, mask);
+        let (stage, _, &(waiting, _)) = self.stages.get_full(&routine).expect("every routine in reach has a stage");
+        self.next.insert(stage);
+        for waiting in [waiting].into_iter().chain(self.blocks.get(&block).copied()) {
+            self.builder.update(waiting, Logic::Or, mask);
         }
     }
 
     /// Returns each end measure's place and column.
-    fn finish(&mut self, finished: Col, ending: Col) -> Vec<(usize, Col)> {
-        let (fight, program, mask) = (self.fight, self.builder.program, self.waiting_for(OVER.into()));
-        self.builder.ops.push(Op::Copy { into: finished, from: mask });
+    fn finish(&mut self, ending: Col) -> Vec<(usize, Col)> {
+        let (fight, program, mask) = (self.fight, self.builder.program, self.stages[0].0);
         let [a_is_out, b_is_out] = fight.out.each_ref().map(|out| self.builder.holds(out, mask));
-        let both = self.builder.bitwise(Bitwise::And, [a_is_out, b_is_out]);
+        let both = self.builder.logic(Logic::And, [a_is_out, b_is_out]);
         for (how, lanes) in
             [(Ending::Timeout, mask), (Ending::Win, b_is_out), (Ending::Loss, a_is_out), (Ending::Draw, both)]
         {

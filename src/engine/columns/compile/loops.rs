@@ -3,11 +3,11 @@
 //! Each pass is written out, so that its fighter is known and that fighter's state needs no finding.
 
 use super::builder::Builder;
-use crate::engine::columns::code::{Col, FEW_FIGHTERS};
+use crate::engine::columns::code::Col;
 use crate::program::{Arithmetic, Expr, GroupOp, Preference, Slot, Stmt};
 
 /// Loops within loops are written out until they make this many copies of a statement.
-const MOST_COPIES: usize = 2 * FEW_FIGHTERS;
+const MOST_COPIES: usize = 256;
 
 impl<'p> Builder<'p> {
     /// If the statements open with such a loop, compiles it. Returns how many statements that took.
@@ -49,13 +49,9 @@ impl<'p> Builder<'p> {
                 if from != group {
                     return None;
                 }
-                self.all_at_once(group, into, body, mask).or_else(|| {
-                    self.passes(body, group.among.all(), mask, |this, fighter, running| {
-                        let has_them = this.has_anyone(group.only(fighter), running);
-                        this.knowing(into, fighter, |this| {
-                            this.unless_empty(has_them, |this| this.block(body, has_them))
-                        });
-                    })
+                self.passes(body, group.among.all(), mask, |this, fighter, running| {
+                    let has_them = this.has_anyone(group.only(fighter), running);
+                    this.knowing(into, fighter, |this| this.unless_empty(has_them, |this| this.block(body, has_them)));
                 })?;
                 self.mark_all(group, false, mask);
                 Some(2)
@@ -73,7 +69,7 @@ impl<'p> Builder<'p> {
         pass: impl Fn(&mut Self, usize, Col),
     ) -> Option<()> {
         let copies = self.copies;
-        if all.len() > FEW_FIGHTERS || copies * all.len() > MOST_COPIES {
+        if copies.saturating_mul(all.len()) > MOST_COPIES {
             return None;
         }
         let running = if body.iter().any(|statement| statement.any(&leaves)) { self.copy(mask) } else { mask };
@@ -89,7 +85,7 @@ impl<'p> Builder<'p> {
         Some(())
     }
 
-    pub fn knowing<T>(&mut self, who: Slot, fighter: usize, build: impl FnOnce(&mut Self) -> T) -> T {
+    fn knowing<T>(&mut self, who: Slot, fighter: usize, build: impl FnOnce(&mut Self) -> T) -> T {
         self.known.push((who, fighter));
         let built = build(self);
         self.known.pop();

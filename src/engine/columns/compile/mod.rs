@@ -1,14 +1,14 @@
-//! From a program to operations on columns. The `builder` hands out columns, `optimise` tidies each stage,
+//! From a program to operations on columns. The `builder` hands out columns, `optimise` and `fold` tidy each stage,
 //! and the other files each compile one kind of thing.
 
 mod builder;
 mod chance;
 mod expressions;
+mod fold;
 mod graph;
 mod groups;
 mod loops;
 mod optimise;
-mod sets;
 mod statements;
 mod temporaries;
 

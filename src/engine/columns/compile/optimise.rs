@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::columns::code::{Access, Bitwise, Col, Op, Test};
-use crate::program::{Arithmetic, PerFighter};
+use crate::dice::Comparison;
+use crate::engine::columns::code::{Access, Col, Logic, Op};
+use crate::program::{Arithmetic, Fighters, PerFighter};
 
 /// Until they are given columns, scratch values are numbered from here, in the order of their first writes.
 pub const SCRATCH: Col = 1 << 30;
@@ -12,10 +13,11 @@ pub const SCRATCH: Col = 1 << 30;
 #[derive(PartialEq, Eq, Hash)]
 enum Formula {
     Arithmetic(Arithmetic),
-    Divide(Arithmetic, i64),
-    Test(Test),
-    Bitwise(Bitwise),
-    Bit(usize),
+    Test(Comparison),
+    Logic(Logic),
+    Overlap(Fighters),
+    Count(Fighters),
+    Only(Fighters),
     Gather(PerFighter),
 }
 
@@ -23,10 +25,11 @@ impl Formula {
     fn of(op: &Op<'_>) -> Option<Self> {
         Some(match *op {
             Op::Arithmetic { operator, .. } => Self::Arithmetic(operator),
-            Op::Divide { operator, by, .. } => Self::Divide(operator, by),
-            Op::Test { test, .. } => Self::Test(test),
-            Op::Bitwise { how, .. } => Self::Bitwise(how),
-            Op::Bit { word, .. } => Self::Bit(word),
+            Op::Test { comparison, .. } => Self::Test(comparison),
+            Op::Logic { how, .. } => Self::Logic(how),
+            Op::Overlap { of, .. } => Self::Overlap(of.among),
+            Op::Count { of, .. } => Self::Count(of.among),
+            Op::Only { among, .. } => Self::Only(among),
             Op::Gather { values, .. } => Self::Gather(values),
             _ => return None,
         })
@@ -95,7 +98,7 @@ fn end_of_loop(ops: &[Op<'_>], head: usize) -> usize {
 }
 
 /// Returns, for each operation, whether anything depends on it. It also finds the last to need each scratch value.
-fn find_needs(ops: &mut [Op<'_>]) -> (Vec<bool>, FxHashMap<Col, usize>) {
+pub fn find_needs(ops: &mut [Op<'_>]) -> (Vec<bool>, FxHashMap<Col, usize>) {
     let (mut is_needed, mut last_needs) = (vec![false; ops.len()], FxHashMap::default());
     let heads: FxHashMap<usize, usize> = (0..ops.len())
         .filter(|&at| matches!(ops[at], Op::Head { .. }))

@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use crate::dice::Comparison;
-use crate::engine::columns::code::{Bitwise, Col, Op, Test};
+use crate::engine::columns::code::{Col, Logic, Op};
 use crate::program::{Arithmetic, Arm, RoutineId, Site, Stmt};
 
 impl<'p> Builder<'p> {
@@ -48,8 +48,7 @@ impl<'p> Builder<'p> {
             Stmt::GroupOp(group_op) => self.group_op(group_op, mask),
             Stmt::Board(op) => {
                 let bodies = self.program.bodies.as_ref().expect("a fight on a board");
-                let standing = self.words(bodies.standing);
-                self.ops.push(Op::Board { op, bodies, standing, mask });
+                self.ops.push(Op::Board { op, bodies, mask });
             }
             Stmt::Roll(roll) => self.roll(*roll, mask),
             Stmt::Draw(draw) => self.draw(&self.program.draws[*draw], mask),
@@ -74,7 +73,7 @@ impl<'p> Builder<'p> {
     fn leave(&mut self, outermost: usize, leaving: Col) {
         let mut masks = self.masks[outermost..].to_vec();
         masks.dedup();
-        masks.into_iter().for_each(|mask| self.update(mask, Bitwise::Without, leaving));
+        masks.into_iter().for_each(|mask| self.update(mask, Logic::Without, leaving));
     }
 
     fn choose(&mut self, arms: &'p [Arm], mask: Col) {
@@ -95,7 +94,12 @@ impl<'p> Builder<'p> {
         let (running, zero, one) = (self.copy(mask), self.constant(0), self.constant(1));
         let (head, first_new) = (self.ops.len(), self.next_scratch);
         if let Some((counter, _)) = counter {
-            self.ops.push(Op::Test { test: Test::Greater, into: running, parts: [counter, zero], mask: running });
+            self.ops.push(Op::Test {
+                comparison: Comparison::Greater,
+                into: running,
+                parts: [counter, zero],
+                mask: running,
+            });
         }
         self.ops.push(Op::Skip { over: 0, mask: running });
         counter.into_iter().for_each(|(counter, site)| self.change(counter, Arithmetic::Subtract, one, running, site));

@@ -42,7 +42,7 @@ impl Temporaries {
     }
 
     pub fn has(&self, slot: Slot) -> bool {
-        !self.is_carried[slot]
+        self.is_carried.get(slot) == Some(&false)
     }
 }
 

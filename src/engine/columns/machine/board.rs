@@ -2,11 +2,11 @@
 
 use rand_pcg::Pcg64Mcg;
 
-use super::columns::{Columns, LANES, LaneError};
-use super::lane::Lane;
-use crate::board::{Board, Navigator, Relation};
-use crate::engine::columns::code::{Col, PER_WORD, Words};
-use crate::program::{BoardOp, Bodies, FightState, Slot, SpotList};
+use super::columns::Columns;
+use super::plane::LANES;
+use crate::board::Navigator;
+use crate::engine::columns::code::Col;
+use crate::program::{BoardOp, Bodies, FightState, RuntimeError, Slot, SpotList};
 
 pub struct OnBoard {
     navigator: Navigator,
@@ -15,30 +15,26 @@ pub struct OnBoard {
     rng: Pcg64Mcg,
 }
 
-struct OneLane<'c, N> {
-    columns: &'c mut Columns<N>,
+struct OneLane<'c> {
+    columns: &'c mut Columns,
     lane: usize,
-    standing: &'c Words,
-    is_too_narrow: bool,
+    standing: Col,
 }
 
-impl<N: Lane> FightState for OneLane<'_, N> {
+impl FightState for OneLane<'_> {
     #[inline]
     fn get(&self, slot: Slot) -> i64 {
-        self.columns.at(slot, self.lane % LANES)
+        self.columns.numbers(slot).at(self.lane)
     }
 
     #[inline]
     fn set(&mut self, slot: Slot, value: i64) {
-        match N::try_from(value) {
-            Ok(value) => self.columns[slot][self.lane % LANES] = value,
-            Err(_) => self.is_too_narrow = true,
-        }
+        self.columns.all[slot].set(self.lane, value);
     }
 
     #[inline]
     fn stands(&self, fighter: usize) -> bool {
-        self.get(self.standing.columns[fighter / PER_WORD]) >> (fighter % PER_WORD) & 1 == 1
+        self.columns.numbers(self.standing).digit(fighter).has(self.lane)
     }
 }
 
@@ -52,38 +48,18 @@ impl OnBoard {
     }
 
     #[inline(never)]
-    pub fn apply<N: Lane>(
+    pub fn apply(
         &mut self,
-        columns: &mut Columns<N>,
+        columns: &mut Columns,
         op: &BoardOp,
         bodies: &Bodies,
-        standing: &Words,
         mask: Col,
-    ) -> Result<(), LaneError> {
-        let (lanes, lists) = (columns.lanes(mask), &mut self.lists[op.cursor.list * LANES..][..LANES]);
-        let mut state = OneLane { columns, lane: 0, standing, is_too_narrow: false };
-        for lane in lanes {
-            state.lane = lane;
+    ) -> Result<(), RuntimeError> {
+        let lists = &mut self.lists[op.cursor.list * LANES..][..LANES];
+        for lane in columns.mask(mask).lanes() {
+            let mut state = OneLane { columns, lane, standing: bodies.standing.first };
             op.apply(bodies, &mut state, &mut lists[lane], &mut self.navigator, &mut self.rng)?;
         }
-        if state.is_too_narrow { Err(LaneError::TooNarrow) } else { Ok(()) }
-    }
-}
-
-impl<N: Lane> Columns<N> {
-    #[inline(never)]
-    pub fn relate(
-        &mut self,
-        into: Col,
-        relation: Relation,
-        board: &Board,
-        parts: &[Col],
-        mask: Col,
-    ) -> Result<(), LaneError> {
-        let mut numbers = [0; Relation::MOST_NUMBERS];
-        self.one_by_one(into, mask, |columns, lane| {
-            numbers.iter_mut().zip(parts).for_each(|(number, &part)| *number = columns.at(part, lane));
-            Ok(relation.value(board, &numbers))
-        })
+        Ok(())
     }
 }

@@ -1,248 +1,179 @@
-//! The columns themselves, and the loops over their lanes.
+//! All the columns, and the language's arithmetic on them.
 
-use std::ops::{Index, IndexMut};
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
 
-use super::lane::Lane;
+use super::arithmetic::{less, unequal};
+use super::column::{Column, Numbers, Width};
+use super::plane::{Bits, Plane};
 use crate::engine::columns::code::Col;
-use crate::program::RuntimeError;
+use crate::program::{Arithmetic, RuntimeError, Site};
 
-/// Enough to spread the cost of choosing each operation, and few enough for most columns to stay in cache.
-pub const LANES: usize = 512;
+/// A sum of numbers with fewer digits cannot overflow, so its parts need not be kept for the error.
+const SMALL: usize = 62;
 
-/// A pass over several columns takes this many lanes at a time, so that what it has found stays in registers.
-pub const BLOCK: usize = 64;
-
-pub enum LaneError {
-    /// Some number needs wider lanes.
-    TooNarrow,
-    RuntimeError(RuntimeError),
-    /// The lanes' steps are counted together, so only dice can tell if one fight alone is past the limit.
-    TooLong,
-    Cancelled,
-}
-
-impl From<RuntimeError> for LaneError {
-    fn from(error: RuntimeError) -> Self {
-        Self::RuntimeError(error)
-    }
-}
-
-#[inline(always)]
-pub fn narrowed<N: Lane>(number: i64) -> Result<N, LaneError> {
-    N::try_from(number).map_err(|_| LaneError::TooNarrow)
-}
-
-#[inline(always)]
-pub fn select<N: Lane>(is_first: bool, first: N, second: N) -> N {
-    std::hint::select_unpredictable(is_first, first, second)
-}
-
-#[derive(Clone)]
-#[repr(align(64))]
-struct Aligned<N>([N; LANES]);
-
-pub struct Columns<N> {
-    all: Vec<Box<Aligned<N>>>,
+pub struct Columns {
+    pub all: Vec<Column>,
     /// A result is written here and swapped into place, so that it may replace one of its own parts.
-    spare: Box<Aligned<N>>,
-    /// For each column, whether all its lanes always hold the same.
-    is_constant: Vec<bool>,
+    pub result: Column,
+    /// Any operation may write over these.
+    pub room: [Column; 2],
 }
 
-impl<N> Index<Col> for Columns<N> {
-    type Output = [N; LANES];
-
-    #[inline(always)]
-    fn index(&self, column: Col) -> &[N; LANES] {
-        &self.all[column].0
-    }
-}
-
-impl<N> IndexMut<Col> for Columns<N> {
-    #[inline(always)]
-    fn index_mut(&mut self, column: Col) -> &mut [N; LANES] {
-        &mut self.all[column].0
-    }
-}
-
-impl<N: Lane> Columns<N> {
+impl Columns {
     pub fn new(count: usize) -> Self {
-        let spare = Box::new(Aligned([N::ZERO; LANES]));
-        Self { all: vec![spare.clone(); count + 1], spare, is_constant: vec![false; count + 1] }
+        Self { all: vec![Column::default(); count], result: Column::default(), room: Default::default() }
     }
 
-    /// One block of lanes of each of these columns.
     #[inline(always)]
-    pub fn blocks(
-        &self,
-        columns: std::ops::Range<Col>,
-        at: usize,
-    ) -> impl DoubleEndedIterator<Item = &[N; BLOCK]> + ExactSizeIterator {
-        self.all[columns].iter().map(move |column| &column.0.as_chunks().0[at % (LANES / BLOCK)])
+    pub fn numbers(&self, column: Col) -> Numbers<'_> {
+        self.all[column].numbers()
     }
 
-    /// A column that any operation may write over.
     #[inline(always)]
-    pub fn room(&self) -> Col {
-        self.all.len() - 1
+    pub fn mask(&self, column: Col) -> &Plane {
+        self.numbers(column).digit(0)
     }
 
-    pub fn fix(&mut self, column: Col, number: N) {
-        self[column].fill(number);
-        self.is_constant[column] = true;
-    }
-
-    /// Works each lane out from the same lane of three columns.
     #[inline(always)]
-    pub fn map(&mut self, into: Col, from: [Col; 3], each: impl Fn(N, N, N) -> N) {
-        self.checked_map(
-            into,
-            from,
-            #[inline(always)]
-            |a, b, c| (each(a, b, c), N::ZERO),
-        );
+    pub fn set_mask<S: Simd>(&mut self, column: Col, lanes: Bits<S>) {
+        self.all[column].rewrite(Width::TRUTH)[0].store(lanes);
     }
 
-    /// `each` also gives a number that is negative if its lane failed. If any does, nothing is changed.
     #[inline(always)]
-    pub fn checked_map(&mut self, into: Col, [a, b, c]: [Col; 3], each: impl Fn(N, N, N) -> (N, N)) -> bool {
-        let is_constant = self.is_constant[b];
-        let (a, b, c, results) = (&self.all[a].0, &self.all[b].0, &self.all[c].0, &mut self.spare.0);
-        // Loading the columns takes most of the time, and the second is very often a constant.
-        let failures = match (is_constant, b[0]) {
-            (true, b) => fill(
-                results,
-                #[inline(always)]
-                |lane| each(a[lane], b, c[lane]),
-            ),
-            (false, _) => fill(
-                results,
-                #[inline(always)]
-                |lane| each(a[lane], b[lane], c[lane]),
-            ),
-        };
-        if failures >= N::ZERO {
-            std::mem::swap(&mut self.all[into], &mut self.spare);
+    pub fn keep_result(&mut self, into: Col) {
+        std::mem::swap(&mut self.all[into], &mut self.result);
+    }
+
+    /// Works out the lanes of the mask one at a time.
+    #[inline(always)]
+    pub fn one_by_one(&mut self, into: Col, mask: Col, mut each: impl FnMut(&Self, usize) -> i64) {
+        self.result.fill(0);
+        for lane in self.mask(mask).lanes() {
+            let number = each(self, lane);
+            self.result.set(lane, number);
         }
-        failures >= N::ZERO
+        self.keep_result(into);
     }
 
-    #[inline(always)]
-    pub fn is_constant(&self, column: Col) -> bool {
-        self.is_constant[column]
+    /// Takes from `waiting` its first lane, with all the others that have the same numbers in these columns.
+    #[simd]
+    #[inline(never)]
+    pub fn take_alike<S: Simd>(&self, simd: S, waiting: &mut Plane, parts: &[Col]) -> Option<(usize, Plane)> {
+        let (first, mut differs) = (waiting.first_lane()?, Bits::none(simd));
+        for numbers in parts.iter().map(|&part| self.numbers(part)).filter(|numbers| numbers.known().is_none()) {
+            differs = differs | unequal(simd, numbers, Numbers::constant(numbers.at(first)));
+        }
+        let alike = (waiting.load(simd) & !differs).to_plane();
+        waiting.store(waiting.load(simd) & differs);
+        Some((first, alike))
     }
 
-    /// For the lanes of the mask, one at a time: what no register can do. The others are left as they are.
+    /// For what planes cannot do. `each` is given one lane, and answers for all that have the same `parts`.
     #[inline(always)]
-    pub fn one_by_one(
+    pub fn by_value<S: Simd>(
         &mut self,
-        into: Col,
-        mask: Col,
-        mut each: impl FnMut(&Self, usize) -> Result<i64, LaneError>,
-    ) -> Result<(), LaneError> {
-        for lane in self.lanes(mask) {
-            self[into][lane] = narrowed(each(self, lane)?)?;
+        simd: S,
+        [into, mask]: [Col; 2],
+        parts: &[Col],
+        each: impl Fn(&Self, usize) -> Result<i64, RuntimeError>,
+    ) -> Result<(), RuntimeError> {
+        let mut waiting = *self.mask(mask);
+        self.result.copy(simd, self.all[parts[0]].numbers());
+        while let Some((first, alike)) = self.take_alike(simd, &mut waiting, parts) {
+            let number = each(self, first)?;
+            self.result.assign(simd, alike.load(simd), Numbers::constant(number));
         }
+        self.result.trim(simd);
+        self.keep_result(into);
         Ok(())
     }
 
     #[inline(always)]
-    pub fn at(&self, column: Col, lane: usize) -> i64 {
-        self[column][lane].into()
-    }
-
-    #[inline(always)]
-    pub fn has_lanes(&self, mask: Col) -> bool {
-        let (first, rest) = self[mask].split_at(2 * BLOCK);
-        let has_any = |lanes: &[N]| lanes.iter().fold(N::ZERO, |any, &lane| any | lane) != N::ZERO;
-        has_any(first) || has_any(rest)
-    }
-
-    #[inline(always)]
-    pub fn count(&self, column: Col, number: N) -> usize {
-        self[column].iter().fold(0u16, |count, &lane| count.wrapping_add((lane == number).into())).into()
-    }
-
-    #[inline(always)]
-    pub fn first_lane(&self, mask: Col) -> Option<usize> {
-        let mut first = u16::MAX;
-        for (lane, &is_in) in (0..LANES as u16).zip(&self[mask]) {
-            first = first.min(lane | u16::from(is_in != N::ZERO).wrapping_sub(1));
+    pub fn arithmetic<S: Simd>(
+        &mut self,
+        simd: S,
+        operator: Arithmetic,
+        [into, left, right, mask]: [Col; 4],
+        site: Site,
+    ) -> Result<(), RuntimeError> {
+        let (subtracts, is_sum) =
+            (operator == Arithmetic::Subtract, matches!(operator, Arithmetic::Add | Arithmetic::Subtract));
+        let is_small = self.numbers(left).width.digits.max(self.numbers(right).width.digits) < SMALL;
+        if is_sum && is_small && into == left && into != right && into != mask {
+            std::mem::swap(&mut self.all[into], &mut self.result);
+            self.result.add(simd, self.all[right].numbers(), self.all[mask].numbers().digit(0), subtracts);
+            self.keep_result(into);
+            return Ok(());
         }
-        (first != u16::MAX).then_some(first.into())
-    }
-
-    #[inline(always)]
-    pub fn lanes(&self, mask: Col) -> Lanes {
-        let mask = &self[mask];
-        Lanes::passing(
-            #[inline(always)]
-            |lane| mask[lane] != N::ZERO,
-        )
-    }
-}
-
-#[inline(always)]
-fn fill<N: Lane>(results: &mut [N; LANES], each: impl Fn(usize) -> (N, N)) -> N {
-    let mut failures = N::ZERO;
-    for (lane, result) in results.iter_mut().enumerate() {
-        let failure;
-        (*result, failure) = each(lane);
-        failures = failures | failure;
-    }
-    failures
-}
-
-/// A set of lanes, which gives them up lowest first.
-#[derive(Clone, Copy)]
-pub struct Lanes {
-    words: [u64; LANES / 64],
-    /// The words before this one are empty.
-    next: usize,
-}
-
-impl Lanes {
-    #[inline(always)]
-    pub fn passing(test: impl Fn(usize) -> bool) -> Self {
-        // Each product moves the lowest bits of eight bytes into its top byte.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
-        let mut flags = [0; LANES];
-        for (lane, flag) in flags.iter_mut().enumerate() {
-            *flag = u8::from(test(lane));
-        }
-        let mut bytes = [0; LANES / 8];
-        for (byte, flags) in bytes.iter_mut().zip(flags.as_chunks::<8>().0) {
-            *byte = (u64::from_le_bytes(*flags).wrapping_mul(GATHER) >> 56) as u8;
-        }
-        Self { words: std::array::from_fn(|word| u64::from_le_bytes(bytes.as_chunks::<8>().0[word])), next: 0 }
-    }
-}
-
-impl Iterator for Lanes {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        loop {
-            let word = self.words.get_mut(self.next)?;
-            if *word != 0 {
-                let lane = self.next * 64 + word.trailing_zeros() as usize;
-                *word &= *word - 1;
-                return Some(lane % LANES);
+        let Self { all, result, .. } = self;
+        let (a, b, lanes) = (all[left].numbers(), all[right].numbers(), all[mask].numbers().digit(0));
+        let mut is_done = true;
+        match operator {
+            Arithmetic::Add | Arithmetic::Subtract => {
+                result.copy(simd, a);
+                result.add(simd, b, lanes, subtracts);
             }
-            self.next += 1;
+            Arithmetic::Multiply => result.multiply(simd, a, b),
+            Arithmetic::Min | Arithmetic::Max => {
+                let (first, second) = if operator == Arithmetic::Min { (a, b) } else { (b, a) };
+                result.select(simd, &less(simd, a, b).to_plane(), first, second);
+                result.trim(simd);
+            }
+            Arithmetic::Divide | Arithmetic::DivideUp | Arithmetic::Remainder => {
+                is_done = self.divide(simd, operator, [left, right, mask]);
+            }
+            Arithmetic::Distance | Arithmetic::Gcd | Arithmetic::Ratio => is_done = false,
         }
+        if is_done && !self.result.numbers().width.overflows() {
+            self.keep_result(into);
+            return Ok(());
+        }
+        self.arithmetic_by_value(simd, operator, [into, left, right, mask], site)
     }
 
-    /// Quicker than `next`, since the word stays in a register.
-    #[inline(always)]
-    fn fold<T, F: FnMut(T, usize) -> T>(self, mut so_far: T, mut visit: F) -> T {
-        for (at, mut word) in self.words.into_iter().enumerate() {
-            while word != 0 {
-                so_far = visit(so_far, (at * 64 + word.trailing_zeros() as usize) % LANES);
-                word &= word - 1;
+    /// It also finds the errors.
+    #[simd]
+    #[inline(never)]
+    fn arithmetic_by_value<S: Simd>(
+        &mut self,
+        simd: S,
+        operator: Arithmetic,
+        columns: [Col; 4],
+        site: Site,
+    ) -> Result<(), RuntimeError> {
+        let [into, left, right, mask] = columns;
+        self.by_value(simd, [into, mask], &[left, right], |this, lane| {
+            operator.apply(this.numbers(left).at(lane), this.numbers(right).at(lane)).map_err(|cause| cause.at(site))
+        })
+    }
+
+    /// Leaves the result, unless a divisor in the mask is not above 0.
+    #[simd]
+    #[inline(never)]
+    fn divide<S: Simd>(&mut self, simd: S, operator: Arithmetic, columns: [Col; 3]) -> bool {
+        let Self { all, result, room: [one, other] } = self;
+        let ([number, by, mask], everywhere) = (columns.map(|column| all[column].numbers()), Plane::all(true));
+        if !(less(simd, by, Numbers::constant(1)) & mask.digit(0).load(simd)).is_empty() {
+            return false;
+        }
+        match operator {
+            Arithmetic::Divide => result.divide(simd, number, by, one),
+            Arithmetic::DivideUp => {
+                one.fill(0);
+                one.add(simd, number, everywhere, true);
+                other.divide(simd, one.numbers(), by, result);
+                result.fill(0);
+                result.add(simd, other.numbers(), everywhere, true);
+            }
+            _ => {
+                one.divide(simd, number, by, other);
+                other.multiply(simd, one.numbers(), by);
+                result.copy(simd, number);
+                result.add(simd, other.numbers(), everywhere, true);
+                result.trim(simd);
             }
         }
-        so_far
+        true
     }
 }

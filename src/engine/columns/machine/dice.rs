@@ -1,76 +1,109 @@
-//! Throwing plain dice for every lane, with no look-up.
+//! Fair numbers and chances, for every lane. Each lane draws digits until they settle its result.
 
-use super::columns::LANES;
-use super::lane::Lane;
-use crate::engine::streams::{Bits, Streams};
+use fearless_simd::Simd;
 
-/// If one draw would be biased, this many are drawn again.
-const DRAWS: usize = 128;
-/// One draw gives two dice if at most this many of its 65,536 values are then biased.
-const MOST_BIASED: u32 = 64;
+use super::arithmetic::{less, reduce, step};
+use super::column::{Column, Numbers, Width};
+use super::plane::{Bits, Plane};
+use crate::engine::streams::Streams;
 
-/// By Lemire's method: a die is the top half of a product. Its bottom half can give a second die.
 #[inline(always)]
-pub fn throw<N: Lane>(totals: &mut [N; LANES], count: u16, sides: u16, streams: &mut Streams) {
-    // Compilers find the instruction for a product's top half only if both its parts are loaded in the loop.
-    let all_sides = std::hint::black_box([sides; DRAWS]);
-    let face = |draw: u16, at: usize| ((u32::from(draw) * u32::from(all_sides[at])) >> 16) as u16;
-    let in_pairs = sides.checked_mul(sides).filter(|&ways| (1 << 16) % u32::from(ways) <= MOST_BIASED);
-    let (ways, mut bits) = (in_pairs.unwrap_or(sides), [[[0; 2]; DRAWS]; 2]);
-    let biased = ways.wrapping_neg() % ways;
-    for totals in totals.as_chunks_mut::<{ 2 * DRAWS }>().0 {
-        let mut sums = [[count; DRAWS]; 2];
-        for _ in 0..count {
-            for bits in &mut bits[..if in_pairs.is_some() { 1 } else { 2 }] {
-                fill_fairly(bits, ways, biased, streams);
-            }
-            let (second, factor) = if in_pairs.is_some() { (&bits[0], sides) } else { (&bits[1], 1) };
-            for at in 0..DRAWS {
-                sums[0][at] = sums[0][at].wrapping_add(face(u16::from_le_bytes(bits[0][at]), at));
-                sums[1][at] = sums[1][at].wrapping_add(face(u16::from_le_bytes(second[at]).wrapping_mul(factor), at));
-            }
+pub fn randomise<S: Simd>(simd: S, streams: &mut Streams, planes: &mut [Plane]) {
+    streams.fill(simd, planes.iter_mut().flat_map(|plane| &mut plane.0));
+}
+
+/// Each lane draws the digits of a fraction until it is known to be below the chance, or not.
+#[inline(always)]
+pub fn by_chance<S: Simd>(simd: S, streams: &mut Streams, chance: f64, mask: &Plane) -> Bits<S> {
+    // So that a chance of 1/2, worked out a hair too low, still has one digit.
+    const DIGITS: u32 = 48;
+    let rounded = (chance * (1u64 << DIGITS) as f64).round() as u64;
+    if rounded >> DIGITS != 0 {
+        return mask.load(simd);
+    }
+    let (mut digits, mut undecided) = (rounded << (u64::BITS - DIGITS), mask.load(simd));
+    let [mut kept, mut fresh] = [*Plane::all(false); 2];
+    while digits != 0 && !undecided.is_empty() {
+        streams.fill(simd, &mut fresh.0);
+        if digits >> (u64::BITS - 1) == 1 {
+            kept.store(kept.load(simd) | (undecided & !fresh.load(simd)));
         }
-        totals.iter_mut().zip(sums.as_flattened()).for_each(|(total, &sum)| *total = N::wrapped(sum as i16));
+        (undecided, digits) = (undecided & fresh.load(simd), digits << 1);
+    }
+    kept.load(simd)
+}
+
+/// The bound is the same in every lane, and above 0. Its factors of 2 are digits that need no test.
+#[inline(always)]
+pub fn below_constant<S: Simd>(
+    simd: S,
+    streams: &mut Streams,
+    [into, room]: [&mut Column; 2],
+    bound: i64,
+    mask: &Plane,
+) {
+    let (free, odd) = (bound.trailing_zeros() as usize, bound >> bound.trailing_zeros());
+    if bound == 1 {
+        return into.fill(0);
+    }
+    if odd == 1 {
+        return randomise(simd, streams, into.rewrite(Width::unsigned(free)));
+    }
+    // Further digits make room for several copies of the range, until three draws in four are in one.
+    let fewest = Width::of(odd).digits;
+    let in_range = |digits: usize| (1 << digits) / odd * odd;
+    let digits = (fewest..62).find(|&digits| in_range(digits) >= 3 << (digits - 2)).unwrap_or(fewest);
+    let limit = Numbers::constant(if digits > fewest { in_range(digits) } else { odd });
+    let (planes, fresh) = (into.rewrite(Width::unsigned(free + digits)), room.rewrite(Width::unsigned(digits)));
+    randomise(simd, streams, planes);
+    let planes = &mut planes[free..];
+    let mut waiting = mask.load(simd) & !less(simd, Numbers::unsigned(planes), limit);
+    while !waiting.is_empty() {
+        randomise(simd, streams, fresh);
+        replace(simd, waiting, planes, fresh);
+        waiting = waiting & !less(simd, Numbers::unsigned(fresh), limit);
+    }
+    if digits > fewest {
+        reduce(simd, planes, Numbers::constant(odd), |_, _| {});
+        into.rewrite(Width::unsigned(free + fewest));
+    }
+}
+
+/// Each lane draws only the digits that its own bound has, so that more than half of its draws are in range.
+#[inline(always)]
+pub fn below_each<S: Simd>(
+    simd: S,
+    streams: &mut Streams,
+    columns: [&mut Column; 2],
+    bound: Numbers<'_>,
+    mask: &Plane,
+) {
+    let ([into, room], digits) = (columns, bound.width.digits);
+    let (most, rest) = room.rewrite(Width::unsigned(3 * digits)).split_at_mut(digits);
+    let ((drawn_digits, fresh), planes) = (rest.split_at_mut(digits), into.rewrite(Width::unsigned(digits)));
+    for (place, plane) in most.iter_mut().enumerate() {
+        plane.store(bound.digit(place).load(simd));
+    }
+    step(simd, most, !Bits::none(simd), true);
+    let mut is_drawn = Bits::none(simd);
+    for (drawn, most) in drawn_digits.iter_mut().zip(&*most).rev() {
+        is_drawn = is_drawn | most.load(simd);
+        drawn.store(is_drawn);
+    }
+    let mut waiting = mask.load(simd);
+    while !waiting.is_empty() {
+        randomise(simd, streams, fresh);
+        for (plane, drawn) in fresh.iter_mut().zip(&*drawn_digits) {
+            plane.store(plane.load(simd) & drawn.load(simd));
+        }
+        replace(simd, waiting, planes, fresh);
+        waiting = waiting & less(simd, Numbers::unsigned(most), Numbers::unsigned(fresh));
     }
 }
 
 #[inline(always)]
-fn fill_fairly(bits: &mut [Bits; DRAWS], ways: u16, biased: u16, streams: &mut Streams) {
-    loop {
-        streams.fill(bits);
-        if biased == 0
-            || bits.iter().fold(u16::MAX, |least, bits| least.min(u16::from_le_bytes(*bits).wrapping_mul(ways)))
-                >= biased
-        {
-            return;
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::SeedableRng;
-
-    use super::*;
-
-    /// A chi-squared statistic has a mean of its degrees of freedom, and twice that as its variance.
-    #[test]
-    fn two_dice_from_one_draw_are_fair_and_independent() {
-        let mut streams = Streams::new(&mut rand_pcg::Pcg64Mcg::seed_from_u64(1));
-        for sides in [2, 3, 6, 10, 20, 100] {
-            let (mut counts, mut faces) = (vec![0.0_f64; sides * sides], [0i16; LANES]);
-            for _ in 0..4_000 {
-                throw(&mut faces, 1, sides as u16, &mut streams);
-                for [first, second] in faces.as_chunks::<DRAWS>().0.as_chunks::<2>().0 {
-                    first
-                        .iter()
-                        .zip(second)
-                        .for_each(|(&a, &b)| counts[(a - 1) as usize * sides + (b - 1) as usize] += 1.0);
-                }
-            }
-            let (expected, freedom) = (counts.iter().sum::<f64>() / counts.len() as f64, counts.len() as f64 - 1.0);
-            let statistic: f64 = counts.iter().map(|count| (count - expected).powi(2) / expected).sum();
-            assert!(statistic < freedom + 5.0 * (2.0 * freedom).sqrt(), "d{sides}: {statistic}");
-        }
+fn replace<S: Simd>(simd: S, lanes: Bits<S>, planes: &mut [Plane], fresh: &[Plane]) {
+    for (plane, fresh) in planes.iter_mut().zip(fresh) {
+        plane.store(lanes.select(fresh.load(simd), plane.load(simd)));
     }
 }

@@ -1,247 +1,200 @@
-//! Operations that look across the fighters of a melee.
+//! Operations that look across the fighters of a melee. A group is a column whose digits are its fighters.
 
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+
+use super::arithmetic::{less, step, unequal};
 use super::chance::Chance;
-use super::columns::{BLOCK, Columns, LANES, LaneError, narrowed, select};
-use super::lane::Lane;
-use crate::engine::columns::code::{Col, FEW_FIGHTERS, Op, PER_WORD, Test, Words};
-use crate::program::{Arithmetic, Fighters, PerFighter, Site};
-use crate::vectors;
+use super::column::{Column, Numbers, Width};
+use super::columns::Columns;
+use super::plane::{Bits, Plane};
+use crate::engine::columns::code::{By, Col, Members};
+use crate::program::{Fighters, PerFighter};
 
-/// Visiting lanes one at a time costs about a pass over a column for every so many, and [`FINDING`] passes to find them.
-const LANES_PER_PASS: usize = LANES / 32;
-const FINDING: usize = 5;
-
+/// Sets the column to 0, with room to count up to this.
 #[inline(always)]
-fn block<N: Lane>(column: &[N; LANES], at: usize) -> [N; BLOCK] {
-    column.as_chunks().0[at]
+fn counter(column: &mut Column, most: usize) -> &mut [Plane] {
+    let planes = column.rewrite(Width::of(most as i64));
+    planes.fill(*Plane::all(false));
+    planes
 }
 
+/// Of the numbers of all these columns.
 #[inline(always)]
-fn number<N: Lane>(fighter: usize) -> N {
-    N::wrapped(fighter as i16)
+fn width(columns: &[Column]) -> Width {
+    columns.iter().fold(Width::TRUTH, |width, column| width.or(column.numbers().width))
 }
 
-impl Words {
-    /// Each word's column, with those of its fighters whom the set sees.
+impl Columns {
+    /// The lanes in which the two groups share one of these fighters.
     #[inline(always)]
-    fn each(&self) -> impl DoubleEndedIterator<Item = (Col, Fighters)> {
-        let Fighters { start, end } = self.among;
-        let seen =
-            move |word: usize| Fighters { start: start.max(word * PER_WORD), end: end.min((word + 1) * PER_WORD) };
-        self.columns.iter().enumerate().map(move |(at, &column)| (column, seen(start / PER_WORD + at)))
-    }
-}
-
-impl<N: Lane> Columns<N> {
-    #[inline(always)]
-    pub fn bit(&mut self, into: Col, who: Col, word: usize) {
-        let first: N = number(word * PER_WORD);
-        self.map(into, [who; 3], |who, _, _| {
-            let place = who.minus(first);
-            select((place >= N::ZERO) & (place < number(PER_WORD)), place.bit(), N::ZERO)
-        });
+    pub fn overlap<S: Simd>(&self, simd: S, of: Members, with: Col) -> Bits<S> {
+        let (group, with, mut lanes) = (self.numbers(of.group), self.numbers(with), Bits::none(simd));
+        for fighter in of.among.all() {
+            lanes = lanes | (group.digit(fighter).load(simd) & with.digit(fighter).load(simd));
+        }
+        lanes
     }
 
+    #[inline(always)]
+    pub fn mark<S: Simd>(&mut self, simd: S, into: Col, whom: Members, is_in: bool, mask: Col) {
+        std::mem::swap(&mut self.all[into], &mut self.result);
+        let planes = self.result.widen(Width::unsigned(whom.among.end));
+        let (marked, mask) = (self.all[whom.group].numbers(), self.all[mask].numbers().digit(0));
+        for fighter in whom.among.all() {
+            let (old, lanes) = (planes[fighter].load(simd), marked.digit(fighter).load(simd) & mask.load(simd));
+            planes[fighter].store(if is_in { old | lanes } else { old & !lanes });
+        }
+        self.keep_result(into);
+    }
+
+    #[simd]
     #[inline(never)]
-    pub fn across_fighters(&mut self, op: &Op<'_>) -> Result<(), LaneError> {
-        vectors::widened(
-            #[inline(always)]
-            || {
-                match *op {
-                    Op::Gather { into, values, who } => self.gather(into, values, who),
-                    Op::Scatter { values, who, value, change, mask } => {
-                        self.scatter(values, [who, value, mask], change)?
-                    }
-                    Op::Passing { into, values, test, number } => self.passing(into, values, test, narrowed(number)?),
-                    Op::Highest { into, ref of, ranks, is_reversed } => self.highest(into, of, ranks, is_reversed),
-                    Op::Member { into, ref of, before } => self.member(into, of, before),
-                    _ => unreachable!("the other operations have their own loops"),
-                }
-                Ok(())
-            },
-        )
+    pub fn count<S: Simd>(&mut self, simd: S, into: Col, of: Members) {
+        let (group, count) = (self.all[of.group].numbers(), counter(&mut self.result, of.among.count()));
+        for (counted, fighter) in (1..).zip(of.among.all()) {
+            step(simd, &mut count[..Width::of(counted).digits], group.digit(fighter).load(simd), false);
+        }
+        self.keep_result(into);
     }
 
-    /// A lane that names none of the fighters gets the value of one of them.
-    #[inline(always)]
-    fn gather(&mut self, into: Col, values: PerFighter, who: Col) {
-        let fighters = values.fighters;
-        if fighters.count() > FEW_FIGHTERS {
-            for lane in 0..LANES {
-                let fighter = (self.at(who, lane) as usize).clamp(fighters.start, fighters.end - 1);
-                self[into][lane] = self[values.slot(fighter)][lane];
-            }
-            return;
-        }
-        for at in 0..LANES / BLOCK {
-            let (who, mut found) = (block(&self[who], at), block(&self[values.slot(fighters.start)], at));
-            for (fighter, column) in fighters.all().zip(self.blocks(values.slots(), at)).skip(1) {
-                for lane in 0..BLOCK {
-                    found[lane] = select(who[lane] == number(fighter), column[lane], found[lane]);
+    #[simd]
+    #[inline(never)]
+    pub fn only<S: Simd>(&mut self, simd: S, into: Col, who: Col, among: Fighters) {
+        let (who, planes) = (self.all[who].numbers(), self.result.rewrite(Width::unsigned(among.end)));
+        let (digits, mut higher) = (who.width.or(Width::of(among.end as i64)).digits, Bits::none(simd));
+        for fighter in among.all() {
+            let number = Numbers::constant(fighter as i64);
+            // Four fighters in a row share all but two digits.
+            if fighter == among.start || fighter % 4 == 0 {
+                higher = who.sign().load(simd);
+                for place in 2..digits {
+                    higher = higher | (who.digit(place).load(simd) ^ number.digit(place).load(simd));
                 }
             }
-            self[into].as_chunks_mut().0[at] = found;
+            let first = who.digit(0).load(simd) ^ number.digit(0).load(simd);
+            planes[fighter].store(!(higher | first | (who.digit(1).load(simd) ^ number.digit(1).load(simd))));
         }
+        self.keep_result(into);
     }
 
-    #[inline(always)]
-    fn scatter(
-        &mut self,
-        values: PerFighter,
-        [who, value, mask]: [Col; 3],
-        change: Option<(Arithmetic, Site)>,
-    ) -> Result<(), LaneError> {
-        let fighters = values.fighters;
-        if fighters.count() > FINDING && FINDING + self.count(mask, N::ONE) / LANES_PER_PASS < fighters.count() {
-            return self.scatter_one_by_one(values, [who, value, mask], change);
+    #[simd]
+    #[inline(never)]
+    pub fn gather<S: Simd>(&mut self, simd: S, into: Col, values: PerFighter, whose: Col) {
+        let (columns, whose) = (&self.all[values.slots()], self.all[whose].numbers());
+        for (place, plane) in self.result.rewrite(width(columns)).iter_mut().enumerate() {
+            let mut digit = Bits::none(simd);
+            for (fighter, column) in values.fighters.all().zip(columns) {
+                digit = digit | (column.numbers().digit(place).load(simd) & whose.digit(fighter).load(simd));
+            }
+            plane.store(digit);
         }
-        let (mut targets, mut new) = (self[who], self[value]);
-        targets.iter_mut().zip(&self[mask]).for_each(|(who, mask)| *who = *who | mask.minus(N::ONE));
-        if let Some((operator, site)) = change {
-            let old = self.room();
-            self.gather(old, values, who);
-            self.arithmetic(operator, old, [old, value], mask, site)?;
-            new = self[old];
-        }
-        for fighter in fighters.all() {
-            let column = &mut self[values.slot(fighter)];
-            for lane in 0..LANES {
-                column[lane] = select(targets[lane] == number(fighter), new[lane], column[lane]);
+        self.keep_result(into);
+    }
+
+    #[simd]
+    #[inline(never)]
+    pub fn scatter<S: Simd>(&mut self, simd: S, values: PerFighter, [whose, value, mask]: [Col; 3]) {
+        // The value may be one of those that change.
+        let Self { all, room: [copy, _], .. } = self;
+        copy.copy(simd, all[value].numbers());
+        let value = copy.numbers();
+        for (fighter, slot) in values.fighters.all().zip(values.slots()) {
+            let lanes = all[whose].numbers().digit(fighter).load(simd) & all[mask].numbers().digit(0).load(simd);
+            if !lanes.is_empty() {
+                all[slot].assign(simd, lanes, value);
             }
         }
-        Ok(())
     }
 
-    #[inline(always)]
-    fn scatter_one_by_one(
-        &mut self,
-        values: PerFighter,
-        [who, value, mask]: [Col; 3],
-        change: Option<(Arithmetic, Site)>,
-    ) -> Result<(), LaneError> {
-        for lane in self.lanes(mask) {
-            let (column, value) = (values.slot(self.at(who, lane) as usize), self.at(value, lane));
-            let place = &mut self[column][lane];
-            *place = narrowed(match change {
-                None => value,
-                Some((operator, site)) => operator.apply((*place).into(), value).map_err(|cause| cause.at(site))?,
-            })?;
+    /// Narrows the members down to those that are preferred, and takes the earliest.
+    #[simd]
+    #[inline(never)]
+    pub fn pick<S: Simd>(&mut self, simd: S, into: Col, of: Members, by: By) {
+        let Self { all, result, room: [candidates, before] } = self;
+        let candidates = candidates.rewrite(Width::unsigned(of.among.count()));
+        for (candidate, fighter) in candidates.iter_mut().zip(of.among.all()) {
+            candidate.store(all[of.group].numbers().digit(fighter).load(simd));
         }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn passing(&mut self, into: Col, values: PerFighter, test: Test, number: N) {
-        match test {
-            Test::Less => self.bits_of(
-                into,
-                values,
-                #[inline(always)]
-                |value| value < number,
-            ),
-            Test::Greater => self.bits_of(
-                into,
-                values,
-                #[inline(always)]
-                |value| value > number,
-            ),
-            _ => self.bits_of(
-                into,
-                values,
-                #[inline(always)]
-                |value| value == number,
-            ),
-        }
-    }
-
-    #[inline(always)]
-    fn bits_of(&mut self, into: Col, values: PerFighter, passes: impl Fn(N) -> bool) {
-        for at in 0..LANES / BLOCK {
-            let mut bits = [N::ZERO; BLOCK];
-            for (place, values) in (values.fighters.start % PER_WORD..).zip(self.blocks(values.slots(), at)) {
-                let bit = number::<N>(1 << place);
-                for lane in 0..BLOCK {
-                    bits[lane] = bits[lane] | select(passes(values[lane]), bit, N::ZERO);
+        match by {
+            By::Earliest => {}
+            By::Rank { ranks, is_reversed } => {
+                keep_highest(simd, candidates, &all[ranks.narrowed(of.among).slots()], is_reversed);
+            }
+            By::Place(place) => {
+                before.copy(simd, all[place].numbers());
+                let before = before.widen(Width::TRUTH);
+                for candidate in &mut *candidates {
+                    candidate.store(step(simd, before, candidate.load(simd), true));
                 }
             }
-            self[into].as_chunks_mut().0[at] = bits;
         }
-    }
-
-    #[inline(always)]
-    fn highest(&mut self, into: Col, of: &Words, ranks: PerFighter, is_reversed: bool) {
-        let flip = N::ZERO.minus(is_reversed.into());
-        for at in 0..LANES / BLOCK {
-            let (mut best, mut highest) = ([number(of.among.start); BLOCK], [N::LEAST; BLOCK]);
-            for (word, fighters) in of.each().rev() {
-                let (word, first) = (block(&self[word], at), fighters.start / PER_WORD * PER_WORD);
-                for (fighter, rank) in fighters.all().zip(self.blocks(ranks.narrowed(fighters).slots(), at)).rev() {
-                    let bit = number::<N>(1 << (fighter - first));
-                    for lane in 0..BLOCK {
-                        let leads = (word[lane] & bit != N::ZERO) & (rank[lane] ^ flip >= highest[lane]);
-                        best[lane] = select(leads, number(fighter), best[lane]);
-                        highest[lane] = select(leads, rank[lane] ^ flip, highest[lane]);
-                    }
-                }
+        let (number, mut found) = (counter(result, of.among.end - 1), Bits::none(simd));
+        for (candidate, fighter) in candidates.iter().zip(of.among.all()) {
+            let is_earliest = candidate.load(simd) & !found;
+            found = found | is_earliest;
+            for place in ones(fighter) {
+                number[place].store(number[place].load(simd) | is_earliest);
             }
-            self[into].as_chunks_mut().0[at] = best;
         }
-    }
-
-    #[inline(always)]
-    fn member(&mut self, into: Col, of: &Words, before: Col) {
-        for at in 0..LANES / BLOCK {
-            let (mut member, mut before) = ([number(of.among.start); BLOCK], block(&self[before], at));
-            for (word, fighters) in of.each() {
-                let word = block(&self[word], at);
-                for (place, fighter) in (fighters.start % PER_WORD..).zip(fighters.all()) {
-                    let bit = number::<N>(1 << place);
-                    for lane in 0..BLOCK {
-                        // The last to be reached with nobody left to pass is the member.
-                        member[lane] = select(before[lane] == N::ZERO, number(fighter), member[lane]);
-                        before[lane] = before[lane].minus((word[lane] & bit != N::ZERO).into());
-                    }
-                }
-            }
-            self[into].as_chunks_mut().0[at] = member;
-        }
+        self.keep_result(into);
     }
 
     /// Puts each fighter in among those before it, at a random place among those that it ties with.
-    #[inline(always)]
-    pub fn order(&mut self, into: PerFighter, ranks: PerFighter, mask: Col, places: PerFighter, chance: &mut Chance) {
-        let (fighters, ties) = (into.fighters, self.room());
-        for fighter in fighters.all() {
-            for at in 0..LANES / BLOCK {
-                let (own, mut lower, mut tied) =
-                    (block(&self[ranks.slot(fighter)], at), [N::ZERO; BLOCK], [N::ONE; BLOCK]);
-                for other in self.blocks(ranks.first..ranks.slot(fighter), at) {
-                    for lane in 0..BLOCK {
-                        lower[lane] = lower[lane].plus((other[lane] < own[lane]).into());
-                        tied[lane] = tied[lane].plus((other[lane] == own[lane]).into());
-                    }
-                }
-                self[ties].as_chunks_mut().0[at] = tied;
-                self[places.slot(fighter)].as_chunks_mut().0[at] = lower;
+    #[simd]
+    #[inline(never)]
+    pub fn order<S: Simd>(&mut self, simd: S, into: PerFighter, ranks: PerFighter, mask: Col, chance: &mut Chance) {
+        let Self { all, result, room: [lower, tied] } = self;
+        let (ranks, mask) = (&all[ranks.narrowed(into.fighters).slots()], *all[mask].numbers().digit(0));
+        let mut places: Vec<Column> = Vec::with_capacity(ranks.len());
+        for (count, own) in ranks.iter().enumerate() {
+            let (place, ties) = (counter(lower, count), counter(tied, count + 1));
+            ties[0] = *Plane::all(true);
+            for other in &ranks[..count] {
+                step(simd, place, less(simd, other.numbers(), own.numbers()), false);
+                step(simd, ties, !unequal(simd, other.numbers(), own.numbers()), false);
             }
-            chance.below(self, ties, ties, mask);
-            self.map(places.slot(fighter), [places.slot(fighter), ties, ties], |lower, tied, _| lower.plus(tied));
+            tied.trim(simd);
+            chance.below(simd, result, tied.numbers(), &mask);
+            let mut place = lower.clone();
+            place.add(simd, result.numbers(), &mask, false);
+            for other in &mut places {
+                let moves_up = !less(simd, other.numbers(), place.numbers());
+                step(simd, other.widen(Width::of(count as i64)), moves_up, false);
+            }
+            places.push(place);
         }
-        // Each moves up for every later one that is put in below it.
-        for fighter in fighters.all() {
-            let own = places.slot(fighter);
-            for at in 0..LANES / BLOCK {
-                let mut place = block(&self[own], at);
-                for later in self.blocks(own + 1..places.slots().end, at) {
-                    for lane in 0..BLOCK {
-                        place[lane] = place[lane].plus((place[lane] >= later[lane]).into());
-                    }
-                }
-                self[own].as_chunks_mut().0[at] = place;
-            }
-            self.map(into.slot(fighter), [mask, own, into.slot(fighter)], |mask, place, old| {
-                select(mask != N::ZERO, place, old)
-            });
+        for (slot, place) in into.slots().zip(places) {
+            self.result.select(simd, &mask, place.numbers(), self.all[slot].numbers());
+            self.keep_result(slot);
+        }
+    }
+}
+
+/// The places of a number's digits that are 1.
+#[inline(always)]
+fn ones(mut number: usize) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = number.trailing_zeros() as usize;
+        number &= number.checked_sub(1)?;
+        Some(place)
+    })
+}
+
+/// From the highest digit down, those with a 0 drop out wherever another has a 1.
+#[inline(always)]
+fn keep_highest<S: Simd>(simd: S, candidates: &mut [Plane], ranks: &[Column], is_reversed: bool) {
+    let width = width(ranks);
+    for place in (0..width.digits).rev() {
+        let wants_zero = is_reversed != (width.is_signed && place + 1 == width.digits);
+        let mut anyone = Bits::none(simd);
+        for (candidate, rank) in candidates.iter().zip(ranks) {
+            let (candidate, digit) = (candidate.load(simd), rank.numbers().digit(place).load(simd));
+            anyone = anyone | if wants_zero { candidate & !digit } else { candidate & digit };
+        }
+        for (candidate, rank) in candidates.iter_mut().zip(ranks) {
+            let digit = rank.numbers().digit(place).load(simd);
+            candidate.store(candidate.load(simd) & !if wants_zero { anyone & digit } else { anyone & !digit });
         }
     }
 }

@@ -1,20 +1,26 @@
 //! Running operations on columns.
 //!
-//! `run` has the loop over operations, and the plain ones. `fighters`, `board` and `chance` have the others.
-//! `dice` throws plain dice. `throws` keeps what is known of any other roll, and `steps` or `alias` draws from it.
-//! All are generic over the width of a [`Lane`].
+//! A `plane` is a bit of every lane, and a `column` is a few planes. `columns` holds them all, and `arithmetic` works
+//! on them. `run` has the loop over operations, and `fighters`, `board` and `chance` have the larger ones. `dice` throws
+//! one die. `throws` keeps what is known of any other roll, whose `table` is drawn from through `bins`.
 
-mod alias;
+mod arithmetic;
+mod bins;
 mod board;
 mod chance;
+mod column;
 mod columns;
 mod dice;
 mod fighters;
-mod lane;
+mod plane;
 mod run;
-mod steps;
+mod table;
 mod throws;
 
-pub use columns::{LANES, LaneError};
-pub use lane::Lane;
+pub use column::Numbers;
+pub use plane::{LANES, Plane};
 pub use run::Machine;
+pub use table::Tables;
+
+#[cfg(test)]
+mod tests;

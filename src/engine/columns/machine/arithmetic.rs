@@ -1,0 +1,170 @@
+//! Comparing and working out numbers, digit by digit for all the lanes at once. No result overflows: it is made wider.
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::column::{Column, Numbers, Width};
+use super::plane::{Bits, Plane};
+use crate::dice::Comparison;
+
+/// The lanes in which it holds.
+#[inline(always)]
+pub fn compare<S: Simd>(simd: S, comparison: Comparison, left: Numbers<'_>, right: Numbers<'_>) -> Bits<S> {
+    use Comparison::*;
+    let (left, right) = if matches!(comparison, Greater | AtMost) { (right, left) } else { (left, right) };
+    let lanes =
+        if matches!(comparison, Equal | Unequal) { unequal(simd, left, right) } else { less(simd, left, right) };
+    if matches!(comparison, Less | Greater | Unequal) { lanes } else { !lanes }
+}
+
+#[inline(always)]
+pub fn less<S: Simd>(simd: S, left: Numbers<'_>, right: Numbers<'_>) -> Bits<S> {
+    if let Some(limit) = right.known() {
+        return !at_least(simd, left, limit);
+    }
+    if let Some(least) = left.known().and_then(|left| left.checked_add(1)) {
+        return at_least(simd, right, least);
+    }
+    let (width, mut is_less) = (left.width.or(right.width), Bits::none(simd));
+    for place in 0..width.digits {
+        let (own, other) = (left.digit(place), right.digit(place));
+        // The highest digit that differs decides, and a sign counts the other way.
+        let (own, other) = if width.is_signed && place + 1 == width.digits { (other, own) } else { (own, other) };
+        let other = other.load(simd);
+        is_less = (own.load(simd) ^ other).select(other, is_less);
+    }
+    is_less
+}
+
+#[inline(always)]
+fn at_least<S: Simd>(simd: S, numbers: Numbers<'_>, least: i64) -> Bits<S> {
+    let (width, mut reaches) = (numbers.width.or(Width::of(least)), !Bits::none(simd));
+    let digits = width.digits - usize::from(width.is_signed);
+    for place in least.trailing_zeros() as usize..digits {
+        let digit = numbers.digit(place);
+        reaches = if least >> place & 1 == 1 { reaches & digit.load(simd) } else { reaches | digit.load(simd) };
+    }
+    match width.is_signed {
+        false => reaches,
+        true if least < 0 => reaches | !numbers.sign().load(simd),
+        true => reaches & !numbers.sign().load(simd),
+    }
+}
+
+#[inline(always)]
+pub fn unequal<S: Simd>(simd: S, left: Numbers<'_>, right: Numbers<'_>) -> Bits<S> {
+    let mut differs = Bits::none(simd);
+    for place in 0..left.width.or(right.width).digits {
+        differs = differs | (left.digit(place).load(simd) ^ right.digit(place).load(simd));
+    }
+    differs
+}
+
+/// Adds to some digits, or subtracts from them, in the lanes of the mask. Returns the carry or the borrow that is left.
+#[inline(always)]
+fn accumulate<S: Simd, const SUBTRACTS: bool>(
+    simd: S,
+    planes: &mut [Plane],
+    amount: Numbers<'_>,
+    mask: &Plane,
+) -> Bits<S> {
+    let mut carry = Bits::none(simd);
+    let lowest = amount.known().map_or(0, |amount| amount.trailing_zeros() as usize);
+    for (place, plane) in planes.iter_mut().enumerate().skip(lowest) {
+        if amount.known_digit(place) == Some(false) {
+            carry = step(simd, std::slice::from_mut(plane), carry, SUBTRACTS);
+            continue;
+        }
+        let digit = amount.digit(place);
+        // One part at a time, since all of them would not fit in the registers.
+        for (part, carry) in carry.0.iter_mut().enumerate() {
+            let amount = digit.part(simd, part) & mask.part(simd, part);
+            let (differs, carried) = (plane.part(simd, part) ^ amount, *carry);
+            (differs ^ carried).store_array(&mut plane.0[part]);
+            let unlike = amount ^ carried;
+            *carry = if SUBTRACTS { carried ^ (unlike & differs) } else { amount ^ (unlike & differs) };
+        }
+    }
+    carry
+}
+
+/// Adds or subtracts 1 in some lanes, and returns those that wrap round.
+#[inline(always)]
+pub fn step<S: Simd>(simd: S, planes: &mut [Plane], mut lanes: Bits<S>, subtracts: bool) -> Bits<S> {
+    for plane in planes {
+        let old = plane.load(simd);
+        plane.store(old ^ lanes);
+        lanes = if subtracts { lanes & !old } else { lanes & old };
+    }
+    lanes
+}
+
+/// Long division, by numbers above 0. It leaves the remainders in `planes`, and gives each digit of the quotients to `found`.
+#[inline(always)]
+pub fn reduce<S: Simd>(simd: S, planes: &mut [Plane], by: Numbers<'_>, mut found: impl FnMut(usize, &Plane)) {
+    let too_high = by.known().map_or(0, |_| by.width.digits - 1);
+    for place in (0..planes.len().saturating_sub(too_high)).rev() {
+        let end = planes.len().min(place + by.width.digits + 1);
+        let fits = (!less(simd, Numbers::unsigned(&planes[place..end]), by)).to_plane();
+        accumulate::<S, true>(simd, &mut planes[place..end], by, &fits);
+        found(place, &fits);
+    }
+}
+
+impl Column {
+    /// Adds or subtracts in the lanes of the mask. It takes another digit only if some lane needs it.
+    #[simd]
+    #[inline(never)]
+    pub fn add<S: Simd>(&mut self, simd: S, amount: Numbers<'_>, mask: &Plane, subtracts: bool) {
+        let (width, old_sign) = (self.numbers().width.or(amount.width), *self.numbers().sign());
+        let planes = self.widen(width);
+        let carry = match subtracts {
+            true => accumulate::<S, true>(simd, planes, amount, mask),
+            false => accumulate::<S, false>(simd, planes, amount, mask),
+        };
+        let next = match width.is_signed {
+            true => carry ^ old_sign.load(simd) ^ (amount.sign().load(simd) & mask.load(simd)),
+            false => carry,
+        };
+        if !(next ^ self.numbers().sign().load(simd)).is_empty() {
+            self.rewrite(Width { digits: width.digits + 1, is_signed: width.is_signed | subtracts })[width.digits]
+                .store(next);
+        }
+    }
+
+    #[simd]
+    #[inline(never)]
+    pub fn multiply<S: Simd>(&mut self, simd: S, left: Numbers<'_>, right: Numbers<'_>) {
+        let is_signed = left.width.is_signed | right.width.is_signed;
+        let planes = self.rewrite(Width { digits: left.width.digits + right.width.digits, is_signed });
+        planes.fill(*Plane::all(false));
+        for place in (0..right.width.digits).filter(|place| right.known().is_none_or(|known| known >> place & 1 == 1)) {
+            match right.width.is_signed && place + 1 == right.width.digits {
+                true => accumulate::<S, true>(simd, &mut planes[place..], left, right.digit(place)),
+                false => accumulate::<S, false>(simd, &mut planes[place..], left, right.digit(place)),
+            };
+        }
+        self.trim(simd);
+    }
+
+    /// Rounds down, and writes over `room`. A lane whose divisor is not above 0 may get any number.
+    #[simd]
+    #[inline(never)]
+    pub fn divide<S: Simd>(&mut self, simd: S, number: Numbers<'_>, by: Numbers<'_>, room: &mut Self) {
+        let quotient = self.rewrite(number.width);
+        if let Some(by) = by.known().filter(|by| by.count_ones() == 1) {
+            for (place, plane) in (by.trailing_zeros() as usize..).zip(quotient) {
+                plane.store(number.digit(place).load(simd));
+            }
+            return self.trim(simd);
+        }
+        // For a negative `n`, `⌊n / d⌋` is `!(!n / d)`.
+        let rest = room.rewrite(Width::unsigned(number.width.digits - usize::from(number.width.is_signed)));
+        for (place, plane) in rest.iter_mut().enumerate() {
+            plane.store(number.digit(place).load(simd) ^ number.sign().load(simd));
+        }
+        quotient.fill(*number.sign());
+        reduce(simd, rest, by, |place, digit| quotient[place].store(digit.load(simd) ^ number.sign().load(simd)));
+        self.trim(simd);
+    }
+}

@@ -1,0 +1,217 @@
+//! A number for each lane, as one plane for each binary digit. It has only as many as its numbers now need.
+
+use fearless_simd::Simd;
+
+use super::plane::{Bits, Plane};
+
+#[derive(Clone, Copy)]
+pub struct Width {
+    pub digits: usize,
+    /// If so, the last digit is the sign of two's complement.
+    pub is_signed: bool,
+}
+
+impl Width {
+    pub const TRUTH: Self = Self::unsigned(1);
+
+    pub const fn unsigned(digits: usize) -> Self {
+        Self { digits, is_signed: false }
+    }
+
+    #[inline(always)]
+    pub fn of(number: i64) -> Self {
+        let digits = (i64::BITS - (number ^ number >> 63).leading_zeros()) as usize + usize::from(number < 0);
+        Self { digits: digits.max(1), is_signed: number < 0 }
+    }
+
+    #[inline(always)]
+    fn with_sign(self) -> usize {
+        self.digits + usize::from(!self.is_signed)
+    }
+
+    /// The narrowest that holds the numbers of both.
+    #[inline(always)]
+    pub fn or(self, other: Self) -> Self {
+        let is_signed = self.is_signed | other.is_signed;
+        Self { digits: self.with_sign().max(other.with_sign()) - usize::from(!is_signed), is_signed }
+    }
+
+    #[inline(always)]
+    pub fn overflows(self) -> bool {
+        self.with_sign() > i64::BITS as usize
+    }
+}
+
+/// What a column holds.
+#[derive(Clone, Copy)]
+pub struct Numbers<'c> {
+    /// There are none if every lane holds `constant`, which is otherwise 0.
+    planes: &'c [Plane],
+    constant: i64,
+    pub width: Width,
+}
+
+impl<'c> Numbers<'c> {
+    #[inline(always)]
+    pub fn constant(constant: i64) -> Self {
+        Self { planes: &[], constant, width: Width::of(constant) }
+    }
+
+    #[inline(always)]
+    pub fn new(planes: &'c [Plane], width: Width) -> Self {
+        Self { planes, constant: 0, width }
+    }
+
+    #[inline(always)]
+    pub fn unsigned(planes: &'c [Plane]) -> Self {
+        Self::new(planes, Width::unsigned(planes.len()))
+    }
+
+    #[inline(always)]
+    pub fn known(self) -> Option<i64> {
+        self.planes.is_empty().then_some(self.constant)
+    }
+
+    /// At any place, however far past the width.
+    #[inline(always)]
+    pub fn digit(self, place: usize) -> &'c Plane {
+        match (self.planes.get(place), self.planes.last()) {
+            (Some(plane), _) => plane,
+            (_, Some(sign)) if self.width.is_signed => sign,
+            _ => Plane::all(self.constant >> place.min(63) & 1 == 1),
+        }
+    }
+
+    /// The digit, if it is plainly the same in every lane.
+    #[inline(always)]
+    pub fn known_digit(self, place: usize) -> Option<bool> {
+        let is_known = self.planes.is_empty() || (place >= self.planes.len() && !self.width.is_signed);
+        is_known.then_some(self.constant >> place.min(63) & 1 == 1)
+    }
+
+    /// The lanes whose numbers are negative.
+    #[inline(always)]
+    pub fn sign(self) -> &'c Plane {
+        self.digit(usize::MAX)
+    }
+
+    #[inline(always)]
+    pub fn at(self, lane: usize) -> i64 {
+        let Some((last, lower)) = self.planes.split_last() else { return self.constant };
+        let highest = i64::from(last.has(lane));
+        let highest = if self.width.is_signed { -highest } else { highest };
+        lower.iter().rev().fold(highest, |number, plane| number << 1 | i64::from(plane.has(lane)))
+    }
+}
+
+#[derive(Clone)]
+pub struct Column {
+    /// Only the first `in_use` hold anything. The others save allocating again.
+    planes: Vec<Plane>,
+    in_use: usize,
+    constant: i64,
+    width: Width,
+}
+
+impl Default for Column {
+    fn default() -> Self {
+        Self { planes: Vec::new(), in_use: 0, constant: 0, width: Width::TRUTH }
+    }
+}
+
+impl Column {
+    #[inline(always)]
+    pub fn numbers(&self) -> Numbers<'_> {
+        Numbers { planes: &self.planes[..self.in_use], constant: self.constant, width: self.width }
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, constant: i64) {
+        (self.in_use, self.constant, self.width) = (0, constant, Width::of(constant));
+    }
+
+    /// Gives it this width, and returns its planes to be written. Those that it had are as they were.
+    #[inline(always)]
+    pub fn rewrite(&mut self, width: Width) -> &mut [Plane] {
+        if self.planes.len() < width.digits {
+            self.allocate(width.digits);
+        }
+        (self.in_use, self.constant, self.width) = (width.digits, 0, width);
+        &mut self.planes[..width.digits]
+    }
+
+    #[cold]
+    fn allocate(&mut self, planes: usize) {
+        self.planes.resize(planes, *Plane::all(false));
+    }
+
+    /// Keeps its numbers, makes room for others of this width, and returns its planes.
+    #[inline(always)]
+    pub fn widen(&mut self, width: Width) -> &mut [Plane] {
+        let (old, in_use, constant) = (self.width, self.in_use, self.constant);
+        let planes = self.rewrite(old.or(width));
+        for place in in_use..planes.len() {
+            match old.is_signed && in_use > 0 {
+                true => planes.copy_within(place - 1..place, place),
+                false => planes[place] = *Numbers::constant(constant).digit(place),
+            }
+        }
+        planes
+    }
+
+    #[inline]
+    pub fn set(&mut self, lane: usize, number: i64) {
+        for (place, plane) in self.widen(Width::of(number)).iter_mut().enumerate() {
+            plane.set(lane, number >> place & 1 == 1);
+        }
+    }
+
+    #[inline(always)]
+    pub fn copy<S: Simd>(&mut self, simd: S, from: Numbers<'_>) {
+        if let Some(constant) = from.known() {
+            return self.fill(constant);
+        }
+        for (plane, from) in self.rewrite(from.width).iter_mut().zip(from.planes) {
+            plane.store(from.load(simd));
+        }
+    }
+
+    /// The first where `when` is set, and the second elsewhere.
+    #[inline(always)]
+    pub fn select<S: Simd>(&mut self, simd: S, when: &Plane, first: Numbers<'_>, second: Numbers<'_>) {
+        for (place, plane) in self.rewrite(first.width.or(second.width)).iter_mut().enumerate() {
+            plane.store(when.load(simd).select(first.digit(place).load(simd), second.digit(place).load(simd)));
+        }
+    }
+
+    /// Changes just these lanes.
+    #[inline(always)]
+    pub fn assign<S: Simd>(&mut self, simd: S, lanes: Bits<S>, value: Numbers<'_>) {
+        for (place, plane) in self.widen(value.width).iter_mut().enumerate() {
+            match value.known_digit(place) {
+                Some(false) => plane.store(plane.load(simd) & !lanes),
+                Some(true) => plane.store(plane.load(simd) | lanes),
+                None => plane.store(lanes.select(value.digit(place).load(simd), plane.load(simd))),
+            }
+        }
+    }
+
+    /// Drops the digits that no lane needs.
+    #[inline(always)]
+    pub fn trim<S: Simd>(&mut self, simd: S) {
+        let (mut planes, mut is_signed) = (&self.planes[..self.in_use], self.width.is_signed);
+        while is_signed
+            && let [.., below, last] = planes
+            && (below.load(simd) ^ last.load(simd)).is_empty()
+        {
+            planes = &planes[..planes.len() - 1];
+        }
+        while let [lower @ .., last] = planes
+            && !lower.is_empty()
+            && last.load(simd).is_empty()
+        {
+            (planes, is_signed) = (lower, false);
+        }
+        (self.in_use, self.width) = (planes.len(), Width { digits: planes.len(), is_signed });
+    }
+}

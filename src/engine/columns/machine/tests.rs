@@ -1,0 +1,143 @@
+//! Planes against ordinary numbers, and random planes against their chances.
+
+use fearless_simd::dispatch;
+use proptest::prelude::*;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::arithmetic::compare;
+use super::chance::Chance;
+use super::column::{Column, Numbers};
+use super::columns::Columns;
+use super::plane::{LANES, Plane};
+use super::table::Table;
+use crate::dice::{Comparison, Values};
+use crate::program::{Arithmetic, Site};
+use crate::vectors::level;
+
+fn seeded() -> ProptestConfig {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    ProptestConfig { rng_seed, failure_persistence: None, cases: 3_000, ..ProptestConfig::default() }
+}
+
+/// Of any width, and now and then at its very end.
+fn number() -> impl Strategy<Value = i64> {
+    (
+        prop_oneof![4 => any::<i64>(), 1 => Just(i64::MIN), 1 => Just(i64::MAX)],
+        prop_oneof![0..4u32, 0..64u32, 58..64u32],
+    )
+        .prop_map(|(number, shift)| number >> shift)
+}
+
+/// One number makes a constant, and more are dealt round the lanes.
+fn column_of(numbers: &[i64]) -> Column {
+    let mut column = Column::default();
+    match *numbers {
+        [constant] => column.fill(constant),
+        _ => (0..64).for_each(|lane| column.set(lane, numbers[lane % numbers.len()])),
+    }
+    column
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn planes_work_out_what_numbers_do(
+        left in prop::collection::vec(number(), 1..4), right in prop::collection::vec(number(), 1..5), lanes: u16, into in 0..4usize,
+    ) {
+        use Arithmetic::*;
+        use Comparison::*;
+        let pair = |lane: usize| (left[lane % left.len()], right[lane % right.len()]);
+        let mask: Vec<i64> = (0..16).map(|lane| i64::from(lanes >> lane & 1)).collect();
+        let taking_part = || (0..64).filter(|lane| mask[lane % 16] == 1);
+        for operator in [Add, Subtract, Multiply, Divide, Remainder, DivideUp, Min, Max, Distance, Gcd] {
+            let mut columns = Columns::new(0);
+            columns.all = vec![column_of(&left), column_of(&right), column_of(&mask), Column::default()];
+            let done = dispatch!(level(), simd => columns.arithmetic(simd, operator, [into, 0, 1, 2], Site(0)));
+            let expected: Result<Vec<i64>, _> = taking_part().map(|lane| operator.apply(pair(lane).0, pair(lane).1)).collect();
+            let found = done.ok().map(|()| taking_part().map(|lane| columns.numbers(into).at(lane)).collect());
+            prop_assert_eq!(&found, &expected.ok(), "{:?}", operator);
+            if found.is_some() && matches!(operator, Add | Subtract) {
+                prop_assert!((0..64).all(|lane| mask[lane % 16] == 1 || columns.numbers(into).at(lane) == pair(lane).0));
+            }
+        }
+        let (a, b) = (column_of(&left), column_of(&right));
+        for comparison in [Less, AtMost, Greater, AtLeast, Equal, Unequal] {
+            let holds = dispatch!(level(), simd => compare(simd, comparison, a.numbers(), b.numbers()).to_plane());
+            prop_assert!((0..64).all(|lane| holds.has(lane) == comparison.holds(pair(lane).0, pair(lane).1)), "{:?}", comparison);
+        }
+    }
+}
+
+/// A chi-squared statistic has a mean of its degrees of freedom, and twice that as its variance.
+fn assert_fits(name: &str, chances: &[f64], mask: &Plane, mut draw: impl FnMut(&mut Chance, &mut Column)) {
+    let (mut chance, mut column) = (Chance::new(0, Pcg64Mcg::seed_from_u64(1)), Column::default());
+    let (mut counts, times) = (vec![0.0; chances.len()], 400_000 / mask.count());
+    for _ in 0..times {
+        draw(&mut chance, &mut column);
+        mask.lanes().for_each(|lane| counts[column.numbers().at(lane) as usize] += 1.0);
+    }
+    let expected = chances.iter().map(|chance| chance * (times * mask.count()) as f64);
+    let statistic: f64 =
+        counts.iter().zip(expected).map(|(count, expected)| (count - expected).powi(2) / expected).sum();
+    let freedom = chances.len() as f64 - 1.0;
+    assert!(statistic <= freedom + 6.0 * (2.0 * freedom).sqrt(), "{name}: {statistic}");
+}
+
+#[test]
+fn a_number_below_a_bound_is_fair() {
+    let all = Plane::all(true);
+    for bound in [1, 2, 3, 5, 6, 9, 11, 20, 54, 64, 100, 1_000] {
+        let chances = vec![1.0 / bound as f64; bound as usize];
+        assert_fits(
+            &format!("always {bound}"),
+            &chances,
+            all,
+            |chance, into| dispatch!(level(), simd => chance.below(simd, into, Numbers::constant(bound), all)),
+        );
+        let (bounds, wanted) = (column_of(&[bound, 37]), column_of(&[1, 0]));
+        let mask = wanted.numbers().digit(0);
+        assert_fits(
+            &format!("{bound} among others"),
+            &chances,
+            mask,
+            |chance, into| dispatch!(level(), simd => chance.below(simd, into, bounds.numbers(), mask)),
+        );
+    }
+}
+
+#[test]
+fn a_mask_is_narrowed_by_its_chance() {
+    for kept in [0.001, 1.0 / 3.0, 0.5, 0.95] {
+        let mut columns = Columns::new(2);
+        columns.all[1].fill(1);
+        assert_fits(&format!("{kept}"), &[1.0 - kept, kept], Plane::all(true), |chance, into| {
+            dispatch!(level(), simd => chance.narrow(simd, &mut columns, [0, 1], kept));
+            into.clone_from(&columns.all[0]);
+        });
+    }
+}
+
+#[test]
+fn a_table_gives_each_outcome_its_chance() {
+    let (mut rng, few) = (Pcg64Mcg::seed_from_u64(2), column_of(&[1, 0, 0, 0, 0, 0, 0, 0, 0]));
+    for outcomes in [1, 2, 15, 16, 40, 200, 700] {
+        let weights: Vec<f64> = (0..outcomes).map(|_| rng.random_range(1.0..50.0)).collect();
+        let chances: Vec<f64> = weights.iter().map(|weight| weight / weights.iter().sum::<f64>()).collect();
+        let rows: Vec<(Values, f64)> =
+            (0..).zip(&chances).map(|(at, &chance)| (Values::from_slice(&[at]), chance)).collect();
+        let table = Table::new(&rows, 1).expect("small numbers");
+        for mask in [Plane::all(true), few.numbers().digit(0)]
+            .into_iter()
+            .filter(|mask| mask.count() == LANES || outcomes == 700)
+        {
+            assert_fits(
+                &format!("{outcomes} outcomes"),
+                &chances,
+                mask,
+                |chance, into| dispatch!(level(), simd => chance.draw(simd, into, &table, mask)),
+            );
+        }
+    }
+}
