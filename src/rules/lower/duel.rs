@@ -270,7 +270,10 @@ impl<'g> Lowering<'g> {
     fn initiative(&mut self, formulas: Option<&'g [Term; 2]>, span: &Span) -> Result<Option<usize>> {
         self.holder = "`initiative`".into();
         let mut scores = [[ONE, ONE], [ONE, ONE]];
-        for (side, formula) in formulas.into_iter().flatten().enumerate() {
+        // Only a replay needs to see dice that come to the same as a coin.
+        let is_toss_up =
+            self.purpose == Purpose::Run && formulas.map_or(Ok(true), |formulas| self.is_toss_up(formulas))?;
+        for (side, formula) in formulas.filter(|_| !is_toss_up).into_iter().flatten().enumerate() {
             self.replay_marker(ReplayMarker::Initiative, Some(self.fighter(Who::First(side))));
             scores[side] = self.as_first(side, |this| this.contender(formula, "initiative"))?;
         }

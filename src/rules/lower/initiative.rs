@@ -1,7 +1,7 @@
-//! The order of turns in a melee.
+//! The order of turns in a melee, and whether initiative is only a matter of luck.
 
 use super::lowering::Lowering;
-use super::value::{Fighter, ONE};
+use super::value::{Amount, Fighter, ONE};
 use crate::diagnostic::{Result, Span};
 use crate::dice::{Pool, Reading};
 use crate::program::{Arithmetic, Expr, GroupOp, ReplayMarker, Somebody, Stmt, TurnOrder};
@@ -38,8 +38,7 @@ impl<'g> Lowering<'g> {
         for among in line_ups.squads(line_ups.everyone()).map(|squad| squad.fighters) {
             let (me, formula) =
                 (Fighter { who, among, may_have_fallen: false }, &formulas[line_ups.side_of(among.start)]);
-            let (statements, [top, bottom]) = self.captured(|this| this.as_me(me, |this| this.amount(formula)))?;
-            let Some(own) = self.plain_initiative(&statements, &top).filter(|_| bottom == ONE) else {
+            let Some(own) = self.plain_initiative(|this| this.as_me(me, |this| this.amount(formula)))? else {
                 return Ok(false);
             };
             if shared.as_ref().is_some_and(|shared| *shared != own) {
@@ -50,7 +49,19 @@ impl<'g> Lowering<'g> {
         Ok(true)
     }
 
-    fn plain_initiative(&self, statements: &[Stmt], value: &Expr) -> Option<PlainInitiative> {
+    /// Whether the two sides of a duel roll alike.
+    pub fn is_toss_up(&mut self, formulas: &'g [Term; 2]) -> Result<bool> {
+        let [a, b] =
+            [0, 1].map(|side| self.plain_initiative(|this| this.as_first(side, |this| this.amount(&formulas[side]))));
+        Ok(a?.zip(b?).is_some_and(|(a, b)| a == b))
+    }
+
+    fn plain_initiative(&mut self, lower: impl FnOnce(&mut Self) -> Result<Amount>) -> Result<Option<PlainInitiative>> {
+        let (statements, [top, bottom]) = self.captured(lower)?;
+        Ok(self.as_plain(&statements, &top).filter(|_| bottom == ONE))
+    }
+
+    fn as_plain(&self, statements: &[Stmt], value: &Expr) -> Option<PlainInitiative> {
         let (rolled, added) = match value {
             Expr::Number(number) => return statements.is_empty().then_some(PlainInitiative(None, *number)),
             Expr::Arithmetic(Arithmetic::Add, parts, _) => (&parts[0], parts[1].number()?),
