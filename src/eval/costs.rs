@@ -13,8 +13,8 @@ const TICK: u64 = 10;
 const DIE: u64 = 3;
 /// Every engine pays this for each word or square of a search on a board.
 const SEARCHING: u64 = 6;
-/// One pass over a column, including its idle lanes.
-const PASS: u64 = 20;
+/// One pass over a plane, including its idle lanes.
+const PASS: u64 = 5;
 /// The lanes empty slowly as the last and longest fights end, which costs about this many more batches.
 const DRAINING_BATCHES: u64 = 3;
 

@@ -13,7 +13,7 @@ use crate::program::{FIRST, Program, ROUND};
 use crate::vectors;
 
 /// Of one column, in the units of [`Op::cost`].
-const COUNTING: usize = 150;
+const COUNTING: usize = 100;
 /// Lanes stand idle as a chunk's last fights end. So a quick game takes larger chunks, while leaving work for other threads.
 const CHUNK_COST: u64 = 1 << 29;
 const FEWEST_CHUNKS: u64 = 4;
@@ -46,9 +46,9 @@ struct Queue {
 
 impl Queue {
     /// A stage costs the same for one lane as for all. So the fullest goes first, unless
-    /// the lanes of another have by now lost more in waiting than it would cost to run.
-    fn urgency(&self) -> f32 {
-        self.lanes + self.delay / self.cost
+    /// the lanes of another would lose more, by waiting for a `typical` stage, than it costs to run.
+    fn urgency(&self, typical: f32) -> f32 {
+        self.lanes + (self.delay + self.lanes * typical) / self.cost
     }
 }
 
@@ -67,6 +67,7 @@ impl Chunk<'_> {
     fn play<S: Simd>(mut self, simd: S, progress: &Progress) -> Result<Tally, Unsolved> {
         let (stages, mut at) = (&self.code.stages, 0);
         self.start(simd, *Plane::all(true), LANES);
+        let typical = self.code.cost_of_a_tick() as f32;
         loop {
             self.machine.run(simd, &stages[at].ops)?;
             let spent = self.queues[at].cost;
@@ -79,7 +80,12 @@ impl Chunk<'_> {
                 return Err(Unsolved::Cancelled);
             }
             // With none left to start, the fights that are over can all be counted at the end.
-            let urgencies = self.queues.iter().map(Queue::urgency).enumerate().skip(usize::from(self.unstarted == 0));
+            let urgencies = self
+                .queues
+                .iter()
+                .map(|queue| queue.urgency(typical))
+                .enumerate()
+                .skip(usize::from(self.unstarted == 0));
             let most_urgent = urgencies.filter(|(_, urgency)| *urgency > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
             at = most_urgent.map_or(0, |(stage, _)| stage);
             if at == 0 {

@@ -24,12 +24,19 @@ impl Builder<'_> {
                 self.arithmetic(*operator, parts, mask, *site)
             }
             Expr::Choose(arms) => {
-                let mut chosen = None;
-                self.each_arm(arms, mask, |this, value, when| {
-                    let value = this.value(value, when);
-                    let select = |other: Col| this.fresh(|into| Op::Select { into, when, parts: [value, other] });
-                    chosen = Some(chosen.map_or(value, select));
-                });
+                let (mut chosen, mut untried) = (None, mask);
+                for [condition, value] in arms {
+                    if self.is_empty(untried) {
+                        break;
+                    }
+                    let when;
+                    [when, untried] = self.divided(condition, untried);
+                    if !self.is_empty(when) {
+                        let value = self.value(value, when);
+                        let select = |other: Col| self.fresh(|into| Op::Select { into, when, parts: [value, other] });
+                        chosen = Some(chosen.map_or(value, select));
+                    }
+                }
                 chosen.unwrap_or(mask)
             }
             Expr::Clamp(parts, site) => {
@@ -67,25 +74,25 @@ impl Builder<'_> {
     /// The lanes of the mask in which it is not 0.
     pub fn holds(&mut self, condition: &Expr, mask: Col) -> Col {
         match condition {
-            Expr::Compare(comparison, parts)
-                if let [Expr::Count(group), Expr::Number(0)] = **parts
-                    && comparison.holds(0, 0) != comparison.holds(1, 0) =>
-            {
-                let has_anyone = self.has_anyone(group, mask);
-                if comparison.holds(0, 0) { self.rest(mask, has_anyone) } else { has_anyone }
-            }
-            Expr::Compare(comparison, parts) => {
-                let parts = parts.each_ref().map(|part| self.value(part, mask));
-                self.compare(*comparison, parts, mask)
-            }
+            Expr::Compare(comparison, parts) => self.comparison(*comparison, parts, mask),
             Expr::Has(group, who) => self.has(*group, *who, mask),
             Expr::Count(group) => self.has_anyone(*group, mask),
             Expr::Choose(arms) => {
-                let mut lanes = self.constant(0);
-                self.each_arm(arms, mask, |this, value, when| {
-                    let more = this.holds(value, when);
-                    lanes = this.either(lanes, more);
-                });
+                let (mut lanes, mut untried) = (self.constant(0), mask);
+                for [condition, value] in arms {
+                    if self.is_empty(untried) {
+                        break;
+                    }
+                    // This is how `and` is written, and it needs only the lanes that pass the arm by.
+                    if let (Expr::Compare(comparison, parts), Expr::Number(0)) = (condition, value) {
+                        untried = self.comparison(comparison.negated(), parts, untried);
+                        continue;
+                    }
+                    let taken;
+                    [taken, untried] = self.divided(condition, untried);
+                    let more = if self.is_empty(taken) { taken } else { self.holds(value, taken) };
+                    lanes = self.either(lanes, more);
+                }
                 lanes
             }
             _ => {
@@ -95,24 +102,21 @@ impl Builder<'_> {
         }
     }
 
+    fn comparison(&mut self, comparison: Comparison, parts: &[Expr; 2], mask: Col) -> Col {
+        if let [Expr::Count(group), Expr::Number(0)] = *parts
+            && comparison.holds(0, 0) != comparison.holds(1, 0)
+        {
+            let has_anyone = self.has_anyone(group, mask);
+            return if comparison.holds(0, 0) { self.rest(mask, has_anyone) } else { has_anyone };
+        }
+        let parts = parts.each_ref().map(|part| self.value(part, mask));
+        self.compare(comparison, parts, mask)
+    }
+
     /// The lanes of the mask in which it holds, and the others.
     pub fn divided(&mut self, condition: &Expr, mask: Col) -> [Col; 2] {
         let holding = self.holds(condition, mask);
         [holding, self.rest(mask, holding)]
-    }
-
-    /// Visits the value of each arm that some lane may take, with the lanes that do.
-    fn each_arm(&mut self, arms: &[[Expr; 2]], mut untried: Col, mut visit: impl FnMut(&mut Self, &Expr, Col)) {
-        for [condition, value] in arms {
-            if self.is_empty(untried) {
-                return;
-            }
-            let taken;
-            [taken, untried] = self.divided(condition, untried);
-            if !self.is_empty(taken) {
-                visit(self, value, taken);
-            }
-        }
     }
 
     pub fn compare(&mut self, comparison: Comparison, [left, right]: [Col; 2], mask: Col) -> Col {

@@ -69,6 +69,13 @@ impl Folder {
                 Op::Test { comparison, into, parts, mask } => {
                     (into, mask, combine(parts, &|left, right| Some(comparison.holds(left, right).into())))
                 }
+                Op::Copy { into, from } if into >= SCRATCH && (writes[&into], reads.get(&into)) == (1, Some(&1)) => {
+                    if let Some(mut random) = randoms.remove(&from) {
+                        random.made_by.push(at);
+                        randoms.insert(into, random);
+                    }
+                    continue;
+                }
                 Op::Head { .. } | Op::Again { .. } => {
                     loops += 1;
                     continue;
@@ -79,7 +86,8 @@ impl Folder {
             let Some(outcomes) = outcomes.filter(|_| is_own || is_test) else { continue };
             let cost = made_by.iter().map(|&at| match ops[at] {
                 Op::Below { bound, .. } if constants[&bound].count_ones() == 1 => FREE_DIE,
-                Op::Roll(_) => usize::MAX / 2,
+                Op::Draw { table, .. } => cost_of_a_table(&self.tables[table]),
+                Op::Roll(_) => usize::MAX,
                 ref op => op.cost(),
             });
             let draw = match chance_of_one(&outcomes) {

@@ -38,6 +38,9 @@ pub fn less<S: Simd>(simd: S, left: Numbers<'_>, right: Numbers<'_>) -> Bits<S> 
 
 #[inline(always)]
 fn at_least<S: Simd>(simd: S, numbers: Numbers<'_>, least: i64) -> Bits<S> {
+    if least > 0 && Width::of(least).digits > numbers.width.digits {
+        return Bits::none(simd);
+    }
     let (width, mut reaches) = (numbers.width.or(Width::of(least)), !Bits::none(simd));
     let digits = width.digits - usize::from(width.is_signed);
     for place in least.trailing_zeros() as usize..digits {
@@ -70,11 +73,9 @@ fn accumulate<S: Simd, const SUBTRACTS: bool>(
 ) -> Bits<S> {
     let mut carry = Bits::none(simd);
     let lowest = amount.known().map_or(0, |amount| amount.trailing_zeros() as usize);
-    for (place, plane) in planes.iter_mut().enumerate().skip(lowest) {
-        if amount.known_digit(place) == Some(false) {
-            carry = step(simd, std::slice::from_mut(plane), carry, SUBTRACTS);
-            continue;
-        }
+    let (lower, higher) =
+        planes.split_at_mut(planes.len().min(if amount.width.is_signed { usize::MAX } else { amount.width.digits }));
+    for (place, plane) in lower.iter_mut().enumerate().skip(lowest) {
         let digit = amount.digit(place);
         // One part at a time, since all of them would not fit in the registers.
         for (part, carry) in carry.0.iter_mut().enumerate() {
@@ -85,16 +86,19 @@ fn accumulate<S: Simd, const SUBTRACTS: bool>(
             *carry = if SUBTRACTS { carried ^ (unlike & differs) } else { amount ^ (unlike & differs) };
         }
     }
-    carry
+    step(simd, higher, carry, SUBTRACTS)
 }
 
 /// Adds or subtracts 1 in some lanes, and returns those that wrap round.
 #[inline(always)]
 pub fn step<S: Simd>(simd: S, planes: &mut [Plane], mut lanes: Bits<S>, subtracts: bool) -> Bits<S> {
     for plane in planes {
-        let old = plane.load(simd);
-        plane.store(old ^ lanes);
-        lanes = if subtracts { lanes & !old } else { lanes & old };
+        for (part, lanes) in lanes.0.iter_mut().enumerate() {
+            let old = plane.part(simd, part);
+            let new = old ^ *lanes;
+            new.store_array(&mut plane.0[part]);
+            *lanes &= if subtracts { new } else { old };
+        }
     }
     lanes
 }
@@ -113,21 +117,30 @@ pub fn reduce<S: Simd>(simd: S, planes: &mut [Plane], by: Numbers<'_>, mut found
 
 impl Column {
     /// Adds or subtracts in the lanes of the mask. It takes another digit only if some lane needs it.
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, simd: S, amount: Numbers<'_>, mask: &Plane, subtracts: bool) {
+        match subtracts {
+            true => self.change::<S, true>(simd, amount, mask),
+            false => self.change::<S, false>(simd, amount, mask),
+        }
+    }
+
     #[simd]
     #[inline(never)]
-    pub fn add<S: Simd>(&mut self, simd: S, amount: Numbers<'_>, mask: &Plane, subtracts: bool) {
-        let (width, old_sign) = (self.numbers().width.or(amount.width), *self.numbers().sign());
-        let planes = self.widen(width);
-        let carry = match subtracts {
-            true => accumulate::<S, true>(simd, planes, amount, mask),
-            false => accumulate::<S, false>(simd, planes, amount, mask),
-        };
-        let next = match width.is_signed {
-            true => carry ^ old_sign.load(simd) ^ (amount.sign().load(simd) & mask.load(simd)),
-            false => carry,
-        };
-        if !(next ^ self.numbers().sign().load(simd)).is_empty() {
-            self.rewrite(Width { digits: width.digits + 1, is_signed: width.is_signed | subtracts })[width.digits]
+    fn change<S: Simd, const SUBTRACTS: bool>(&mut self, simd: S, amount: Numbers<'_>, mask: &Plane) {
+        let width = self.numbers().width.or(amount.width);
+        let (planes, sign) = self.widen(width).split_at_mut(width.digits - usize::from(width.is_signed));
+        let mut overflows = accumulate::<S, SUBTRACTS>(simd, planes, amount, mask);
+        if let [sign] = sign {
+            for (part, carry) in overflows.0.iter_mut().enumerate() {
+                let (old, amount) = (sign.part(simd, part), amount.sign().part(simd, part) & mask.part(simd, part));
+                (old ^ amount ^ *carry).store_array(&mut sign.0[part]);
+                *carry = (amount ^ *carry) & (old ^ if SUBTRACTS { amount } else { *carry });
+            }
+        }
+        if !overflows.is_empty() {
+            let next = overflows ^ self.numbers().sign().load(simd);
+            self.rewrite(Width { digits: width.digits + 1, is_signed: width.is_signed | SUBTRACTS })[width.digits]
                 .store(next);
         }
     }

@@ -20,10 +20,12 @@ const ESCAPE_COST: usize = 70;
 /// For each lane, the byte of its bin and that of its cell.
 pub type RandomBytes = [[Plane; 2]; 8];
 
+/// The limits of some bins, their own outcomes and their others. The cells below a bin's limit hold its own.
+type Block = [[u8; BLOCK]; 3];
+
 pub struct Bins {
-    /// For each byte of an outcome and each block of bins: their limits, their own outcomes and their others.
-    /// The cells below a bin's limit hold its own.
-    blocks: Vec<Vec<[[u8; BLOCK]; 3]>>,
+    /// For each byte of an outcome.
+    blocks: Vec<Vec<Block>>,
     escape: u64,
     pub remainders: Remainders<u64>,
 }
@@ -69,7 +71,17 @@ impl Bins {
     /// Gives the digits of one byte of each lane's outcome.
     #[inline(always)]
     pub fn draw<S: Simd>(&self, simd: S, byte: usize, random: &RandomBytes, into: &mut [Plane; 8]) {
-        let (first, later) = self.blocks[byte].split_first().expect("there are bins");
+        // Where the compiler can count the blocks, it keeps them in registers.
+        match self.blocks[byte][..] {
+            [only] => Self::draw_from(simd, &[only], random, into),
+            [first, second] => Self::draw_from(simd, &[first, second], random, into),
+            ref blocks => Self::draw_from(simd, blocks, random, into),
+        }
+    }
+
+    #[inline(always)]
+    fn draw_from<S: Simd>(simd: S, blocks: &[Block], random: &RandomBytes, into: &mut [Plane; 8]) {
+        let (first, later) = blocks.split_first().expect("there are bins");
         let block_bits = (later.len() * BLOCK) as u8;
         for start in (0..LANES / 64).step_by(S::u64s::LEN) {
             let words = start..start + S::u64s::LEN;
@@ -106,7 +118,7 @@ impl Bins {
 }
 
 #[inline(always)]
-fn look_up<S: Simd>(simd: S, [limits, own, others]: &[[u8; BLOCK]; 3], place: S::u8s, cells: S::u8s) -> S::u8s {
+fn look_up<S: Simd>(simd: S, [limits, own, others]: &Block, place: S::u8s, cells: S::u8s) -> S::u8s {
     cells.simd_ge(shuffled(simd, limits, place)).select(shuffled(simd, others, place), shuffled(simd, own, place))
 }
 

@@ -92,7 +92,7 @@ impl<'c> Numbers<'c> {
     /// The lanes whose numbers are negative.
     #[inline(always)]
     pub fn sign(self) -> &'c Plane {
-        self.digit(usize::MAX)
+        self.planes.last().filter(|_| self.width.is_signed).unwrap_or(Plane::all(self.constant < 0))
     }
 
     #[inline(always)]

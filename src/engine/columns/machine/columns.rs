@@ -106,7 +106,7 @@ impl Columns {
             self.keep_result(into);
             return Ok(());
         }
-        let Self { all, result, .. } = self;
+        let Self { all, result, room } = self;
         let (a, b, lanes) = (all[left].numbers(), all[right].numbers(), all[mask].numbers().digit(0));
         let mut is_done = true;
         match operator {
@@ -123,7 +123,15 @@ impl Columns {
             Arithmetic::Divide | Arithmetic::DivideUp | Arithmetic::Remainder => {
                 is_done = self.divide(simd, operator, [left, right, mask]);
             }
-            Arithmetic::Distance | Arithmetic::Gcd | Arithmetic::Ratio => is_done = false,
+            Arithmetic::Distance => {
+                let [lower, _] = room;
+                let is_less = less(simd, a, b).to_plane();
+                lower.select(simd, &is_less, a, b);
+                result.select(simd, &is_less, b, a);
+                result.add(simd, lower.numbers(), lanes, true);
+                result.trim(simd);
+            }
+            Arithmetic::Gcd | Arithmetic::Ratio => is_done = false,
         }
         if is_done && !self.result.numbers().width.overflows() {
             self.keep_result(into);
