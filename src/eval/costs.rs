@@ -15,6 +15,8 @@ const DIE: u64 = 3;
 const SEARCHING: u64 = 6;
 /// One pass over a plane, including its idle lanes.
 const PASS: u64 = 5;
+/// One tick from a table that is in cache.
+const LOOK_UP: f64 = 1.3;
 /// The lanes empty slowly as the last and longest fights end, which costs about this many more batches.
 const DRAINING_BATCHES: u64 = 3;
 
@@ -49,7 +51,7 @@ impl SamplingCosts {
     /// Of playing the duels, once any tables are built.
     pub fn of(&self, engine: EngineUsed) -> Work {
         match engine {
-            EngineUsed::Tables => Work(self.ticks),
+            EngineUsed::Tables => Work(self.ticks).times(LOOK_UP),
             EngineUsed::Columns => self.columns.unwrap_or(self.dice).times(COLUMNS_OVERHEAD),
             _ => self.dice,
         }
@@ -59,10 +61,12 @@ impl SamplingCosts {
         self.columns.is_some_and(|columns| columns < self.dice)
     }
 
-    /// The cost of tables is known only by building them. They may take a third of the time of the next best
-    /// engine, which is then the most that a failure can waste.
+    /// The cost of tables is known only by building them. They may take up to a third of the time that they could save,
+    /// and less where that is a small part of the whole. That is then the most that a failure can waste.
     pub fn table_limit(&self) -> Work {
-        self.without_tables().shared_by(3)
+        let other = self.without_tables();
+        let saved = Work(other.0.saturating_sub(self.of(EngineUsed::Tables).0));
+        saved.times(saved.0 as f64 / other.0.max(1) as f64).shared_by(3)
     }
 
     /// More nodes put their tables in slower memory, until a look-up costs more than playing the tick another way.
@@ -75,6 +79,6 @@ impl SamplingCosts {
     }
 
     fn without_tables(&self) -> Work {
-        self.columns.map_or(self.dice, |columns| columns.min(self.dice))
+        self.of(EngineUsed::Columns).min(self.dice)
     }
 }

@@ -17,7 +17,7 @@ fn the_engine_column_names_the_engine_that_played() {
         folder.table(&format!("run game.toml {flags}"))[0]["engine"].clone()
     };
     // Each side reads its own 3,000 healths, which makes too many nodes to list.
-    let (plain, stateful) = ("foe.hp -= d100 + 200", "foe.hp -= d100 + me.hp % 7");
+    let (plain, stateful) = ("foe.hp -= count(6d6 >= me.size) + (d4)d100 + 200", "foe.hp -= d100 + me.hp % 7");
     assert_eq!(engine(plain, "--duels 200k"), "tables");
     assert_eq!(engine(plain, "--duels 200k --engine columns"), "columns");
     assert_eq!(engine(stateful, "--duels 20k"), "columns");
@@ -78,9 +78,9 @@ fn two_large_rolls_can_be_compared() {
     }
 }
 
-/// Some chunks outgrow 16 bits, and the threads decide which are started again in wider lanes.
+/// Only some chunks meet the large numbers, and any thread may be the first to need a table.
 #[test]
-fn the_width_of_the_lanes_changes_no_figure() {
+fn the_threads_change_no_figure_of_the_columns() {
     let script = "foe.hp -= d6! + (if d1000 == 1 and d400 == 1 { 30000 + d6 * 1000 } else { 0 })";
     let folder = Folder::with(&one_pairing(script));
     let [one, four] =
@@ -91,14 +91,20 @@ fn the_width_of_the_lanes_changes_no_figure() {
 #[test]
 fn every_vector_width_gives_the_same_results() {
     let folder = Folder::new();
-    for game in ["counters", "horde", "wild"] {
+    for (game, engine) in [
+        ("counters", "tables"),
+        ("counters", "columns"),
+        ("horde", "columns"),
+        ("wild", "columns"),
+        ("armies", "columns"),
+    ] {
         let run = format!(
-            "run {} --duels 20k --scrutiny none --format csv",
+            "run {} --engine {engine} --duels 20k --scrutiny none --format csv",
             crate::support::shipped(&format!("benches/games/{game}.toml"))
         );
-        let [narrow, wide] =
-            ["128", "512"].map(|bits| folder.command(&run).env("SIZEUP_VECTOR_BITS", bits).output().unwrap().stdout);
-        assert!(!narrow.is_empty() && narrow == wide, "{game}");
+        let [narrow, middling, wide] = ["128", "256", "512"]
+            .map(|bits| folder.command(&run).env("SIZEUP_VECTOR_BITS", bits).output().unwrap().stdout);
+        assert!(!narrow.is_empty() && narrow == middling && narrow == wide, "{game} on {engine}");
     }
 }
 

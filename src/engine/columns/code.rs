@@ -250,7 +250,7 @@ impl Op<'_> {
             Self::Roll(roll) if !roll.roll.holders.is_empty() => 8_000,
             Self::Draw { .. } => 90,
             Self::Roll(_) | Self::Item { .. } | Self::Decide { .. } => 300,
-            Self::Read { .. } | Self::Relation { .. } | Self::Board { .. } => 4_000,
+            Self::Read { .. } | Self::Relation { .. } | Self::Board { .. } => 3_000,
             _ => 1,
         }
     }
@@ -266,9 +266,14 @@ pub struct Stage<'p> {
 }
 
 impl Stage<'_> {
-    /// It counts each loop as one pass, and no branch as skipped.
+    /// It counts no branch as skipped, and each loop as a few passes.
     pub fn cost(&self) -> usize {
-        self.ops.iter().map(Op::cost).sum()
+        const FURTHER_PASSES: usize = 3;
+        let once = |ops: &[Op<'_>]| ops.iter().map(Op::cost).sum::<usize>();
+        let again = |(at, op): (usize, &Op<'_>)| {
+            if let Op::Again { back, .. } = op { once(&self.ops[at - back..at]) } else { 0 }
+        };
+        once(&self.ops) + FURTHER_PASSES * self.ops.iter().enumerate().map(again).sum::<usize>()
     }
 }
 

@@ -30,8 +30,11 @@ impl Cells {
     #[inline(never)]
     fn look_up(&self, places: &mut [[u32; GROUP]]) {
         // The length is a power of two, so the mask changes no place. It spares each a test.
-        let (cells, last) = (&self.cells[..], self.cells.len().checked_sub(1).expect("a node has cells"));
-        places.as_flattened_mut().iter_mut().for_each(|place| *place = cells[*place as usize & last]);
+        let last = self.cells.len().saturating_sub(1);
+        let cells = &self.cells[..=last];
+        for group in places {
+            group.iter_mut().for_each(|place| *place = cells[*place as usize & last]);
+        }
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use fearless_simd::u8x16;
 use rand::{Rng, RngExt};
 
 use super::plane::{LANES, Plane};
+use super::transpose::transpose;
 use crate::engine::cells::{Remainders, whole_cells};
 
 /// A shuffle looks among this many bytes.
@@ -96,9 +97,7 @@ impl Bins {
                 }
                 *bytes = outcome.bitcast();
             }
-            transpose::<S, 1>(&mut bytes, 0x5555_5555_5555_5555);
-            transpose::<S, 2>(&mut bytes, 0x3333_3333_3333_3333);
-            transpose::<S, 4>(&mut bytes, 0x0F0F_0F0F_0F0F_0F0F);
+            transpose::<S>(&mut bytes);
             for (plane, digits) in into.iter_mut().zip(&bytes) {
                 digits.store_slice(&mut plane.0.as_flattened_mut()[words.clone()]);
             }
@@ -125,16 +124,4 @@ fn look_up<S: Simd>(simd: S, [limits, own, others]: &Block, place: S::u8s, cells
 #[inline(always)]
 fn shuffled<S: Simd>(simd: S, table: &[u8; BLOCK], places: S::u8s) -> S::u8s {
     S::u8s::block_splat(u8x16::load_array_ref(simd, table)).swizzle_dyn_within_blocks(places)
-}
-
-/// One of three steps that swap the number of each bit's vector with its place in its byte.
-/// So eight vectors of bytes become a vector for each of their digits.
-#[inline(always)]
-fn transpose<S: Simd, const APART: usize>(vectors: &mut [S::u64s; 8], low_digits: u64) {
-    for pair in 0..4 {
-        let low = pair + pair / APART * APART;
-        let differs = ((vectors[low] >> APART as u32) ^ vectors[low + APART]) & low_digits;
-        vectors[low] ^= differs << APART as u32;
-        vectors[low + APART] ^= differs;
-    }
 }

@@ -2,9 +2,10 @@
 
 use rand_pcg::Pcg64Mcg;
 
+use super::by_lane::ByLane;
 use super::columns::Columns;
 use super::plane::LANES;
-use crate::board::Navigator;
+use crate::board::{Board, Navigator, Relation};
 use crate::engine::columns::code::Col;
 use crate::program::{BoardOp, Bodies, FightState, RuntimeError, Slot, SpotList};
 
@@ -16,25 +17,25 @@ pub struct OnBoard {
 }
 
 struct OneLane<'c> {
-    columns: &'c mut Columns,
+    columns: ByLane<'c>,
     lane: usize,
     standing: Col,
 }
 
 impl FightState for OneLane<'_> {
-    #[inline]
+    #[inline(always)]
     fn get(&self, slot: Slot) -> i64 {
-        self.columns.numbers(slot).at(self.lane)
+        self.columns.get(slot, self.lane)
     }
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, slot: Slot, value: i64) {
-        self.columns.all[slot].set(self.lane, value);
+        self.columns.set(slot, self.lane, value);
     }
 
-    #[inline]
+    #[inline(always)]
     fn stands(&self, fighter: usize) -> bool {
-        self.columns.numbers(self.standing).digit(fighter).has(self.lane)
+        self.columns.has(self.standing, fighter, self.lane)
     }
 }
 
@@ -56,10 +57,25 @@ impl OnBoard {
         mask: Col,
     ) -> Result<(), RuntimeError> {
         let lists = &mut self.lists[op.cursor.list * LANES..][..LANES];
-        for lane in columns.mask(mask).lanes() {
-            let mut state = OneLane { columns, lane, standing: bodies.standing.first };
+        let lanes = *columns.mask(mask);
+        let mut state = OneLane { columns: columns.by_lane(&lanes), lane: 0, standing: bodies.standing.first };
+        for lane in lanes.lanes() {
+            state.lane = lane;
             op.apply(bodies, &mut state, &mut lists[lane], &mut self.navigator, &mut self.rng)?;
         }
         Ok(())
+    }
+}
+
+impl Columns {
+    #[inline(never)]
+    pub fn relate(&mut self, [into, mask]: [Col; 2], relation: Relation, board: &Board, parts: &[Col]) {
+        let (lanes, mut numbers) = (*self.mask(mask), [0; Relation::MOST_NUMBERS]);
+        self.all[into].fill(0);
+        let mut columns = self.by_lane(&lanes);
+        for lane in lanes.lanes() {
+            numbers.iter_mut().zip(parts).for_each(|(number, &part)| *number = columns.get(part, lane));
+            columns.set(into, lane, relation.value(board, &numbers));
+        }
     }
 }

@@ -82,7 +82,7 @@ impl Chance {
             let throw = throws.with(op, op.inputs.iter().map(|&input| columns.numbers(input).at(first)).collect())?;
             throw.tabulate_if_worthwhile(alike.count());
             let Some(table) = &throw.table else {
-                most_thrown = most_thrown.max(thrower.throw(columns, op, throw, alike)?);
+                most_thrown = most_thrown.max(thrower.throw(simd, columns, op, throw, alike)?);
                 continue;
             };
             for (&output, reading) in op.outputs.iter().zip(table.draw(simd, (bytes, &mut thrower.rng), &alike, room)) {
@@ -95,12 +95,26 @@ impl Chance {
         Ok(most_thrown / limits::DICE_PER_STEP)
     }
 
+    #[simd]
     #[inline(never)]
-    pub fn read(&self, columns: &mut Columns, [into, holder, mask]: [Col; 3], reading: &Reading<Col>) {
-        columns.one_by_one(into, mask, |columns, lane| {
-            let Ok(reading) = reading.try_map(|&number| Ok::<_, Infallible>(columns.numbers(number).at(lane)));
-            reading.of(&self.thrower.held[columns.numbers(holder).at(lane) as usize][lane])
-        });
+    pub fn read<S: Simd>(
+        &self,
+        simd: S,
+        columns: &mut Columns,
+        [into, holder, mask]: [Col; 3],
+        reading: &Reading<Col>,
+    ) {
+        let (mut waiting, parts) = (*columns.mask(mask), [holder, reading.number().copied().unwrap_or(holder)]);
+        columns.all[into].fill(0);
+        while let Some((first, alike)) = columns.take_alike(simd, &mut waiting, &parts) {
+            let [roll, number] = parts.map(|part| columns.numbers(part).at(first));
+            let (Ok(reading), held) =
+                (reading.try_map(|_| Ok::<_, Infallible>(number)), &self.thrower.held[roll as usize]);
+            let mut columns = columns.by_lane(&alike);
+            for lane in alike.lanes() {
+                columns.set(into, lane, reading.of(&held[lane]));
+            }
+        }
     }
 
     #[simd]
@@ -121,9 +135,11 @@ impl Chance {
 
 impl Thrower {
     /// Returns the most dice that one lane threw.
+    #[simd]
     #[inline(never)]
-    fn throw(
+    fn throw<S: Simd>(
         &mut self,
+        simd: S,
         columns: &mut Columns,
         op: &RollOp<'_>,
         throw: &mut Throw,
@@ -131,15 +147,18 @@ impl Thrower {
     ) -> Result<u64, RuntimeError> {
         let (held, mut most_thrown) = (&mut self.held[op.index], 0);
         held.resize(if op.roll.holders.is_empty() { 0 } else { LANES }, Vec::new());
+        for &holder in &op.roll.holders {
+            columns.all[holder].assign(simd, lanes.load(simd), Numbers::constant(op.index as i64));
+        }
+        let mut columns = columns.by_lane(&lanes);
         for lane in lanes.lanes() {
             let thrown = dice::roll(&throw.pool, throw.is_ordered, &mut self.rng, &mut self.dice, |_, _| {})
                 .map_err(|bad| ErrorCause::Dice(bad).at(op.roll.site))?;
             throw.note(thrown);
             most_thrown = most_thrown.max(thrown);
             for (&output, reading) in op.outputs.iter().zip(&throw.readings) {
-                columns.all[output].set(lane, reading.of(&self.dice));
+                columns.set(output, lane, reading.of(&self.dice));
             }
-            op.roll.holders.iter().for_each(|&holder| columns.all[holder].set(lane, op.index as i64));
             held.get_mut(lane).into_iter().for_each(|held| std::mem::swap(held, &mut self.dice));
         }
         Ok(most_thrown)

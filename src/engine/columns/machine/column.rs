@@ -159,10 +159,9 @@ impl Column {
         planes
     }
 
-    #[inline]
     pub fn set(&mut self, lane: usize, number: i64) {
         for (place, plane) in self.widen(Width::of(number)).iter_mut().enumerate() {
-            plane.set(lane, number >> place & 1 == 1);
+            plane.set(lane, number >> place.min(63) & 1 == 1);
         }
     }
 

@@ -4,6 +4,7 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::arithmetic::{less, unequal};
+use super::by_lane::{ByLane, Unpacked};
 use super::column::{Column, Numbers, Width};
 use super::plane::{Bits, Plane};
 use crate::engine::columns::code::Col;
@@ -18,11 +19,19 @@ pub struct Columns {
     pub result: Column,
     /// Any operation may write over these.
     pub room: [Column; 2],
+    unpacked: Unpacked,
 }
 
 impl Columns {
     pub fn new(count: usize) -> Self {
-        Self { all: vec![Column::default(); count], result: Column::default(), room: Default::default() }
+        let (all, unpacked) = (vec![Column::default(); count], Unpacked::new(count));
+        Self { all, result: Column::default(), room: Default::default(), unpacked }
+    }
+
+    /// For going through these lanes one at a time.
+    #[inline(always)]
+    pub fn by_lane(&mut self, lanes: &Plane) -> ByLane<'_> {
+        ByLane::new(&mut self.all, &mut self.unpacked, lanes)
     }
 
     #[inline(always)]
@@ -43,17 +52,6 @@ impl Columns {
     #[inline(always)]
     pub fn keep_result(&mut self, into: Col) {
         std::mem::swap(&mut self.all[into], &mut self.result);
-    }
-
-    /// Works out the lanes of the mask one at a time.
-    #[inline(always)]
-    pub fn one_by_one(&mut self, into: Col, mask: Col, mut each: impl FnMut(&Self, usize) -> i64) {
-        self.result.fill(0);
-        for lane in self.mask(mask).lanes() {
-            let number = each(self, lane);
-            self.result.set(lane, number);
-        }
-        self.keep_result(into);
     }
 
     /// Takes from `waiting` its first lane, with all the others that have the same numbers in these columns.
@@ -106,7 +104,7 @@ impl Columns {
             self.keep_result(into);
             return Ok(());
         }
-        let Self { all, result, room } = self;
+        let Self { all, result, room, .. } = self;
         let (a, b, lanes) = (all[left].numbers(), all[right].numbers(), all[mask].numbers().digit(0));
         let mut is_done = true;
         match operator {
@@ -160,7 +158,7 @@ impl Columns {
     #[simd]
     #[inline(never)]
     fn divide<S: Simd>(&mut self, simd: S, operator: Arithmetic, columns: [Col; 3]) -> bool {
-        let Self { all, result, room: [one, other] } = self;
+        let Self { all, result, room: [one, other], .. } = self;
         let ([number, by, mask], everywhere) = (columns.map(|column| all[column].numbers()), Plane::all(true));
         if !(less(simd, by, Numbers::constant(1)) & mask.digit(0).load(simd)).is_empty() {
             return false;

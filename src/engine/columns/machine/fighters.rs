@@ -111,7 +111,7 @@ impl Columns {
     #[simd]
     #[inline(never)]
     pub fn pick<S: Simd>(&mut self, simd: S, into: Col, of: Members, by: By) {
-        let Self { all, result, room: [candidates, before] } = self;
+        let Self { all, result, room: [candidates, before], .. } = self;
         let candidates = candidates.rewrite(Width::unsigned(of.among.count()));
         for (candidate, fighter) in candidates.iter_mut().zip(of.among.all()) {
             candidate.store(all[of.group].numbers().digit(fighter).load(simd));
@@ -144,7 +144,7 @@ impl Columns {
     #[simd]
     #[inline(never)]
     pub fn order<S: Simd>(&mut self, simd: S, into: PerFighter, ranks: PerFighter, mask: Col, chance: &mut Chance) {
-        let Self { all, result, room: [lower, tied] } = self;
+        let Self { all, result, room: [lower, tied], .. } = self;
         let (ranks, mask) = (&all[ranks.narrowed(into.fighters).slots()], *all[mask].numbers().digit(0));
         let mut places: Vec<Column> = Vec::with_capacity(ranks.len());
         for (count, own) in ranks.iter().enumerate() {

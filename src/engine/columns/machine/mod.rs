@@ -3,10 +3,12 @@
 //! A `plane` is a bit of every lane, and a `column` is a few planes. `columns` holds them all, and `arithmetic` works
 //! on them. `run` has the loop over operations, and `fighters`, `board` and `chance` have the larger ones. `dice` throws
 //! one die. `throws` keeps what is known of any other roll, whose `table` is drawn from through `bins`.
+//! What cannot be done on planes goes `by_lane`.
 
 mod arithmetic;
 mod bins;
 mod board;
+mod by_lane;
 mod chance;
 mod column;
 mod columns;
@@ -16,6 +18,7 @@ mod plane;
 mod run;
 mod table;
 mod throws;
+mod transpose;
 
 pub use column::Numbers;
 pub use plane::{LANES, Plane};

@@ -44,13 +44,13 @@ impl Plane {
 
     #[inline(always)]
     pub fn has(&self, lane: usize) -> bool {
-        self.0.as_flattened()[lane % LANES / 64] >> (lane % 64) & 1 == 1
+        self.0.as_flattened()[lane % LANES / 64] & 1 << (lane % 64) != 0
     }
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, is_set: bool) {
         let word = &mut self.0.as_flattened_mut()[lane % LANES / 64];
-        *word = *word & !(1 << (lane % 64)) | u64::from(is_set) << (lane % 64);
+        *word ^= (*word ^ u64::from(is_set).wrapping_neg()) & 1 << (lane % 64);
     }
 
     #[inline(always)]

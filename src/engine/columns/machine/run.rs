@@ -10,7 +10,6 @@ use super::board::OnBoard;
 use super::chance::Chance;
 use super::columns::Columns;
 use super::table::Tables;
-use crate::board::Relation;
 use crate::engine::columns::code::{Code, Logic, Op};
 use crate::limits;
 use crate::model::Unsolved;
@@ -96,16 +95,11 @@ impl<'t> Machine<'t> {
                 }
                 Op::Roll(ref roll) => work += chance.roll(simd, columns, roll)?,
                 Op::Decide { decision, mask } => chance.decide(simd, columns, decision, mask),
-                Op::Read { into, holder, ref reading, mask } => chance.read(columns, [into, holder, mask], reading),
+                Op::Read { into, holder, ref reading, mask } => {
+                    chance.read(simd, columns, [into, holder, mask], reading)
+                }
                 Op::Relation { into, relation, ref board, ref parts, mask } => {
-                    let mut numbers = [0; Relation::MOST_NUMBERS];
-                    columns.one_by_one(into, mask, |columns, lane| {
-                        numbers
-                            .iter_mut()
-                            .zip(parts)
-                            .for_each(|(number, &part)| *number = columns.numbers(part).at(lane));
-                        relation.value(board, &numbers)
-                    });
+                    columns.relate([into, mask], relation, board, parts)
                 }
                 Op::Board { op, bodies, mask } => {
                     on_board.as_mut().expect("a fight on a board").apply(columns, op, bodies, mask)?

@@ -52,7 +52,7 @@ proptest! {
         let mask: Vec<i64> = (0..16).map(|lane| i64::from(lanes >> lane & 1)).collect();
         let taking_part = || (0..64).filter(|lane| mask[lane % 16] == 1);
         for operator in [Add, Subtract, Multiply, Divide, Remainder, DivideUp, Min, Max, Distance, Gcd] {
-            let mut columns = Columns::new(0);
+            let mut columns = Columns::new(4);
             columns.all = vec![column_of(&left), column_of(&right), column_of(&mask), Column::default()];
             let done = dispatch!(level(), simd => columns.arithmetic(simd, operator, [into, 0, 1, 2], Site(0)));
             let expected: Result<Vec<i64>, _> = taking_part().map(|lane| operator.apply(pair(lane).0, pair(lane).1)).collect();
