@@ -18,7 +18,7 @@ const PASS: u64 = 5;
 /// One tick from a table that is in cache.
 const LOOK_UP: f64 = 1.3;
 /// The lanes empty slowly as the last and longest fights end, which costs about this many more batches.
-const DRAINING_BATCHES: u64 = 3;
+const DRAINING_BATCHES: f64 = 2.0;
 
 pub struct SamplingCosts {
     /// These three are for all the duels together.
@@ -37,14 +37,16 @@ impl SamplingCosts {
         let dice = Work(
             effort.statements * STATEMENT + effort.ticks * TICK + effort.dice * DIE + effort.searching * SEARCHING,
         );
-        let batch = code.map(|code| {
-            Work(code.cost_of_a_tick() as u64 * PASS * effort.ticks + LANES as u64 * effort.searching * SEARCHING)
+        let columns = code.map(|code| {
+            let batch = Work(code.cost_of_a_tick() as u64 * PASS * effort.ticks);
+            let by_lane = Work(code.lane_work_of_a_tick().0 * effort.ticks + effort.searching * SEARCHING);
+            (batch.shared_by(LANES) + by_lane, batch.times(DRAINING_BATCHES))
         });
         Self {
             ticks: effort.ticks.saturating_mul(duels),
             dice: dice.times(duels as f64),
-            columns: batch.map(|batch| batch.times((duels / LANES as u64 + DRAINING_BATCHES) as f64)),
-            per_duel: batch.map_or(dice, |batch| dice.min(batch.times(COLUMNS_OVERHEAD).shared_by(LANES))).max(Work(1)),
+            columns: columns.map(|(each, draining)| each.times(duels as f64) + draining),
+            per_duel: columns.map_or(dice, |(each, _)| dice.min(each.times(COLUMNS_OVERHEAD))).max(Work(1)),
         }
     }
 

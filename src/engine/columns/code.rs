@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use crate::board::{Board, Relation};
 use crate::dice::{Comparison, Pool, Reading};
+use crate::engine::work::Work;
 use crate::program::{
     Arithmetic, BoardOp, Bodies, Decision, ErrorCause, Fighters, PerFighter, Roll, RuntimeError, Site,
 };
@@ -247,12 +248,21 @@ impl Op<'_> {
             Self::Order { into, .. } => into.fighters.count() * (50 + 8 * into.fighters.count()),
             Self::Chance { .. } => 35,
             Self::Below { .. } => 70,
-            Self::Roll(roll) if !roll.roll.holders.is_empty() => 8_000,
             Self::Draw { .. } => 90,
             Self::Roll(_) | Self::Item { .. } | Self::Decide { .. } => 300,
-            Self::Read { .. } | Self::Relation { .. } | Self::Board { .. } => 3_000,
+            Self::Read { .. } | Self::Relation { .. } | Self::Board { .. } => 30,
             _ => 1,
         }
+    }
+
+    /// What it takes besides for each fight, if it goes through the lanes one at a time. That leaves out a board's searches.
+    fn work_per_lane(&self) -> Work {
+        Work(match self {
+            Self::Roll(roll) if !roll.roll.holders.is_empty() => 25,
+            Self::Read { .. } => 12,
+            Self::Relation { .. } | Self::Board { .. } => 4,
+            _ => 0,
+        })
     }
 }
 
@@ -296,5 +306,11 @@ impl Code<'_> {
     /// Of a stage after the first, on average.
     pub fn cost_of_a_tick(&self) -> usize {
         self.stages[1..].iter().map(Stage::cost).sum::<usize>() / (self.stages.len() - 1).max(1)
+    }
+
+    /// The same, for each lane. It counts each loop as one pass.
+    pub fn lane_work_of_a_tick(&self) -> Work {
+        let ops = self.stages[1..].iter().flat_map(|stage| &stage.ops);
+        ops.map(Op::work_per_lane).sum::<Work>().shared_by(self.stages.len() - 1)
     }
 }

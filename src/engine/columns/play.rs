@@ -15,7 +15,7 @@ use crate::vectors;
 /// Of one column, in the units of [`Op::cost`].
 const COUNTING: usize = 100;
 /// Lanes stand idle as a chunk's last fights end. So a quick game takes larger chunks, while leaving work for other threads.
-const CHUNK_COST: u64 = 1 << 29;
+const CHUNK_COST: u64 = 1 << 28;
 const FEWEST_CHUNKS: u64 = 4;
 
 pub fn duels(program: &Program, code: &Code<'_>, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
