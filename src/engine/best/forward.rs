@@ -1,8 +1,7 @@
 //! Pushing probability through a solved fight, from its start.
 
-use std::ops::Range;
-
 use super::conclude::Ends;
+use super::reached::Reached;
 use super::solved::Solved;
 use crate::model::Kind;
 
@@ -22,49 +21,46 @@ pub struct Flow {
 
 impl Solved<'_> {
     pub fn flow(&self) -> Flow {
-        self.push(|at, round| self.moves(at, round), NEGLIGIBLE)
+        self.push(Reached::new(self, |_| None), NEGLIGIBLE)
     }
 
     /// With the moves at these places made in some positions, whatever best play would do. It also gives side `a`'s score.
     pub(super) fn rough_flow(&self, forced: &[Option<u8>]) -> (Flow, f64) {
-        let moves = |at: usize, round: u32| match forced[at]
-            .map(|place| self.positions.all[at].moves.start + u32::from(place))
-        {
-            Some(of) => of..of + 1,
-            None => self.moves(at, round),
-        };
-        let flow = self.push(moves, UNSEEN);
+        let flow = self.push(Reached::new(self, |at| forced[at]), UNSEEN);
         let ended = || flow.ends.ends.iter();
         let score =
             ended().map(|&(at, _, chance)| chance * self.ends[at]).sum::<f64>() / ended().map(|end| end.2).sum::<f64>();
         (flow, score)
     }
 
-    fn push(&self, moves: impl Fn(usize, u32) -> Range<u32>, negligible: f64) -> Flow {
-        let (positions, max_rounds) = (&self.positions, self.positions.model.fight.max_rounds);
-        let (mut ends, mut uses) = (Vec::new(), vec![0.0; positions.moves.len()]);
-        // As in the backward sweep, a position's two cells are for even rounds and for odd.
-        let mut chances = vec![0.0; 2 * positions.all.len()];
-        chances[2 * positions.start] = 1.0;
+    fn push(&self, Reached { nodes, mut ways, cells, start }: Reached<'_>, negligible: f64) -> Flow {
+        let (positions, max_rounds, mut ends) = (&self.positions, self.positions.model.fight.max_rounds, Vec::new());
+        // As in the backward sweep, a node's two cells are for even rounds and for odd.
+        let mut chances = vec![0.0; 2 * nodes.len()];
+        chances[2 * start] = 1.0;
         for round in 0..=max_rounds {
             let (parity, mut in_play) = (round as usize % 2, 0.0);
-            for at in (0..positions.all.len()).rev() {
-                if chances[2 * at + parity] == 0.0 {
-                    continue;
-                }
-                let chance = std::mem::take(&mut chances[2 * at + parity]);
+            for (number, node) in nodes.iter().enumerate() {
+                let chance = std::mem::take(&mut chances[2 * number + parity]);
                 if chance < negligible * FAINT {
                     continue;
                 }
-                if let Kind::Over(_) = positions.all[at].kind {
+                let (at, mut taken) =
+                    (node.position as usize, &mut ways[node.ways.start as usize..node.ways.end as usize]);
+                if node.varies {
+                    let (moves, first) = (self.moves(at, round), positions.all[at].moves.start);
+                    taken = &mut taken[(moves.start - first) as usize..(moves.end - first) as usize];
+                }
+                if taken.is_empty() && matches!(positions.all[at].kind, Kind::Over(_)) {
                     ends.push((at, round, chance));
                     continue;
                 }
-                let moves = moves(at, round);
-                let share = chance / moves.len() as f64;
-                for of in moves {
-                    uses[of as usize] += share;
-                    positions.outcomes(of).for_each(|(target, chance)| chances[target ^ parity] += share * chance);
+                let share = if taken.len() == 1 { chance } else { chance / taken.len() as f64 };
+                for way in taken {
+                    way.uses += share;
+                    for (&cell, chance) in cells[way.first_cell as usize..].iter().zip(way.chances) {
+                        chances[cell as usize ^ parity] += share * chance;
+                    }
                 }
                 in_play += chance;
             }
@@ -78,8 +74,10 @@ impl Solved<'_> {
             }
         }
         let left = chances.iter().enumerate().filter(|(_, chance)| **chance > 0.0);
-        ends.extend(left.map(|(cell, &chance)| (cell / 2, max_rounds, chance)));
-        let fired = (0..uses.len()).filter(|&of| uses[of] > 0.0).map(|of| positions.moves[of].fired as usize);
+        ends.extend(left.map(|(cell, &chance)| (nodes[cell / 2].position as usize, max_rounds, chance)));
+        let mut uses = vec![0.0; positions.moves.len()];
+        ways.iter().for_each(|way| uses[way.of as usize] = way.uses);
+        let fired = ways.iter().filter(|way| way.uses > 0.0).map(|way| positions.moves[way.of as usize].fired as usize);
         Flow { ends: Ends { ends, fired: self.fired(fired), duels: 0 }, uses }
     }
 }

@@ -21,6 +21,11 @@ pub struct Policy {
 }
 
 impl Policy {
+    /// Whether the round makes a difference.
+    pub fn varies(&self, position: usize) -> bool {
+        self.earliest[position].1 != u32::MAX
+    }
+
     #[inline]
     pub fn best(&self, position: usize, round: u32) -> usize {
         let (best, until) = self.earliest[position];

@@ -72,15 +72,9 @@ impl Strategy {
     /// Only those that the start's score depends on, which a ban or a habit can make far fewer.
     pub fn needed_steps(&self, positions: &Positions<'_>) -> Vec<Step> {
         let step = |at: usize| self.step(positions, at).map(Step::narrowed);
-        let (mut is_reached, mut waiting) = (vec![false; positions.all.len()], vec![positions.start]);
-        is_reached[positions.start] = true;
-        while let Some(at) = waiting.pop() {
-            let Some(step) = step(at) else { continue };
-            let open = step.moves().enumerate().filter(|(place, _)| step.is_open(*place));
-            let targets = open.flat_map(|(_, of)| positions.outcomes(of)).map(|(target, _)| target / 2);
-            waiting.extend(targets.filter(|&target| !std::mem::replace(&mut is_reached[target], true)));
-        }
-        (0..positions.all.len()).filter(|&at| is_reached[at]).filter_map(step).collect()
+        let open =
+            |step: Step| (0..).zip(step.moves()).filter_map(move |(place, of)| step.is_open(place).then_some(of));
+        positions.reached_by(|at| step(at).into_iter().flat_map(open)).into_iter().filter_map(step).collect()
     }
 
     /// `None` where the fight goes no further.

@@ -81,9 +81,26 @@ impl Positions<'_> {
     /// Where a move leads, each with its chance.
     #[inline]
     pub fn outcomes(&self, of: u32) -> impl Iterator<Item = (usize, f64)> {
-        let Move { first_target, first_chance, outcomes, .. } = self.moves[of as usize];
+        let Move { first_target, outcomes, .. } = self.moves[of as usize];
         let targets = self.targets[first_target as usize..][..outcomes as usize].iter().map(|&target| target as usize);
-        targets.zip(self.chances[first_chance as usize..][..outcomes as usize].iter().copied())
+        targets.zip(self.chances_of(of).iter().copied())
+    }
+
+    #[inline]
+    pub fn chances_of(&self, of: u32) -> &[f64] {
+        let Move { first_chance, outcomes, .. } = self.moves[of as usize];
+        &self.chances[first_chance as usize..][..outcomes as usize]
+    }
+
+    /// In order: the start, and all that it leads to by just these moves of each position.
+    pub fn reached_by<M: Iterator<Item = u32>>(&self, moves: impl Fn(usize) -> M) -> Vec<usize> {
+        let (mut is_reached, mut waiting) = (vec![false; self.all.len()], vec![self.start]);
+        is_reached[self.start] = true;
+        while let Some(at) = waiting.pop() {
+            let targets = moves(at).flat_map(|of| self.outcomes(of)).map(|(target, _)| target / 2);
+            waiting.extend(targets.filter(|&target| !std::mem::replace(&mut is_reached[target], true)));
+        }
+        (0..self.all.len()).filter(|&at| is_reached[at]).collect()
     }
 
     /// Within a round, no position leads to another of its own layer.
