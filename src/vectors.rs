@@ -16,14 +16,22 @@ pub fn cap(bits: u16) {
 
 pub fn level() -> Level {
     let found = Level::new();
-    let capped = match WIDEST.load(Ordering::Relaxed) {
-        #[cfg(target_arch = "x86_64")]
+    capped(found).unwrap_or(found)
+}
+
+#[cfg(target_arch = "x86_64")]
+fn capped(found: Level) -> Option<Level> {
+    match WIDEST.load(Ordering::Relaxed) {
         ..256 => found.as_sse4_2().map(Level::Sse4_2),
-        #[cfg(target_arch = "x86_64")]
         256..512 => found.as_avx2().map(Level::Avx2),
         _ => None,
-    };
-    capped.unwrap_or(found)
+    }
+}
+
+/// Other processors have only 128 bits.
+#[cfg(not(target_arch = "x86_64"))]
+fn capped(_: Level) -> Option<Level> {
+    None
 }
 
 /// For plain loops. Only what is inlined into `work` is widened, so it and its loops must be `#[inline(always)]`.

@@ -16,7 +16,7 @@ pub enum Engine {
     Exact,
     /// Sample whole turns from tables, wherever they can be built.
     Tables,
-    /// Play hundreds of fights at once, with no tables of turns.
+    /// Play thousands of fights at once, with no tables of turns.
     Columns,
 }
 

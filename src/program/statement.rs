@@ -184,6 +184,11 @@ impl Roll {
         !self.holders.is_empty() || self.readings.iter().any(|(_, reading)| reading.needs_order())
     }
 
+    /// Its dice, if they are the same every time and can be thrown.
+    pub fn fixed_pool(&self) -> Option<Pool<i64>> {
+        self.pool.try_map(|number| number.number().ok_or(())).ok().filter(|pool| pool.check().is_ok())
+    }
+
     pub fn inputs(&self) -> impl Iterator<Item = &Expr> {
         self.pool.numbers().into_iter().chain(self.readings.iter().filter_map(|(_, reading)| reading.number()))
     }

@@ -21,13 +21,14 @@ const FEWEST_CHUNKS: u64 = 4;
 pub fn duels(program: &Program, code: &Code<'_>, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
     let mut costs: Vec<f32> = code.stages.iter().map(|stage| stage.cost() as f32).collect();
     costs[0] += (code.finish.iter().map(Op::cost).sum::<usize>() + COUNTING * (2 + code.answers.len())) as f32;
-    let tables = Tables::new(&code.tables);
-    let chunk = (CHUNK_COST / (code.cost_of_a_tick() as u64 + 1)).min(sampling.duels / FEWEST_CHUNKS);
-    sampling.in_chunks_of(chunk).tally(program.measures.len(), |duels, rng| {
+    let (tables, tick) = (Tables::new(&code.tables), code.cost_of_a_tick());
+    let in_a_chunk = (CHUNK_COST / (tick as u64 + 1)).min(sampling.duels / FEWEST_CHUNKS);
+    sampling.in_chunks_of(in_a_chunk).tally(program.measures.len(), |duels, rng| {
         let chunk = Chunk {
             code,
             machine: Machine::new(program, code, &tables, rng),
             queues: costs.iter().map(|&cost| Queue { cost, lanes: 0.0, delay: 0.0 }).collect(),
+            typical_cost: tick as f32,
             counter: Counter::default(),
             tally: Tally::new(program.measures.len()),
             unstarted: duels,
@@ -57,6 +58,7 @@ struct Chunk<'a> {
     machine: Machine<'a>,
     /// By stage.
     queues: Vec<Queue>,
+    typical_cost: f32,
     counter: Counter,
     tally: Tally,
     unstarted: u64,
@@ -67,7 +69,6 @@ impl Chunk<'_> {
     fn play<S: Simd>(mut self, simd: S, progress: &Progress) -> Result<Tally, Unsolved> {
         let (stages, mut at) = (&self.code.stages, 0);
         self.start(simd, *Plane::all(true), LANES);
-        let typical = self.code.cost_of_a_tick() as f32;
         loop {
             self.machine.run(simd, &stages[at].ops)?;
             let spent = self.queues[at].cost;
@@ -79,15 +80,7 @@ impl Chunk<'_> {
             if progress.cancellation.is_requested() {
                 return Err(Unsolved::Cancelled);
             }
-            // With none left to start, the fights that are over can all be counted at the end.
-            let urgencies = self
-                .queues
-                .iter()
-                .map(|queue| queue.urgency(typical))
-                .enumerate()
-                .skip(usize::from(self.unstarted == 0));
-            let most_urgent = urgencies.filter(|(_, urgency)| *urgency > 0.0).max_by(|a, b| a.1.total_cmp(&b.1));
-            at = most_urgent.map_or(0, |(stage, _)| stage);
+            at = self.most_urgent();
             if at == 0 {
                 let (over, count) = (*self.machine.columns.mask(stages[0].waiting), self.queues[0].lanes as usize);
                 self.finish(simd, &over)?;
@@ -98,6 +91,14 @@ impl Chunk<'_> {
                 self.start(simd, over, count);
             }
         }
+    }
+
+    /// With none left to start, the fights that are over can all be counted at the end. So the first stage then comes last.
+    fn most_urgent(&self) -> usize {
+        let waiting =
+            self.queues.iter().enumerate().filter(|(at, queue)| queue.lanes > 0.0 && (*at > 0 || self.unstarted > 0));
+        let urgencies = waiting.map(|(at, queue)| (at, queue.urgency(self.typical_cost)));
+        urgencies.max_by(|one, other| one.1.total_cmp(&other.1)).map_or(0, |(at, _)| at)
     }
 
     /// Has the free lanes wait for the first stage, or as many of them as there are fights left.
@@ -120,8 +121,8 @@ impl Chunk<'_> {
         counter.count(simd, Numbers::unsigned(&first_and_ending), over, &mut |key, fights| {
             tally.endings.as_flattened_mut()[key as usize] += fights
         });
-        counter
-            .count(simd, columns.numbers(ROUND), over, &mut |round, fights| tally.count_length(round as usize, fights));
+        let rounds = columns.numbers(ROUND);
+        counter.count(simd, rounds, over, &mut |round, fights| tally.count_length(round as usize, fights));
         for &(measure, answers) in &code.answers {
             let answers = columns.numbers(answers);
             counter.count(simd, answers, over, &mut |value, times| tally.count_value(measure, value, times));

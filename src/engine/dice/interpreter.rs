@@ -96,10 +96,7 @@ enum Flow {
 
 impl<'p, O: Observer> Interpreter<'p, O> {
     pub fn new(program: &'p Program, rng: Pcg64Mcg, observer: O) -> Self {
-        let rolls = program.rolls.iter().map(|roll| Prepared {
-            pool: roll.pool.try_map(|number| number.number().ok_or(())).ok().filter(|pool| pool.check().is_ok()),
-            ordered: roll.needs_order(),
-        });
+        let rolls = program.rolls.iter().map(|roll| Prepared { pool: roll.fixed_pool(), ordered: roll.needs_order() });
         let mut memory = Memory::new(program.slots);
         memory.held.resize(program.rolls.len(), Vec::new());
         Self {

@@ -208,8 +208,8 @@ impl<'p, 'b> Walk<'p, 'b> {
             .filter(|(slot, reading)| self.defines(*slot, live) || reading.number().is_some_and(may_fail))
             .collect();
         let held = roll.holders.iter().filter(|&&holder| self.defines(holder, live)).count();
-        let sound = || roll.pool.try_map(|number| number.number().ok_or(())).is_ok_and(|pool| pool.check().is_ok());
-        if readings.is_empty() && held == 0 && sound() {
+
+        if readings.is_empty() && held == 0 && roll.fixed_pool().is_some() {
             return None;
         }
         let numbers =

@@ -70,8 +70,9 @@ impl<'g> Lowering<'g> {
         let [Stmt::Roll(roll)] = statements else { return None };
         let roll = &self.program.rolls[*roll];
         let [(slot, reading)] = &roll.readings[..] else { return None };
-        let is_sound = roll.pool.try_map(|number| number.number().ok_or(())).is_ok_and(|pool| pool.check().is_ok());
-        let is_plain = is_sound && *rolled == Expr::Slot(*slot) && roll.inputs().all(|input| input.number().is_some());
+        let is_plain = roll.fixed_pool().is_some()
+            && *rolled == Expr::Slot(*slot)
+            && roll.inputs().all(|input| input.number().is_some());
         is_plain.then(|| PlainInitiative(Some((roll.pool.clone(), reading.clone())), added))
     }
 }

@@ -35,6 +35,7 @@ impl Folder {
         Self { tables: Vec::new(), budget, rolls: FxHashMap::default() }
     }
 
+    /// Follows each random value for as long as it is read just once, and puts in a draw wherever that is cheaper.
     pub fn fold(&mut self, ops: &mut [Op<'_>], constants: &FxHashMap<Col, i64>) {
         let (is_needed, _) = optimise::find_needs(ops);
         let needed = || (0..is_needed.len()).filter(|&at| is_needed[at]);
@@ -84,15 +85,9 @@ impl Folder {
             };
             let (is_test, is_own) = (matches!(ops[at], Op::Test { .. }), into >= SCRATCH && writes[&into] == 1);
             let Some(outcomes) = outcomes.filter(|_| is_own || is_test) else { continue };
-            let cost = made_by.iter().map(|&at| match ops[at] {
-                Op::Below { bound, .. } if constants[&bound].count_ones() == 1 => FREE_DIE,
-                Op::Draw { table, .. } => cost_of_a_table(&self.tables[table]),
-                Op::Roll(_) => usize::MAX,
-                ref op => op.cost(),
-            });
             let draw = match chance_of_one(&outcomes) {
                 Some(chance) => Some(Op::Chance { into, chance, mask }),
-                None if cost_of_a_table(&outcomes) < cost.sum() => {
+                None if cost_of_a_table(&outcomes) < made_by.iter().map(|&at| self.cost(&ops[at], constants)).sum() => {
                     self.tables.push(outcomes.clone());
                     Some(Op::Draw { into, table: self.tables.len() - 1, mask })
                 }
@@ -105,6 +100,16 @@ impl Folder {
             if is_own && !is_test && reads.get(&into) == Some(&1) {
                 randoms.insert(into, Random { outcomes, made_by, loops });
             }
+        }
+    }
+
+    fn cost(&self, op: &Op<'_>, constants: &FxHashMap<Col, i64>) -> usize {
+        match *op {
+            Op::Below { bound, .. } if constants[&bound].count_ones() == 1 => FREE_DIE,
+            Op::Draw { table, .. } => cost_of_a_table(&self.tables[table]),
+            // Each chunk would build the same table.
+            Op::Roll(_) => usize::MAX,
+            _ => op.cost(),
         }
     }
 

@@ -16,7 +16,7 @@ use crate::program::{
     Ranks, RoutineId, Site, TurnOrder,
 };
 
-/// Past this the columns take tens of megabytes for each thread, and no longer tick the dice.
+/// Past this the columns take tens of megabytes for each thread, and no longer beat the dice.
 const MOST_COLUMNS: usize = 20_000;
 
 /// Working out the chances of rolls may take one step for every so many duels, up to a limit.
@@ -59,6 +59,7 @@ struct Graph<'p> {
     fight: &'p Fight,
     /// Of a melee. It stands for every turn.
     first_turn: Option<BlockId>,
+    /// Holds the group of [`Self::later`].
     later: Col,
     /// In the order that a fight meets them, each with the mask of the lanes that wait for it.
     stages: IndexMap<RoutineId, (Col, Vec<BlockId>)>,

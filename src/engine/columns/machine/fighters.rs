@@ -165,8 +165,7 @@ impl Columns {
             places.push(place);
         }
         for (slot, place) in into.slots().zip(places) {
-            self.result.select(simd, &mask, place.numbers(), self.all[slot].numbers());
-            self.keep_result(slot);
+            self.all[slot].assign(simd, mask.load(simd), place.numbers());
         }
     }
 }
