@@ -1,4 +1,4 @@
-//! Reading and writing columns one lane at a time. A column of small numbers is first unpacked to a byte for each lane.
+//! Reading and writing columns one lane at a time. A column of small numbers is first unpacked to 16 bits for each lane.
 
 use std::cell::{OnceCell, RefCell};
 
@@ -12,13 +12,13 @@ use crate::engine::columns::code::Col;
 use crate::vectors;
 
 /// Up to this many lanes are quicker reached in their planes.
-const FEW_LANES: usize = 24;
-const BYTE: Width = Width { digits: 8, is_signed: true };
+const FEW_LANES: usize = 40;
+const SMALL: Width = Width { digits: 16, is_signed: true };
 
 /// By a lane's place in its byte of a plane, and then by that byte.
-type Rows = [[u8; LANES / 8]; 8];
+type Rows = [[i16; LANES / 8]; 8];
 
-/// For each column that has been reached: its bytes, if it has them, and whether they have changed.
+/// For each column that has been reached: its rows, if it has them, and whether they have changed.
 pub struct Unpacked(Vec<OnceCell<Option<(Box<Rows>, bool)>>>);
 
 impl Unpacked {
@@ -48,39 +48,45 @@ impl<'c> ByLane<'c> {
 
     #[inline(always)]
     pub fn get(&self, column: Col, lane: usize) -> i64 {
-        match self.unpacked.0[column].get_or_init(|| self.reach(column)) {
-            Some((bytes, _)) => (bytes[lane % 8][lane % LANES / 8] as i8).into(),
-            None => self.columns[column].numbers().at(lane),
+        match self.unpacked.0[column].get() {
+            Some(Some((rows, _))) => rows[lane % 8][lane % LANES / 8].into(),
+            _ => self.get_from_planes(column, lane),
         }
     }
 
     #[inline(always)]
     pub fn set(&mut self, column: Col, lane: usize, number: i64) {
-        self.unpacked.0[column].get_or_init(|| self.reach(column));
-        match (self.unpacked.0[column].get_mut(), i8::try_from(number)) {
-            (Some(Some((bytes, has_changed))), Ok(number)) => {
-                (bytes[lane % 8][lane % LANES / 8], *has_changed) = (number as u8, true)
+        match (self.unpacked.0[column].get_mut(), i16::try_from(number)) {
+            (Some(Some((rows, has_changed))), Ok(number)) => {
+                (rows[lane % 8][lane % LANES / 8], *has_changed) = (number, true)
             }
             _ => self.set_in_planes(column, lane, number),
         }
     }
 
-    #[inline(never)]
+    #[cold]
+    fn get_from_planes(&self, column: Col, lane: usize) -> i64 {
+        self.unpacked.0[column].get_or_init(|| self.reach(column));
+        self.columns[column].numbers().at(lane)
+    }
+
+    #[cold]
     fn set_in_planes(&mut self, column: Col, lane: usize, number: i64) {
         self.put_back(column);
         self.columns[column].set(lane, number);
+        self.unpacked.0[column].get_or_init(|| self.reach(column));
     }
 
     fn reach(&self, column: Col) -> Option<(Box<Rows>, bool)> {
         self.reached.borrow_mut().push(column);
         let numbers = self.columns[column].numbers();
-        (self.has_many_lanes && numbers.width.or(BYTE).digits == BYTE.digits)
+        (self.has_many_lanes && numbers.width.or(SMALL).digits == SMALL.digits)
             .then(|| (dispatch!(vectors::level(), simd => unpack(simd, numbers)), false))
     }
 
     fn put_back(&mut self, column: Col) {
-        if let Some((bytes, true)) = self.unpacked.0[column].get_mut().and_then(Option::take) {
-            dispatch!(vectors::level(), simd => pack(simd, &bytes, &mut self.columns[column]));
+        if let Some((rows, true)) = self.unpacked.0[column].get_mut().and_then(Option::take) {
+            dispatch!(vectors::level(), simd => pack(simd, &rows, &mut self.columns[column]));
         }
     }
 }
@@ -96,31 +102,38 @@ impl Drop for ByLane<'_> {
 
 #[inline(always)]
 fn unpack<S: Simd>(simd: S, numbers: Numbers<'_>) -> Box<Rows> {
-    let (mut bytes, planes): (Box<Rows>, [&Plane; 8]) =
+    let (mut rows, digits): (Box<Rows>, [&Plane; 16]) =
         (Box::new([[0; _]; _]), std::array::from_fn(|place| numbers.digit(place)));
     for start in (0..LANES / 64).step_by(S::u64s::LEN) {
-        let mut vectors = [S::u64s::splat(simd, 0); 8];
-        for (vector, plane) in vectors.iter_mut().zip(planes) {
+        let mut bytes = [[S::u64s::splat(simd, 0); 8]; 2];
+        for (vector, plane) in bytes.as_flattened_mut().iter_mut().zip(digits) {
             *vector = S::u64s::from_slice(simd, &plane.0.as_flattened()[start..][..S::u64s::LEN]);
         }
-        transpose::<S>(&mut vectors);
-        for (vector, bytes) in vectors.iter().zip(&mut *bytes) {
-            vector.bitcast::<S::u8s>().store_slice(&mut bytes[8 * start..][..S::u8s::LEN]);
+        transpose::<S>(&mut bytes[0]);
+        transpose::<S>(&mut bytes[1]);
+        for ((low, high), row) in bytes[0].iter().zip(&bytes[1]).zip(&mut *rows) {
+            let (first, second) = low.bitcast::<S::u8s>().interleave(high.bitcast::<S::u8s>());
+            first.bitcast::<S::i16s>().store_slice(&mut row[8 * start..][..S::i16s::LEN]);
+            second.bitcast::<S::i16s>().store_slice(&mut row[8 * start + S::i16s::LEN..][..S::i16s::LEN]);
         }
     }
-    bytes
+    rows
 }
 
 #[inline(always)]
-fn pack<S: Simd>(simd: S, bytes: &Rows, into: &mut Column) {
-    let planes = into.rewrite(BYTE);
+fn pack<S: Simd>(simd: S, rows: &Rows, into: &mut Column) {
+    let planes = into.rewrite(SMALL);
     for start in (0..LANES / 64).step_by(S::u64s::LEN) {
-        let mut vectors = [S::u64s::splat(simd, 0); 8];
-        for (vector, bytes) in vectors.iter_mut().zip(bytes) {
-            *vector = S::u8s::from_slice(simd, &bytes[8 * start..][..S::u8s::LEN]).bitcast();
+        let mut bytes = [[S::u64s::splat(simd, 0); 8]; 2];
+        for (at, row) in rows.iter().enumerate() {
+            let first: S::u8s = S::i16s::from_slice(simd, &row[8 * start..][..S::i16s::LEN]).bitcast();
+            let second: S::u8s = S::i16s::from_slice(simd, &row[8 * start + S::i16s::LEN..][..S::i16s::LEN]).bitcast();
+            let (low, high) = first.deinterleave(second);
+            (bytes[0][at], bytes[1][at]) = (low.bitcast(), high.bitcast());
         }
-        transpose::<S>(&mut vectors);
-        for (vector, plane) in vectors.iter().zip(&mut *planes) {
+        transpose::<S>(&mut bytes[0]);
+        transpose::<S>(&mut bytes[1]);
+        for (vector, plane) in bytes.as_flattened().iter().zip(&mut *planes) {
             vector.store_slice(&mut plane.0.as_flattened_mut()[start..][..S::u64s::LEN]);
         }
     }

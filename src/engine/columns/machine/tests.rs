@@ -141,3 +141,21 @@ fn a_table_gives_each_outcome_its_chance() {
         }
     }
 }
+
+#[test]
+fn numbers_written_lane_by_lane_are_read_back_either_way() {
+    let mut rng = Pcg64Mcg::seed_from_u64(3);
+    for (most, is_signed) in [(1, false), (200, false), (1_000, true), (32_770, true), (i64::MAX, true)] {
+        let (mut columns, mut expected) = (Columns::new(1), vec![7; LANES]);
+        columns.all[0].fill(7);
+        for _ in 0..2 {
+            let mut by_lane = columns.by_lane(Plane::all(true));
+            for lane in (0..1_500).map(|_| rng.random_range(0..LANES as u32) as usize).collect::<Vec<_>>() {
+                assert_eq!(by_lane.get(0, lane), expected[lane]);
+                expected[lane] = rng.random_range(if is_signed { -most } else { 0 }..=most);
+                by_lane.set(0, lane, expected[lane]);
+            }
+        }
+        assert!((0..LANES).all(|lane| columns.numbers(0).at(lane) == expected[lane]), "up to {most}");
+    }
+}
