@@ -18,8 +18,14 @@ const SMALL: Width = Width { digits: 16, is_signed: true };
 /// By a lane's place in its byte of a plane, and then by that byte.
 type Rows = [[i16; LANES / 8]; 8];
 
-/// For each column that has been reached: its rows, if it has them, and whether they have changed.
-pub struct Unpacked(Vec<OnceCell<Option<(Box<Rows>, bool)>>>);
+#[derive(Clone)]
+struct Small {
+    rows: Box<Rows>,
+    has_changed: bool,
+}
+
+/// For each column that has been reached: its numbers, if they were unpacked.
+pub struct Unpacked(Vec<OnceCell<Option<Small>>>);
 
 impl Unpacked {
     pub fn new(columns: usize) -> Self {
@@ -49,7 +55,7 @@ impl<'c> ByLane<'c> {
     #[inline(always)]
     pub fn get(&self, column: Col, lane: usize) -> i64 {
         match self.unpacked.0[column].get() {
-            Some(Some((rows, _))) => rows[lane % 8][lane % LANES / 8].into(),
+            Some(Some(Small { rows, .. })) => rows[lane % 8][lane % LANES / 8].into(),
             _ => self.get_from_planes(column, lane),
         }
     }
@@ -57,7 +63,7 @@ impl<'c> ByLane<'c> {
     #[inline(always)]
     pub fn set(&mut self, column: Col, lane: usize, number: i64) {
         match (self.unpacked.0[column].get_mut(), i16::try_from(number)) {
-            (Some(Some((rows, has_changed))), Ok(number)) => {
+            (Some(Some(Small { rows, has_changed })), Ok(number)) => {
                 (rows[lane % 8][lane % LANES / 8], *has_changed) = (number, true)
             }
             _ => self.set_in_planes(column, lane, number),
@@ -77,15 +83,15 @@ impl<'c> ByLane<'c> {
         self.unpacked.0[column].get_or_init(|| self.reach(column));
     }
 
-    fn reach(&self, column: Col) -> Option<(Box<Rows>, bool)> {
+    fn reach(&self, column: Col) -> Option<Small> {
         self.reached.borrow_mut().push(column);
         let numbers = self.columns[column].numbers();
         (self.has_many_lanes && numbers.width.or(SMALL).digits == SMALL.digits)
-            .then(|| (dispatch!(vectors::level(), simd => unpack(simd, numbers)), false))
+            .then(|| Small { rows: dispatch!(vectors::level(), simd => unpack(simd, numbers)), has_changed: false })
     }
 
     fn put_back(&mut self, column: Col) {
-        if let Some((rows, true)) = self.unpacked.0[column].get_mut().and_then(Option::take) {
+        if let Some(Small { rows, has_changed: true }) = self.unpacked.0[column].get_mut().and_then(Option::take) {
             dispatch!(vectors::level(), simd => pack(simd, &rows, &mut self.columns[column]));
         }
     }
