@@ -108,6 +108,7 @@ impl Cutter<'_> {
                     paused.extend(
                         notes.map(|(slot, value)| Stmt::Set(slot, Expr::Number(value))).into_iter().chain([Stmt::Stop]),
                     );
+                    break;
                 }
                 Stmt::Run(body) => paused.push(Stmt::Run(self.pausing(body, false))),
                 Stmt::Repeat { counter, body, steps, site } => paused.push(Stmt::Repeat {
