@@ -67,7 +67,8 @@ impl Spread {
 pub struct Transitions<'p> {
     pub program: &'p Program,
     enumerator: Enumerator,
-    footprints: FxHashMap<RoutineId, Arc<Footprint<'p>>>,
+    /// By routine.
+    footprints: Vec<Option<Arc<Footprint<'p>>>>,
     /// By the likeness of the state.
     spreads: FxHashMap<(RoutineId, Values), Arc<Spread>>,
     segments: usize,
@@ -78,7 +79,7 @@ impl<'p> Transitions<'p> {
         Self {
             program,
             enumerator: Enumerator::new(program.slots, budget),
-            footprints: FxHashMap::default(),
+            footprints: vec![None; program.routines.len()],
             spreads: FxHashMap::default(),
             segments: 0,
         }
@@ -97,7 +98,7 @@ impl<'p> Transitions<'p> {
         let footprint =
             self.find_footprint(id, after).map_err(|_| Unsolved::TooLarge("the script itself".to_owned()))?;
         let footprint = Arc::new(footprint);
-        self.footprints.insert(id, Arc::clone(&footprint));
+        self.footprints[id.0] = Some(Arc::clone(&footprint));
         Ok(footprint)
     }
 
@@ -128,12 +129,13 @@ impl<'p> Transitions<'p> {
         self.spread(question.routine, key)
     }
 
+    #[inline]
     pub fn footprint(&self, id: RoutineId) -> &Arc<Footprint<'p>> {
-        &self.footprints[&id]
+        self.footprints[id.0].as_ref().expect("the routine was prepared")
     }
 
     pub fn spread(&mut self, id: RoutineId, key: Values) -> Result<Arc<Spread>, Unsolved> {
-        let footprint = &self.footprints[&id];
+        let footprint = Arc::clone(self.footprint(id));
         let likeness = match footprint.dependence.has_views() {
             true => (id, footprint.dependence.likeness(self.enumerator.load(footprint.key(), &key))),
             false => (id, key.clone()),
@@ -141,15 +143,15 @@ impl<'p> Transitions<'p> {
         if let Some(spread) = self.spreads.get(&likeness) {
             return Ok(Arc::clone(spread));
         }
-        let spread = self.enumerate(id, &key).map_err(|halt| match halt {
+        let spread = self.enumerate(&footprint, &key).map_err(|halt| match halt {
             EnumerationError::RuntimeError(error) => Unsolved::RuntimeError(error),
             EnumerationError::OverBudget => Unsolved::TooLarge(self.blame()),
         })?;
         Ok(Arc::clone(self.spreads.entry(likeness).or_insert(Arc::new(spread))))
     }
 
-    fn enumerate(&mut self, id: RoutineId, key: &[i64]) -> Result<Spread, EnumerationError> {
-        let (footprint, enumerator) = (&self.footprints[&id], &mut self.enumerator);
+    fn enumerate(&mut self, footprint: &Footprint<'p>, key: &[i64]) -> Result<Spread, EnumerationError> {
+        let enumerator = &mut self.enumerator;
         (enumerator.cut, enumerator.steps, enumerator.latest) = (0.0, 0, None);
         enumerator.pending.clone_from(&footprint.pending);
         let at_start = |slot: &Slot| footprint.key().binary_search(slot).map_or(0, |at| key[at]);

@@ -14,7 +14,7 @@ use crate::scenario::PlayPolicy;
 pub const NO_OPTION: i64 = -1;
 
 /// A set of one decision's options, with a bit for each.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Options(pub u64);
 
 impl Options {

@@ -15,7 +15,7 @@ impl Solved<'_> {
     pub fn advice(&self, flow: &Flow) -> Vec<Advice> {
         let mut holders: BTreeMap<usize, Vec<Choice>> = BTreeMap::new();
         for (at, position) in self.positions.all.iter().enumerate().filter(|(_, position)| !position.moves.is_empty()) {
-            let Kind::Choice { decision, allowed, .. } = position.kind else { continue };
+            let Kind::Choice { decision, allowed, .. } = self.positions.kind(at) else { continue };
             let decision = &self.positions.model.program.decisions[decision as usize];
             if decision.side == 0 && decision.among == Among::Options && allowed.count() > 1 {
                 let choice = Choice::new(at, position.moves.start as usize, allowed, &self.policy.scores, &flow.uses);

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::strategy::Step;
 use super::untimed;
-use super::weighed::{Swept, Weighed, blended};
+use super::weighed::{Note, Swept, Weighed, weigh};
 use crate::limits;
 use crate::model::{Positions, Unsolved};
 
@@ -29,22 +29,23 @@ pub fn sweep(
     steps: &[Step],
     ends: &[f64],
     tolerance: f64,
-    note: impl Fn(Weighed<'_>) + Sync,
+    note: Option<&Note<'_>>,
 ) -> Result<Swept, Unsolved> {
-    if let Some(swept) = untimed::solve(positions, steps, ends, tolerance, &note) {
+    if let Some(swept) = untimed::solve(positions, steps, ends, tolerance, note) {
         return Ok(swept);
     }
     let values: Vec<AtomicU64> = ends.iter().flat_map(|&end| [end; 2]).map(|value| value.to_bits().into()).collect();
     let size: usize = steps.iter().flat_map(Step::moves).map(|of| 1 + positions.outcomes(of).count()).sum();
-    let layers: Vec<&[Step]> =
-        steps.chunk_by(|one, other| positions.is_same_layer(one.position, other.position)).collect();
+    let layers: Vec<&[Step]> = steps
+        .chunk_by(|one, other| positions.heights[one.position as usize] == positions.heights[other.position as usize])
+        .collect();
     let (mut round, mut work) = (positions.model.fight.max_rounds, 0);
     let (mut has_settled, mut earlier_move) = (false, f64::MAX);
     loop {
         if positions.cancellation.is_requested() {
             return Err(Unsolved::Cancelled);
         }
-        let pass = Pass { positions, values: &values, round, has_settled, note: &note };
+        let pass = Pass { positions, values: &values, round, has_settled, note };
         let moved_in = |layer: &&[Step]| match layer.len() {
             ..=STEPS_PER_TASK => pass.over(layer),
             _ => layer.par_chunks(STEPS_PER_TASK).map(|steps| pass.over(steps)).reduce(|| 0.0, f64::max),
@@ -72,16 +73,16 @@ pub fn sweep(
 }
 
 /// One round of the sweep.
-struct Pass<'a, 'p, N> {
+struct Pass<'a, 'p> {
     positions: &'a Positions<'p>,
     /// Each position has two cells, for even rounds and for odd, so a target's low bit picks this round or the next.
     values: &'a [AtomicU64],
     round: u32,
     has_settled: bool,
-    note: &'a N,
+    note: Option<&'a Note<'a>>,
 }
 
-impl<N: Fn(Weighed<'_>)> Pass<'_, '_, N> {
+impl Pass<'_, '_> {
     #[inline]
     fn value(&self, target: usize) -> f64 {
         f64::from_bits(self.values[target ^ (self.round as usize % 2)].load(Relaxed))
@@ -89,15 +90,13 @@ impl<N: Fn(Weighed<'_>)> Pass<'_, '_, N> {
 
     /// The steps are of one layer, so none reads what another writes. Gives the most that a value moved.
     fn over(&self, steps: &[Step]) -> f64 {
-        let (round, mut moved, mut scores) = (self.round, 0.0, [0.0; limits::OPTIONS + 1]);
+        let (round, mut moved, mut scores) = (self.round, 0.0, [0.0; _]);
         for step in steps.iter().filter(|step| step.round <= round) {
-            let scores = &mut scores[..step.moves().len()];
-            for (score, of) in scores.iter_mut().zip(step.moves()) {
-                *score =
-                    self.positions.outcomes(of).fold(0.0, |sum, (target, chance)| sum + chance * self.value(target));
+            let weighed = weigh(self.positions, step, &mut scores, |target| self.value(target));
+            let (value, cell) = (weighed.value, 2 * step.position as usize);
+            if let Some(note) = self.note {
+                note(Weighed { round, is_last: self.has_settled || round == step.round, ..weighed });
             }
-            let (value, cell) = (blended(step, scores), 2 * step.position as usize);
-            (self.note)(Weighed { step, round, scores, value, is_last: self.has_settled || round == step.round });
             self.values[cell + round as usize % 2].store(value.to_bits(), Relaxed);
             let change = (value - self.value(cell + 1)).abs();
             moved = if change > moved { change } else { moved };

@@ -46,7 +46,7 @@ impl Solved<'_> {
             lengths[round as usize] += weight;
             let first = self.positions.state(at).find(|(slot, _)| *slot == FIRST && fight.keeps_order);
             let endings = &mut endings[first.map_or(0, |(_, side)| side as usize)];
-            match (self.positions.all[at].kind, &fight.tiebreak) {
+            match (self.positions.kind(at), &fight.tiebreak) {
                 (Kind::Over(out), _) => endings[Ending::of(out) as usize] += weight,
                 (_, None) => endings[Ending::Timeout as usize] += weight,
                 (_, Some(tiebreak)) => {

@@ -51,7 +51,7 @@ impl Solved<'_> {
                     let (moves, first) = (self.moves(at, round), positions.all[at].moves.start);
                     taken = &mut taken[(moves.start - first) as usize..(moves.end - first) as usize];
                 }
-                if taken.is_empty() && matches!(positions.all[at].kind, Kind::Over(_)) {
+                if taken.is_empty() && matches!(positions.kind(at), Kind::Over(_)) {
                     ends.push((at, round, chance));
                     continue;
                 }

@@ -6,6 +6,7 @@
 mod advice;
 mod backward;
 mod conclude;
+mod fixed_point;
 mod forward;
 mod options;
 mod policy;

@@ -15,15 +15,17 @@ impl Solved<'_> {
     /// `options` are each a rule and one of its options.
     pub fn options(&self, options: &[(usize, usize)], flow: &Flow) -> Result<Vec<OptionUse>, Unsolved> {
         let (mut uses, mut is_offered) = (Uses::new(options), vec![false; options.len()]);
-        for position in &self.positions.all {
-            let Kind::Choice { decision, allowed, .. } = position.kind else { continue };
+        for (at, position) in self.positions.all.iter().enumerate() {
+            let Kind::Choice { decision, allowed, .. } = self.positions.kind(at) else { continue };
             let decision = &self.positions.model.program.decisions[decision as usize];
             for (option, of) in allowed
                 .each()
                 .zip(position.moves.clone())
                 .filter(|_| decision.side == 0 && decision.among == Among::Options)
             {
-                uses.count(decision.holder, allowed, option, flow.uses[of as usize]);
+                if flow.uses[of as usize] > 0.0 {
+                    uses.count(decision.holder, allowed, option, flow.uses[of as usize]);
+                }
                 options.binary_search(&(decision.holder, option)).into_iter().for_each(|at| is_offered[at] = true);
             }
         }

@@ -26,7 +26,7 @@ pub struct Solved<'p> {
     pub(super) ends: Vec<f64>,
     pub(super) policy: Policy,
     /// Up to this round, all rounds have the same scores.
-    settled: u32,
+    pub(super) settled: u32,
     sweeping: Work,
     pub ways: [PlayPolicy; 2],
     pub score: f64,
@@ -58,7 +58,8 @@ impl<'p> Solved<'p> {
             Positions::explore(program, fight, Budget::new(STEPS).enlarged().cancelled_by(cancellation), has_bans)?;
         let (ends, steps) = (ends(&mut positions)?, Strategy::of(ways).all_steps(&positions));
         let draft = Draft::new(positions.all.len(), positions.moves.len());
-        let Swept { score, settled, work } = sweep(&positions, &steps, &ends, EXACT, |weighed| draft.note(weighed))?;
+        let Swept { score, settled, work } =
+            sweep(&positions, &steps, &ends, EXACT, Some(&|weighed| draft.note(weighed)))?;
         Ok(Self { positions, ends, policy: draft.finish(), settled, sweeping: Work(work), ways, score })
     }
 
@@ -69,7 +70,7 @@ impl<'p> Solved<'p> {
 
     /// What side `a` would score under another strategy.
     pub(super) fn score_under(&self, strategy: Strategy, tolerance: f64) -> Result<f64, Unsolved> {
-        sweep(&self.positions, &strategy.needed_steps(&self.positions), &self.ends, tolerance, |_| ())
+        sweep(&self.positions, &strategy.needed_steps(&self.positions), &self.ends, tolerance, None)
             .map(|swept| swept.score)
     }
 
@@ -77,7 +78,7 @@ impl<'p> Solved<'p> {
     #[inline]
     pub(super) fn moves(&self, at: usize, round: u32) -> Range<u32> {
         let position = &self.positions.all[at];
-        let Kind::Choice { decision, allowed, habits } = position.kind else { return position.moves.clone() };
+        let Kind::Choice { decision, allowed, habits } = self.positions.kind(at) else { return position.moves.clone() };
         let (first, count) = match self.positions.model.program.decisions[decision as usize].way {
             PlayPolicy::Best | PlayPolicy::Lookahead => (self.policy.best(at, round), 1),
             PlayPolicy::Habit => (allowed.by_habit(habits).map_or(0, |option| allowed.place_of(option)), 1),
@@ -97,13 +98,13 @@ impl<'p> Solved<'p> {
                 &Strategy::of(self.ways).all_steps(&self.positions),
                 &self.ends,
                 EXACT,
-                |weighed| {
+                Some(&|weighed| {
                     let at = weighed.step.position as usize;
                     if is_asked[at] {
                         let wanted = asked.iter().zip(&found).filter(|(asked, _)| **asked == (at, weighed.round));
                         wanted.for_each(|(_, kept)| _ = kept.set(weighed.scores.to_vec()));
                     }
-                },
+                }),
             )?;
         }
         let earliest =
@@ -116,7 +117,7 @@ impl<'p> Solved<'p> {
     }
 
     fn best_option(&self, position: usize, round: u32) -> usize {
-        let Kind::Choice { allowed, .. } = self.positions.all[position].kind else { return 0 };
+        let Kind::Choice { allowed, .. } = self.positions.kind(position) else { return 0 };
         allowed.each().nth(self.policy.best(position, round)).unwrap_or(0)
     }
 
@@ -146,7 +147,7 @@ impl<'p> Solved<'p> {
     /// An arm for each position of a decision in setup, which tests that position's state.
     fn choices_of(&self, decision: usize) -> Stmt {
         let into = self.positions.model.program.decisions[decision].into;
-        let is_own = |at: &usize| matches!(self.positions.all[*at].kind, Kind::Choice { decision: own, .. } if own as usize == decision);
+        let is_own = |at: &usize| matches!(self.positions.kind(*at), Kind::Choice { decision: own, .. } if own as usize == decision);
         let arm = |at: usize| {
             let state = self.positions.state(at).filter(|(slot, _)| *slot != into);
             let differs = |(slot, value)| {
@@ -176,7 +177,7 @@ impl Guide for Solved<'_> {
 
 fn ends(positions: &mut Positions<'_>) -> Result<Vec<f64>, Unsolved> {
     let ending = |kind: Kind| if let Kind::Over(out) = kind { Ending::of(out) } else { Ending::Timeout };
-    let mut ends: Vec<f64> = positions.all.iter().map(|position| ending(position.kind).score()).collect();
+    let mut ends: Vec<f64> = (0..positions.all.len()).map(|at| ending(positions.kind(at)).score()).collect();
     let (fight, mut slots) = (positions.model.fight, vec![0; positions.model.program.slots]);
     let program = positions.model.program;
     let goal = program.goal.map(|goal| &program.measures[goal]);
@@ -189,7 +190,7 @@ fn ends(positions: &mut Positions<'_>) -> Result<Vec<f64>, Unsolved> {
         .filter(|&target| target % 2 == 1)
         .for_each(|&target| follows_round[target as usize / 2] = true);
     for at in 0..ends.len() {
-        let round = match positions.all[at].kind {
+        let round = match positions.kind(at) {
             Kind::Over(_) if goal.is_some() => positions.all[at].round,
             _ if follows_round[at] => fight.max_rounds,
             _ => continue,

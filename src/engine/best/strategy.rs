@@ -71,6 +71,9 @@ impl Strategy {
 
     /// Only those that the start's score depends on, which a ban or a habit can make far fewer.
     pub fn needed_steps(&self, positions: &Positions<'_>) -> Vec<Step> {
+        if self.banned.is_none() && !self.ways.contains(&PlayPolicy::Habit) {
+            return self.all_steps(positions);
+        }
         let step = |at: usize| self.step(positions, at).map(Step::narrowed);
         let open =
             |step: Step| (0..).zip(step.moves()).filter_map(move |(place, of)| step.is_open(place).then_some(of));
@@ -83,7 +86,7 @@ impl Strategy {
         let (round, first_move) = (position.round, position.moves.start);
         let step =
             Step { position: at as u32, round, first_move, count: 1, closed: NONE_CLOSED, blend: Blend::Only(0) };
-        let Kind::Choice { decision, allowed, habits } = position.kind else { return Some(step) };
+        let Kind::Choice { decision, allowed, habits } = positions.kind(at) else { return Some(step) };
         let decision = &positions.model.program.decisions[decision as usize];
         let banned = self.banned.filter(|&(rule, option)| {
             decision.side == 0 && decision.among == Among::Options && rule == decision.holder && allowed.has(option)

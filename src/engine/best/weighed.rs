@@ -1,9 +1,14 @@
 //! A position's value, from the scores of its moves.
 
 use super::strategy::{Blend, Step};
+use crate::limits;
+use crate::model::Positions;
 
 /// Options whose scores are this near are equal, and the earliest is taken.
 const TIE: f64 = 1e-9;
+
+/// Room for those of any position.
+pub type Scores = [f64; limits::OPTIONS + 1];
 
 /// A position in one round, as the sweep meets it.
 #[derive(Clone, Copy)]
@@ -27,6 +32,8 @@ impl Weighed<'_> {
     }
 }
 
+pub type Note<'n> = dyn Fn(Weighed<'_>) + Sync + 'n;
+
 pub struct Swept {
     pub score: f64,
     /// The last round that was swept. Every earlier one is the same.
@@ -35,13 +42,30 @@ pub struct Swept {
     pub work: u64,
 }
 
-#[inline]
-pub fn blended(step: &Step, scores: &[f64]) -> f64 {
-    let open = || scores.iter().enumerate().filter(|(place, _)| step.is_open(*place)).map(|(_, &score)| score);
-    match step.blend {
-        Blend::Only(place) => scores[usize::from(place)],
-        Blend::Highest => open().fold(f64::MIN, |highest, score| if score > highest { score } else { highest }),
-        Blend::Lowest => open().fold(f64::MAX, |lowest, score| if score < lowest { score } else { lowest }),
-        Blend::Mean => open().sum::<f64>() / open().count() as f64,
+/// `value_of` is given a target. `room` holds the scores.
+#[inline(always)]
+pub fn weigh<'a>(
+    positions: &Positions<'_>,
+    step: &'a Step,
+    room: &'a mut Scores,
+    value_of: impl Fn(usize) -> f64,
+) -> Weighed<'a> {
+    let (mut highest, mut lowest, mut total, mut open) = (f64::MIN, f64::MAX, 0.0, 0.0);
+    let scores = &mut room[..step.moves().len()];
+    for (place, (kept, of)) in scores.iter_mut().zip(step.moves()).enumerate() {
+        let score = positions.outcomes(of).fold(0.0, |sum, (target, chance)| sum + chance * value_of(target));
+        *kept = score;
+        if step.is_open(place) {
+            (highest, lowest) =
+                (if score > highest { score } else { highest }, if score < lowest { score } else { lowest });
+            (total, open) = (total + score, open + 1.0);
+        }
     }
+    let value = match step.blend {
+        Blend::Only(place) => scores[usize::from(place)],
+        Blend::Highest => highest,
+        Blend::Lowest => lowest,
+        Blend::Mean => total / open,
+    };
+    Weighed { step, round: step.round, scores, value, is_last: true }
 }

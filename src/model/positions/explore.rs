@@ -3,23 +3,33 @@
 //! Where nothing is left to chance or choice, the fight is followed straight on, so such places take no room.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-use super::graph::{Kind, Move, Position, Positions};
-use crate::dice::{Budget, Values};
+use super::graph::{Components, Kind, Move, Position, Positions};
+use super::played::{Played, Plays};
+use super::recent::{Recent, Weights};
+use crate::dice::Budget;
 use crate::limits;
 use crate::model::explore::last_distinct_round;
 use crate::model::state::States;
-use crate::model::{FightModel, Spread, Unsolved};
-use crate::program::{Among, BlockId, Fight, Memory, NO_OPTION, Next, Program, ROUND, RuleSet};
+use crate::model::{FightModel, Unsolved};
+use crate::program::liveness::Live;
+use crate::program::{Among, BlockId, Fight, Memory, NO_OPTION, Next, Options, Program, ROUND, RoutineId, RuleSet};
 
 /// Past this many positions, it is the state that is too large, whichever roll broke the budget.
 const FEW_POSITIONS: usize = 1_000;
 const POSITIONS_PER_POLL: usize = 1_024;
+/// The number of the empty set of rules.
+const NONE_FIRED: u32 = 0;
+
+/// Where an outcome leads, and the set of rules that fire on the way.
+#[derive(Clone, Copy, Default)]
+struct Destination {
+    target: u32,
+    fired: u32,
+}
 
 /// What exploring needs, and the finished positions do not.
 struct Frontier {
@@ -28,10 +38,14 @@ struct Frontier {
     saved: [Vec<i64>; 2],
     /// Those of the round in hand come first.
     waiting: VecDeque<u32>,
-    fired: RuleSet,
-    /// Where each list of chances starts, by their bits.
-    chances: FxHashMap<Values, u32>,
-    /// Whether nothing asks about the end, so that the state between two rounds is of no interest.
+    plays: Plays,
+    /// By block: the slots that matter after its routine, and that an outcome leaves alone or only adds to.
+    carried: Vec<Live>,
+    /// By the state that a routine leaves. Most are left by many moves.
+    destinations: Recent<Destination>,
+    /// Of two sets of rules, by their numbers.
+    unions: FxHashMap<[u32; 2], u32>,
+    /// Whether the state between two rounds is of no interest: nothing asks about the end, and this round is not the last.
     skips_round_ends: bool,
 }
 
@@ -42,30 +56,40 @@ impl<'p> Positions<'p> {
         let model = FightModel::new(program, fight, budget)?;
         let mut this = Self {
             cancellation,
-            all: vec![Position { kind: Kind::Chance, round: 0, moves: 0..0 }],
+            all: vec![Position { kind: 0, round: 0, moves: 0..0 }],
+            kinds: IndexSet::from_iter([Kind::Chance]),
             start: 0,
             state_numbers: Vec::new(),
             places: Vec::new(),
             heights: Vec::new(),
-            components: OnceLock::new(),
+            components: Components::default(),
             moves: Vec::new(),
             targets: Vec::new(),
             chances: Vec::new(),
-            fired: IndexSet::default(),
+            fired: IndexSet::from_iter([RuleSet::default()]),
             states: States::new(&model.liveness, |_| true),
             decisions: fight.blocks.iter().map(|block| program.decision_at(block)).collect(),
             last_round: last_distinct_round(&model),
             model,
         };
+        let carried = |routine: RoutineId| {
+            let footprint = this.model.transitions.footprint(routine);
+            this.model.liveness.after[routine.0].only(|slot| !footprint.written.has(slot) || footprint.added.has(slot))
+        };
         let mut search = Frontier {
             memory: Memory::new(program.slots),
             saved: Default::default(),
             waiting: VecDeque::from([0]),
-            fired: RuleSet::default(),
-            chances: FxHashMap::default(),
+            plays: Plays::new(Weights::new(program.slots, fight.blocks.len())),
+            carried: fight.blocks.iter().map(|block| block.routine.map(carried).unwrap_or_default()).collect(),
+            destinations: Recent::new(),
+            unions: FxHashMap::default(),
             skips_round_ends: program.end_questions().next().is_none() && this.last_round == 1,
         };
         while let Some(at) = search.waiting.pop_front().map(|at| at as usize) {
+            if this.all[at].round == fight.max_rounds && std::mem::take(&mut search.skips_round_ends) {
+                search.destinations = Recent::new();
+            }
             if this.all[at].moves.is_empty() && this.all[at].round <= fight.max_rounds {
                 this.expand(at, has_bans, &mut search).map_err(|unsolved| match unsolved {
                     Unsolved::TooLarge(_) if this.all.len() > FEW_POSITIONS => this.too_large(),
@@ -79,36 +103,30 @@ impl<'p> Positions<'p> {
                 return Err(this.too_large());
             }
         }
+        drop(search);
         this.arrange()?;
         Ok(this)
     }
 
     fn expand(&mut self, at: usize, has_bans: bool, search: &mut Frontier) -> Result<(), Unsolved> {
         let (first, block) = (self.moves.len() as u32, BlockId(self.states.block(at)));
-        let (into, options) = match self.all[at].kind {
+        let (into, allowed, may_take_none) = match self.kind(at) {
             Kind::Choice { decision, allowed, .. } => {
                 let decision = &self.model.program.decisions[decision as usize];
-                let none = (has_bans && decision.side == 0 && decision.among == Among::Options && allowed.count() == 1)
-                    .then_some(NO_OPTION);
-                (Some(decision.into), allowed.each().map(|option| option as i64).chain(none).collect())
+                let may_be_banned = has_bans && decision.side == 0 && decision.among == Among::Options;
+                (Some(decision.into), allowed, may_be_banned && allowed.count() == 1)
             }
-            _ => (None, SmallVec::<[i64; 8]>::from_slice(&[NO_OPTION])),
+            _ => (None, Options(0), true),
         };
-        for option in options {
-            // Where nothing reads the round, any will do.
-            search.memory.slots[ROUND] = 0;
-            self.states.load(at, &mut search.memory.slots);
+        // Where nothing reads the round, any will do.
+        search.memory.slots[ROUND] = 0;
+        self.states.load(at, &mut search.memory.slots);
+        for option in allowed.each().map(|option| option as i64).chain(may_take_none.then_some(NO_OPTION)) {
             into.inspect(|&into| search.memory.slots[into] = option);
             self.add_move(block, self.all[at].round, search)?;
         }
         self.all[at].moves = first..self.moves.len() as u32;
         Ok(())
-    }
-
-    fn spread(&mut self, block: BlockId, slots: &[i64]) -> Result<Arc<Spread>, Unsolved> {
-        let routine = self.model.fight.routine(block);
-        let key = self.model.transitions.footprint(routine).key_of(slots);
-        self.model.transitions.spread(routine, key)
     }
 
     /// Plays one outcome of a block on the memory. Also says whether a round ended.
@@ -125,59 +143,71 @@ impl<'p> Positions<'p> {
         Ok((onward, has_crossed.get()))
     }
 
+    /// Leaves the memory as it was.
     fn add_move(&mut self, block: BlockId, round: u32, search: &mut Frontier) -> Result<(), Unsolved> {
-        let (spread, first) = (self.spread(block, &search.memory.slots)?, self.targets.len() as u32);
-        search.saved[0].clone_from(&search.memory.slots);
-        search.fired.clone_from(&spread.fired);
-        for (outcome, _) in &spread.rows {
-            search.memory.slots.copy_from_slice(&search.saved[0]);
-            let stepped = self.step(block, outcome, &mut search.memory)?;
-            let (onward, has_crossed) = self.follow(stepped, round, search)?;
-            let target = self.reach(onward, round + u32::from(has_crossed), has_crossed, search);
-            self.targets.push(2 * target + u32::from(has_crossed));
+        let (played, first_target) = (search.plays.get(self, block, &search.memory.slots)?, self.targets.len() as u32);
+        let carried = search.plays.weights.of_state(block, &search.carried[block.0], &search.memory.slots);
+        let (mut fired, mut merged) = (played.fired, NONE_FIRED);
+        for outcome in played.outcomes() {
+            let left = carried + search.plays.changes[outcome];
+            let destination = match search.destinations.get(left) {
+                Some(destination) => destination,
+                None => self
+                    .follow(block, outcome, round, search)
+                    .map(|destination| search.destinations.set(left, destination))?,
+            };
+            self.targets.push(destination.target);
+            if std::mem::replace(&mut merged, destination.fired) != destination.fired {
+                fired = self.union([fired, destination.fired], search);
+            }
         }
-        let fired =
-            self.fired.get_index_of(&search.fired).unwrap_or_else(|| self.fired.insert_full(search.fired.clone()).0);
-        let chances = || spread.rows.iter().map(|(_, chance)| *chance);
-        let first_chance =
-            *search.chances.entry(chances().map(|chance| chance.to_bits() as i64).collect()).or_insert_with(|| {
-                self.chances.extend(chances());
-                (self.chances.len() - spread.rows.len()) as u32
-            });
-        self.moves.push(Move {
-            first_target: first,
-            first_chance,
-            outcomes: spread.rows.len() as u32,
-            fired: fired as u32,
-        });
+        self.moves.push(Move { first_target, first_chance: played.first_chance, outcomes: played.count, fired });
         Ok(())
     }
 
-    /// Goes on for as long as that is certain. It passes the end of at most one round, and the fight cannot then
-    /// end, since time might have run out first.
+    #[inline]
+    fn union(&mut self, sets: [u32; 2], search: &mut Frontier) -> u32 {
+        if sets[0] == sets[1] || sets.contains(&NONE_FIRED) {
+            return sets[0].max(sets[1]);
+        }
+        *search.unions.entry(sets).or_insert_with(|| {
+            let mut both = self.fired[sets[0] as usize].clone();
+            both.merge(&self.fired[sets[1] as usize]);
+            self.fired.insert_full(both).0 as u32
+        })
+    }
+
+    /// Plays an outcome, and goes on for as long as that is certain. It passes the end of at most one round, and the
+    /// fight cannot then end, since time might have run out first.
+    #[inline(never)]
     fn follow(
         &mut self,
-        (mut onward, mut has_crossed): (Next, bool),
+        block: BlockId,
+        outcome: usize,
         round: u32,
         search: &mut Frontier,
-    ) -> Result<(Next, bool), Unsolved> {
-        let may_cross = search.skips_round_ends && round < self.model.fight.max_rounds;
+    ) -> Result<Destination, Unsolved> {
+        search.saved[0].clone_from(&search.memory.slots);
+        let (mut onward, mut has_crossed) = self.step(block, search.plays.row(outcome), &mut search.memory)?;
+        let mut fired = NONE_FIRED;
         while let Next::To(block) = onward
             && self.decisions[block.0].is_none()
-            && (may_cross || !has_crossed)
+            && (search.skips_round_ends || !has_crossed)
+            && let played @ Played { count: 1, .. } = search.plays.get(self, block, &search.memory.slots)?
         {
-            let spread = self.spread(block, &search.memory.slots)?;
-            let [(only, _)] = &spread.rows[..] else { break };
-            search.saved[1].clone_from(&search.memory.slots);
-            let (next, crosses) = self.step(block, only, &mut search.memory)?;
+            if has_crossed {
+                search.saved[1].clone_from(&search.memory.slots);
+            }
+            let (next, crosses) = self.step(block, search.plays.row(played.outcomes().start), &mut search.memory)?;
             if has_crossed && (crosses || matches!(next, Next::Over(_))) {
-                search.memory.slots.copy_from_slice(&search.saved[1]);
+                std::mem::swap(&mut search.memory.slots, &mut search.saved[1]);
                 break;
             }
-            search.fired.merge(&spread.fired);
-            (onward, has_crossed) = (next, has_crossed || crosses);
+            (onward, has_crossed, fired) = (next, has_crossed || crosses, self.union([fired, played.fired], search));
         }
-        Ok((onward, has_crossed))
+        let position = self.reach(onward, round + u32::from(has_crossed), has_crossed, search);
+        std::mem::swap(&mut search.memory.slots, &mut search.saved[0]);
+        Ok(Destination { target: 2 * position + u32::from(has_crossed), fired })
     }
 
     fn reach(&mut self, onward: Next, round: u32, has_crossed: bool, search: &mut Frontier) -> u32 {
@@ -195,7 +225,7 @@ impl<'p> Positions<'p> {
                     }
                 }),
             };
-            self.all.push(Position { kind, round: u32::MAX, moves: 0..0 });
+            self.all.push(Position { kind: self.kinds.insert_full(kind).0 as u32, round: u32::MAX, moves: 0..0 });
         }
         if round < self.all[at].round {
             self.all[at].round = round;

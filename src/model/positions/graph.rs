@@ -1,7 +1,7 @@
 //! Positions and moves, once they are all known.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -11,7 +11,7 @@ use crate::model::state::States;
 use crate::model::{FightModel, Spread, Unsolved};
 use crate::program::{BlockId, Memory, Next, Options, Question, ROUND, RuleSet, Slot};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
     /// It has one move.
     Chance,
@@ -21,14 +21,17 @@ pub enum Kind {
     Over([bool; 2]),
 }
 
+#[derive(Clone)]
 pub struct Position {
-    pub kind: Kind,
+    /// Its place among the kinds, of which there are few.
+    pub(super) kind: u32,
     /// The earliest in which it is reached.
     pub round: u32,
     /// Empty if it is over, or if time always runs out first.
     pub moves: Range<u32>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Move {
     pub(super) first_target: u32,
     /// Moves with the same chances share them.
@@ -39,14 +42,19 @@ pub struct Move {
 }
 
 /// Each component comes after all that it leads to. Within one, so does each position, as far as cycles allow.
+#[derive(Default)]
 pub struct Components {
     pub(super) order: Vec<u32>,
-    pub(super) ends: Vec<u32>,
+    pub(super) ends: Vec<(u32, u32)>,
 }
 
 impl Components {
-    pub fn each(&self) -> impl Iterator<Item = &[u32]> {
-        [0].iter().chain(&self.ends).zip(&self.ends).map(|(&start, &end)| &self.order[start as usize..end as usize])
+    /// Each with the number of its *heads*: those led to from a position that does not come after them. A lone head is last.
+    pub fn each(&self) -> impl DoubleEndedIterator<Item = (&[u32], u32)> {
+        self.ends.iter().enumerate().map(|(at, &(end, heads))| {
+            let start = at.checked_sub(1).map_or(0, |before| self.ends[before].0);
+            (&self.order[start as usize..end as usize], heads)
+        })
     }
 }
 
@@ -56,6 +64,7 @@ pub struct Positions<'p> {
     pub model: FightModel<'p>,
     pub start: usize,
     pub all: Vec<Position>,
+    pub(super) kinds: IndexSet<Kind, FxBuildHasher>,
     pub moves: Vec<Move>,
     /// By outcome: twice the position that it leads to, and one more if that is in the next round.
     pub targets: Vec<u32>,
@@ -65,17 +74,22 @@ pub struct Positions<'p> {
     /// Each position's state, and each state's position.
     pub(super) state_numbers: Vec<u32>,
     pub(super) places: Vec<u32>,
-    /// By position: the most moves that can follow within its round.
-    pub(super) heights: Vec<u32>,
+    /// By position: the most moves that can follow within its round. In one round, none leads to another of its own height.
+    pub heights: Vec<u32>,
     /// By block.
     pub(super) decisions: Vec<Option<usize>>,
     pub(super) last_round: i64,
-    pub(super) components: OnceLock<Components>,
+    pub components: Components,
 }
 
 impl Positions<'_> {
     pub fn too_large(&self) -> Unsolved {
         Unsolved::TooLarge(self.states.largest(self.model.program, std::iter::empty()))
+    }
+
+    #[inline]
+    pub fn kind(&self, at: usize) -> Kind {
+        self.kinds[self.all[at].kind as usize]
     }
 
     /// Where a move leads, each with its chance.
@@ -84,6 +98,13 @@ impl Positions<'_> {
         let Move { first_target, outcomes, .. } = self.moves[of as usize];
         let targets = self.targets[first_target as usize..][..outcomes as usize].iter().map(|&target| target as usize);
         targets.zip(self.chances_of(of).iter().copied())
+    }
+
+    /// Of all a position's moves.
+    #[inline]
+    pub(super) fn targets_of(&self, at: usize) -> &[u32] {
+        let first = |of: u32| self.moves.get(of as usize).map_or(self.targets.len(), |own| own.first_target as usize);
+        &self.targets[first(self.all[at].moves.start)..first(self.all[at].moves.end)]
     }
 
     #[inline]
@@ -97,15 +118,15 @@ impl Positions<'_> {
         let (mut is_reached, mut waiting) = (vec![false; self.all.len()], vec![self.start]);
         is_reached[self.start] = true;
         while let Some(at) = waiting.pop() {
-            let targets = moves(at).flat_map(|of| self.outcomes(of)).map(|(target, _)| target / 2);
-            waiting.extend(targets.filter(|&target| !std::mem::replace(&mut is_reached[target], true)));
+            for of in moves(at) {
+                for (target, _) in self.outcomes(of) {
+                    if !std::mem::replace(&mut is_reached[target / 2], true) {
+                        waiting.push(target / 2);
+                    }
+                }
+            }
         }
         (0..self.all.len()).filter(|&at| is_reached[at]).collect()
-    }
-
-    /// Within a round, no position leads to another of its own layer.
-    pub fn is_same_layer(&self, one: u32, other: u32) -> bool {
-        self.heights[one as usize] == self.heights[other as usize]
     }
 
     pub fn most_moves_in_a_round(&self) -> u32 {

@@ -49,6 +49,7 @@ impl FromIterator<Slot> for Live {
 impl std::ops::Deref for Live {
     type Target = [Slot];
 
+    #[inline]
     fn deref(&self) -> &[Slot] {
         &self.0
     }
