@@ -39,7 +39,7 @@ fn pig_by_hand(order: fn(usize, usize) -> usize) -> f64 {
 
 pub fn choices(out: &Path) {
     let mut scores = [0.0; 3];
-    let by_hand = seconds(2, || scores[0] = pig_by_hand(|at, _| at));
+    let by_hand = seconds(3, || scores[0] = pig_by_hand(|at, _| at));
     let from_the_goal = seconds(2, || scores[2] = pig_by_hand(|at, count| count - 1 - at));
     let solved = seconds(1, || {
         let results =
@@ -48,17 +48,11 @@ pub fn choices(out: &Path) {
     });
     assert!(scores.iter().all(|score| (score - FIRST_PLAYER).abs() < 1e-6), "{scores:?} is not Pig's score");
     let run = format!("run {PIG} --engine exact");
-    let reported = program(1, &run, out);
-    println!(
-        "  seconds for Pig: by hand {by_hand:.2}, or {from_the_goal:.2} swept from the goal down; solved {solved:.2}, with its report {reported:.2}"
-    );
-    report("Pig's exact values, on two threads, against the loop", solved / by_hand, AtMost(3.0));
-    report("the same against the loop that is swept from the goal down", solved / from_the_goal, AtMost(10.0));
-    report(
-        "a whole run, whose report solves it several times more, against the first loop",
-        reported / by_hand,
-        AtMost(10.0),
-    );
+    let [on_one, on_two] = [1, 2].map(|threads| program(3, &format!("{run} --threads {threads}"), out));
+    println!("  seconds for Pig: by hand {by_hand:.2}, or {from_the_goal:.2} swept from the goal down");
+    println!("  solved {solved:.2}; with its report {on_one:.2}, or {on_two:.2} on two threads");
+    report("a whole run of Pig on one thread, against the loop", on_one / by_hand, AtMost(3.0));
+    report("its exact values, against the loop swept from the goal down", solved / from_the_goal, AtMost(10.0));
     peak_megabytes(&run, out).inspect(|&peak| report("peak MB for Pig", peak, AtMost(1_000.0)));
     for game in GAMES {
         let [best, habit] =

@@ -100,6 +100,51 @@ fn best_play_knows_that_time_runs_out() {
     }
 }
 
+/// Either side may `Try` this script, or `Jab`, which only side a can land.
+fn long_game(script: &str, rounds: u32) -> Folder {
+    Folder::with(&format!(
+        "sizes = '1..1'\n[fighter]\nhp = 6\nstance = 0\n[duel]\nout = 'me.hp <= 0'\ninitiative = '-me.side'\nmax_rounds = {rounds}\n\
+         [[rule]]\nname = 'Act'\n[[rule.option]]\nname = 'Try'\ndo = '''{script}'''\n\
+         [[rule.option]]\nname = 'Jab'\ndo = 'if me.side == 1 and d3 == 1 {{ foe.hp -= 1 }}'"
+    ))
+}
+
+#[test]
+fn a_long_fight_lasts_as_long_as_its_hits_take() {
+    // Six hits at one in three take 18 rounds on average. Harming itself never pays, so it is never tried.
+    let found = long_game("me.hp -= 6 * (2 - me.side)", 2_000).exact();
+    assert_close(number(&found[0], "score"), 1.0);
+    assert_close(number(&found[0], "mean_rounds"), 18.0);
+}
+
+/// Under 200 rounds a fight is solved and played out round by round, and otherwise one component at a time.
+#[test]
+fn a_limit_of_rounds_that_is_never_reached_changes_nothing() {
+    for script in [
+        "if d2 == 1 { foe.hp -= 1 } else if d4 == 1 { me.hp -= 2 }",
+        "me.stance += d3; if d4 == 1 { me.stance = 0 } else if me.stance > 3 { foe.hp -= me.stance - 2; me.stance = 0 }",
+        "me.stance = (me.stance + d2) % 3; if d4 <= me.stance + 1 { foe.hp -= 1 } else if d6 == 1 { me.hp = min(me.hp + 1, 6) }",
+    ] {
+        for play in ["best", "best,random", "habit,best"] {
+            let [near, far] = [199, 2_000].map(|rounds| {
+                let folder = long_game(script, rounds);
+                folder.run(&format!("run game.toml --engine exact --scrutiny none --play {play}")).exits(0);
+                (rows(&folder.read("reports/game/results.csv")).remove(0), choices(&folder).remove(0))
+            });
+            for column in ["score", "mean_rounds"] {
+                assert!(
+                    (number(&near.0, column) - number(&far.0, column)).abs() < 1e-7,
+                    "{script}, {play}: {near:?} {far:?}"
+                );
+            }
+            assert!(
+                (number(&near.1, "taken") - number(&far.1, "taken")).abs() < 1e-6,
+                "{script}, {play}: {near:?} {far:?}"
+            );
+        }
+    }
+}
+
 #[test]
 fn findings_name_options_that_are_no_choice() {
     let run =

@@ -1,9 +1,12 @@
-//! Best play: solved `backward`, or `untimed`, over a fight's positions under a `strategy`, into a `policy`.
+//! Best play: solved `backward`, or `untimed` with a `fixed_point` for each cycle, over a fight's positions
+//! under a `strategy`, into a `policy`.
 //!
-//! A [`Solved`] fight is then pushed `forward`, through what is `reached`, for exact values, sampled by `walk`, or followed by the
-//! interpreter as its guide. `options` asks what each option is worth, and `advice` when to take which.
+//! A [`Solved`] fight is then pushed `forward`, through what is `reached` or for `all_rounds` at once, for exact values.
+//! Or it is sampled by `walk`, or followed by the interpreter as its guide. `options` asks what each option is worth,
+//! and `advice` when to take which.
 
 mod advice;
+mod all_rounds;
 mod backward;
 mod conclude;
 mod fixed_point;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::solved::Solved;
+use crate::model::Positions;
 
 pub struct Node {
     pub position: u32,
@@ -29,15 +29,12 @@ pub struct Reached<'s> {
 }
 
 impl<'s> Reached<'s> {
-    /// `forced` may give the place of a position's move, whatever best play would do.
-    pub fn new(solved: &'s Solved<'_>, forced: impl Fn(usize) -> Option<u8>) -> Self {
-        let positions = &solved.positions;
-        let varies = |at: usize| forced(at).is_none() && solved.policy.varies(at);
-        let moves = |at: usize| match (forced(at).map(u32::from), &positions.all[at].moves) {
-            (Some(place), all) => all.start + place..all.start + place + 1,
-            (None, all) if all.is_empty() || varies(at) => all.clone(),
-            (None, _) => solved.moves(at, 0),
-        };
+    /// `moves` are all that a position may make, and `varies` says whether the round decides among them.
+    pub fn new(
+        positions: &'s Positions<'_>,
+        moves: &dyn Fn(usize) -> Range<u32>,
+        varies: &dyn Fn(usize) -> bool,
+    ) -> Self {
         let order = positions.reached_by(moves);
         let mut numbers = vec![0; positions.all.len()];
         order.iter().rev().zip(0..).for_each(|(&at, number)| numbers[at] = number);
