@@ -4,10 +4,9 @@
 //! each removing the most regret. A weaker player meets other positions than strong play does, so before each
 //! clause the rule so far is played out, and the positions are weighted by both.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::map::Map;
-
 use super::study::{Feature, Study};
 use crate::program::Options;
 
@@ -96,7 +95,7 @@ impl Study<'_> {
 
     /// The clause that removes the most regret if it goes in front, with how much.
     fn next_clause(&self, advice: &Advice) -> Option<(f64, Clause)> {
-        let mut gains = vec![BTreeMap::<i64, f64>::new(); self.features.len() * self.options];
+        let mut gains = vec![FxHashMap::<i64, f64>::default(); self.features.len() * self.options];
         for (choice, values) in self.met() {
             let now = self.regret(choice, advice.pick(choice.allowed, values));
             for (option, (feature, &value)) in
@@ -106,9 +105,11 @@ impl Study<'_> {
             }
         }
         let mut best: Option<(f64, Clause)> = None;
-        for (at, gains) in gains.iter().enumerate() {
-            let (all, mut below) = (gains.values().sum::<f64>(), 0.0);
-            for (place, (&threshold, gain)) in gains.iter().enumerate() {
+        for (at, gains) in gains.into_iter().enumerate() {
+            let mut gains = Vec::from_iter(gains);
+            gains.sort_unstable_by_key(|&(value, _)| value);
+            let (all, mut below) = (gains.iter().map(|(_, gain)| gain).sum::<f64>(), 0.0);
+            for (place, &(threshold, gain)) in gains.iter().enumerate() {
                 let sides = [(true, all - below, place > 0), (false, below + gain, place + 1 < gains.len())];
                 for (is_at_least, gain, _) in sides.into_iter().filter(|&(.., splits)| splits) {
                     if best.as_ref().is_none_or(|(most, _)| gain > *most) {
