@@ -45,9 +45,27 @@ impl Breakdown {
         let Total { times, change } = self.totals.get(&(side, deed)).copied().unwrap_or_default();
         [times as f64, change].map(|sum| sum / self.fights as f64)
     }
+}
 
+/// The totals while they are counted, each by a key that is quick to hash.
+#[derive(Default)]
+struct Totals(FxHashMap<u64, ((Option<usize>, Deed), Total)>);
+
+impl Totals {
+    #[inline(always)]
     fn add(&mut self, side: Option<usize>, deed: Deed, change: f64) {
-        let total = self.totals.entry((side, deed)).or_default();
+        let (kind, first, second) = match deed {
+            Deed::Turn => (0, 0, 0),
+            Deed::LostTurn => (1, 0, 0),
+            Deed::Fired(rule) => (2, rule, 0),
+            Deed::Called(called) => (3, called, 0),
+            Deed::Hit(state) => (4, 0, state),
+            Deed::Changed(rule, state) => (5, rule.map_or(0, |rule| rule + 1), state),
+            Deed::Adjusted(rule, name) => (6, rule, name),
+            Deed::Began(state) => (7, 0, state),
+        };
+        let key = (second as u64) << 32 | (first as u64) << 5 | kind << 2 | side.map_or(2, |side| side as u64);
+        let (_, total) = self.0.entry(key).or_insert(((side, deed), Total::default()));
         *total = Total { times: total.times + 1, change: total.change + change };
     }
 }
@@ -55,21 +73,22 @@ impl Breakdown {
 struct Turn {
     side: usize,
     has_rolled: bool,
-    /// The enemies' states that it has changed, each with the sum of the changes.
-    hits: Vec<(usize, f64)>,
 }
 
 pub(super) struct Counter<'p> {
     program: &'p Program,
     breakdown: Breakdown,
+    totals: Totals,
     /// By slot: whose it is, and the place of its name.
     named: Vec<Option<(Owner, usize)>>,
     /// For the slot of each local: the rule that first set it.
-    declared_in: FxHashMap<Slot, usize>,
+    declared_in: Vec<Option<usize>>,
     /// Whether state is being given its starting values.
     is_starting: bool,
     round: i64,
     turn: Option<Turn>,
+    /// The enemies' states that it has changed, each with the sum of the changes.
+    hits: Vec<(usize, f64)>,
     /// The rule that is running and its side, and then each move or reaction within it.
     running: Vec<(usize, Option<usize>)>,
 }
@@ -85,11 +104,13 @@ impl<'p> Counter<'p> {
         Self {
             program,
             breakdown: Breakdown { names: names.into_iter().collect(), ..Breakdown::default() },
+            totals: Totals::default(),
             named,
-            declared_in: FxHashMap::default(),
+            declared_in: vec![None; program.slots],
             is_starting: true,
             round: 0,
             turn: None,
+            hits: Vec::new(),
             running: Vec::new(),
         }
     }
@@ -102,17 +123,18 @@ impl<'p> Counter<'p> {
     }
 
     pub fn finish(mut self) -> Breakdown {
+        self.breakdown.totals.extend(self.totals.0.into_values());
         self.breakdown.totals.sort_unstable_keys();
         self.breakdown
     }
 
     fn end_turn(&mut self) {
-        let Some(Turn { side, has_rolled, hits }) = self.turn.take() else { return };
-        self.breakdown.add(Some(side), Deed::Turn, 0.0);
-        if !has_rolled && hits.is_empty() {
-            self.breakdown.add(Some(side), Deed::LostTurn, 0.0);
+        let Some(Turn { side, has_rolled }) = self.turn.take() else { return };
+        self.totals.add(Some(side), Deed::Turn, 0.0);
+        if !has_rolled && self.hits.is_empty() {
+            self.totals.add(Some(side), Deed::LostTurn, 0.0);
         }
-        hits.into_iter().for_each(|(state, change)| self.breakdown.add(Some(side), Deed::Hit(state), change));
+        self.hits.drain(..).for_each(|(state, change)| self.totals.add(Some(side), Deed::Hit(state), change));
     }
 
     fn note_chance(&mut self) {
@@ -123,7 +145,7 @@ impl<'p> Counter<'p> {
         for (slot, named) in self.named.iter().enumerate() {
             if let Some((Owner::Fighter(fighter), state)) = *named {
                 let side = self.program.line_ups.side_of(fighter);
-                self.breakdown.add(Some(side), Deed::Began(state), memory.slots[slot] as f64);
+                self.totals.add(Some(side), Deed::Began(state), memory.slots[slot] as f64);
             }
         }
     }
@@ -134,7 +156,7 @@ impl<'p> Counter<'p> {
             ReplayMarker::Turn => {
                 self.end_turn();
                 self.running.clear();
-                self.turn = side.map(|side| Turn { side, has_rolled: false, hits: Vec::new() });
+                self.turn = side.map(|side| Turn { side, has_rolled: false });
             }
             ReplayMarker::Rule(rule) => {
                 self.running.clear();
@@ -143,7 +165,7 @@ impl<'p> Counter<'p> {
             }
             ReplayMarker::Reaction(rule) => self.running.push((rule, side)),
             ReplayMarker::Move(called) if within.is_some() => {
-                self.breakdown.add(side, Deed::Called(called), 0.0);
+                self.totals.add(side, Deed::Called(called), 0.0);
                 self.running.extend(within);
             }
             ReplayMarker::MoveEnds => drop(self.running.pop()),
@@ -169,6 +191,7 @@ impl Observer for Counter<'_> {
         }
     }
 
+    #[inline]
     fn statement(&mut self, statement: &Stmt, memory: &Memory) {
         match statement {
             Stmt::ReplayMarker(marker, who) => {
@@ -177,7 +200,7 @@ impl Observer for Counter<'_> {
                 self.marker(*marker, fighter.filter(is_fighter).map(|fighter| self.program.line_ups.side_of(fighter)))
             }
             Stmt::Fired(rule) if let Some(&(_, side)) = self.running.last() => {
-                self.breakdown.add(side.or(self.turn.as_ref().map(|turn| turn.side)), Deed::Fired(*rule), 0.0)
+                self.totals.add(side.or(self.turn.as_ref().map(|turn| turn.side)), Deed::Fired(*rule), 0.0)
             }
             _ => {}
         }
@@ -203,9 +226,9 @@ impl Observer for Counter<'_> {
             Owner::Field => None,
             Owner::Rule => {
                 let Some((rule, side)) = running else { return };
-                if *self.declared_in.entry(slot).or_insert(rule) != rule && before != after {
+                if *self.declared_in[slot].get_or_insert(rule) != rule && before != after {
                     let side = side.or(self.turn.as_ref().map(|turn| turn.side));
-                    self.breakdown.add(side, Deed::Adjusted(rule, name), change);
+                    self.totals.add(side, Deed::Adjusted(rule, name), change);
                 }
                 return;
             }
@@ -213,11 +236,11 @@ impl Observer for Counter<'_> {
         if before == after {
             return;
         }
-        self.breakdown.add(side, Deed::Changed(running.map(|(rule, _)| rule), name), change);
-        if let Some(turn) = self.turn.as_mut().filter(|turn| running.is_some() && side == Some(1 - turn.side)) {
-            match turn.hits.iter_mut().find(|(state, _)| *state == name) {
+        self.totals.add(side, Deed::Changed(running.map(|(rule, _)| rule), name), change);
+        if self.turn.as_ref().is_some_and(|turn| running.is_some() && side == Some(1 - turn.side)) {
+            match self.hits.iter_mut().find(|(state, _)| *state == name) {
                 Some((_, sum)) => *sum += change,
-                None => turn.hits.push((name, change)),
+                None => self.hits.push((name, change)),
             }
         }
     }
