@@ -271,8 +271,10 @@ impl<'g> Lowering<'g> {
         self.holder = "`initiative`".into();
         let mut scores = [[ONE, ONE], [ONE, ONE]];
         // Only a replay needs to see dice that come to the same as a coin.
-        let is_toss_up =
-            self.purpose == Purpose::Run && formulas.map_or(Ok(true), |formulas| self.is_toss_up(formulas))?;
+        let is_toss_up = match formulas {
+            Some(formulas) if self.purpose == Purpose::Run => self.is_toss_up(formulas)?,
+            _ => false,
+        };
         for (side, formula) in formulas.filter(|_| !is_toss_up).into_iter().flatten().enumerate() {
             self.replay_marker(ReplayMarker::Initiative, Some(self.fighter(Who::First(side))));
             scores[side] = self.as_first(side, |this| this.contender(formula, "initiative"))?;

@@ -6,7 +6,7 @@ use crate::engine::columns::code::{Col, Logic, Op, RollOp};
 use crate::limits;
 use crate::program::{Arithmetic, Draw, ErrorCause, Expr, Roll, Slot};
 
-/// Up to this many dice are quicker thrown than looked up, if their sides are a power of two. Otherwise only one is.
+/// Up to this many dice are written out one by one. `fold` then decides whether to look them up instead.
 const FEW_DICE: i64 = 3;
 const MOST_SIDES: i64 = 1 << 16;
 
@@ -15,8 +15,7 @@ fn few_plain_dice(roll: &Roll) -> Option<(i64, i64, Slot)> {
     let (Faces::UpTo(sides), [(slot, Reading::Total)]) = (&roll.pool.faces, &roll.readings[..]) else { return None };
     let (count, sides) = roll.pool.count.number().zip(sides.number())?;
     let is_plain = roll.pool.reroll.is_none() && roll.pool.steps.is_empty() && roll.pool.members.is_empty();
-    let most = if sides.count_ones() == 1 { FEW_DICE } else { 1 };
-    (is_plain && roll.holders.is_empty() && (1..=most).contains(&count) && (1..=MOST_SIDES).contains(&sides))
+    (is_plain && roll.holders.is_empty() && (1..=FEW_DICE).contains(&count) && (1..=MOST_SIDES).contains(&sides))
         .then_some((count, sides, *slot))
 }
 

@@ -24,19 +24,12 @@ impl Builder<'_> {
                 self.arithmetic(*operator, parts, mask, *site)
             }
             Expr::Choose(arms) => {
-                let (mut chosen, mut untried) = (None, mask);
-                for [condition, value] in arms {
-                    if self.is_empty(untried) {
-                        break;
-                    }
-                    let when;
-                    [when, untried] = self.divided(condition, untried);
-                    if !self.is_empty(when) {
-                        let value = self.value(value, when);
-                        let select = |other: Col| self.fresh(|into| Op::Select { into, when, parts: [value, other] });
-                        chosen = Some(chosen.map_or(value, select));
-                    }
-                }
+                let mut chosen = None;
+                self.each_arm(arms, mask, |this, value, when| {
+                    let value = this.value(value, when);
+                    let select = |other: Col| this.fresh(|into| Op::Select { into, when, parts: [value, other] });
+                    chosen = Some(chosen.map_or(value, select));
+                });
                 chosen.unwrap_or(mask)
             }
             Expr::Clamp(parts, site) => {
@@ -78,26 +71,37 @@ impl Builder<'_> {
             Expr::Has(group, who) => self.has(*group, *who, mask),
             Expr::Count(group) => self.has_anyone(*group, mask),
             Expr::Choose(arms) => {
-                let (mut lanes, mut untried) = (self.constant(0), mask);
-                for [condition, value] in arms {
-                    if self.is_empty(untried) {
-                        break;
-                    }
-                    // This is how `and` is written, and it needs only the lanes that pass the arm by.
-                    if let (Expr::Compare(comparison, parts), Expr::Number(0)) = (condition, value) {
-                        untried = self.comparison(comparison.negated(), parts, untried);
-                        continue;
-                    }
-                    let taken;
-                    [taken, untried] = self.divided(condition, untried);
-                    let more = if self.is_empty(taken) { taken } else { self.holds(value, taken) };
-                    lanes = self.either(lanes, more);
-                }
+                let mut lanes = self.constant(0);
+                self.each_arm(arms, mask, |this, value, taken| {
+                    let more = this.holds(value, taken);
+                    lanes = this.either(lanes, more);
+                });
                 lanes
             }
             _ => {
                 let parts = [self.value(condition, mask), self.constant(0)];
                 self.compare(Comparison::Unequal, parts, mask)
+            }
+        }
+    }
+
+    /// `visit` is given the value of each arm that some lane may take, and those lanes.
+    fn each_arm(&mut self, arms: &[[Expr; 2]], mut untried: Col, mut visit: impl FnMut(&mut Self, &Expr, Col)) {
+        for [condition, value] in arms {
+            if self.is_empty(untried) {
+                return;
+            }
+            let taken;
+            [taken, untried] = match (condition, value) {
+                // This is how `and` is written, and it seldom needs the lanes that take the arm.
+                (Expr::Compare(comparison, parts), Expr::Number(0)) => {
+                    let passing = self.comparison(comparison.negated(), parts, untried);
+                    [self.rest(untried, passing), passing]
+                }
+                _ => self.divided(condition, untried),
+            };
+            if !self.is_empty(taken) {
+                visit(self, value, taken);
             }
         }
     }
