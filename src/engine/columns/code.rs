@@ -118,22 +118,22 @@ pub enum Op<'p> {
         with: Col,
         mask: Col,
     },
-    /// Puts fighters in a group, or takes them out, in the lanes of the mask.
+    /// Combines a group with some members of another, in the lanes of the mask.
     Mark {
         into: Col,
         whom: Members,
-        is_in: bool,
+        how: Logic,
         mask: Col,
     },
     Count {
         into: Col,
         of: Members,
     },
-    /// The group of just the fighter with this number.
+    /// The group of just the fighter with this number, among so many.
     Only {
         into: Col,
         who: Col,
-        among: Fighters,
+        fighters: usize,
     },
     /// The value of the one fighter in the group `whose`.
     Gather {
@@ -241,7 +241,7 @@ impl Op<'_> {
             Self::Arithmetic { operator: Arithmetic::Add | Arithmetic::Subtract, .. } => 8,
             Self::Arithmetic { .. } => 20,
             Self::Overlap { of, .. } | Self::Mark { whom: of, .. } => 1 + of.among.count(),
-            Self::Only { among, .. } => 2 * among.count(),
+            Self::Only { fighters, .. } => 2 * fighters,
             Self::Count { of, .. } => 3 * of.among.count(),
             Self::Gather { values, .. } | Self::Scatter { values, .. } => 4 * values.fighters.count(),
             Self::Pick { of, .. } => 10 * of.among.count(),

@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use crate::dice::Comparison;
-use crate::engine::columns::code::{By, Col, Members, Op};
+use crate::engine::columns::code::{By, Col, Logic, Members, Op};
 use crate::program::{
     Arithmetic, Fighters, Filling, Group, GroupOp, PerFighter, Preference, Put, Ranks, Site, Slot, Somebody,
 };
@@ -18,8 +18,8 @@ impl Builder<'_> {
 
     /// The group of just the fighter whom the slot names. It has room for everyone, so that all its uses can share it.
     fn only(&mut self, who: Slot, needed: Fighters) -> Col {
-        let (who, end) = (self.current(who), needed.end.max(self.program.line_ups.everyone().end));
-        self.fresh(|into| Op::Only { into, who, among: Fighters { start: 0, end } })
+        let (who, fighters) = (self.current(who), needed.end.max(self.program.line_ups.everyone().end));
+        self.fresh(|into| Op::Only { into, who, fighters })
     }
 
     /// As a group: a number whose digits are all 1.
@@ -87,6 +87,8 @@ impl Builder<'_> {
             GroupOp::Pick { into, from, by, removes } => {
                 let picked = self.pick(from, by, mask);
                 self.set(into, picked, mask);
+                // Made here, it serves every branch that follows. It is dropped if none needs it.
+                self.only(into, from.among);
                 if removes {
                     self.mark(from, Somebody::In(into), false, mask);
                 }
@@ -111,8 +113,8 @@ impl Builder<'_> {
     }
 
     fn mark_those(&mut self, group: Group, whom: Col, is_in: bool, mask: Col) {
-        let whom = Members { group: whom, among: group.among };
-        self.ops.push(Op::Mark { into: self.current(group.first), whom, is_in, mask });
+        let (whom, how) = (Members { group: whom, among: group.among }, if is_in { Logic::Or } else { Logic::Without });
+        self.ops.push(Op::Mark { into: self.current(group.first), whom, how, mask });
     }
 
     pub fn mark_all(&mut self, group: Group, is_in: bool, mask: Col) {
@@ -122,10 +124,8 @@ impl Builder<'_> {
 
     /// Takes out of `group` all who are not in `other`.
     pub fn keep_only(&mut self, group: Group, other: Group, mask: Col) {
-        let (others, everywhere) = (self.copy(self.current(group.first)), self.constant(1));
         let whom = self.members(Group { among: group.among, ..other });
-        self.ops.push(Op::Mark { into: others, whom, is_in: false, mask: everywhere });
-        self.mark_those(group, others, false, mask);
+        self.ops.push(Op::Mark { into: self.current(group.first), whom, how: Logic::And, mask });
     }
 
     fn pick(&mut self, from: Group, by: Preference, mask: Col) -> Col {

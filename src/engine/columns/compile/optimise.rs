@@ -17,7 +17,7 @@ enum Formula {
     Logic(Logic),
     Overlap(Fighters),
     Count(Fighters),
-    Only(Fighters),
+    Only(usize),
     Gather(PerFighter),
 }
 
@@ -29,7 +29,7 @@ impl Formula {
             Op::Logic { how, .. } => Self::Logic(how),
             Op::Overlap { of, .. } => Self::Overlap(of.among),
             Op::Count { of, .. } => Self::Count(of.among),
-            Op::Only { among, .. } => Self::Only(among),
+            Op::Only { fighters, .. } => Self::Only(fighters),
             Op::Gather { values, .. } => Self::Gather(values),
             _ => return None,
         })

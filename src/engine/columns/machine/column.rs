@@ -125,6 +125,12 @@ impl Column {
         Numbers { planes: &self.planes[..self.in_use], constant: self.constant, width: self.width }
     }
 
+    /// Of a column that holds only 0 and 1.
+    #[inline(always)]
+    pub fn mask(&self) -> &Plane {
+        self.planes.first().filter(|_| self.in_use > 0).unwrap_or(Plane::all(self.constant != 0))
+    }
+
     #[inline(always)]
     pub fn fill(&mut self, constant: i64) {
         (self.in_use, self.constant, self.width) = (0, constant, Width::of(constant));

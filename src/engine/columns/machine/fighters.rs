@@ -8,8 +8,8 @@ use super::chance::Chance;
 use super::column::{Column, Numbers, Width};
 use super::columns::Columns;
 use super::plane::{Bits, Plane};
-use crate::engine::columns::code::{By, Col, Members};
-use crate::program::{Fighters, PerFighter};
+use crate::engine::columns::code::{By, Col, Logic, Members};
+use crate::program::PerFighter;
 
 /// Sets the column to 0, with room to count up to this.
 #[inline(always)]
@@ -37,13 +37,17 @@ impl Columns {
     }
 
     #[inline(always)]
-    pub fn mark<S: Simd>(&mut self, simd: S, into: Col, whom: Members, is_in: bool, mask: Col) {
+    pub fn mark<S: Simd>(&mut self, simd: S, into: Col, whom: Members, how: Logic, mask: Col) {
         std::mem::swap(&mut self.all[into], &mut self.result);
         let planes = self.result.widen(Width::unsigned(whom.among.end));
-        let (marked, mask) = (self.all[whom.group].numbers(), self.all[mask].numbers().digit(0));
+        let (marked, mask) = (self.all[whom.group].numbers(), self.all[mask].mask());
         for fighter in whom.among.all() {
-            let (old, lanes) = (planes[fighter].load(simd), marked.digit(fighter).load(simd) & mask.load(simd));
-            planes[fighter].store(if is_in { old | lanes } else { old & !lanes });
+            let (plane, marked) = (&mut planes[fighter], marked.digit(fighter));
+            match how {
+                Logic::And => plane.store(plane.load(simd) & (marked.load(simd) | !mask.load(simd))),
+                Logic::Or => plane.store(plane.load(simd) | (marked.load(simd) & mask.load(simd))),
+                Logic::Without => plane.store(plane.load(simd) & !(marked.load(simd) & mask.load(simd))),
+            }
         }
         self.keep_result(into);
     }
@@ -60,20 +64,20 @@ impl Columns {
 
     #[simd]
     #[inline(never)]
-    pub fn only<S: Simd>(&mut self, simd: S, into: Col, who: Col, among: Fighters) {
-        let (who, planes) = (self.all[who].numbers(), self.result.rewrite(Width::unsigned(among.end)));
-        let (digits, mut higher) = (who.width.or(Width::of(among.end as i64)).digits, Bits::none(simd));
-        for fighter in among.all() {
+    pub fn only<S: Simd>(&mut self, simd: S, into: Col, who: Col, fighters: usize) {
+        let (who, planes) = (self.all[who].numbers(), self.result.rewrite(Width::unsigned(fighters)));
+        let (digits, mut higher) = (who.width.or(Width::of(fighters as i64)).digits, Bits::none(simd));
+        for (fighter, plane) in planes.iter_mut().enumerate() {
             let number = Numbers::constant(fighter as i64);
             // Four fighters in a row share all but two digits.
-            if fighter == among.start || fighter % 4 == 0 {
+            if fighter % 4 == 0 {
                 higher = who.sign().load(simd);
                 for place in 2..digits {
                     higher = higher | (who.digit(place).load(simd) ^ number.digit(place).load(simd));
                 }
             }
             let first = who.digit(0).load(simd) ^ number.digit(0).load(simd);
-            planes[fighter].store(!(higher | first | (who.digit(1).load(simd) ^ number.digit(1).load(simd))));
+            plane.store(!(higher | first | (who.digit(1).load(simd) ^ number.digit(1).load(simd))));
         }
         self.keep_result(into);
     }
@@ -100,7 +104,7 @@ impl Columns {
         copy.copy(simd, all[value].numbers());
         let value = copy.numbers();
         for (fighter, slot) in values.fighters.all().zip(values.slots()) {
-            let lanes = all[whose].numbers().digit(fighter).load(simd) & all[mask].numbers().digit(0).load(simd);
+            let lanes = all[whose].numbers().digit(fighter).load(simd) & all[mask].mask().load(simd);
             if !lanes.is_empty() {
                 all[slot].assign(simd, lanes, value);
             }
@@ -144,20 +148,26 @@ impl Columns {
     #[simd]
     #[inline(never)]
     pub fn order<S: Simd>(&mut self, simd: S, into: PerFighter, ranks: PerFighter, mask: Col, chance: &mut Chance) {
-        let Self { all, result, room: [lower, tied], .. } = self;
-        let (ranks, mask) = (&all[ranks.narrowed(into.fighters).slots()], *all[mask].numbers().digit(0));
+        let Self { all, room: [lower, tied], .. } = self;
+        let (ranks, mask) = (&all[ranks.narrowed(into.fighters).slots()], *all[mask].mask());
         let mut places: Vec<Column> = Vec::with_capacity(ranks.len());
         for (count, own) in ranks.iter().enumerate() {
-            let (place, ties) = (counter(lower, count), counter(tied, count + 1));
-            ties[0] = *Plane::all(true);
-            for other in &ranks[..count] {
-                step(simd, place, less(simd, other.numbers(), own.numbers()), false);
-                step(simd, ties, !unequal(simd, other.numbers(), own.numbers()), false);
+            let (own, one) = (own.numbers(), Numbers::constant(1));
+            let unlike = || {
+                ranks[..count]
+                    .iter()
+                    .map(Column::numbers)
+                    .filter(|other| own.known().is_none() || own.known() != other.known())
+            };
+            lower.fill(0);
+            tied.fill((1 + count - unlike().count()) as i64);
+            for other in unlike() {
+                lower.add(simd, one, &less(simd, other, own).to_plane(), false);
+                tied.add(simd, one, &(!unequal(simd, other, own)).to_plane(), false);
             }
-            tied.trim(simd);
-            chance.below(simd, result, tied.numbers(), &mask);
-            let mut place = lower.clone();
-            place.add(simd, result.numbers(), &mask, false);
+            let mut place = Column::default();
+            chance.below(simd, &mut place, tied.numbers(), &mask);
+            place.add(simd, lower.numbers(), &mask, false);
             for other in &mut places {
                 let moves_up = !less(simd, other.numbers(), place.numbers());
                 step(simd, other.widen(Width::of(count as i64)), moves_up, false);

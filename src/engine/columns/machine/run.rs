@@ -75,9 +75,9 @@ impl<'t> Machine<'t> {
                 Op::Overlap { into, of, with, mask } => {
                     columns.set_mask(into, columns.overlap(simd, of, with) & columns.mask(mask).load(simd))
                 }
-                Op::Mark { into, whom, is_in, mask } => columns.mark(simd, into, whom, is_in, mask),
+                Op::Mark { into, whom, how, mask } => columns.mark(simd, into, whom, how, mask),
                 Op::Count { into, of } => columns.count(simd, into, of),
-                Op::Only { into, who, among } => columns.only(simd, into, who, among),
+                Op::Only { into, who, fighters } => columns.only(simd, into, who, fighters),
                 Op::Gather { into, values, whose } => columns.gather(simd, into, values, whose),
                 Op::Scatter { values, whose, value, mask } => columns.scatter(simd, values, [whose, value, mask]),
                 Op::Pick { into, of, by } => columns.pick(simd, into, of, by),
