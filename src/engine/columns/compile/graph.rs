@@ -12,8 +12,8 @@ use super::temporaries::Temporaries;
 use crate::dice::{Budget, Comparison};
 use crate::engine::columns::code::{Code, Col, Logic, Op, Stage};
 use crate::program::{
-    Arithmetic, BlockId, Ending, Exit, FIRST, Fight, Filling, Group, GroupOp, Preference, Program, Question, ROUND,
-    Ranks, RoutineId, Site, TurnOrder,
+    Arithmetic, Block, BlockId, Ending, Exit, FIRST, Fight, Filling, Group, GroupOp, Preference, Program, Question,
+    ROUND, Ranks, RoutineId, Site, TurnOrder,
 };
 
 /// Past this the columns take tens of megabytes for each thread, and no longer beat the dice.
@@ -112,7 +112,7 @@ impl<'p> Graph<'p> {
             .map(|block| if let Exit::TestOut(next) = self.fight.blocks[block.0].exit { Some(next) } else { None })
             .collect();
         // Where all the blocks end with the test of who is out, it is made once.
-        let mut untried = if tested.is_some() { self.test_out(mask) } else { mask };
+        let mut untried = if tested.is_some() { self.test_out(mask, blocks[0]) } else { mask };
         let mut masks = Vec::new();
         for block in &blocks[1..] {
             let at_block = self.take(self.blocks[block]);
@@ -130,7 +130,9 @@ impl<'p> Graph<'p> {
 
     /// Fights that are over wait to start again.
     fn end(&mut self, lanes: Col) {
-        self.enter(Fight::START, lanes);
+        if !self.builder.is_empty(lanes) {
+            self.enter(Fight::START, lanes);
+        }
     }
 
     fn turn_order(&self) -> &'p TurnOrder {
@@ -173,7 +175,7 @@ impl<'p> Graph<'p> {
                 }
             }
             Exit::TestOut(next) => {
-                let going_on = self.test_out(mask);
+                let going_on = self.test_out(mask, block);
                 self.enter(*next, going_on);
             }
             Exit::NextRound(next) => {
@@ -207,8 +209,16 @@ impl<'p> Graph<'p> {
     }
 
     /// Returns the lanes of the mask that go on.
-    fn test_out(&mut self, mask: Col) -> Col {
-        let [a, b] = self.fight.out.each_ref().map(|out| self.builder.holds(out, mask));
+    fn test_out(&mut self, mask: Col, after: BlockId) -> Col {
+        let is_tested = |block: &Block| block.routine.is_none() || matches!(block.exit, Exit::TestOut(_));
+        let was_tested =
+            after != Fight::START && self.fight.turn_order.is_none() && self.fight.blocks.iter().all(is_tested);
+        let [a, b] = self.fight.out.each_ref().map(|out| {
+            // A side that was not out when the stage began stays so, unless the stage changes what that depends on.
+            let mut may_change = !was_tested || out.reads(ROUND);
+            self.builder.ops.iter_mut().for_each(|op| op.each_written(|column| may_change |= out.reads(column)));
+            if may_change { self.builder.holds(out, mask) } else { self.builder.constant(0) }
+        });
         let is_over = self.builder.either(a, b);
         self.end(is_over);
         self.builder.rest(mask, is_over)
