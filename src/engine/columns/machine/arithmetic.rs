@@ -1,10 +1,11 @@
 //! Comparing and working out numbers, digit by digit for all the lanes at once. No result overflows: it is made wider.
 
 use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
 use fearless_simd_macros::simd;
 
 use super::column::{Column, Numbers, Width};
-use super::plane::{Bits, Plane};
+use super::plane::{Bits, PARTS, Plane};
 use crate::dice::Comparison;
 
 /// The lanes in which it holds.
@@ -63,6 +64,14 @@ pub fn unequal<S: Simd>(simd: S, left: Numbers<'_>, right: Numbers<'_>) -> Bits<
     differs
 }
 
+#[inline(always)]
+fn add_digits<S: Simd, const SUBTRACTS: bool>(digit: u64x8<S>, amount: u64x8<S>, carry: &mut u64x8<S>) -> u64x8<S> {
+    let (differs, carried) = (digit ^ amount, *carry);
+    let unlike = (amount ^ carried) & differs;
+    *carry = unlike ^ if SUBTRACTS { carried } else { amount };
+    differs ^ carried
+}
+
 /// Adds to some digits, or subtracts from them, in the lanes of the mask. Returns the carry or the borrow that is left.
 #[inline(always)]
 fn accumulate<S: Simd, const SUBTRACTS: bool>(
@@ -80,10 +89,7 @@ fn accumulate<S: Simd, const SUBTRACTS: bool>(
         // One part at a time, since all of them would not fit in the registers.
         for (part, carry) in carry.0.iter_mut().enumerate() {
             let amount = digit.part(simd, part) & mask.part(simd, part);
-            let (differs, carried) = (plane.part(simd, part) ^ amount, *carry);
-            (differs ^ carried).store_array(&mut plane.0[part]);
-            let unlike = amount ^ carried;
-            *carry = if SUBTRACTS { carried ^ (unlike & differs) } else { amount ^ (unlike & differs) };
+            add_digits::<S, SUBTRACTS>(plane.part(simd, part), amount, carry).store_array(&mut plane.0[part]);
         }
     }
     step(simd, higher, carry, SUBTRACTS)
@@ -116,6 +122,32 @@ pub fn reduce<S: Simd>(simd: S, planes: &mut [Plane], by: Numbers<'_>, mut found
 }
 
 impl Column {
+    /// Adds or subtracts the second in the lanes of the mask, and takes the first as it is elsewhere.
+    #[simd]
+    #[inline(never)]
+    pub fn sum<S: Simd, const SUBTRACTS: bool>(
+        &mut self,
+        simd: S,
+        left: &Numbers<'_>,
+        right: &Numbers<'_>,
+        mask: &Plane,
+    ) {
+        let width = left.width.or(right.width);
+        let planes = self.rewrite(Width { digits: width.digits + 1, is_signed: width.is_signed | SUBTRACTS });
+        // Half the lanes at a time, since all of them would not fit in the registers.
+        for first in [0, PARTS / 2] {
+            let mut carries = [u64x8::splat(simd, 0); PARTS / 2];
+            for (place, plane) in planes.iter_mut().enumerate() {
+                let (left, right) = (left.digit(place), right.digit(place));
+                for (part, carry) in (first..).zip(&mut carries) {
+                    let amount = right.part(simd, part) & mask.part(simd, part);
+                    add_digits::<S, SUBTRACTS>(left.part(simd, part), amount, carry).store_array(&mut plane.0[part]);
+                }
+            }
+        }
+        self.trim(simd);
+    }
+
     /// Adds or subtracts in the lanes of the mask. It takes another digit only if some lane needs it.
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, simd: S, amount: Numbers<'_>, mask: &Plane, subtracts: bool) {
@@ -165,12 +197,6 @@ impl Column {
     #[inline(never)]
     pub fn divide<S: Simd>(&mut self, simd: S, number: Numbers<'_>, by: Numbers<'_>, room: &mut Self) {
         let quotient = self.rewrite(number.width);
-        if let Some(by) = by.known().filter(|by| by.count_ones() == 1) {
-            for (place, plane) in (by.trailing_zeros() as usize..).zip(quotient) {
-                plane.store(number.digit(place).load(simd));
-            }
-            return self.trim(simd);
-        }
         // For a negative `n`, `⌊n / d⌋` is `!(!n / d)`.
         let rest = room.rewrite(Width::unsigned(number.width.digits - usize::from(number.width.is_signed)));
         for (place, plane) in rest.iter_mut().enumerate() {

@@ -36,6 +36,24 @@ impl Width {
         Self { digits: self.with_sign().max(other.with_sign()) - usize::from(!is_signed), is_signed }
     }
 
+    /// If all the digits past these are 0.
+    #[inline(always)]
+    pub fn cut_to(self, digits: usize) -> Self {
+        if digits < self.digits { Self::unsigned(digits) } else { self }
+    }
+
+    /// For the lesser of a number of each.
+    #[inline(always)]
+    pub fn of_least(self, other: Self) -> Self {
+        if self.is_signed | other.is_signed { self.or(other) } else { Self::unsigned(self.digits.min(other.digits)) }
+    }
+
+    #[inline(always)]
+    pub fn of_greatest(self, other: Self) -> Self {
+        let both = self.or(other);
+        if self.is_signed == other.is_signed { both } else { Self::unsigned(both.digits - 1) }
+    }
+
     #[inline(always)]
     pub fn overflows(self) -> bool {
         self.with_sign() > i64::BITS as usize
@@ -89,6 +107,16 @@ impl<'c> Numbers<'c> {
         is_known.then_some(self.constant >> place.min(63) & 1 == 1)
     }
 
+    /// So many times, rounding down.
+    #[inline(always)]
+    pub fn halved(self, times: usize) -> Self {
+        let dropped = times.min(self.planes.len().saturating_sub(self.width.is_signed.into()));
+        match &self.planes[dropped..] {
+            [] => Self::constant(self.constant >> times),
+            planes => Self::new(planes, Width { digits: planes.len(), ..self.width }),
+        }
+    }
+
     /// The lanes whose numbers are negative.
     #[inline(always)]
     pub fn sign(self) -> &'c Plane {
@@ -104,8 +132,12 @@ impl<'c> Numbers<'c> {
     }
 }
 
+/// Boxed, since swapping a pointer is much quicker than swapping what has just been written.
+#[derive(Clone, Default)]
+pub struct Column(Box<Contents>);
+
 #[derive(Clone)]
-pub struct Column {
+struct Contents {
     /// Only the first `in_use` hold anything. The others save allocating again.
     planes: Vec<Plane>,
     in_use: usize,
@@ -113,7 +145,7 @@ pub struct Column {
     width: Width,
 }
 
-impl Default for Column {
+impl Default for Contents {
     fn default() -> Self {
         Self { planes: Vec::new(), in_use: 0, constant: 0, width: Width::TRUTH }
     }
@@ -122,39 +154,39 @@ impl Default for Column {
 impl Column {
     #[inline(always)]
     pub fn numbers(&self) -> Numbers<'_> {
-        Numbers { planes: &self.planes[..self.in_use], constant: self.constant, width: self.width }
+        Numbers { planes: &self.0.planes[..self.0.in_use], constant: self.0.constant, width: self.0.width }
     }
 
     /// Of a column that holds only 0 and 1.
     #[inline(always)]
     pub fn mask(&self) -> &Plane {
-        self.planes.first().filter(|_| self.in_use > 0).unwrap_or(Plane::all(self.constant != 0))
+        self.0.planes.first().filter(|_| self.0.in_use > 0).unwrap_or(Plane::all(self.0.constant != 0))
     }
 
     #[inline(always)]
     pub fn fill(&mut self, constant: i64) {
-        (self.in_use, self.constant, self.width) = (0, constant, Width::of(constant));
+        (self.0.in_use, self.0.constant, self.0.width) = (0, constant, Width::of(constant));
     }
 
     /// Gives it this width, and returns its planes to be written. Those that it had are as they were.
     #[inline(always)]
     pub fn rewrite(&mut self, width: Width) -> &mut [Plane] {
-        if self.planes.len() < width.digits {
+        if self.0.planes.len() < width.digits {
             self.allocate(width.digits);
         }
-        (self.in_use, self.constant, self.width) = (width.digits, 0, width);
-        &mut self.planes[..width.digits]
+        (self.0.in_use, self.0.constant, self.0.width) = (width.digits, 0, width);
+        &mut self.0.planes[..width.digits]
     }
 
     #[cold]
     fn allocate(&mut self, planes: usize) {
-        self.planes.resize(planes, *Plane::all(false));
+        self.0.planes.resize(planes, *Plane::all(false));
     }
 
     /// Keeps its numbers, makes room for others of this width, and returns its planes.
     #[inline(always)]
     pub fn widen(&mut self, width: Width) -> &mut [Plane] {
-        let (old, in_use, constant) = (self.width, self.in_use, self.constant);
+        let (old, in_use, constant) = (self.0.width, self.0.in_use, self.0.constant);
         let planes = self.rewrite(old.or(width));
         for place in in_use..planes.len() {
             match old.is_signed && in_use > 0 {
@@ -181,11 +213,11 @@ impl Column {
         }
     }
 
-    /// The first where `when` is set, and the second elsewhere.
+    /// The first where `when` is set, and the second elsewhere. `width` is enough for that.
     #[inline(always)]
-    pub fn select<S: Simd>(&mut self, simd: S, when: &Plane, first: Numbers<'_>, second: Numbers<'_>) {
-        for (place, plane) in self.rewrite(first.width.or(second.width)).iter_mut().enumerate() {
-            plane.store(when.load(simd).select(first.digit(place).load(simd), second.digit(place).load(simd)));
+    pub fn select<S: Simd>(&mut self, simd: S, when: Bits<S>, [first, second]: [Numbers<'_>; 2], width: Width) {
+        for (place, plane) in self.rewrite(width).iter_mut().enumerate() {
+            plane.store(when.select(first.digit(place).load(simd), second.digit(place).load(simd)));
         }
     }
 
@@ -204,7 +236,7 @@ impl Column {
     /// Drops the digits that no lane needs.
     #[inline(always)]
     pub fn trim<S: Simd>(&mut self, simd: S) {
-        let (mut planes, mut is_signed) = (&self.planes[..self.in_use], self.width.is_signed);
+        let (mut planes, mut is_signed) = (&self.0.planes[..self.0.in_use], self.0.width.is_signed);
         while is_signed
             && let [.., below, last] = planes
             && (below.load(simd) ^ last.load(simd)).is_empty()
@@ -217,6 +249,6 @@ impl Column {
         {
             (planes, is_signed) = (lower, false);
         }
-        (self.in_use, self.width) = (planes.len(), Width { digits: planes.len(), is_signed });
+        (self.0.in_use, self.0.width) = (planes.len(), Width { digits: planes.len(), is_signed });
     }
 }

@@ -41,7 +41,7 @@ impl Columns {
 
     #[inline(always)]
     pub fn mask(&self, column: Col) -> &Plane {
-        self.numbers(column).digit(0)
+        self.all[column].mask()
     }
 
     #[inline(always)]
@@ -100,34 +100,33 @@ impl Columns {
         let is_small = self.numbers(left).width.digits.max(self.numbers(right).width.digits) < SMALL;
         if is_sum && is_small && into == left && into != right && into != mask {
             std::mem::swap(&mut self.all[into], &mut self.result);
-            self.result.add(simd, self.all[right].numbers(), self.all[mask].numbers().digit(0), subtracts);
+            self.result.add(simd, self.all[right].numbers(), self.all[mask].mask(), subtracts);
             self.keep_result(into);
             return Ok(());
         }
         let Self { all, result, room, .. } = self;
-        let (a, b, lanes) = (all[left].numbers(), all[right].numbers(), all[mask].numbers().digit(0));
+        let (a, b, lanes) = (all[left].numbers(), all[right].numbers(), all[mask].mask());
         let mut is_done = true;
         match operator {
-            Arithmetic::Add | Arithmetic::Subtract => {
-                result.copy(simd, a);
-                result.add(simd, b, lanes, subtracts);
-            }
+            Arithmetic::Add => result.sum::<S, false>(simd, &a, &b, lanes),
+            Arithmetic::Subtract => result.sum::<S, true>(simd, &a, &b, lanes),
             Arithmetic::Multiply => result.multiply(simd, a, b),
-            Arithmetic::Min | Arithmetic::Max => {
-                let (first, second) = if operator == Arithmetic::Min { (a, b) } else { (b, a) };
-                result.select(simd, &less(simd, a, b).to_plane(), first, second);
-                result.trim(simd);
+            Arithmetic::Min => result.select(simd, less(simd, a, b), [a, b], a.width.of_least(b.width)),
+            Arithmetic::Max => result.select(simd, less(simd, a, b), [b, a], a.width.of_greatest(b.width)),
+            Arithmetic::Divide
+                if let Some(by @ 1..) = b.known()
+                    && by.count_ones() == 1 =>
+            {
+                result.copy(simd, a.halved(by.ilog2() as usize))
             }
             Arithmetic::Divide | Arithmetic::DivideUp | Arithmetic::Remainder => {
                 is_done = self.divide(simd, operator, [left, right, mask]);
             }
             Arithmetic::Distance => {
-                let [lower, _] = room;
-                let is_less = less(simd, a, b).to_plane();
-                lower.select(simd, &is_less, a, b);
-                result.select(simd, &is_less, b, a);
-                result.add(simd, lower.numbers(), lanes, true);
-                result.trim(simd);
+                let ([higher, lower], is_less) = (room, less(simd, a, b));
+                higher.select(simd, is_less, [b, a], a.width.of_greatest(b.width));
+                lower.select(simd, is_less, [a, b], a.width.of_least(b.width));
+                result.sum::<S, true>(simd, &higher.numbers(), &lower.numbers(), lanes);
             }
             Arithmetic::Gcd | Arithmetic::Ratio => is_done = false,
         }
@@ -166,18 +165,14 @@ impl Columns {
         match operator {
             Arithmetic::Divide => result.divide(simd, number, by, one),
             Arithmetic::DivideUp => {
-                one.fill(0);
-                one.add(simd, number, everywhere, true);
+                one.sum::<S, true>(simd, &Numbers::constant(0), &number, everywhere);
                 other.divide(simd, one.numbers(), by, result);
-                result.fill(0);
-                result.add(simd, other.numbers(), everywhere, true);
+                result.sum::<S, true>(simd, &Numbers::constant(0), &other.numbers(), everywhere);
             }
             _ => {
                 one.divide(simd, number, by, other);
                 other.multiply(simd, one.numbers(), by);
-                result.copy(simd, number);
-                result.add(simd, other.numbers(), everywhere, true);
-                result.trim(simd);
+                result.sum::<S, true>(simd, &number, &other.numbers(), everywhere);
             }
         }
         true

@@ -57,7 +57,8 @@ impl<'t> Machine<'t> {
                 }
                 Op::Select { into, when, parts: [first, second] } => {
                     let Columns { all, result, .. } = columns;
-                    result.select(simd, all[when].numbers().digit(0), all[first].numbers(), all[second].numbers());
+                    let parts = [all[first].numbers(), all[second].numbers()];
+                    result.select(simd, all[when].mask().load(simd), parts, parts[0].width.or(parts[1].width));
                     columns.keep_result(into);
                 }
                 Op::Logic { how, into, parts: [left, right] } => {
@@ -84,7 +85,7 @@ impl<'t> Machine<'t> {
                 Op::Order { into, ranks, mask } => columns.order(simd, into, ranks, mask, chance),
                 Op::Below { into, bound, mask } => {
                     let Columns { all, result, .. } = columns;
-                    chance.below(simd, result, all[bound].numbers(), all[mask].numbers().digit(0));
+                    chance.below(simd, result, all[bound].numbers(), all[mask].mask());
                     columns.keep_result(into);
                 }
                 Op::Chance { into, chance: odds, mask } => chance.narrow(simd, columns, [into, mask], odds),
