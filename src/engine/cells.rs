@@ -7,27 +7,26 @@
 
 use rand::{Rng, RngExt};
 
-pub fn whole_cells(chance: f64, all: usize) -> usize {
+fn whole_cells(chance: f64, all: usize) -> usize {
     // So that a chance of 1/2, worked out a hair too low, still fills its last cell.
     const ROUNDING: f64 = 1e-11;
     (chance * all as f64 + ROUNDING) as usize
 }
 
-/// The running total of the fractions rounded away, each with its outcome.
-pub struct Remainders<T>(Vec<(f64, T)>);
+/// The running total of some weights, each with its outcome.
+pub struct Cumulative<T>(Vec<(f64, T)>);
 
-impl<T: Copy> Remainders<T> {
-    /// From what is left of each outcome, in cells.
-    pub fn new(left: impl Iterator<Item = (f64, T)>) -> Self {
+impl<T: Copy> Cumulative<T> {
+    pub fn new(weights: impl Iterator<Item = (f64, T)>) -> Self {
         let mut total = 0.0;
-        let running = left.map(|(cells, outcome)| {
-            total += cells.max(0.0);
+        let running = weights.map(|(weight, outcome)| {
+            total += weight.max(0.0);
             (total, outcome)
         });
         Self(running.collect())
     }
 
-    /// Shares out the cells. With no outcomes, they are left as they are.
+    /// Shares out the cells, and keeps the fractions that were rounded away. With no outcomes, they are left as they are.
     pub fn after_filling(mut cells: &mut [T], outcomes: impl Iterator<Item = (f64, T)>, escape: T) -> Self {
         let all = cells.len();
         let remainders = Self::new(outcomes.map(|(chance, outcome)| {
@@ -41,10 +40,9 @@ impl<T: Copy> Remainders<T> {
         remainders
     }
 
-    /// The outcome of an escape.
     #[inline]
     pub fn draw(&self, rng: &mut impl Rng) -> T {
-        let (last, earlier) = self.0.split_last().expect("a table with escapes has outcomes");
+        let (last, earlier) = self.0.split_last().expect("there are outcomes");
         let point = rng.random::<f64>() * last.0;
         self.0[earlier.partition_point(|(below, _)| *below <= point)].1
     }

@@ -10,33 +10,57 @@ use rand::Rng;
 /// A word from each stream.
 pub type Step = [u64; 8];
 
+/// Each stream's three words and its counter.
+#[derive(Clone)]
 #[repr(align(64))]
-pub struct Streams {
-    state: [Step; 3],
-    counter: u64,
+pub struct Streams([Step; 4]);
+
+/// The streams while they are in registers.
+#[must_use = "until it is finished, the streams would give the same words again"]
+pub struct Words<'s, S: Simd> {
+    streams: &'s mut Streams,
+    state: [u64x8<S>; 4],
 }
 
 impl Streams {
     pub fn new(seeder: &mut impl Rng) -> Self {
-        Self { state: std::array::from_fn(|_| std::array::from_fn(|_| seeder.next_u64())), counter: 1 }
+        let [a, b, c] = std::array::from_fn(|_| std::array::from_fn(|_| seeder.next_u64()));
+        Self([a, b, c, [1; 8]])
+    }
+
+    #[inline(always)]
+    pub fn words<S: Simd>(&mut self, simd: S) -> Words<'_, S> {
+        let mut state = [u64x8::splat(simd, self.0[3][0]); 4];
+        for (vector, words) in state[..3].iter_mut().zip(&self.0) {
+            *vector = u64x8::load_array_ref(simd, words);
+        }
+        Words { streams: self, state }
     }
 
     #[inline(always)]
     pub fn fill<'s, S: Simd>(&mut self, simd: S, steps: impl IntoIterator<Item = &'s mut Step>) {
-        let mut a = u64x8::load_array_ref(simd, &self.state[0]);
-        let mut b = u64x8::load_array_ref(simd, &self.state[1]);
-        let mut c = u64x8::load_array_ref(simd, &self.state[2]);
-        let (mut counter, mut count) = (u64x8::splat(simd, self.counter), 0);
+        let mut words = self.words(simd);
         for step in steps {
-            let word = a + b + counter;
-            (a, b, c) = (b ^ b >> 11, c + (c << 3), (c << 24 | c >> 40) + word);
-            word.store_array(step);
-            (counter, count) = (counter + 1, count + 1);
+            words.next().store_array(step);
         }
-        a.store_array(&mut self.state[0]);
-        b.store_array(&mut self.state[1]);
-        c.store_array(&mut self.state[2]);
-        self.counter += count;
+        words.finish();
+    }
+}
+
+impl<S: Simd> Words<'_, S> {
+    #[inline(always)]
+    pub fn next(&mut self) -> u64x8<S> {
+        let [a, b, c, counter] = self.state;
+        let word = a + b + counter;
+        self.state = [b ^ b >> 11, c + (c << 3), (c << 24 | c >> 40) + word, counter + 1];
+        word
+    }
+
+    #[inline(always)]
+    pub fn finish(self) {
+        for (vector, words) in self.state.iter().zip(&mut self.streams.0) {
+            vector.store_array(words);
+        }
     }
 }
 
@@ -47,7 +71,7 @@ mod tests {
     /// NumPy 2's `SFC64`, with its state set to `[1, 2, 3, 1]`, gives these as its first and its hundredth word.
     #[test]
     fn each_stream_is_sfc64() {
-        let (mut streams, mut steps) = (Streams { state: [[1; 8], [2; 8], [3; 8]], counter: 1 }, [[0; 8]; 100]);
+        let (mut streams, mut steps) = (Streams([[1; 8], [2; 8], [3; 8], [1; 8]]), [[0; 8]; 100]);
         for half in steps.chunks_mut(50) {
             fearless_simd::dispatch!(crate::vectors::level(), simd => streams.fill(simd, half));
         }

@@ -165,16 +165,17 @@ pub enum Op<'p> {
         bound: Col,
         mask: Col,
     },
-    /// Narrows a mask, keeping each lane with this chance.
+    /// Narrows a mask, keeping each lane with one of the code's chances.
     Chance {
         into: Col,
-        chance: f64,
+        odds: usize,
         mask: Col,
     },
     /// From one of the code's tables.
     Draw {
         into: Col,
         table: usize,
+        cost: usize,
         mask: Col,
     },
     Roll(Box<RollOp<'p>>),
@@ -246,9 +247,11 @@ impl Op<'_> {
             Self::Gather { values, .. } | Self::Scatter { values, .. } => 4 * values.fighters.count(),
             Self::Pick { of, .. } => 10 * of.among.count(),
             Self::Order { into, .. } => into.fighters.count() * (50 + 8 * into.fighters.count()),
-            Self::Chance { .. } => 35,
+            Self::Chance { .. } => 20,
             Self::Below { .. } => 70,
-            Self::Draw { .. } => 90,
+            Self::Draw { cost, .. } => *cost,
+            // It draws once for each set of dice that its lanes throw.
+            Self::Roll(roll) if roll.roll.fixed_pool().is_none() => 600,
             Self::Roll(_) | Self::Item { .. } | Self::Decide { .. } => 300,
             Self::Read { .. } | Self::Relation { .. } | Self::Board { .. } => 30,
             _ => 1,
@@ -292,6 +295,7 @@ pub struct Code<'p> {
     pub(super) columns: usize,
     pub(super) constants: Vec<(Col, i64)>,
     pub(super) tables: Vec<Outcomes>,
+    pub(super) chances: Vec<f64>,
     /// The first starts a fight. A lane whose fight is over waits for it again.
     pub(super) stages: Vec<Stage<'p>>,
     /// For the fights that are over, it fills the columns below.

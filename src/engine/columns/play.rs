@@ -21,7 +21,7 @@ const FEWEST_CHUNKS: u64 = 4;
 pub fn duels(program: &Program, code: &Code<'_>, sampling: Sampling<'_>) -> Result<Tally, Unsolved> {
     let mut costs: Vec<f32> = code.stages.iter().map(|stage| stage.cost() as f32).collect();
     costs[0] += (code.finish.iter().map(Op::cost).sum::<usize>() + COUNTING * (2 + code.answers.len())) as f32;
-    let (tables, tick) = (Tables::new(&code.tables), code.cost_of_a_tick());
+    let (tables, tick) = (Tables::new(code), code.cost_of_a_tick());
     let in_a_chunk = (CHUNK_COST / (tick as u64 + 1)).min(sampling.duels / FEWEST_CHUNKS);
     sampling.in_chunks_of(in_a_chunk).tally(program.measures.len(), |duels, rng| {
         let chunk = Chunk {

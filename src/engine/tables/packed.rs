@@ -6,7 +6,7 @@
 use rand::Rng;
 
 use super::kernel::Cells;
-use crate::engine::cells::Remainders;
+use crate::engine::cells::Cumulative;
 use crate::model::{Chain, End, EndReads};
 use crate::program::Ticks;
 
@@ -45,7 +45,7 @@ pub struct Packed {
     is_final: u32,
     meters: [MeterBits; 2],
     /// For each node in play.
-    remainders: Vec<Remainders<u32>>,
+    remainders: Vec<Cumulative<u32>>,
 }
 
 fn bits_for(values: u64) -> u32 {
@@ -80,7 +80,7 @@ impl Packed {
             })
         };
         let remainders = (in_play.iter().enumerate())
-            .map(|(number, &node)| Remainders::after_filling(cells.of_node(number), changes(node), escape))
+            .map(|(number, &node)| Cumulative::after_filling(cells.of_node(number), changes(node), escape))
             .collect();
         Some(Self {
             cells,

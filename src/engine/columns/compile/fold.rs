@@ -1,7 +1,5 @@
 //! Folding a roll, and whatever is done with it and nothing else, into one draw: `max(d8, d6) + 2`, or `d20 + 5 >= 12`.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
 
 use super::optimise::{self, SCRATCH};
@@ -10,7 +8,7 @@ use crate::engine::columns::code::{Access, Col, Op, Outcomes, RollOp};
 
 /// Of one die, and of the pairs that two values make.
 const MOST_SIDES: i64 = 1_024;
-const MOST_PAIRS: usize = 10_000;
+const MOST_PAIRS: usize = 50_000;
 /// The cost of a die that is only random digits, with none to draw again.
 const FREE_DIE: usize = 10;
 
@@ -25,6 +23,7 @@ struct Random {
 
 pub struct Folder {
     pub tables: Vec<Outcomes>,
+    pub chances: Vec<f64>,
     budget: Budget,
     /// By a roll's index and inputs.
     rolls: FxHashMap<(usize, Values), Option<Outcomes>>,
@@ -32,7 +31,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn new(budget: Budget) -> Self {
-        Self { tables: Vec::new(), budget, rolls: FxHashMap::default() }
+        Self { tables: Vec::new(), chances: Vec::new(), budget, rolls: FxHashMap::default() }
     }
 
     /// Follows each random value for as long as it is read just once, and puts in a draw wherever that is cheaper.
@@ -85,11 +84,15 @@ impl Folder {
             };
             let (is_test, is_own) = (matches!(ops[at], Op::Test { .. }), into >= SCRATCH && writes[&into] == 1);
             let Some(outcomes) = outcomes.filter(|_| is_own || is_test) else { continue };
+            let cost = cost_of_a_table(&outcomes);
             let draw = match chance_of_one(&outcomes) {
-                Some(chance) => Some(Op::Chance { into, chance, mask }),
-                None if cost_of_a_table(&outcomes) < made_by.iter().map(|&at| self.cost(&ops[at], constants)).sum() => {
+                Some(chance) => {
+                    self.chances.push(chance);
+                    Some(Op::Chance { into, odds: self.chances.len() - 1, mask })
+                }
+                None if cost < made_by.iter().map(|&at| cost_unfolded(&ops[at], constants)).sum() => {
                     self.tables.push(outcomes.clone());
-                    Some(Op::Draw { into, table: self.tables.len() - 1, mask })
+                    Some(Op::Draw { into, table: self.tables.len() - 1, cost, mask })
                 }
                 None => None,
             };
@@ -100,16 +103,6 @@ impl Folder {
             if is_own && !is_test && reads.get(&into) == Some(&1) {
                 randoms.insert(into, Random { outcomes, made_by, loops });
             }
-        }
-    }
-
-    fn cost(&self, op: &Op<'_>, constants: &FxHashMap<Col, i64>) -> usize {
-        match *op {
-            Op::Below { bound, .. } if constants[&bound].count_ones() == 1 => FREE_DIE,
-            Op::Draw { table, .. } => cost_of_a_table(&self.tables[table]),
-            // Each chunk would build the same table.
-            Op::Roll(_) => usize::MAX,
-            _ => op.cost(),
         }
     }
 
@@ -138,14 +131,16 @@ fn combined(
     apply: &dyn Fn(i64, i64) -> Option<i64>,
     budget: &mut Budget,
 ) -> Option<Outcomes> {
-    let (pairs, mut chances) = (left.len() * right.len(), BTreeMap::new());
-    (pairs <= MOST_PAIRS && budget.spend(pairs / 2).is_ok()).then_some(())?;
+    let (pairs, mut chances) = (left.len() * right.len(), FxHashMap::default());
+    (pairs <= MOST_PAIRS && budget.spend(pairs / 8).is_ok()).then_some(())?;
     for &(left, left_chance) in left {
         for &(right, right_chance) in right {
             *chances.entry(small(apply(left, right)?)?).or_default() += left_chance * right_chance;
         }
     }
-    Some(chances.into_iter().collect())
+    let mut outcomes: Outcomes = chances.into_iter().collect();
+    outcomes.sort_unstable_by_key(|&(number, _)| number);
+    Some(outcomes)
 }
 
 /// `None` unless it is always 0 or 1.
@@ -154,7 +149,16 @@ fn chance_of_one(outcomes: &Outcomes) -> Option<f64> {
     Some(ones.sum::<Option<f64>>()? / outcomes.iter().map(|(_, chance)| chance).sum::<f64>())
 }
 
-/// In the units of [`Op::cost`]. It grows with the outcomes that are too common to be left as escapes.
+fn cost_unfolded(op: &Op<'_>, constants: &FxHashMap<Col, i64>) -> usize {
+    match *op {
+        Op::Below { bound, .. } if constants[&bound].count_ones() == 1 => FREE_DIE,
+        // Each chunk would build the same table.
+        Op::Roll(_) => usize::MAX,
+        _ => op.cost(),
+    }
+}
+
+/// In the units of [`Op::cost`]. It grows with the outcomes that are too common to be drawn lane by lane.
 fn cost_of_a_table(outcomes: &Outcomes) -> usize {
-    60 + 2 * outcomes.iter().filter(|(_, chance)| *chance > 0.000_5).count()
+    40 + outcomes.iter().filter(|(_, chance)| *chance > 0.000_5).count()
 }

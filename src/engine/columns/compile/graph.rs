@@ -47,6 +47,7 @@ pub fn compile<'p>(program: &'p Program, fight: &'p Fight, duels: u64) -> Option
         columns,
         constants,
         tables: folder.tables,
+        chances: folder.chances,
         stages,
         finish,
         ending,

@@ -7,12 +7,13 @@ use fearless_simd_macros::simd;
 use rand_pcg::Pcg64Mcg;
 
 use super::arithmetic::unequal;
-use super::bins::RandomBytes;
+use super::bins::LaneBytes;
 use super::column::{Column, Numbers};
 use super::columns::Columns;
-use super::dice::{below_constant, below_each, by_chance, randomise};
+use super::dice::{below_constant, below_each};
+use super::odds::Odds;
 use super::plane::{LANES, Plane};
-use super::table::Table;
+use super::table::{Source, Table};
 use super::throws::{Throw, Throws};
 use crate::dice::{self, Reading};
 use crate::engine::columns::code::{Col, RollOp};
@@ -21,8 +22,7 @@ use crate::limits;
 use crate::program::{Decision, ErrorCause, Options, RuntimeError};
 
 pub struct Chance {
-    streams: Streams,
-    bytes: Box<RandomBytes>,
+    source: Source,
     room: Column,
     rolls: Vec<Throws>,
     thrower: Thrower,
@@ -30,7 +30,6 @@ pub struct Chance {
 
 /// For what is drawn one lane at a time.
 struct Thrower {
-    rng: Pcg64Mcg,
     /// For each roll whose dice are held, those of each lane.
     held: Vec<Vec<Vec<i64>>>,
     dice: Vec<i64>,
@@ -39,53 +38,51 @@ struct Thrower {
 impl Chance {
     pub fn new(rolls: usize, mut rng: Pcg64Mcg) -> Self {
         Self {
-            streams: Streams::new(&mut rng),
-            bytes: Box::new([[*Plane::all(false); 2]; 8]),
+            source: Source { generators: (Streams::new(&mut rng), rng), room: Box::new(LaneBytes([0; LANES])) },
             room: Column::default(),
             rolls: std::iter::repeat_with(Throws::default).take(rolls).collect(),
-            thrower: Thrower { rng, held: vec![Vec::new(); rolls], dice: Vec::new() },
+            thrower: Thrower { held: vec![Vec::new(); rolls], dice: Vec::new() },
         }
     }
 
     #[simd]
     #[inline(never)]
     pub fn below<S: Simd>(&mut self, simd: S, into: &mut Column, bound: Numbers<'_>, mask: &Plane) {
+        let (streams, columns) = (&mut self.source.generators.0, [into, &mut self.room]);
         match bound.known() {
-            Some(bound) => below_constant(simd, &mut self.streams, [into, &mut self.room], bound.max(1), mask),
-            None => below_each(simd, &mut self.streams, [into, &mut self.room], bound, mask),
+            Some(bound) => below_constant(simd, streams, columns, bound.max(1), mask),
+            None => below_each(simd, streams, columns, bound, mask),
         }
     }
 
     #[simd]
     #[inline(never)]
-    pub fn narrow<S: Simd>(&mut self, simd: S, columns: &mut Columns, [into, mask]: [Col; 2], chance: f64) {
-        columns.set_mask(into, by_chance(simd, &mut self.streams, chance, columns.mask(mask)));
+    pub fn narrow<S: Simd>(&mut self, simd: S, columns: &mut Columns, [into, mask]: [Col; 2], odds: &Odds) {
+        let (streams, rng) = &mut self.source.generators;
+        columns.set_mask(into, odds.draw(simd, streams, rng).load(simd) & columns.mask(mask).load(simd));
     }
 
-    #[simd]
-    #[inline(never)]
+    #[inline(always)]
     pub fn draw<S: Simd>(&mut self, simd: S, into: &mut Column, table: &Table, mask: &Plane) {
-        randomise(simd, &mut self.streams, self.bytes.as_flattened_mut());
-        table.draw_one_reading(simd, (&self.bytes, &mut self.thrower.rng), mask, into);
+        table.draw_one_reading(simd, &mut self.source, mask, into);
     }
 
     /// Takes together the lanes that throw the same dice. Returns the steps that one lane may have taken.
     #[simd]
     #[inline(never)]
     pub fn roll<S: Simd>(&mut self, simd: S, columns: &mut Columns, op: &RollOp<'_>) -> Result<u64, RuntimeError> {
-        let Self { streams, bytes, room, rolls, thrower } = self;
+        let Self { source, room, rolls, thrower } = self;
         let (throws, mut waiting, mut most_thrown) = (&mut rolls[op.index], *columns.mask(op.mask), 0);
-        // No two tables use the same lane's bytes.
-        randomise(simd, streams, bytes.as_flattened_mut());
         op.outputs.iter().for_each(|&output| columns.all[output].fill(0));
         while let Some((first, alike)) = columns.take_alike(simd, &mut waiting, &op.inputs) {
             let throw = throws.with(op, op.inputs.iter().map(|&input| columns.numbers(input).at(first)).collect())?;
             throw.tabulate_if_worthwhile(alike.count());
             let Some(table) = &throw.table else {
-                most_thrown = most_thrown.max(thrower.throw(simd, columns, op, throw, alike)?);
+                most_thrown =
+                    most_thrown.max(thrower.throw(simd, columns, op, throw, alike, &mut source.generators.1)?);
                 continue;
             };
-            for (&output, reading) in op.outputs.iter().zip(table.draw(simd, (bytes, &mut thrower.rng), &alike, room)) {
+            for (&output, reading) in op.outputs.iter().zip(table.draw(simd, source, &alike, room)) {
                 columns.all[output].assign(simd, alike.load(simd), reading);
             }
         }
@@ -144,6 +141,7 @@ impl Thrower {
         op: &RollOp<'_>,
         throw: &mut Throw,
         lanes: Plane,
+        rng: &mut Pcg64Mcg,
     ) -> Result<u64, RuntimeError> {
         let (held, mut most_thrown) = (&mut self.held[op.index], 0);
         held.resize(if op.roll.holders.is_empty() { 0 } else { LANES }, Vec::new());
@@ -152,7 +150,7 @@ impl Thrower {
         }
         let mut columns = columns.by_lane(&lanes);
         for lane in lanes.lanes() {
-            let thrown = dice::roll(&throw.pool, throw.is_ordered, &mut self.rng, &mut self.dice, |_, _| {})
+            let thrown = dice::roll(&throw.pool, throw.is_ordered, rng, &mut self.dice, |_, _| {})
                 .map_err(|bad| ErrorCause::Dice(bad).at(op.roll.site))?;
             throw.note(thrown);
             most_thrown = most_thrown.max(thrown);

@@ -1,4 +1,4 @@
-//! Fair numbers and chances, for every lane. Each lane draws digits until they settle its result.
+//! Fair numbers, for every lane. Each lane draws digits until they are in range.
 
 use fearless_simd::Simd;
 
@@ -8,29 +8,8 @@ use super::plane::{Bits, Plane};
 use crate::engine::streams::Streams;
 
 #[inline(always)]
-pub fn randomise<S: Simd>(simd: S, streams: &mut Streams, planes: &mut [Plane]) {
+fn randomise<S: Simd>(simd: S, streams: &mut Streams, planes: &mut [Plane]) {
     streams.fill(simd, planes.iter_mut().flat_map(|plane| &mut plane.0));
-}
-
-/// Each lane draws the digits of a fraction until it is known to be below the chance, or not.
-#[inline(always)]
-pub fn by_chance<S: Simd>(simd: S, streams: &mut Streams, chance: f64, mask: &Plane) -> Bits<S> {
-    // So that a chance of 1/2, worked out a hair too low, still has one digit.
-    const DIGITS: u32 = 48;
-    let rounded = (chance * (1u64 << DIGITS) as f64).round() as u64;
-    if rounded >> DIGITS != 0 {
-        return mask.load(simd);
-    }
-    let (mut digits, mut undecided) = (rounded << (u64::BITS - DIGITS), mask.load(simd));
-    let [mut kept, mut fresh] = [*Plane::all(false); 2];
-    while digits != 0 && !undecided.is_empty() {
-        streams.fill(simd, &mut fresh.0);
-        if digits >> (u64::BITS - 1) == 1 {
-            kept.store(kept.load(simd) | (undecided & !fresh.load(simd)));
-        }
-        (undecided, digits) = (undecided & fresh.load(simd), digits << 1);
-    }
-    kept.load(simd)
 }
 
 /// The bound is the same in every lane, and above 0. Its factors of 2 are digits that need no test.

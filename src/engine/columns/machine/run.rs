@@ -88,10 +88,10 @@ impl<'t> Machine<'t> {
                     chance.below(simd, result, all[bound].numbers(), all[mask].mask());
                     columns.keep_result(into);
                 }
-                Op::Chance { into, chance: odds, mask } => chance.narrow(simd, columns, [into, mask], odds),
-                Op::Draw { into, table, mask } => {
+                Op::Chance { into, odds, mask } => chance.narrow(simd, columns, [into, mask], &tables.odds[odds]),
+                Op::Draw { into, table, mask, .. } => {
                     let Columns { all, result, .. } = columns;
-                    chance.draw(simd, result, tables.get(table), all[mask].numbers().digit(0));
+                    chance.draw(simd, result, tables.get(table), all[mask].mask());
                     columns.keep_result(into);
                 }
                 Op::Roll(ref roll) => work += chance.roll(simd, columns, roll)?,

@@ -9,6 +9,7 @@ use super::arithmetic::compare;
 use super::chance::Chance;
 use super::column::{Column, Numbers};
 use super::columns::Columns;
+use super::odds::Odds;
 use super::plane::{LANES, Plane};
 use super::table::Table;
 use crate::dice::{Comparison, Values};
@@ -97,7 +98,7 @@ fn a_number_below_a_bound_is_fair() {
             |chance, into| dispatch!(level(), simd => chance.below(simd, into, Numbers::constant(bound), all)),
         );
         let (bounds, wanted) = (column_of(&[bound, 37]), column_of(&[1, 0]));
-        let mask = wanted.numbers().digit(0);
+        let mask = wanted.mask();
         assert_fits(
             &format!("{bound} among others"),
             &chances,
@@ -109,12 +110,46 @@ fn a_number_below_a_bound_is_fair() {
 
 #[test]
 fn a_mask_is_narrowed_by_its_chance() {
-    for kept in [0.001, 1.0 / 3.0, 0.5, 0.95] {
-        let mut columns = Columns::new(2);
+    for kept in [0.001, 0.251, 1.0 / 3.0, 0.5, 0.95, 0.999] {
+        let (mut columns, odds) = (Columns::new(2), Odds::new(kept));
         columns.all[1].fill(1);
         assert_fits(&format!("{kept}"), &[1.0 - kept, kept], Plane::all(true), |chance, into| {
-            dispatch!(level(), simd => chance.narrow(simd, &mut columns, [0, 1], kept));
+            dispatch!(level(), simd => chance.narrow(simd, &mut columns, [0, 1], &odds));
             into.clone_from(&columns.all[0]);
+        });
+    }
+}
+
+/// If the lanes are independent, the number that are kept is binomial, with a variance of `n p (1 - p)`.
+#[test]
+fn lanes_are_kept_independently() {
+    const DRAWS: usize = 20_000;
+    for kept in [0.002, 0.998] {
+        let (mut chance, mut columns, odds) =
+            (Chance::new(0, Pcg64Mcg::seed_from_u64(4)), Columns::new(2), Odds::new(kept));
+        columns.all[1].fill(1);
+        let square = |_| {
+            dispatch!(level(), simd => chance.narrow(simd, &mut columns, [0, 1], &odds));
+            (columns.mask(0).count() as f64 - LANES as f64 * kept).powi(2)
+        };
+        let variance = (0..DRAWS).map(square).sum::<f64>() / DRAWS as f64;
+        assert!((variance / (LANES as f64 * kept * (1.0 - kept)) - 1.0).abs() < 0.05, "{kept}: {variance}");
+    }
+}
+
+#[test]
+fn a_table_keeps_the_sign_and_the_high_digits_of_a_rare_outcome() {
+    let chances = [[0.0625; 15].as_slice(), &[0.0615, 0.0005, 0.0005]].concat();
+    for rare in [[300, 70_000], [-1, 200], [-40_000, 16]] {
+        let numbers: Vec<i64> = (0..16).chain(rare).collect();
+        let rows: Vec<_> =
+            numbers.iter().zip(&chances).map(|(&number, &chance)| (Values::from_slice(&[number]), chance)).collect();
+        let (table, mut drawn) = (Table::new(&rows, 1).expect("small numbers"), Column::default());
+        assert_fits(&format!("{rare:?}"), &chances, Plane::all(true), |chance, places| {
+            dispatch!(level(), simd => chance.draw(simd, &mut drawn, &table, Plane::all(true)));
+            for lane in 0..LANES {
+                places.set(lane, numbers.iter().position(|&number| number == drawn.numbers().at(lane)).unwrap() as i64);
+            }
         });
     }
 }
@@ -128,10 +163,7 @@ fn a_table_gives_each_outcome_its_chance() {
         let rows: Vec<(Values, f64)> =
             (0..).zip(&chances).map(|(at, &chance)| (Values::from_slice(&[at]), chance)).collect();
         let table = Table::new(&rows, 1).expect("small numbers");
-        for mask in [Plane::all(true), few.numbers().digit(0)]
-            .into_iter()
-            .filter(|mask| mask.count() == LANES || outcomes == 700)
-        {
+        for mask in [Plane::all(true), few.mask()].into_iter().filter(|mask| mask.count() == LANES || outcomes == 700) {
             assert_fits(
                 &format!("{outcomes} outcomes"),
                 &chances,
