@@ -6,7 +6,9 @@ import { test } from "node:test";
 import { serve, standalone } from "./studio-support.js";
 import { DESK, inEachBrowser, root, texts } from "./support.js";
 
-const games = readdirSync(join(root, "scenarios")).filter((name) => name.endsWith(".toml") && name !== "secret-wars.toml");
+// The first has no slider, and the second no duel.
+const others = ["bestiary.toml", "secret-wars.toml"];
+const games = readdirSync(join(root, "scenarios")).filter((name) => name.endsWith(".toml") && !others.includes(name));
 
 /** From the slider's event to the frame that shows the new matrix, while the last edit is still being refined. */
 async function follow() {
