@@ -135,7 +135,7 @@ impl<'p> Transitions<'p> {
     }
 
     pub fn spread(&mut self, id: RoutineId, key: Values) -> Result<Arc<Spread>, Unsolved> {
-        let footprint = Arc::clone(self.footprint(id));
+        let footprint = self.footprints[id.0].as_ref().expect("the routine was prepared");
         let likeness = match footprint.dependence.has_views() {
             true => (id, footprint.dependence.likeness(self.enumerator.load(footprint.key(), &key))),
             false => (id, key.clone()),
@@ -143,7 +143,7 @@ impl<'p> Transitions<'p> {
         if let Some(spread) = self.spreads.get(&likeness) {
             return Ok(Arc::clone(spread));
         }
-        let spread = self.enumerate(&footprint, &key).map_err(|halt| match halt {
+        let spread = self.enumerate(&Arc::clone(footprint), &key).map_err(|halt| match halt {
             EnumerationError::RuntimeError(error) => Unsolved::RuntimeError(error),
             EnumerationError::OverBudget => Unsolved::TooLarge(self.blame()),
         })?;
