@@ -17,7 +17,7 @@ fn whole_cells(chance: f64, all: usize) -> usize {
 pub struct Cumulative<T>(Vec<(f64, T)>);
 
 impl<T: Copy> Cumulative<T> {
-    pub fn new(weights: impl Iterator<Item = (f64, T)>) -> Self {
+    fn new(weights: impl Iterator<Item = (f64, T)>) -> Self {
         let mut total = 0.0;
         let running = weights.map(|(weight, outcome)| {
             total += weight.max(0.0);

@@ -17,13 +17,12 @@ impl RuleSet {
         self.0.get(rule / 64).is_some_and(|word| word >> (rule % 64) & 1 == 1)
     }
 
-    #[inline]
     pub fn covers(&self, other: &Self) -> bool {
         other.0.iter().enumerate().all(|(at, word)| word & !self.0.get(at).unwrap_or(&0) == 0)
     }
 
     pub fn merge(&mut self, other: &Self) {
+        self.0.resize(self.0.len().max(other.0.len()), 0);
         self.0.iter_mut().zip(&other.0).for_each(|(word, more)| *word |= more);
-        other.0.iter().skip(self.0.len()).for_each(|&word| self.0.push(word));
     }
 }

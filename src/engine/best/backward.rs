@@ -36,9 +36,8 @@ pub fn sweep(
     }
     let values: Vec<AtomicU64> = ends.iter().flat_map(|&end| [end; 2]).map(|value| value.to_bits().into()).collect();
     let size: usize = steps.iter().flat_map(Step::moves).map(|of| 1 + positions.outcomes(of).count()).sum();
-    let layers: Vec<&[Step]> = steps
-        .chunk_by(|one, other| positions.heights[one.position as usize] == positions.heights[other.position as usize])
-        .collect();
+    let layers: Vec<&[Step]> =
+        steps.chunk_by(|one, other| positions.is_same_layer(one.position, other.position)).collect();
     let (mut round, mut work) = (positions.model.fight.max_rounds, 0);
     let (mut has_settled, mut earlier_move) = (false, f64::MAX);
     loop {

@@ -74,8 +74,8 @@ pub struct Positions<'p> {
     /// Each position's state, and each state's position.
     pub(super) state_numbers: Vec<u32>,
     pub(super) places: Vec<u32>,
-    /// By position: the most moves that can follow within its round. In one round, none leads to another of its own height.
-    pub heights: Vec<u32>,
+    /// By position: the most moves that can follow within its round.
+    pub(super) heights: Vec<u32>,
     /// By block.
     pub(super) decisions: Vec<Option<usize>>,
     pub(super) last_round: i64,
@@ -127,6 +127,11 @@ impl Positions<'_> {
             }
         }
         (0..self.all.len()).filter(|&at| is_reached[at]).collect()
+    }
+
+    /// Within a round, no position leads to another of its own layer.
+    pub fn is_same_layer(&self, one: u32, other: u32) -> bool {
+        self.heights[one as usize] == self.heights[other as usize]
     }
 
     pub fn most_moves_in_a_round(&self) -> u32 {
