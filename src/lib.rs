@@ -37,6 +37,7 @@ mod eval;
 mod fraction;
 mod limits;
 mod model;
+mod ordering;
 mod program;
 mod report;
 mod results;

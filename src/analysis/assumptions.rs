@@ -12,6 +12,7 @@ use super::vary::{on_habit, step_of, variant};
 use crate::diagnostic::Result;
 use crate::eval::{Engine, Evaluator, Query, spread};
 use crate::limits;
+use crate::ordering::Order;
 use crate::results::Run;
 use crate::rules::{Game, PairingOverride};
 use crate::scenario::{Knob, Notes, Pairing, Param, Scenario, Value, as_word};
@@ -114,7 +115,7 @@ fn alternatives(param: &Param) -> Vec<Value> {
         _ => [param.value.clone()].into_iter().chain(nudges(param)).collect(),
     };
     if values.iter().all(|value| value.amount().is_some()) {
-        values.sort_by_key(Value::amount);
+        values.order_by_key(Value::amount);
     }
     values
 }

@@ -5,6 +5,7 @@ use super::edit::Edit;
 use super::imbalance::Imbalance;
 use super::targets::{JudgedTarget, TargetStatus};
 use crate::diagnostic::Result;
+use crate::ordering::Order;
 use crate::program::Ending;
 use crate::results::{Estimate, Metric, Run};
 use crate::scenario::{Pairing, Scenario};
@@ -90,7 +91,7 @@ impl Effect {
             edit if edit.evens_out_size() => effect.change + effect.margin + 1e-9,
             _ => effect.change,
         };
-        effects.sort_by(|one, other| rank(one).total_cmp(&rank(other)));
+        effects.lowest_first(rank);
     }
 
     /// Making `size` equal and moving an assumed param say little about the rules, so they are named only as a last resort.

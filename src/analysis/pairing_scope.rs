@@ -2,6 +2,7 @@
 
 use super::targets::ResolvedTarget;
 use crate::diagnostic::Result;
+use crate::ordering::Order;
 use crate::rules::Game;
 use crate::scenario::Pairing;
 
@@ -25,7 +26,7 @@ impl PairingScope {
     pub fn pairings(self, game: &Game) -> Result<Vec<Pairing>> {
         let targets = if self == Self::Targets { ResolvedTarget::all(game)? } else { Vec::new() };
         let mut picked: Vec<Pairing> = targets.into_iter().flat_map(|target| target.pairings).collect();
-        picked.sort_unstable();
+        picked.order();
         picked.dedup();
         Ok(if picked.is_empty() { game.pairings.clone() } else { picked })
     }

@@ -8,6 +8,7 @@ use super::review::Review;
 use super::sensitivity::Sensitivity;
 use crate::diagnostic::Result;
 use crate::engine::{Breakdown, Replay, ReplayRequest};
+use crate::ordering::Order;
 
 use crate::results::{Matrix, Metric, Panels, Run};
 use crate::scenario::Pairing;
@@ -48,7 +49,7 @@ impl ReportData {
                 Some((*pairing, replay.as_ref().or_else(of_tactics)?.breakdown.as_ref()?))
             })
             .collect();
-        all.sort_unstable_by_key(|(pairing, _)| *pairing);
+        all.order_by_key(|(pairing, _)| *pairing);
         all
     }
 
@@ -82,7 +83,7 @@ impl ReportData {
 fn worth_showing(review: &Review) -> Vec<Pairing> {
     let scenario = review.run.scenario();
     let mut by_gap: Vec<Pairing> = review.run.outcomes.keys().copied().collect();
-    by_gap.sort_by_key(|&pairing| match scenario.pairing(pairing) {
+    by_gap.order_by_key(|&pairing| match scenario.pairing(pairing) {
         [a, b] if a.name == b.name => 2,
         [a, b] => a.size.abs_diff(b.size),
     });

@@ -6,6 +6,7 @@ use super::targets::{Case, JudgedTarget, ResolvedTarget, TargetStatus};
 use crate::diagnostic::Result;
 use crate::engine::Work;
 use crate::eval::{Evaluator, Query, Refinement};
+use crate::ordering::Order;
 use crate::results::{Confidence, Estimate, Metric, Run};
 use crate::scenario::Pairing;
 
@@ -70,7 +71,7 @@ fn wanted(
         open.retain(|(_, status)| *status == TargetStatus::Missed);
         open.truncate(1);
     }
-    open.sort_by(|one, other| resolved.outward(&other.0).total_cmp(&resolved.outward(&one.0)));
+    open.highest_first(|(case, _)| resolved.outward(case));
     let duels = |pairing: Pairing, status: TargetStatus| match status {
         TargetStatus::TooClose => Some(refinement.next_look(pairing)),
         // What is left are sampled means, which a rare value can upset whichever way they point.

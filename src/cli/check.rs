@@ -7,6 +7,7 @@ use super::search::Scenarios;
 use super::{input, output, progress, study};
 use crate::analysis::gate::{Baseline, Gate};
 use crate::diagnostic::{Error, Result};
+use crate::ordering::Order;
 use crate::report::views::gate::{self, Checked, GateReport};
 use crate::report::{Document, json, junit, markdown};
 use crate::service::output::{Namer, check_not_input, is_stream, write_sealed};
@@ -107,7 +108,7 @@ pub fn show(report: &GateReport, headline: &str, judging: &Judging, format: Form
     }
     if let Some(path) = &judging.markdown {
         let mut worst_first: Vec<&Checked> = all.iter().collect();
-        worst_first.sort_by(|one, other| other.badness().total_cmp(&one.badness()));
+        worst_first.highest_first(|checked| checked.badness());
         let mut documents: Vec<Document> = worst_first.iter().map(|checked| checked.document(true)).collect();
         let failed = all.iter().filter(|checked| checked.status() > 0).count();
         documents.splice(failed..failed, report.orphans_document());

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::source::Span;
 use super::wording::{listed, shortened};
+use crate::ordering::Order;
 
 #[derive(Clone)]
 pub struct Hint {
@@ -74,7 +75,7 @@ impl Edit {
     /// The new text of each file that changes. An edit that overlaps an earlier one is not made, and is taken off the list.
     pub fn apply_all(edits: &mut Vec<Self>) -> BTreeMap<String, String> {
         let place = |edit: &Self| (edit.span.range().end, std::cmp::Reverse(edit.span.range().start));
-        edits.sort_by(|one, other| (&one.span.source.name, place(one)).cmp(&(&other.span.source.name, place(other))));
+        edits.order_by(|one, other| (&one.span.source.name, place(one)).cmp(&(&other.span.source.name, place(other))));
         edits.dedup_by(|later, earlier| {
             later.span.source.name == earlier.span.source.name && later.span.range().start < earlier.span.range().end
         });

@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::one_die::{self, Die};
 use super::reading::position;
 use super::{Budget, OverBudget, Reading, Values, Weighted};
+use crate::ordering::Order;
 
 /// What to record of the kept dice.
 #[derive(Clone, Copy)]
@@ -106,11 +107,11 @@ fn stops(groups: &[Group<'_>], record: Record<'_>, budget: &mut Budget) -> Resul
     for (index, group) in groups.iter().enumerate().filter(|(_, group)| group.count > 0) {
         faces.extend(group.die.iter().map(|&(face, chance)| (face, index, chance)));
     }
-    faces.sort_by_key(|&(face, ..)| -face);
+    faces.order_by_key(|&(face, ..)| -face);
     let mut stops = Vec::new();
     for class in faces.chunk_by_mut(|a, b| alike(a.0, b.0)) {
         let face = class[0].0;
-        class.sort_by_key(|&(_, group, _)| group);
+        class.order_by_key(|&(_, group, _)| group);
         stops.extend(
             class
                 .chunk_by(|a, b| a.1 == b.1)

@@ -1,5 +1,6 @@
 //! The distribution of a number, in brief.
 
+use crate::ordering::Order;
 use crate::program::Unit;
 
 #[derive(Clone, Debug)]
@@ -22,7 +23,7 @@ impl Summary {
             answers.filter(|(_, weight)| *weight > 0.0).map(|(answer, weight)| (unit.read(answer), weight)).collect();
         let all: f64 = values.iter().map(|(_, weight)| weight).sum();
         let left_out = values.extract_if(.., |(value, _)| value.is_nan()).count();
-        values.sort_by(|one, other| one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1)));
+        values.order_by(|one, other| one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1)));
         let total: f64 = values.iter().map(|(_, weight)| weight).sum();
         let (least, most) = (values.first().map_or(0.0, |first| first.0), values.last().map_or(0.0, |last| last.0));
         let average = |of: &dyn Fn(f64) -> f64| {

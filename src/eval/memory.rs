@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::query::{Engine, Query};
 use crate::diagnostic::Result;
+use crate::ordering::Order;
 use crate::rules::Game;
 
 /// In megabytes, as are the rest. It leaves a laptop with 4 GB usable.
@@ -70,7 +71,7 @@ impl MemoryBudget {
         };
         let workers = (0..rayon::current_num_threads().min(items.len())).into_par_iter().with_max_len(1);
         let mut results: Vec<(usize, Result<R>)> = workers.flat_map_iter(worker).collect();
-        results.sort_by_key(|(at, _)| *at);
+        results.order_by_key(|(at, _)| *at);
         results.into_iter().map(|(_, result)| result).collect()
     }
 }

@@ -4,6 +4,7 @@ use super::query::Query;
 use crate::diagnostic::{Error, Result, Text, one_line};
 use crate::engine::{Progress, Sampling, Summary, dice};
 use crate::model::{Transitions, Unsolved};
+use crate::ordering::Order;
 use crate::program::Unit;
 use crate::rules::Game;
 use crate::scenario::Scenario;
@@ -53,7 +54,7 @@ impl Odds {
             })?;
         let mut chances: Vec<(i64, f64)> = table.rows.iter().map(|(row, chance)| (row[0], *chance)).collect();
         let unit = program.measures[0].unit;
-        chances.sort_by(|one, other| unit.read(one.0).total_cmp(&unit.read(other.0)).then(one.0.cmp(&other.0)));
+        chances.order_by(|one, other| unit.read(one.0).total_cmp(&unit.read(other.0)).then(one.0.cmp(&other.0)));
         // Summed from the top, so that the far tail keeps its digits.
         let mut at_least = 0.0;
         let from_top = chances.iter().rev().map(|&(answer, chance)| {

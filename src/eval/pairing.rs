@@ -7,6 +7,7 @@ use super::query::{Engine, Query};
 use super::sampler::{self, Sampled};
 use crate::engine::{EngineUsed, Sampling, Solution, Summary, Survey, Tally, Work, dice, exact};
 use crate::model::{Transitions, Unsolved};
+use crate::ordering::Order;
 use crate::program::{Fight, Guide, Program, RuleSet, Statistic};
 
 /// About what one answer to a measure of fresh fighters costs with dice.
@@ -68,7 +69,7 @@ pub fn with_measures(
         measures.push((measure, summary));
         work += cost;
     }
-    measures.sort_by_key(|(measure, _)| *measure);
+    measures.order_by_key(|(measure, _)| *measure);
     let asked = measures.split_off(measures.len() - if duel.is_some() { program.statistics.len() } else { 0 });
     let statistics: Box<[(Statistic, Summary)]> =
         program.statistics.iter().copied().zip(asked.into_iter().map(|(_, summary)| summary)).collect();

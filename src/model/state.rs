@@ -5,6 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::diagnostic::{grouped, listed};
+use crate::ordering::Order;
 use crate::program::liveness::{Live, Liveness};
 use crate::program::{Next, Program, ROUND, Slot};
 
@@ -93,7 +94,7 @@ impl States {
         let name = |slot: Slot| if slot == ROUND { Some("round".to_owned()) } else { program.state_name(slot) };
         let mut named: Vec<(u64, String)> =
             sizes.iter().enumerate().filter_map(|(slot, &size)| Some((size, name(slot)?))).collect();
-        named.sort_by_key(|(size, _)| std::cmp::Reverse(*size));
+        named.order_by_key(|(size, _)| std::cmp::Reverse(*size));
         let mut told = FxHashSet::default();
         named.retain(|(_, name)| told.insert(name.clone()));
         let largest = named.first().map_or(0, |(size, _)| *size);

@@ -15,6 +15,7 @@ use super::slot::Slot;
 use super::statement::{Draw, Roll, Stmt};
 use crate::board::Shortfall;
 use crate::diagnostic::{Error, Span};
+use crate::ordering::Order;
 
 /// Statements that run as a whole, with no test of who is out among them.
 #[derive(Hash)]
@@ -119,7 +120,7 @@ impl Program {
         let numbers =
             self.labels.iter().filter(|(_, label)| !matches!(label.kind, SlotKind::Fraction | SlotKind::Fighter));
         let mut numbers: Vec<(Slot, &SlotName)> = numbers.map(|(&slot, label)| (slot, label)).collect();
-        numbers.sort_unstable_by_key(|(slot, _)| *slot);
+        numbers.order_by_key(|(slot, _)| *slot);
         numbers
     }
 

@@ -8,6 +8,7 @@ use super::estimate::Estimate;
 use super::frames::{Column, Frame, counts, numbers, texts, wholes, with_settings};
 use super::metric::Metric;
 use super::run::Run;
+use crate::ordering::Order;
 use crate::scenario::{Row, Value, as_word};
 
 /// The mean of some pairings' scores.
@@ -89,7 +90,7 @@ impl Run {
             Some((names[own].1, Group { name: names[own].0.clone(), rows: members.len(), overall, against }))
         });
         let mut groups: Vec<_> = groups.collect();
-        groups.sort_by(|(one, first), (other, second)| {
+        groups.order_by(|(one, first), (other, second)| {
             one.cmp(other).then(second.overall.score.value.total_cmp(&first.overall.score.value))
         });
         groups.into_iter().map(|(_, group)| group).collect()

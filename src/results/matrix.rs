@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::estimate::Estimate;
 use super::metric::Metric;
 use super::run::Run;
+use crate::ordering::Order;
 use crate::scenario::{Pairing, Scenario};
 
 /// Past this many rows, a roster whose sizes tie is shown by size.
@@ -112,7 +113,7 @@ impl Matrix {
         }
         let sides = self.sides.each_ref().map(|side| {
             let mut entrants: Vec<&Entrant> = side.iter().collect();
-            entrants.sort_by_key(|entrant| entrant.size);
+            entrants.order_by_key(|entrant| entrant.size);
             entrants.chunk_by(|one, other| one.size == other.size).map(Entrant::of_size).collect::<Vec<_>>()
         });
         let mut gathered = vec![Vec::new(); sides[0].len() * sides[1].len()];
@@ -206,7 +207,7 @@ impl Matrix {
     pub fn by_gap(&self) -> Vec<(i128, Estimate)> {
         let gap = |a: usize, b: usize| i128::from(self.sides[0][a].size) - i128::from(self.sides[1][b].size);
         let mut scores: Vec<(i128, Estimate)> = self.estimates().map(|(a, b, score)| (gap(a, b), score)).collect();
-        scores.sort_by_key(|(gap, _)| *gap);
+        scores.order_by_key(|(gap, _)| *gap);
         let groups = scores.chunk_by(|one, other| one.0 == other.0);
         groups.filter_map(|group| Some((group[0].0, Estimate::mean(group.iter().map(|(_, score)| *score))?))).collect()
     }

@@ -4,6 +4,7 @@ use super::lower::{self, Purpose};
 use super::resolve::{Rules, Scope, Words, resolve};
 use super::selection;
 use crate::diagnostic::{Error, Result, Text, plural};
+use crate::ordering::Order;
 use crate::program::{LineUps, Program, Unit};
 use crate::scenario::{Pairing, Row, Scenario, with_upgrade_note};
 
@@ -221,7 +222,7 @@ fn refuse<'e>(mut ambiguities: impl Iterator<Item = &'e Error>) -> Result<()> {
 /// In the order of the files. A script that is read twice is reported once.
 fn in_order<'e>(lints: impl Iterator<Item = &'e Error>) -> Vec<&'e Error> {
     let mut lints: Vec<&Error> = lints.collect();
-    lints.sort_by_key(|lint| (lint.place(), lint.message()));
+    lints.order_by_key(|lint| (lint.place(), lint.message()));
     lints.dedup_by_key(|lint| (lint.place(), lint.message()));
     lints
 }

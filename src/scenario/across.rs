@@ -7,6 +7,7 @@ use super::tree::Item;
 use super::value::{Value, as_word};
 use crate::diagnostic::{Result, grouped, one_line, suggest};
 use crate::limits;
+use crate::ordering::Order;
 
 /// The axis of the `maps` comes last, unless `[across]` has its own.
 pub(super) fn read(item: Option<&Item>, params: &IndexMap<String, Param>, maps: Option<Axis>) -> Result<Vec<Axis>> {
@@ -84,7 +85,7 @@ impl Scenario {
     pub fn setting_label(&self, setting: usize) -> String {
         let mut values: Vec<String> =
             self.values_in(setting).map(|(param, value)| one_line(&format!("{param}={value}"))).collect();
-        values.sort();
+        values.order();
         values.join(" | ")
     }
 

@@ -13,6 +13,7 @@ use super::sheet::{MOST_CELLS, Sheet, checked_header, heading};
 use super::value::{Commas, Value};
 use crate::diagnostic::{Error, Result, Source, Span, Text, grouped, listed};
 use crate::limits;
+use crate::ordering::Order;
 
 type Fields<'j> = BTreeMap<String, &'j RawValue>;
 
@@ -108,10 +109,10 @@ fn objects<'j>(whole: &'j RawValue, top: &Span) -> Option<(Objects<'j>, Option<E
         .filter_map(|(key, value)| Some((key, list(value)?)))
         .filter(|(_, list)| !list.is_empty())
         .collect();
-    lists.sort_by_key(|(_, list)| list.len());
+    lists.order_by_key(|(_, list)| list.len());
     let Some((taken, longest)) = lists.pop() else {
         let mut keyed: Objects<'j> = fields.iter().map(|(key, value)| (Some(key.clone()), *value)).collect();
-        keyed.sort_by_key(|(_, value)| value.get().as_ptr());
+        keyed.order_by_key(|(_, value)| value.get().as_ptr());
         return keyed.iter().all(|(_, value)| is_object(value)).then_some((keyed, None));
     };
     let others: Vec<String> = lists.iter().map(|(key, _)| format!("`{key}`")).collect();
@@ -137,7 +138,7 @@ fn value(written: &RawValue, source: &Arc<Source>, depth: usize) -> Result<Value
         b'{' | b'[' if depth > limits::CELL_NESTING => Err(too_deep(&span)),
         b'{' => {
             let mut fields = Vec::from_iter(parsed::<Fields<'_>>(written, source)?);
-            fields.sort_by_key(|(_, part)| part.get().as_ptr());
+            fields.order_by_key(|(_, part)| part.get().as_ptr());
             Ok(Value::Record(Arc::new(
                 fields.into_iter().map(|(key, part)| Ok((heading(&key), inner(part)?))).collect::<Result<_>>()?,
             )))

@@ -11,6 +11,7 @@ use super::value::Value;
 use crate::board::Board;
 use crate::diagnostic::{Error, Result, Span, Text, suggest};
 use crate::fraction::Fraction;
+use crate::ordering::Order;
 
 #[derive(Clone, Debug, Default)]
 pub struct Scenario {
@@ -162,7 +163,7 @@ impl Scenario {
     /// Puts the rosters in order of size, ties as they stand.
     pub fn sort_rosters(&mut self) -> Result<()> {
         for roster in [&mut self.sizes].into_iter().chain(&mut self.opponents) {
-            roster.sort_by_key(|row| row.size);
+            roster.order_by_key(|row| row.size);
         }
         self.link_teams()?;
         self.link_series()

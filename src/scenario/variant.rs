@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::keys;
 use super::model::{Axis, Choices, Param, Row, Scenario};
 use super::value::Value;
+use crate::ordering::Order;
 
 /// The text of a file that turns `original`, found at `extends`, into `changed`. `how` ends its title.
 pub fn variant_text(original: &Scenario, changed: &Scenario, extends: &str, [how, about]: [&str; 2]) -> String {
@@ -109,7 +110,7 @@ fn roster(rows: &[Arc<Row>], scenario: &Scenario) -> String {
         format!("{} = {{ {} }}\n", key(&row.name), cells.collect::<Vec<_>>().join(", "))
     };
     let mut as_written: Vec<&Arc<Row>> = rows.iter().collect();
-    as_written.sort_by_key(|row| row.place);
+    as_written.order_by_key(|row| row.place);
     as_written.into_iter().map(line).collect()
 }
 
@@ -130,7 +131,7 @@ fn spellings(column: &str, scenario: &Scenario) -> Vec<String> {
     if found.is_empty() || column == "size" {
         found.push(column.to_owned());
     }
-    found.sort();
+    found.order();
     found.dedup();
     found
 }

@@ -11,6 +11,7 @@ use quick_xml::events::Event;
 use super::sheet::{MOST_CELLS, Sheet};
 use crate::diagnostic::{Error, Result, Source, grouped, listed, suggest};
 use crate::limits;
+use crate::ordering::Order;
 
 /// By row and column, from 0.
 type Cells = BTreeMap<(u32, u32), String>;
@@ -40,7 +41,7 @@ pub fn read(source: &Arc<Source>, wanted: Option<&str>, likely: &[&str]) -> Resu
     }
     let mut sheets: Vec<(&String, Result<Sheet>)> = names.iter().map(|sheet| (sheet, read(sheet))).collect();
     let has_heading = |sheet: &Sheet| likely.iter().any(|heading| sheet.column(heading).is_some());
-    sheets.sort_by_key(|(_, sheet)| sheet.as_ref().map_or(2, |sheet| u8::from(!has_heading(sheet))));
+    sheets.order_by_key(|(_, sheet)| sheet.as_ref().map_or(2, |sheet| u8::from(!has_heading(sheet))));
     let others: Vec<String> =
         sheets.iter().skip(1).filter(|(_, sheet)| sheet.is_ok()).map(|(sheet, _)| format!("`{sheet}`")).collect();
     let (taken, sheet) = sheets.into_iter().next().ok_or_else(|| damaged(name, &"it has no sheet"))?;

@@ -8,8 +8,8 @@ use regex_lite::Regex;
 use crate::support::repository;
 
 /// Each may use only those before it.
-const LAYERS: &str = "diagnostic limits fraction vectors cancellation seal dice board scenario program rules model engine eval results \
-                      analysis report service studio cli api";
+const LAYERS: &str = "ordering diagnostic limits fraction vectors cancellation seal dice board scenario program rules model engine eval \
+                      results analysis report service studio cli api";
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
     let all = std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());

@@ -6,6 +6,7 @@ use super::finding::{Fact, Finding, OnMaps};
 use crate::analysis::TOLERANCE;
 use crate::analysis::standings::Standings;
 use crate::board::Shortfall;
+use crate::ordering::Order;
 use crate::program::Statistic;
 use crate::results::{Estimate, Run};
 use crate::scenario::MAP_PARAM;
@@ -43,7 +44,7 @@ pub fn only_on_some_maps(run: &Run, own: &Standings, all: &[Standings]) -> Optio
         let is_winning = |score: Estimate| score.bounds(own.confidence)[0] > 0.5 + TOLERANCE;
         let winning: Vec<String> =
             scores.iter().filter(|(_, score)| is_winning(*score)).map(|(map, _)| map.clone()).collect();
-        scores.sort_by(|one, other| one.1.value.total_cmp(&other.1.value));
+        scores.lowest_first(|(_, score)| score.value);
         let (worst, best) = (scores.first()?.clone(), scores.pop()?);
         (!winning.is_empty() && is_winning(worst.1.opposite())).then(|| OnMaps {
             name: name.to_owned(),

@@ -9,6 +9,7 @@ use super::key::FindingKey;
 use super::{board, choices, flow, ladder, matchups, rating};
 use crate::analysis::standings::Standings;
 use crate::analysis::targets::{JudgedTarget, TargetStatus};
+use crate::ordering::Order;
 use crate::results::Run;
 
 /// Worst first. What several settings have in common is told once, with the values of the worst.
@@ -27,7 +28,7 @@ pub fn find(run: &Run, targets: &[JudgedTarget], standings: &[Standings]) -> Vec
         Some(Finding { settings, ..worst })
     }));
     findings.extend(flow::idle_rules(run));
-    findings.sort_by(|one, other| other.severity.total_cmp(&one.severity));
+    findings.highest_first(|finding| finding.severity);
     findings
 }
 

@@ -3,6 +3,7 @@
 use super::finding::{Fact, Finding, Height, Outlier, SizeStep};
 use crate::analysis::TOLERANCE;
 use crate::analysis::standings::Standings;
+use crate::ordering::Order;
 use crate::results::{Estimate, HeadToHead, Matrix};
 
 /// Neighbours are a cliff apart when one wins three duels in four.
@@ -98,7 +99,7 @@ pub fn outliers(standings: &Standings) -> Option<Finding> {
         let usual = sizes.overall(at);
         let members = rows.sides[0].iter().enumerate().filter(|(_, row)| row.size == size.size);
         let mut ranked: Vec<(&String, Estimate)> = members.map(|(a, row)| (&row.label, rows.overall(a))).collect();
-        ranked.sort_by(|one, other| one.1.value.total_cmp(&other.1.value));
+        ranked.lowest_first(|(_, score)| score.value);
         for (sign, &(name, own)) in [(-1.0, ranked.first()?), (1.0, ranked.last()?)] {
             if own.gap(&usual, *confidence).iter().all(|bound| bound * sign > OUTLYING) {
                 found.push(Outlier { name: name.clone(), size: size.label.clone(), own, usual });
@@ -106,7 +107,7 @@ pub fn outliers(standings: &Standings) -> Option<Finding> {
         }
     }
     let distance = |row: &Outlier| (row.own.value - row.usual.value).abs();
-    found.sort_by(|one, other| distance(other).total_cmp(&distance(one)));
+    found.highest_first(distance);
     let severity = distance(found.first()?);
     Some(Fact::StandsOut { rows: found }.found(severity, None))
 }

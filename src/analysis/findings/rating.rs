@@ -2,6 +2,7 @@
 
 use super::finding::{Fact, Finding, Outlier};
 use crate::analysis::standings::Standings;
+use crate::ordering::Order;
 use crate::results::{Estimate, Run};
 
 /// A row is far from its rating when it wins, or loses, four fights in five against its like.
@@ -39,7 +40,7 @@ pub fn far_from_rating(run: &Run, Standings { rows, confidence, .. }: &Standings
         row.own.gap(&row.usual, *confidence).iter().all(|bound| bound * (row.own.value - 0.5).signum() > FAR)
     };
     let mut far: Vec<Outlier> = scores.filter(is_far).collect();
-    far.sort_by(|one, other| (other.own.value - 0.5).abs().total_cmp(&(one.own.value - 0.5).abs()));
+    far.highest_first(|outlier| (outlier.own.value - 0.5).abs());
     let (severity, count) = (1.6 * (far.first()?.own.value - 0.5).abs(), far.len());
     let (mut stronger, mut weaker): (Vec<Outlier>, Vec<Outlier>) = far.into_iter().partition(|row| row.own.value > 0.5);
     [&mut stronger, &mut weaker].into_iter().for_each(|rows| rows.truncate(MOST_NAMED));

@@ -9,6 +9,7 @@ use crate::analysis::vary::{use_habits, variant};
 use crate::diagnostic::{Error, Result, Text};
 use crate::engine::Work;
 use crate::eval::{Evaluator, Outcome, Outputs};
+use crate::ordering::Order;
 use crate::program::Ending;
 use crate::rules::Game;
 use crate::scenario::{Knob, Measure, Notes, Pairing, Playtest, Scenario, Value};
@@ -115,7 +116,7 @@ impl<'a> Forecaster<'a> {
             is_solved: false,
         };
         let (game, mut pairings) = this.batch(&this.batches[0], [].into_iter())?;
-        pairings.sort_unstable();
+        pairings.order();
         let (part, times) = (
             share.times(pairings.len() as f64 / playtests.len() as f64),
             playtests.len() as f64 / pairings.len() as f64,
@@ -161,7 +162,7 @@ impl<'a> Forecaster<'a> {
                     .map(|(&at, pairing)| (at, forecast(&outcomes[pairing], &self.playtests[at], has_lengths))),
             );
         }
-        forecasts.sort_by_key(|(at, _)| *at);
+        forecasts.order_by_key(|(at, _)| *at);
         Ok(forecasts.into_iter().map(|(_, forecast)| forecast).collect())
     }
 

@@ -9,6 +9,7 @@ use super::forecast::{Forecast, Forecaster};
 use crate::analysis::assumptions::{Assumptions, Combination, space_filling};
 use crate::diagnostic::{Error, Result};
 use crate::eval::Evaluator;
+use crate::ordering::Order;
 
 const ROUNDS: usize = 6;
 /// This share of each proposal is even, so that no value is ruled out too soon.
@@ -87,7 +88,7 @@ impl Posterior {
     /// All but the least likely, each with its chance.
     pub fn likely(&self) -> Vec<(Combination, f64)> {
         let (mut points, mut passed): (Vec<&Point>, _) = (self.points.iter().collect(), 0.0);
-        points.sort_by(|one, other| one.chance.total_cmp(&other.chance));
+        points.lowest_first(|point| point.chance);
         let kept = points.into_iter().skip_while(|point| {
             passed += point.chance;
             passed < NEGLIGIBLE

@@ -7,6 +7,7 @@ use crate::analysis::assumptions::{Assumed, Assumption, Assumptions};
 use crate::diagnostic::Result;
 use crate::engine::Work;
 use crate::eval::{Evaluator, Query};
+use crate::ordering::Order;
 use crate::results::{Frame, numbers, texts};
 use crate::rules::Game;
 use crate::scenario::{Playtest, Scenario, Value};
@@ -46,7 +47,7 @@ pub struct Learnt {
 impl Learnt {
     fn new(assumption: &Assumption, chances: Vec<f64>, effective: Option<f64>) -> Self {
         let (count, mut order): (_, Vec<usize>) = (chances.len(), (0..chances.len()).collect());
-        order.sort_by(|&one, &other| chances[other].total_cmp(&chances[one]));
+        order.highest_first(|&at| chances[at]);
         let before = |places: &[usize]| places.iter().map(|&at| chances[at]).sum::<f64>();
         let likely = match assumption.is_ordered() {
             true => (0..count)

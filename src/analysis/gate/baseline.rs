@@ -9,6 +9,7 @@ use crate::analysis::findings::FindingKey;
 use crate::analysis::{JudgedTarget, Review, TargetStatus};
 use crate::diagnostic::{Error, Result, grouped, plural};
 use crate::limits;
+use crate::ordering::Order;
 use crate::rules::Game;
 use crate::scenario::{Pairing, Scenario};
 
@@ -95,7 +96,7 @@ impl Baseline {
         let [a, b] = scenario.rosters();
         let settings: &Vec<String> = &(0..scenario.settings()).map(|setting| scenario.setting_label(setting)).collect();
         let mut pairings: Vec<Pairing> = run.outcomes.keys().copied().collect();
-        pairings.sort_by_key(|&pairing| {
+        pairings.order_by_key(|&pairing| {
             (&settings[pairing.setting], scenario.pairing(pairing).map(|row| (row.size, &row.name)))
         });
         let subjects = Subject::all(&run.game);
@@ -118,7 +119,7 @@ impl Baseline {
             RecordedValue { of: resolved.name.to_string(), a, value, ..RecordedValue::default() }
         });
         let mut scopes: Vec<RecordedValue<String>> = scopes.collect();
-        scopes.sort_by(|one, other| one.of.cmp(&other.of));
+        scopes.order_by(|one, other| one.of.cmp(&other.of));
         // A case that noise hides is recorded too, or another seed could later find it as new.
         let misses = review.targets.iter().flat_map(|target| {
             target.cases.iter().filter(|(_, status)| *status != TargetStatus::Met).map(|(case, _)| RecordedValue {
@@ -132,11 +133,11 @@ impl Baseline {
             })
         });
         let mut misses: Vec<RecordedValue<String>> = misses.collect();
-        misses.sort_by(|one, other| {
+        misses.order_by(|one, other| {
             (&one.of, &one.setting, &one.a, &one.b).cmp(&(&other.of, &other.setting, &other.a, &other.b))
         });
         let mut findings = review.keys();
-        findings.sort();
+        findings.order();
         Self {
             parts: design::parts(scenario),
             rosters: design::members(&run.game),

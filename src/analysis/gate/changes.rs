@@ -9,6 +9,7 @@ use super::design::{self, CELL_SEPARATOR, Member, Part};
 use super::subject::Subject;
 use super::{digests, settings};
 use crate::analysis::ResolvedTarget;
+use crate::ordering::Order;
 
 use crate::diagnostic::plural;
 use crate::results::{Estimate, Metric};
@@ -198,7 +199,7 @@ impl Changes {
             recorded.iter().filter(|subject| !metrics.contains_key(subject)).map(|subject| (*subject, "removed"));
         let mut told: Vec<_> =
             came.chain(went).filter(|(subject, _)| subject.is_named_when_it_comes_or_goes()).collect();
-        told.sort();
+        told.order();
         self.roster.extend(told.iter().map(|(subject, verb)| format!("{subject} was {verb}.")));
         let gone = told.iter().filter(|(_, verb)| *verb == "removed");
         self.lost.extend(gone.map(|(subject, _)| subject.to_string().replacen("The", "the", 1)));

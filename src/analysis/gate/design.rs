@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::diagnostic::{Text, one_line};
+use crate::ordering::Order;
 use crate::rules::{Game, gist};
 use crate::scenario::{Choices, Entry, Fade, Row, RuleOption, Scenario, TestOut};
 
@@ -49,7 +50,7 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
     let entries = |entries: &[Entry]| {
         let mut entries: Vec<String> =
             entries.iter().map(|entry| format!("{}={}", entry.name, gist(&entry.value.to_string()))).collect();
-        entries.sort();
+        entries.order();
         entries.join(",")
     };
     let part =
@@ -139,7 +140,7 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
     parts.extend(scenario.tables.iter().map(|table| {
         let mut rows: Vec<String> =
             table.rows.iter().map(|row| format!("{}:{}", row.name, cells(row, "", |_, _| true))).collect();
-        rows.sort();
+        rows.order();
         part("section", &format!("[table.{}]", table.name), rows.join("\n"))
     }));
     for (name, filter) in [("filter `only`", &scenario.only), ("filter `pairs`", &scenario.pairs)] {
@@ -154,7 +155,7 @@ pub fn parts(scenario: &Scenario) -> Vec<Part> {
             format!("{metric}|{}|{:?}{draws}", script(target.pairs.as_ref()), target.between),
         )
     }));
-    parts.sort();
+    parts.order();
     parts
 }
 
@@ -164,7 +165,7 @@ fn cells(row: &Row, prefix: &str, is_kept: impl Fn(&str, &str) -> bool) -> Strin
         .filter(|(column, value)| is_kept(column, value))
         .map(|(column, value)| one_line(&format!("{prefix}{column}={value}")))
         .collect();
-    cells.sort();
+    cells.order();
     cells.join(CELL_SEPARATOR)
 }
 
@@ -198,7 +199,7 @@ pub fn members(game: &Game) -> [Vec<Member>; 2] {
             .map(|&at| &scenario.rosters()[side][at]);
         let mut members: Vec<Member> =
             rows.map(|row| Member { size: row.size, name: row.name.clone(), cells: described(row) }).collect();
-        members.sort();
+        members.order();
         members
     })
 }

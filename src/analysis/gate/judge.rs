@@ -19,6 +19,7 @@ use super::verdict::{CheckedTarget, Gate, Status, Verdict};
 use crate::analysis::{Case, JudgedTarget, ResolvedTarget, Review, TargetStatus, verdict};
 use crate::diagnostic::{Error, Result};
 use crate::eval::{Evaluator, Outcomes, Query, Refinement};
+use crate::ordering::Order;
 use crate::program::Ending;
 use crate::results::{Confidence, Estimate, Metric, Run};
 use crate::rules::Game;
@@ -138,7 +139,7 @@ fn unchanged(baseline: &Baseline, places: &Places<'_>, game: &Game) -> Result<Ve
             unchanged.push(pairing);
         }
     }
-    unchanged.sort_unstable();
+    unchanged.order();
     Ok(unchanged)
 }
 
@@ -218,7 +219,7 @@ impl Judge {
         let size =
             |entry: &Move| (entry.change().abs() / entry.scale()).min(1.0) + f64::from(entry.metric == Metric::Score);
         for list in [&mut changes.moved, &mut changes.undecided] {
-            list.sort_by(|one, other| size(other).total_cmp(&size(one)));
+            list.highest_first(size);
         }
     }
 
@@ -271,7 +272,8 @@ impl Judge {
         };
         let mut cases: Vec<(Case, Status)> =
             cases.into_iter().map(|(case, judged)| (case, status(&case, judged))).collect();
-        cases.sort_by(|one, other| other.1.cmp(&one.1).then(resolved.miss(&other.0).total_cmp(&resolved.miss(&one.0))));
+        cases
+            .order_by(|one, other| other.1.cmp(&one.1).then(resolved.miss(&other.0).total_cmp(&resolved.miss(&one.0))));
         CheckedTarget { resolved, cases }
     }
 }

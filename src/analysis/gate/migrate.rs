@@ -12,6 +12,7 @@ use super::design::CELL_SEPARATOR;
 use super::subject::Subject;
 use crate::analysis::findings::{FindingKey, Kind, STALEMATE};
 use crate::fraction::Fraction;
+use crate::ordering::Order;
 
 /// A group named `rows` is a list of rows, and one named `step` is "X to Y".
 const SENTENCES: [(Kind, &str); 12] = [
@@ -98,9 +99,9 @@ fn rows(list: &str, baseline: &Baseline) -> Vec<String> {
     let others = baseline.rosters[0].iter().map(|member| label(&member.name)).filter(|row| !labels.contains(row));
     let mut others: Vec<(f64, usize, String)> =
         others.zip(0..).map(|(row, place)| (distance(&row), place, row)).collect();
-    others.sort_by(|one, other| one.0.total_cmp(&other.0));
+    others.lowest_first(|other| other.0);
     others.truncate(more);
-    others.sort_by_key(|(_, place, _)| *place);
+    others.order_by_key(|(_, place, _)| *place);
     labels.extend(others.into_iter().map(|(.., row)| row));
     labels
 }

@@ -12,6 +12,7 @@ use crate::analysis::{ResolvedTarget, Review, verdict};
 use crate::diagnostic::Result;
 use crate::engine::Work;
 use crate::eval::{Evaluator, Outcome, Outcomes, Refinement};
+use crate::ordering::Order;
 use crate::results::{Confidence, Estimate, Metric, Run};
 use crate::rules::Game;
 use crate::scenario::Pairing;
@@ -121,7 +122,7 @@ fn programs(baseline: &Baseline, run: &Run) -> Result<Vec<RecordedValue<String>>
             programs.push(RecordedValue { of, ..program });
         }
     }
-    programs.sort_by(|one, other| one.names().cmp(&other.names()));
+    programs.order_by(|one, other| one.names().cmp(&other.names()));
     Ok(programs)
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::eval::Outcome;
+use crate::ordering::Order;
 use crate::program::Ending;
 use crate::results::{Estimate, Metric};
 use crate::rules::Game;
@@ -35,7 +36,7 @@ impl Subject {
         let measures = measures
             .map(|(index, measure)| (Self::Measure(measure.name.value.to_string()), Metric::measure(game, index)));
         let mut all: Vec<_> = of_duels.map(|(subject, _, metric)| (subject, metric)).chain(measures).collect();
-        all.sort_by(|one, other| one.0.cmp(&other.0));
+        all.order_by(|one, other| one.0.cmp(&other.0));
         all
     }
 

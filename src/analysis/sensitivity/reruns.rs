@@ -10,6 +10,7 @@ use crate::analysis::{ResolvedTarget, TOLERANCE};
 use crate::diagnostic::{Error, Result};
 use crate::engine::Work;
 use crate::eval::{Allowance, Engine, Evaluator, Outcomes, Query, spread};
+use crate::ordering::Order;
 use crate::results::{Confidence, Metric, Run};
 use crate::rules::Game;
 use crate::scenario::Pairing;
@@ -89,7 +90,7 @@ impl Reruns {
     }
 
     pub fn narrow(&mut self, mut pairings: Vec<Pairing>) {
-        pairings.sort_unstable();
+        pairings.order();
         pairings.dedup();
         self.pairings = pairings;
     }

@@ -3,6 +3,7 @@
 use super::sample::Sample;
 use crate::analysis::assumptions::{Assumption, Combination};
 use crate::analysis::findings::FindingKey;
+use crate::ordering::Order;
 use crate::scenario::Value;
 
 /// Unless they are all that there are, fewer combinations could well miss a failure in one case of ten.
@@ -102,6 +103,6 @@ pub(super) fn by_importance(sample: &Sample, trials: &[Trial<'_>], is_complete: 
         (at, explained - usual, explained > unusual + 1e-3)
     };
     let mut ranked: Vec<(usize, f64, bool)> = sample.assumptions.varied.iter().enumerate().map(importance).collect();
-    ranked.sort_by(|one, other| other.1.total_cmp(&one.1));
+    ranked.highest_first(|&(_, importance, _)| importance);
     ranked.into_iter().map(|(at, _, matters)| (at, matters)).collect()
 }

@@ -14,6 +14,7 @@ use crate::analysis::{JudgedTarget, PairingScope, Review, TOLERANCE, TargetStatu
 use crate::diagnostic::Result;
 use crate::engine::Work;
 use crate::eval::{Evaluator, Query, spread};
+use crate::ordering::Order;
 use crate::results::{Frame, Metric, Run, counts, numbers, texts};
 
 /// The quick level is meant to add at most one run, or two seconds if that is more. Its allowance is less than either,
@@ -136,7 +137,7 @@ impl Sensitivity {
     /// Missed targets come first. Then come those that never failed, and within each kind the worst.
     pub fn findings<'r>(&'r self, review: &'r Review) -> Vec<(&'r Finding, &'r Robustness)> {
         let mut findings: Vec<(&Finding, &Robustness)> = review.findings.iter().zip(&self.of_findings).collect();
-        findings.sort_by_key(|(finding, robustness)| {
+        findings.order_by_key(|(finding, robustness)| {
             (finding.fact.kind() != Kind::MissedTarget, robustness.grade() > Grade::Held)
         });
         findings

@@ -14,6 +14,7 @@ use crate::analysis::vary::{on_habit, variant, without_unused_measures, without_
 use crate::diagnostic::Result;
 use crate::engine::Work;
 use crate::eval::{Evaluator, Outputs, Query, spread};
+use crate::ordering::Order;
 use crate::results::Run;
 use crate::rules::Game;
 use crate::scenario::{Pairing, Value};
@@ -170,7 +171,7 @@ impl Tester<'_> {
         let others = if method == Method::Narrow { spread(&all, FEW_PAIRINGS) } else { all };
         let mut pairings: Vec<Pairing> =
             assertions.iter().flat_map(|assertion| assertion.pairings.as_ref().unwrap_or(&others)).copied().collect();
-        pairings.sort_unstable();
+        pairings.order();
         pairings.dedup();
         pairings
     }

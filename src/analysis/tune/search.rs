@@ -16,6 +16,7 @@ use super::space::{Candidate, Space};
 use super::trial::Trial;
 use crate::diagnostic::Result;
 use crate::eval::Evaluator;
+use crate::ordering::Order;
 
 /// Candidates are judged in parallel, this many at a time.
 const BATCH: usize = 32;
@@ -64,7 +65,7 @@ impl CandidateSearch<'_> {
 
     fn sort(&self, places: &mut [usize]) {
         let candidate = |at: usize| self.tried.get_index(at).expect("a place among them").0;
-        places.sort_by(|&one, &other| self.compare(candidate(one), candidate(other), 0.0));
+        places.order_by(|&one, &other| self.compare(candidate(one), candidate(other), 0.0));
     }
 
     fn try_all(&mut self, candidates: impl IntoIterator<Item = Candidate>) -> Result<()> {

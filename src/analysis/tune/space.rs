@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::analysis::Vary;
 use crate::diagnostic::{Error, Result};
 use crate::fraction::Fraction;
+use crate::ordering::Order;
 use crate::scenario::{Knob, Scenario, Value};
 
 /// For each knob, the place of its value.
@@ -56,7 +57,7 @@ impl Space {
                 };
                 let costs: Vec<u64> = vary.values.iter().map(cost).collect();
                 let mut by_cost: Vec<u16> = (0..costs.len() as u16).collect();
-                by_cost.sort_by_key(|&at| costs[usize::from(at)]);
+                by_cost.order_by_key(|&at| costs[usize::from(at)]);
                 Dimension { knob: knob.clone(), values: vary.values.clone(), costs, by_cost }
             }));
         }
@@ -84,7 +85,7 @@ impl Space {
             let number = |at: &u16| self.dimensions[dimensions.start].values[usize::from(*at)].amount();
             let column = &mut candidate[dimensions.clone()];
             let rises = rises.unwrap_or_else(|| number(&column[0]) <= number(&column[column.len() - 1]));
-            column.sort_by_key(number);
+            column.order_by_key(number);
             if !rises {
                 column.reverse();
             }

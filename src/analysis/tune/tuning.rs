@@ -15,6 +15,7 @@ use crate::analysis::{JudgedTarget, PairingScope, ResolvedTarget, Review, Target
 use crate::diagnostic::{Error, Result, listed};
 use crate::engine::Work;
 use crate::eval::Evaluator;
+use crate::ordering::Order;
 use crate::results::{Frame, Metric, Run, numbers, truths, value_column};
 use crate::rules::Game;
 use crate::scenario::{Knob, Pairing, Scenario, Value};
@@ -188,7 +189,7 @@ impl Tuning {
                 Err(error) => skipped.push((listed(&edits(candidate), 6), error)),
             }
         }
-        answers.sort_by(|one, other| other.met.cmp(&one.met).then(one.miss.total_cmp(&other.miss)));
+        answers.order_by(|one, other| other.met.cmp(&one.met).then(one.miss.total_cmp(&other.miss)));
         answers.truncate(ANSWERS);
         let tested = if sample.assumptions.is_empty() {
             0
@@ -204,7 +205,7 @@ impl Tuning {
             let lack = |answer: &Answer| {
                 answer.robustness.as_ref().map_or(f64::MAX, |robustness| (wanted - robustness.share).max(0.0))
             };
-            answers.sort_by(|one, other| lack(one).total_cmp(&lack(other)));
+            answers.lowest_first(lack);
         }
         let Some(best) = answers.first() else {
             let (edits, error) = skipped

@@ -8,6 +8,7 @@ use crate::diagnostic::{Error, Result, suggest};
 use crate::eval::{Crossing, CrossingSearch, Evaluator, Query, Reading, Worth, WorthKind};
 use crate::fraction::Fraction;
 use crate::limits;
+use crate::ordering::Order;
 use crate::results::{Confidence, Estimate, Metric};
 use crate::rules::{Game, PairingOverride};
 use crate::scenario::{Knob, Pairing, Row, Value};
@@ -182,7 +183,7 @@ fn values(argument: &str, game: &Game) -> Result<Vary> {
         let message = format!("`{}` needs at least two values, all of them numbers", vary.name);
         return Err(Error::new(message).hint(format!("write `--vary {}=1..20`", vary.name)));
     }
-    vary.values.sort_by_key(Value::amount);
+    vary.values.order_by_key(Value::amount);
     let sound = vary.values.partition_point(|value| turned(game, &vary, value).is_ok());
     vary.values.truncate(sound.max(2));
     Ok(vary)

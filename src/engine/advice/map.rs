@@ -1,6 +1,7 @@
 //! A map of the option that strong play takes, over the two pieces of state that matter most.
 
 use super::study::{Choice, Study};
+use crate::ordering::Order;
 use crate::program::Options;
 
 const MOST_BINS: i64 = 25;
@@ -41,7 +42,7 @@ impl Study<'_> {
         let candidates =
             pairs.map(|pair| pair.map(|at| axes[at]).to_vec()).chain((axes.len() == 1).then(|| axes.clone()));
         let maps = candidates.map(|mut axes| {
-            axes.sort_by_key(|axis| std::cmp::Reverse(axis.bins));
+            axes.order_by_key(|axis| std::cmp::Reverse(axis.bins));
             self.map_over(axes)
         });
         maps.min_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, map)| map)

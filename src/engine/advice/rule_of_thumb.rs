@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::map::Map;
 use super::study::{Feature, Study};
+use crate::ordering::Order;
 use crate::program::Options;
 
 /// A rule of thumb that gives up no more than this keeps nearly all of the score.
@@ -89,7 +90,7 @@ impl Study<'_> {
             }
         };
         let mut ranked: Vec<(usize, f64)> = (0..self.options).map(|option| (option, mean_regret(option))).collect();
-        ranked.sort_by(|one, other| one.1.total_cmp(&other.1));
+        ranked.lowest_first(|&(_, regret)| regret);
         ranked.into_iter().map(|(option, _)| option).collect()
     }
 

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::study::MOST_STUDIES;
 use crate::engine::chunks::Sampling;
 use crate::engine::dice::{Observer, mean_payoff};
+use crate::ordering::Order;
 use crate::program::{Among, Decision, FighterState, Guide, Memory, Program, RuntimeError, Situation};
 
 const MOST_PICKS: usize = 5_000;
@@ -117,7 +118,7 @@ fn likeliest(plain: &TargetOrder, picks: &[Pick], keys: &[TargetKey]) -> Vec<Tar
             (picks.iter().filter(|(offered, picked)| offered.iter().min_by_key(rank) == Some(picked)).count(), order)
         });
     let mut judged: Vec<(usize, TargetOrder)> = judged.collect();
-    judged.sort_by_key(|(agreed, _)| std::cmp::Reverse(*agreed));
+    judged.order_by_key(|(agreed, _)| std::cmp::Reverse(*agreed));
     judged.dedup_by_key(|(agreed, _)| *agreed);
     judged.into_iter().take(PLAYED_OUT).map(|(_, order)| order).collect()
 }

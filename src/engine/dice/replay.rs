@@ -6,6 +6,7 @@ use super::recorder::{Event, Recorder};
 use crate::engine::chunks::Sampling;
 use crate::engine::progress::Progress;
 use crate::engine::work::Work;
+use crate::ordering::Order;
 use crate::program::{Ending, Guide, Program, ROUND, RuntimeError};
 
 /// The typical duel is chosen among the first so many, or those begun within this work.
@@ -109,6 +110,6 @@ fn most_typical(duels: &[(Ending, i64, u64)]) -> u64 {
         alike.map(|&(_, rounds, number)| (rounds, number)).collect::<Vec<_>>()
     };
     let mut commonest = Ending::ALL.map(ending_so).into_iter().max_by_key(Vec::len).unwrap_or_default();
-    commonest.sort_unstable();
+    commonest.order();
     commonest[commonest.len() / 2].1
 }

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use super::interpreter::{Capped, Interpreter, Observer};
 use crate::board::Body;
 use crate::engine::chunks::Sampling;
+use crate::ordering::Order;
 use crate::program::{Guide, Memory, Owner, Program, ReplayMarker, Slot, SlotKind, Stmt};
 
 /// A share of this many is good to about 2 points.
@@ -68,7 +69,7 @@ struct Watcher<'p> {
 impl<'p> Watcher<'p> {
     fn of(program: &'p Program) -> Option<Self> {
         let (line_ups, mut labels) = (&program.line_ups, Vec::from_iter(&program.labels));
-        labels.sort_unstable_by_key(|(slot, _)| **slot);
+        labels.order_by_key(|(slot, _)| **slot);
         let mut survey = Survey { moments: vec![0; line_ups.fights.len() + 1], ..Survey::default() };
         let (mut conditions, mut resources) = (vec![Vec::new(); line_ups.everyone().count()], Vec::new());
         for (&slot, label) in labels {

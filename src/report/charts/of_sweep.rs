@@ -4,6 +4,7 @@ use super::palette::Scale;
 use super::{Cell, HeatMap, Label, Lines, Picture, Series, brief};
 use crate::analysis::sweep::{Point, Sweep};
 use crate::analysis::{JudgedTarget, TargetStatus};
+use crate::ordering::Order;
 use crate::results::{Estimate, Metric};
 
 const MOST_CHARTS: usize = 12;
@@ -23,7 +24,7 @@ pub fn curves(sweep: &Sweep) -> Vec<Picture> {
         }
     };
     let mut points: Vec<&Point> = sweep.points.iter().collect();
-    points.sort_by(|one, other| across(one).total_cmp(&across(other)));
+    points.lowest_first(|point| across(point));
     let chart = |title: &str, up: &str, band: Option<[f64; 2]>, estimates: &dyn Fn(&Point) -> Named| {
         let mut series: indexmap::IndexMap<String, Vec<(f64, Estimate)>> = indexmap::IndexMap::new();
         let all: Vec<Named> = points
@@ -33,7 +34,7 @@ pub fn curves(sweep: &Sweep) -> Vec<Picture> {
         let is_crowded = all.iter().any(|estimates| estimates.len() > Lines::MOST_SERIES);
         for (point, mut estimates) in points.iter().zip(all) {
             if is_crowded && !estimates.is_empty() {
-                estimates.sort_by(|one, other| one.1.value.total_cmp(&other.1.value));
+                estimates.lowest_first(|(_, estimate)| estimate.value);
                 estimates = [("highest", estimates.len() - 1), ("median", estimates.len() / 2), ("lowest", 0)]
                     .map(|(name, at)| (name.to_owned(), estimates[at].1))
                     .to_vec();

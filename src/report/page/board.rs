@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::board::{Board, Body, Terrain};
 use crate::engine::Replay;
+use crate::ordering::Order;
 use crate::program::LineUps;
 use crate::report::scenes::{Scene, scenes};
 
@@ -86,7 +87,7 @@ fn layers(scene: &Scene, board: &Board, line_ups: &LineUps) -> [String; LAYERS.l
             })
         });
     let mut area = scene.area.clone();
-    area.sort_by_key(|&square| board.map.place_of(square));
+    area.order_by_key(|&square| board.map.place_of(square));
     area.dedup();
     [
         filled(reach),

@@ -11,6 +11,7 @@ use super::{choices, findings, matrix, pairing, rules};
 use crate::analysis::sensitivity::SensitivityLevel;
 use crate::analysis::{Picks, ReportData};
 use crate::diagnostic::{Result, grouped, listed, plural};
+use crate::ordering::Order;
 use crate::report::Document;
 use crate::report::Request;
 use crate::report::views::run::tone;
@@ -140,7 +141,7 @@ fn precision(run: &Run) -> String {
 fn picks_text(rows: &Matrix, picks: &Picks) -> String {
     let sizes = &rows.sides[0];
     let mut taken: Vec<usize> = (0..sizes.len()).filter(|&size| picks.weights[size] >= 0.005).collect();
-    taken.sort_by(|one, other| picks.weights[*other].total_cmp(&picks.weights[*one]));
+    taken.highest_first(|&size| picks.weights[size]);
     let mix: Vec<String> =
         taken.iter().map(|&size| format!("{} ({:.0}%)", sizes[size].label, 100.0 * picks.weights[size])).collect();
     let shunned: Vec<String> = picks.shunned().iter().map(|&size| sizes[size].label.clone()).collect();

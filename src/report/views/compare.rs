@@ -7,6 +7,7 @@ use super::words::tone;
 use crate::analysis::findings::FindingKey;
 use crate::analysis::gate::{Changes, Comparison, Move, Shift, Trend, Verdict};
 use crate::diagnostic::{listed, plural};
+use crate::ordering::Order;
 use crate::report::charts::Picture;
 use crate::report::document::{Tone, Toned};
 use crate::report::{Document, wording};
@@ -22,7 +23,7 @@ pub fn tell(document: &mut Document, verdict: &Verdict, comparison: &Comparison,
     document.verdict(tone, headline);
     document.sentences("The edit", changes.roster.iter().chain(&changes.edits).cloned(), MOST_LISTED);
     let mut targets: Vec<&Shift> = comparison.targets.iter().collect();
-    targets.sort_by_key(|shift| shift.before == Some(shift.now.status()));
+    targets.order_by_key(|shift| shift.before == Some(shift.now.status()));
     document.list("Targets", targets.into_iter().map(|shift| target_item(shift, scenario)), MOST_LISTED);
     map.into_iter().for_each(|map| document.show([map]));
 

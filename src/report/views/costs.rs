@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::words::amount;
 use crate::analysis::worth::{Battle, FAIR_BAND, FairCosts};
 use crate::diagnostic::listed;
+use crate::ordering::Order;
 use crate::report::Document;
 use crate::report::charts::palette::Scale;
 use crate::report::charts::{Bar, Bars, Cell, HeatMap, Label, Picture};
@@ -100,7 +101,7 @@ fn tell_battles(costs: &FairCosts, heading: &str, stem: &str, document: &mut Doc
     };
     let mut uneven: Vec<&Battle> =
         costs.battles.iter().filter(|battle| !battle.is_even() && !repeats(battle)).collect();
-    uneven.sort_by(|one, other| (other.score.value - 0.5).abs().total_cmp(&(one.score.value - 0.5).abs()));
+    uneven.highest_first(|battle| (battle.score.value - 0.5).abs());
     let band = format!("{:.0}% to {:.0}%", 100.0 * (0.5 - FAIR_BAND), 100.0 * (0.5 + FAIR_BAND));
     document.paragraph(match uneven[..] {
         [] => format!("Every pair of armies scores {band}."),

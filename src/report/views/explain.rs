@@ -5,6 +5,7 @@ use crate::analysis::explain::{Claim, Explanation};
 use crate::analysis::sensitivity::Robustness;
 use crate::analysis::{Edit, Effect, Unplayable};
 use crate::diagnostic::listed;
+use crate::ordering::Order;
 use crate::report::Document;
 use crate::report::charts::{Bar, Bars, Picture};
 use crate::report::document::{Tone, Toned};
@@ -98,9 +99,9 @@ fn tell_robustness(document: &mut Document, Explanation { run, claims, sample, .
 /// Of the edits that do most, either way.
 fn chart(real: &[&Effect], scenario: &Scenario) -> Picture {
     let mut charted = real.to_vec();
-    charted.sort_by(|one, other| other.change.abs().total_cmp(&one.change.abs()));
+    charted.highest_first(|effect| effect.change.abs());
     charted.truncate(MOST_CAUSES);
-    charted.sort_by(|one, other| one.change.total_cmp(&other.change));
+    charted.lowest_first(|effect| effect.change);
     let bar = |cause: &Effect| Bar {
         label: sensitivity::edit(&cause.edit, scenario).into(),
         value: -100.0 * cause.change,

@@ -3,6 +3,7 @@
 use super::{compare, moves};
 use crate::analysis::gate::{Changes, CheckedTarget, Comparison, Gap, Status, Verdict};
 use crate::diagnostic::{Result, listed, plural};
+use crate::ordering::Order;
 use crate::report::Document;
 use crate::report::charts::Picture;
 use crate::report::document::Tone;
@@ -146,7 +147,7 @@ impl Checked {
             }
         };
         let mut targets: Vec<&CheckedTarget> = verdict.targets.iter().collect();
-        targets.sort_by_key(|target| std::cmp::Reverse(target.status()));
+        targets.order_by_key(|target| std::cmp::Reverse(target.status()));
         let item = |target: &CheckedTarget| {
             (
                 tone(target.status()).of(format!("{}:", target.status().name())),

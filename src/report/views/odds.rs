@@ -1,6 +1,7 @@
 //! Distributions side by side, as a table and as bars.
 
 use crate::eval::Odds;
+use crate::ordering::Order;
 use crate::program::Unit;
 use crate::report::Document;
 use crate::report::document::{Toned, fitted, padded};
@@ -103,7 +104,7 @@ fn chart(rolls: &[&Odds]) -> String {
     let label = |place: &i128| if has_fractions { (*place as f64 / FINEST).to_string() } else { place.to_string() };
     let mut values: Vec<i128> =
         rolls.iter().flat_map(|odds| odds.values.iter().map(|row| place(odds, row.answer))).collect();
-    values.sort_unstable();
+    values.order();
     values.dedup();
     let bins: Vec<[i128; 2]> = if values.len() as i128 <= MOST_ROWS {
         values.iter().map(|&value| [value; 2]).collect()

@@ -1,6 +1,7 @@
 //! Why the winner wins: what each side does in a fight, side by side.
 
 use crate::engine::{Breakdown, Deed};
+use crate::ordering::Order;
 use crate::scenario::Scenario;
 
 const MOST_ROWS: usize = 16;
@@ -65,7 +66,7 @@ pub fn rows(breakdown: &Breakdown, scenario: &Scenario) -> Vec<[String; 3]> {
         None => scenario.state_named(&breakdown.names[state], false).is_some_and(|entry| !entry.is_quiet),
     };
     let mut deeds: Vec<Deed> = breakdown.totals.keys().filter(|(side, _)| side.is_some()).map(|key| key.1).collect();
-    deeds.sort_unstable();
+    deeds.order();
     deeds.dedup();
     let row = |deed: Deed| {
         let [times, changes] = [0, 1].map(|part| [0, 1].map(|side| breakdown.mean(Some(side), deed)[part]));

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::diagnostic::listed;
+use crate::ordering::Order;
 use crate::scenario::{Axis, Scenario, Value};
 
 /// More alternatives than this are counted, and not spelled out.
@@ -51,7 +52,7 @@ fn block(scenario: &Scenario, places: &[Vec<usize>]) -> Option<String> {
         (0..scenario.across.len()).map(|axis| places.iter().map(|place| place[axis]).collect()).collect();
     let narrowed = scenario.across.iter().zip(&used).filter(|(axis, used)| used.len() < axis.values.len());
     let mut phrases: Vec<String> = narrowed.map(|(axis, used)| some_values(axis, used)).collect();
-    phrases.sort_by_key(|phrase| !phrase.starts_with("with"));
+    phrases.order_by_key(|phrase| !phrase.starts_with("with"));
     (used.iter().map(BTreeSet::len).product::<usize>() == places.len()).then(|| phrases.join(", "))
 }
 

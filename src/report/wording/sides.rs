@@ -2,6 +2,7 @@
 
 use crate::board::Shortfall;
 use crate::eval::Outcome;
+use crate::ordering::Order;
 use crate::program::{LineUps, Statistic};
 use crate::scenario::Scenario;
 
@@ -60,7 +61,7 @@ fn first_to_fall(outcome: &Outcome, side: usize, rows: impl Iterator<Item = Stri
         return Vec::new();
     };
     let mut shares: Vec<(String, f64)> = rows.zip(places.shares[1..].iter().map(|&share| f64::from(share))).collect();
-    shares.sort_by(|one, other| other.1.total_cmp(&one.1));
+    shares.highest_first(|&(_, share)| share);
     let all = shares.into_iter().take(MOST_LISTED).chain([("nobody".to_owned(), places.shares[0].into())]);
     all.filter(|(_, share)| *share >= 0.005).map(percent).collect()
 }

@@ -8,6 +8,7 @@ use super::value::{Fighter, ONE, Val};
 use crate::board::{Contact, NOWHERE};
 use crate::diagnostic::{Error, Result, Span, grouped};
 use crate::limits;
+use crate::ordering::Order;
 use crate::program::{
     BoardOp, Bodies, Contacts, Cursor, Expr, Fighters, Movement, Mover, ReplayMarker, Somebody, Stmt, Task,
 };
@@ -95,7 +96,7 @@ impl<'g> Lowering<'g> {
     fn place(&mut self, sides: [Fighters; 2], overflows: bool) -> Result<()> {
         let (name, holder) = (&self.board().name, std::mem::take(&mut self.holder));
         let mut squads: Vec<_> = sides.iter().flat_map(|&side| self.program.line_ups.squads(side)).collect();
-        squads.sort_by_key(|squad| Reverse(self.on_board.sizes[squad.fighters.start][0]));
+        squads.order_by_key(|squad| Reverse(self.on_board.sizes[squad.fighters.start][0]));
         for squad in squads {
             let (side, row) =
                 (self.program.line_ups.side_of(squad.fighters.start), self.scenario.row(squad.row).label());

@@ -7,6 +7,7 @@ use super::value::{Amount, Fighter, ONE, Val};
 use crate::diagnostic::Result;
 use crate::dice::Comparison;
 use crate::limits;
+use crate::ordering::Order;
 use crate::program::{Arithmetic, Expr, Fighters, Filling, Ranks};
 use crate::rules::resolve::{Cells, FormulaId, Pass, Term};
 
@@ -26,7 +27,7 @@ impl<'g> Lowering<'g> {
         let is_here =
             |at: usize| self.rules.record_rows[at].is_none_or(|row| rows.iter().any(|rows| rows.contains(&row)));
         let mut records: Vec<usize> = cells.keys().copied().collect();
-        records.sort_unstable_by_key(|&at| (!is_here(at), at));
+        records.order_by_key(|&at| (!is_here(at), at));
         // With none here, no fight gets this far, and any one gives a value of the right kind.
         records.truncate(records.partition_point(|&at| is_here(at)).max(1));
         let is_case = |_: &mut Self, arm: usize| {
@@ -81,7 +82,8 @@ impl<'g> Lowering<'g> {
         let higher_first = |(one, other): (&[i64; 2], &[i64; 2])| {
             (i128::from(other[0]) * i128::from(one[1])).cmp(&(i128::from(one[0]) * i128::from(other[1])))
         };
-        ranked.sort_by(|one, other| one.0.iter().zip(&other.0).map(higher_first).fold(Ordering::Equal, Ordering::then));
+        ranked
+            .order_by(|one, other| one.0.iter().zip(&other.0).map(higher_first).fold(Ordering::Equal, Ordering::then));
         Ok(Some(ranked.into_iter().take(most.max(0) as usize).map(|(_, item)| item).collect()))
     }
 

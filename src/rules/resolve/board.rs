@@ -7,6 +7,7 @@ use super::tree::{Act, BoardCall, Form, Located, ResolvedBoard, ResolvedContact,
 use super::types::Kind;
 use crate::board::Relation;
 use crate::diagnostic::{Result, Span, Text};
+use crate::ordering::Order;
 use crate::rules::syntax::{Clauses, Expression, Name, Statement, Syntax, parse_formula};
 use crate::scenario::{ADD_A_BOARD, BoardRules, Phase};
 
@@ -171,7 +172,7 @@ impl Resolver<'_> {
         let (mut rules, mut running) = (self.rules_on(Phase::Step), self.running[self.view.running].clone());
         rules.retain(|rule| !running.contains(rule));
         running.extend(&rules);
-        running.sort_unstable();
+        running.order();
         self.reactions += rules.len();
         let running = self.running.insert_full(running).0;
         let view = View { changes_state: true, running, ..View::of(1 - walker.side, Stage::Play) };

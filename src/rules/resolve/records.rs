@@ -13,6 +13,7 @@ use super::tree::{Act, Body, Cells, Form, FormulaId, Term};
 use super::types::{Kind, MIXED_RECORDS, Type};
 use crate::diagnostic::{Result, Span, suggest};
 use crate::dice::Comparison;
+use crate::ordering::Order;
 use crate::rules::syntax::{Clauses, Expression, Name, Statement, Syntax};
 use crate::scenario::Value;
 
@@ -93,7 +94,7 @@ impl Resolver<'_> {
         }
         let (cells, of_type) = self.records.fields[&key].clone();
         let mut formulas: Vec<FormulaId> = cells.values().copied().collect();
-        formulas.sort_unstable_by_key(|formula| formula.0);
+        formulas.order_by_key(|formula| formula.0);
         self.effects
             .extend(formulas.iter().flat_map(|formula| &self.formula_effects[formula.0]).collect::<IndexSet<_>>());
         let term = Term::new(Form::Field { record: Box::new(record), cells }, of_type, &name.span);

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::diagnostic::{Error, Span, suggest};
+use crate::ordering::Order;
 use crate::scenario::{Scenario, as_word};
 
 /// Words are numbered from here, far from any number that names a row.
@@ -34,7 +35,7 @@ impl Words {
     /// One for each word that a script looks for, and that nothing in the scenario has.
     pub fn warnings<'w>(all: impl Iterator<Item = &'w Self>, scenario: &Scenario) -> Vec<Error> {
         let mut quoted: Vec<&(String, Span, bool)> = all.flat_map(|words| &words.quoted).collect();
-        quoted.sort_by_key(|(word, span, is_sought)| (&span.source.name, span.range().start, word, *is_sought));
+        quoted.order_by_key(|(word, span, is_sought)| (&span.source.name, span.range().start, word, *is_sought));
         quoted.dedup_by_key(|(word, span, is_sought)| (span.range(), word, *is_sought));
         if quoted.is_empty() {
             return Vec::new();

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::paths::{Path, Step};
 use super::roles::Role;
+use crate::ordering::Order;
 use crate::scenario::value::{Value, as_word};
 
 const COUNTS: [&str; 4] = ["count", "times", "number", "quantity"];
@@ -122,7 +123,7 @@ impl Multiattack {
         };
         let mut routines: Vec<(Path, bool)> =
             counted.into_iter().filter(|(step, own)| *own == count && !step.0.is_empty()).map(routine).collect();
-        routines.sort_by_key(|(_, is_list)| !is_list);
+        routines.order_by_key(|(_, is_list)| !is_list);
         Some(Self { routines, name, count, spellings: IndexSet::new() })
     }
 

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use crate::ordering::Order;
 use crate::scenario::model::size_of;
 use crate::scenario::sheet::Sheet;
 
@@ -87,7 +88,7 @@ impl Columns<'_> {
             let strays: IndexSet<String> = rest.iter().map(|&row| self.0.rows[row].cells[column].clone()).collect();
             // Sizes are whole, so with a half among them they are numbered in order, as words are.
             let are_whole = numbers.iter().all(|&row| self.0.value(row, column).number().is_some());
-            numbers.sort_by_key(|&row| amount(row));
+            numbers.order_by_key(|&row| amount(row));
             let order: IndexSet<String> =
                 numbers.iter().filter(|_| !are_whole).map(|&row| self.0.rows[row].cells[column].clone()).collect();
             return Sizes {
@@ -102,7 +103,7 @@ impl Columns<'_> {
         let words = self.distinct(column).into_iter().map(str::to_owned);
         let (mut order, strays): (Vec<String>, Vec<String>) =
             words.partition(|word| if is_known { size_of(word, &known).is_some() } else { !word.is_empty() });
-        order.sort_by_key(|word| size_of(word, &known).filter(|_| is_known));
+        order.order_by_key(|word| size_of(word, &known).filter(|_| is_known));
         Sizes { column, order, is_known, strays }
     }
 }

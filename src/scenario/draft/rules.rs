@@ -3,6 +3,7 @@
 use super::attacks::{Attacks, MULTIATTACK};
 use super::paths::Path;
 use super::roles::Role;
+use crate::ordering::Order;
 use crate::scenario::value::Value;
 
 pub struct Found<'r> {
@@ -26,7 +27,7 @@ impl Found<'_> {
             if let Value::Formula(text) = value { Value::without_unit(text)?.amount() } else { value.amount() }
         };
         let mut numbers: Vec<f64> = self.values(role).filter_map(bare).map(|number| number.to_f64()).collect();
-        numbers.sort_by(f64::total_cmp);
+        numbers.lowest_first(|&number| number);
         numbers
     }
 

@@ -12,6 +12,7 @@ use super::roles::{Corrections, Role};
 use super::rules::Found;
 use crate::diagnostic::{Error, Result, Source, grouped, listed, one_line, plural, suggest};
 use crate::limits;
+use crate::ordering::Order;
 use crate::scenario::formats::{file_and_sheet, sheet_of};
 use crate::scenario::keys::FORMAT;
 use crate::scenario::sheet::{Sheet, heading};
@@ -91,7 +92,7 @@ impl Draft {
             rows.values().any(|row| path.of(row).is_some_and(|value| !matches!(value, Value::Record(_))))
         };
         let mut shown: Vec<&Path> = paths.iter().filter(is_plain).collect();
-        shown.sort_by_key(|path| path.0.len());
+        shown.order_by_key(|path| path.0.len());
         shown.truncate(MOST_PATHS);
         let has_enough = [Role::Health, Role::Damage]
             .into_iter()

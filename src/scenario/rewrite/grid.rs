@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Error, Result, Source};
 use crate::limits;
+use crate::ordering::Order;
 use crate::scenario::records::records;
 use crate::scenario::{Row, Scenario, Sheet, SheetRow, file_and_sheet};
 
@@ -49,7 +50,7 @@ impl Grid {
             })?;
             return Some(Self(sheet_rows(source).ok()?.0.into_iter().map(|row| row.cells).collect()));
         }
-        rows.sort_by_key(|row| row.place);
+        rows.order_by_key(|row| row.place);
         let columns: indexmap::IndexSet<&String> = rows.iter().flat_map(|row| row.cells.keys()).collect();
         let cell = |row: &Row, column: &String| match scenario.size_word(row.size).filter(|_| column == "size") {
             Some(word) => word.to_owned(),

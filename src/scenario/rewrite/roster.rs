@@ -4,6 +4,7 @@ use super::document::Document;
 use super::grid::{EditedGrid, Grid, Side};
 use super::{paste, rename, sheet, table};
 use crate::diagnostic::{Error, Result, one_line};
+use crate::ordering::Order;
 use crate::scenario::draft::usual_size_words;
 use crate::scenario::sheet::heading;
 use crate::scenario::{Row, Scenario, Texts, size_of};
@@ -145,7 +146,7 @@ impl Roster {
         }
         let usual = usual_size_words();
         if order.iter().all(|word| size_of(word, &usual).is_some()) {
-            order.sort_by_key(|word| size_of(word, &usual));
+            order.order_by_key(|word| size_of(word, &usual));
         }
         (order.len() > self.scenario.size_order.len()).then_some(order)
     }

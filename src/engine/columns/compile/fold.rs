@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::optimise::{self, SCRATCH};
 use crate::dice::{self, Budget, Record, Values};
 use crate::engine::columns::code::{Access, Col, Op, Outcomes, RollOp};
+use crate::ordering::Order;
 
 /// Of one die, and of the pairs that two values make.
 const MOST_SIDES: i64 = 1_024;
@@ -139,7 +140,7 @@ fn combined(
         }
     }
     let mut outcomes: Outcomes = chances.into_iter().collect();
-    outcomes.sort_unstable_by_key(|&(number, _)| number);
+    outcomes.order_by_key(|&(number, _)| number);
     Some(outcomes)
 }
 

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::dice::Comparison;
 use crate::engine::columns::code::{Access, Col, Logic, Op};
+use crate::ordering::Order;
 use crate::program::{Arithmetic, Fighters, PerFighter};
 
 /// Until they are given columns, scratch values are numbered from here, in the order of their first writes.
@@ -134,7 +135,7 @@ pub fn find_needs(ops: &mut [Op<'_>]) -> (Vec<bool>, FxHashMap<Col, usize>) {
 pub fn finish<'p>(mut ops: Vec<Op<'p>>, pool: &mut Vec<Col>, mut new_column: impl FnMut() -> Col) -> Vec<Op<'p>> {
     let (is_needed, last_needs) = find_needs(&mut ops);
     let mut endings: Vec<(usize, Col)> = last_needs.iter().map(|(&value, &at)| (at, value)).collect();
-    endings.sort_unstable_by(|one, other| other.cmp(one));
+    endings.order_by(|one, other| other.cmp(one));
     let (mut free, mut columns) = (Vec::from_iter(pool.iter().rev().copied()), FxHashMap::<Col, Col>::default());
     let (mut kept, mut open) = (Vec::<Op<'p>>::new(), Vec::new());
     for (at, mut op) in ops.into_iter().enumerate().filter(|(at, _)| is_needed[*at]) {

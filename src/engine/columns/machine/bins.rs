@@ -12,6 +12,7 @@ use super::rare::Rare;
 use super::transpose::transpose;
 use super::weighted_choice::WeightedChoice;
 use crate::engine::streams::Streams;
+use crate::ordering::Order;
 
 /// A shuffle looks among this many bytes.
 const BLOCK: usize = 16;
@@ -57,7 +58,7 @@ fn share_out(chances: &[(f64, u64)], bins: usize) -> (Vec<usize>, f64) {
 
 impl Bins {
     pub fn new(mut chances: Vec<(f64, u64)>, bytes: usize) -> Self {
-        chances.sort_by(|one, other| other.0.total_cmp(&one.0));
+        chances.highest_first(|&(chance, _)| chance);
         let cost = |bins: usize, kept: f64| DRAW_COST + (bins / BLOCK - 1) * BLOCK_COST + Rare::cost(1.0 - kept);
         let (mut bins, (mut shares, mut kept)) = (BLOCK, share_out(&chances, BLOCK));
         for more in [32, 64, 128, 256] {

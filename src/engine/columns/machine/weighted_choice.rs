@@ -3,6 +3,7 @@
 use rand::Rng;
 
 use crate::engine::cells::Cumulative;
+use crate::ordering::Order;
 
 const CELLS: usize = 512;
 const ESCAPE: u16 = u16::MAX;
@@ -17,7 +18,7 @@ pub struct WeightedChoice<T> {
 impl<T: Copy> WeightedChoice<T> {
     /// From the weight of each outcome.
     pub fn new(mut weights: Vec<(f64, T)>) -> Self {
-        weights.sort_by(|one, other| other.0.total_cmp(&one.0));
+        weights.highest_first(|&(weight, _)| weight);
         let total = weights.iter().map(|(weight, _)| weight).sum::<f64>().max(f64::MIN_POSITIVE);
         let (mut cells, chances) = ([0; CELLS], weights.iter().map(|(weight, _)| weight / total).zip(0..));
         let remainders = Cumulative::after_filling(&mut cells, chances, ESCAPE.into());
