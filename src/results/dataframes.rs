@@ -1,14 +1,15 @@
 //! Tables as polars dataframes, for the library's users and for Parquet files.
 
 use std::io::{self, Write};
-use std::sync::PoisonError;
 
 use polars::prelude::{
-    Column as Series, DataFrame, IntoColumn, NewChunkedArray, ParquetWriter, PolarsError, StringChunked,
+    Column as Series, CompatLevel, DataFrame, IntoColumn, NewChunkedArray, PolarsError, SchemaExt, StringChunked,
+};
+use polars_parquet::write::{
+    CompressionOptions, FileWriter, StatisticsOptions, Version, WriteOptions, get_dtype_encoding, row_group_iter,
 };
 
 use super::frames::{Cells, Column, Frame, Parts};
-
 use crate::diagnostic::{Error, Result};
 
 impl Frame {
@@ -36,12 +37,25 @@ fn unwritten(cause: PolarsError) -> io::Error {
     }
 }
 
+/// Polars' own `ParquetWriter` would bring every codec and reader into the build.
 pub fn write_parquet(parts: impl Parts, out: &mut dyn Write) -> io::Result<()> {
     let mut parts = parts.into_iter().map(|part| part.into_dataframe().map_err(io::Error::other));
     let Some(first) = parts.next().transpose()? else { return Ok(()) };
-    let mut writer = ParquetWriter::new(out).set_parallel(false).batched(first.schema()).map_err(unwritten)?;
-    [Ok(first)].into_iter().chain(parts).try_for_each(|part| writer.write_batch(&part?).map_err(unwritten))?;
+    let options = WriteOptions {
+        statistics: StatisticsOptions::default(),
+        compression: CompressionOptions::Snappy,
+        version: Version::V1,
+        data_page_size: None,
+    };
+    let mut file =
+        FileWriter::try_new(out, first.schema().to_arrow(CompatLevel::newest()), options).map_err(unwritten)?;
+    for part in [Ok(first)].into_iter().chain(parts) {
+        for rows in part?.iter_chunks(CompatLevel::newest(), false).filter(|rows| !rows.is_empty()) {
+            let encodings = file.schema().iter_values().map(|field| get_dtype_encoding(&field.dtype)).collect();
+            let (count, fields) = (rows.len() as u64, file.parquet_schema().fields().to_vec());
+            file.write(count, row_group_iter(rows, encodings, fields, options)).map_err(unwritten)?;
+        }
+    }
     // Metadata of our own, though empty, takes the place of the Arrow schema, whose string views many readers cannot open.
-    let mut file = writer.get_writer().lock().unwrap_or_else(PoisonError::into_inner);
     file.end(Some(Vec::new())).map(drop).map_err(unwritten)
 }

@@ -121,11 +121,15 @@ fn what_a_killed_run_left_is_cleared_and_a_users_folder_is_not() {
 }
 
 #[test]
-fn parquet_names_no_arrow_type_that_a_reader_may_lack() {
+fn parquet_has_the_shape_of_the_csv_and_no_arrow_type_that_a_reader_may_lack() {
     let folder = Folder::with(&case("brawl.toml"));
     folder.run("run game.toml --duels 9").exits(0);
     let bytes = &folder.contents("reports/game")["results.parquet"];
     assert!(bytes.ends_with(b"PAR1") && !String::from_utf8_lossy(bytes).contains("ARROW:schema"));
+    let parquet = polars_parquet::read::read_metadata(&mut std::io::Cursor::new(bytes)).unwrap();
+    let columns: Vec<&str> = parquet.schema().fields().iter().map(|field| field.name()).collect();
+    let csv = folder.read("reports/game/results.csv");
+    assert_eq!((Some(&*columns.join(",")), parquet.num_rows), (csv.lines().next(), csv.lines().count() - 1));
 }
 
 #[cfg(unix)]

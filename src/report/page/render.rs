@@ -16,6 +16,8 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         ($($name:literal),*) => { [$(($name, include_str!(concat!("templates/", $name)))),*] };
     }
     let mut environment = Environment::new();
+    // The built-in filters are slow to compile, and this is the only one that the pages need.
+    environment.add_filter("length", |value: &minijinja::Value| value.len());
     for (name, text) in templates![
         "layout.html",
         "parts.html",

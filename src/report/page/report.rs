@@ -32,9 +32,9 @@ pub fn report(report_data: &ReportData, charts: &RunCharts, tables: &SmallTables
         .iter()
         .zip(&charts.measures)
         .map(|(measure, chart)| json!({ "about": measure.notes.about.as_deref(), "chart": chart.for_page() }));
-    let choosable =
+    let mut choosable =
         review.standings.iter().zip(&report_data.picks).filter(|(standings, _)| standings.rows.sides[0].len() > 1);
-    let picks = choosable.map(|(standings, picks)| {
+    let picks = choosable.clone().map(|(standings, picks)| {
         json!({ "setting": scenario.setting_name(standings.setting), "text": picks.as_ref().map(|picks| picks_text(&standings.rows, picks)) })
     });
     let is_summed_up = report_data.scores.as_ref().is_some_and(|scores| scores.is_by_size || !scores.each.is_empty());
@@ -87,6 +87,7 @@ pub fn report(report_data: &ReportData, charts: &RunCharts, tables: &SmallTables
         "worth": charts.worth.as_ref().map(Drawn::for_page),
         "playtests": playtests.blocks,
         "pooled": groups::pooled(run).blocks,
+        "has_mix": choosable.any(|(_, picks)| picks.is_some()),
         "picks": picks.collect::<Value>(),
         "picks_chart": charts.picks.as_ref().map(Drawn::for_page),
         "options": wording::options_summary(run),
