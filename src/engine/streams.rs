@@ -7,19 +7,22 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 use rand::Rng;
 
+pub const STREAMS: usize = 8;
+
 /// A word from each stream.
-pub type Step = [u64; 8];
+pub type Step = [u64; STREAMS];
 
 /// Each stream's three words and its counter.
 #[derive(Clone)]
 #[repr(align(64))]
 pub struct Streams([Step; 4]);
 
-/// The streams while they are in registers.
-#[must_use = "until it is finished, the streams would give the same words again"]
-pub struct Words<'s, S: Simd> {
-    streams: &'s mut Streams,
-    state: [u64x8<S>; 4],
+/// As many of the streams as fill a vector, while they are in registers.
+#[must_use = "until it is put back, the streams would give the same words again"]
+pub struct Words<V> {
+    /// The place of its first stream.
+    pub first: usize,
+    state: [V; 4],
 }
 
 impl Streams {
@@ -29,27 +32,27 @@ impl Streams {
     }
 
     #[inline(always)]
-    pub fn words<S: Simd>(&mut self, simd: S) -> Words<'_, S> {
-        let mut state = [u64x8::splat(simd, self.0[3][0]); 4];
+    pub fn words<S: Simd, V: SimdInt<S, Element = u64>>(&self, simd: S, first: usize) -> Words<V> {
+        let mut state = [V::splat(simd, self.0[3][first]); 4];
         for (vector, words) in state[..3].iter_mut().zip(&self.0) {
-            *vector = u64x8::load_array_ref(simd, words);
+            *vector = V::from_slice(simd, &words[first..][..V::LEN]);
         }
-        Words { streams: self, state }
+        Words { first, state }
     }
 
     #[inline(always)]
     pub fn fill<'s, S: Simd>(&mut self, simd: S, steps: impl IntoIterator<Item = &'s mut Step>) {
-        let mut words = self.words(simd);
+        let mut words: Words<u64x8<S>> = self.words(simd, 0);
         for step in steps {
             words.next().store_array(step);
         }
-        words.finish();
+        words.put_back(self);
     }
 }
 
-impl<S: Simd> Words<'_, S> {
+impl<S: Simd, V: SimdInt<S, Element = u64> + ExtractToken<S = S>> Words<V> {
     #[inline(always)]
-    pub fn next(&mut self) -> u64x8<S> {
+    pub fn next(&mut self) -> V {
         let [a, b, c, counter] = self.state;
         let word = a + b + counter;
         self.state = [b ^ b >> 11, c + (c << 3), (c << 24 | c >> 40) + word, counter + 1];
@@ -57,9 +60,9 @@ impl<S: Simd> Words<'_, S> {
     }
 
     #[inline(always)]
-    pub fn finish(self) {
-        for (vector, words) in self.state.iter().zip(&mut self.streams.0) {
-            vector.store_array(words);
+    pub fn put_back(&self, streams: &mut Streams) {
+        for (vector, words) in self.state.iter().zip(&mut streams.0) {
+            vector.store_slice(&mut words[self.first..][..V::LEN]);
         }
     }
 }

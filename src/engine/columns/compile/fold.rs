@@ -161,5 +161,5 @@ fn cost_unfolded(op: &Op<'_>, constants: &FxHashMap<Col, i64>) -> usize {
 
 /// In the units of [`Op::cost`]. It grows with the outcomes that are too common to be drawn lane by lane.
 fn cost_of_a_table(outcomes: &Outcomes) -> usize {
-    40 + outcomes.iter().filter(|(_, chance)| *chance > 0.000_5).count()
+    36 + outcomes.iter().filter(|(_, chance)| *chance > 0.000_5).count() / 2
 }

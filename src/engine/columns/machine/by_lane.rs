@@ -44,7 +44,7 @@ pub struct ByLane<'c> {
 impl<'c> ByLane<'c> {
     #[inline(always)]
     pub fn new(columns: &'c mut [Column], unpacked: &'c mut Unpacked, lanes: &Plane) -> Self {
-        Self { columns, unpacked, reached: RefCell::default(), has_many_lanes: lanes.count() > FEW_LANES }
+        Self { columns, unpacked, reached: RefCell::default(), has_many_lanes: lanes.has_more_than(FEW_LANES) }
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 //!
 //! A `plane` is a bit of every lane, and a `column` is a few planes. `columns` holds them all, and `arithmetic` works
 //! on them. `run` has the loop over operations, and `fighters`, `board` and `chance` have the larger ones. `dice` throws
-//! one die, and `odds` tests a chance. `throws` keeps what is known of any other roll, whose `table` is drawn from through `bins`.
+//! one die, and `odds` tests a chance. `throws` keeps what is known of any other roll, whose `table` is drawn from through `bins` with a `layout`.
 //! Those and the odds are rounded, and made exact by `rare` lanes, each with a `weighted_choice`.
 //! What cannot be done on planes goes `by_lane`.
 
@@ -15,6 +15,7 @@ mod column;
 mod columns;
 mod dice;
 mod fighters;
+mod layout;
 mod odds;
 mod plane;
 mod rare;

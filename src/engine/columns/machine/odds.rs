@@ -1,6 +1,7 @@
 //! Keeping each lane with some chance: that chance to a few binary digits, and then a rare correction.
 
 use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
 use rand::Rng;
 use rand_pcg::Pcg64Mcg;
 
@@ -44,7 +45,8 @@ impl Odds {
     /// From the lowest digit up, a 1 gives each lane an even chance of joining, and a 0 of leaving.
     #[inline(always)]
     pub fn draw<S: Simd>(&self, simd: S, streams: &mut Streams, rng: &mut Pcg64Mcg) -> Plane {
-        let (picks, mut kept, mut words) = (self.correction.count(rng), *Plane::all(false), streams.words(simd));
+        let (picks, mut kept, mut words) =
+            (self.correction.count(rng), *Plane::all(false), streams.words::<S, u64x8<S>>(simd, 0));
         for part in &mut kept.0 {
             let mut lanes = Plane::all(self.ways >> self.digits == 1).part(simd, 0);
             for place in 0..self.digits {
@@ -52,7 +54,7 @@ impl Odds {
             }
             lanes.store_array(part);
         }
-        words.finish();
+        words.put_back(streams);
         for _ in 0..picks {
             kept.set(rng.next_u32() as usize % LANES, self.is_too_low);
         }

@@ -64,6 +64,16 @@ impl Plane {
         self.0.as_flattened().iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    /// It stops counting as soon as it can.
+    #[inline(always)]
+    pub fn has_more_than(&self, lanes: usize) -> bool {
+        let mut count = 0;
+        self.0.as_flattened().as_chunks::<4>().0.iter().any(|words| {
+            count += words.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+            count > lanes
+        })
+    }
+
     /// Those that are set, lowest first.
     #[inline(always)]
     pub fn lanes(mut self) -> impl Iterator<Item = usize> {

@@ -12,7 +12,7 @@ use super::weighted_choice::WeightedChoice;
 const NEGLIGIBLE: f64 = 1e-14;
 /// In cycles: drawing the number of picks, and making one.
 const COUNT_COST: f64 = 35.0;
-const PICK_COST: f64 = 5.0;
+const PICK_COST: f64 = 8.0;
 
 pub struct Rare(Option<WeightedChoice<u32>>);
 
@@ -37,6 +37,6 @@ impl Rare {
     /// How many lanes to pick.
     #[inline(always)]
     pub fn count(&self, rng: &mut Pcg64Mcg) -> u32 {
-        self.0.as_ref().map_or(0, |counts| counts.draw(rng).0)
+        if let Some(counts) = &self.0 { counts.draw(rng).0 } else { 0 }
     }
 }

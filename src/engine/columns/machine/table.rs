@@ -107,7 +107,7 @@ impl Table {
         let (Source { generators, room }, planes) =
             (source, into.rewrite(Width::unsigned(self.digits.next_multiple_of(8))));
         let mut seen = 1;
-        if mask.count() * LANE_COST <= self.bins.cost {
+        if !mask.has_more_than(self.bins.cost / LANE_COST) {
             planes.fill(*Plane::all(false));
             for lane in mask.lanes() {
                 let (outcome, _) = self.one_lane.draw(&mut generators.1);

@@ -9,6 +9,7 @@ use super::arithmetic::compare;
 use super::chance::Chance;
 use super::column::{Column, Numbers};
 use super::columns::Columns;
+use super::layout::{BINS, CELLS, Layout, capacity, lay_out};
 use super::odds::Odds;
 use super::plane::{LANES, Plane};
 use super::table::Table;
@@ -138,6 +139,26 @@ fn lanes_are_kept_independently() {
 }
 
 #[test]
+fn each_outcome_is_laid_out_in_just_its_share_of_the_cells() {
+    let mut rng = Pcg64Mcg::seed_from_u64(5);
+    for (layers, skew) in [1, 2, 3, 12].into_iter().flat_map(|layers| (0..40).map(move |skew| (layers, skew))) {
+        let outcomes = capacity(layers) - skew % 3 * 7;
+        let mut shares = vec![0; outcomes];
+        for cell in 0..CELLS {
+            let uneven = (rng.random::<f64>().powi(skew as i32) * outcomes as f64) as usize;
+            shares[if skew == 0 { cell % outcomes } else { uneven }] += 1;
+        }
+        let Layout { own, layers } = &lay_out(shares.iter().copied().zip(0..).collect(), layers, 1)[0];
+        let mut found = vec![0; outcomes];
+        for (bin, cell) in (0..BINS).flat_map(|bin| (i8::MIN..=i8::MAX).map(move |cell| (bin, cell))) {
+            let top = layers.iter().rfind(|layer| cell < layer.limits[bin] as i8);
+            found[top.map_or(own[bin], |layer| layer.aliases[bin]) as usize] += 1;
+        }
+        assert_eq!(found, shares);
+    }
+}
+
+#[test]
 fn a_table_keeps_the_sign_and_the_high_digits_of_a_rare_outcome() {
     let chances = [[0.0625; 15].as_slice(), &[0.0615, 0.0005, 0.0005]].concat();
     for rare in [[300, 70_000], [-1, 200], [-40_000, 16]] {
@@ -157,7 +178,7 @@ fn a_table_keeps_the_sign_and_the_high_digits_of_a_rare_outcome() {
 #[test]
 fn a_table_gives_each_outcome_its_chance() {
     let (mut rng, few) = (Pcg64Mcg::seed_from_u64(2), column_of(&[1, 0, 0, 0, 0, 0, 0, 0, 0]));
-    for outcomes in [1, 2, 15, 16, 40, 200, 700] {
+    for outcomes in [1, 2, 15, 17, 18, 33, 40, 64, 200, 700] {
         let weights: Vec<f64> = (0..outcomes).map(|_| rng.random_range(1.0..50.0)).collect();
         let chances: Vec<f64> = weights.iter().map(|weight| weight / weights.iter().sum::<f64>()).collect();
         let rows: Vec<(Values, f64)> =
