@@ -83,7 +83,7 @@ impl Chance {
                 continue;
             };
             for (&output, reading) in op.outputs.iter().zip(table.draw(simd, source, &alike, room)) {
-                columns.all[output].assign(simd, alike.load(simd), reading);
+                columns.all[output].assign(simd, &alike, reading);
             }
         }
         for &output in &op.outputs {
@@ -124,7 +124,7 @@ impl Chance {
             self.below(simd, &mut columns.result, Numbers::constant(candidates.count() as i64), &alike);
             for (place, option) in (0..).zip(candidates.each()) {
                 let lanes = alike.load(simd) & !unequal(simd, columns.result.numbers(), Numbers::constant(place));
-                columns.all[decision.into].assign(simd, lanes, Numbers::constant(option as i64));
+                columns.all[decision.into].assign(simd, &lanes.to_plane(), Numbers::constant(option as i64));
             }
         }
     }
@@ -146,7 +146,7 @@ impl Thrower {
         let (held, mut most_thrown) = (&mut self.held[op.index], 0);
         held.resize(if op.roll.holders.is_empty() { 0 } else { LANES }, Vec::new());
         for &holder in &op.roll.holders {
-            columns.all[holder].assign(simd, lanes.load(simd), Numbers::constant(op.index as i64));
+            columns.all[holder].assign(simd, &lanes, Numbers::constant(op.index as i64));
         }
         let mut columns = columns.by_lane(&lanes);
         for lane in lanes.lanes() {

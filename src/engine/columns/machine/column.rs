@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::plane::{Bits, Plane};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Width {
     pub digits: usize,
     /// If so, the last digit is the sign of two's complement.
@@ -138,7 +138,7 @@ pub struct Column(Box<Contents>);
 
 #[derive(Clone)]
 struct Contents {
-    /// Only the first `in_use` hold anything. The others save allocating again.
+    /// Only the first `in_use` hold anything, but the very first always has the lowest digit. The others save allocating again.
     planes: Vec<Plane>,
     in_use: usize,
     constant: i64,
@@ -147,7 +147,7 @@ struct Contents {
 
 impl Default for Contents {
     fn default() -> Self {
-        Self { planes: Vec::new(), in_use: 0, constant: 0, width: Width::TRUTH }
+        Self { planes: vec![*Plane::all(false)], in_use: 0, constant: 0, width: Width::TRUTH }
     }
 }
 
@@ -160,12 +160,19 @@ impl Column {
     /// Of a column that holds only 0 and 1.
     #[inline(always)]
     pub fn mask(&self) -> &Plane {
-        self.0.planes.first().filter(|_| self.0.in_use > 0).unwrap_or(Plane::all(self.0.constant != 0))
+        &self.0.planes[0]
+    }
+
+    #[inline(always)]
+    pub fn set_mask<S: Simd>(&mut self, lanes: Bits<S>) {
+        (self.0.in_use, self.0.constant, self.0.width) = (1, 0, Width::TRUTH);
+        self.0.planes[0].store(lanes);
     }
 
     #[inline(always)]
     pub fn fill(&mut self, constant: i64) {
         (self.0.in_use, self.0.constant, self.0.width) = (0, constant, Width::of(constant));
+        self.0.planes[0] = *Plane::all(constant & 1 == 1);
     }
 
     /// Gives it this width, and returns its planes to be written. Those that it had are as they were.
@@ -209,22 +216,29 @@ impl Column {
             return self.fill(constant);
         }
         for (plane, from) in self.rewrite(from.width).iter_mut().zip(from.planes) {
-            plane.store(from.load(simd));
+            *plane = *from;
         }
     }
 
     /// The first where `when` is set, and the second elsewhere. `width` is enough for that.
     #[inline(always)]
-    pub fn select<S: Simd>(&mut self, simd: S, when: Bits<S>, [first, second]: [Numbers<'_>; 2], width: Width) {
-        for (place, plane) in self.rewrite(width).iter_mut().enumerate() {
-            plane.store(when.select(first.digit(place).load(simd), second.digit(place).load(simd)));
+    pub fn select<S: Simd>(&mut self, simd: S, when: &Plane, [first, second]: [Numbers<'_>; 2], width: Width) {
+        let (planes, when) = (self.rewrite(width), when.load(simd));
+        for (place, plane) in planes.iter_mut().enumerate() {
+            let (one, other) = (first.digit(place), second.digit(place));
+            match (first.known_digit(place), second.known_digit(place)) {
+                (Some(false), _) => plane.store(other.load(simd) & !when),
+                (Some(true), _) => plane.store(other.load(simd) | when),
+                _ => plane.store(when.select(one.load(simd), other.load(simd))),
+            }
         }
     }
 
     /// Changes just these lanes.
     #[inline(always)]
-    pub fn assign<S: Simd>(&mut self, simd: S, lanes: Bits<S>, value: Numbers<'_>) {
-        for (place, plane) in self.widen(value.width).iter_mut().enumerate() {
+    pub fn assign<S: Simd>(&mut self, simd: S, lanes: &Plane, value: Numbers<'_>) {
+        let (planes, lanes) = (self.widen(value.width), lanes.load(simd));
+        for (place, plane) in planes.iter_mut().enumerate() {
             match value.known_digit(place) {
                 Some(false) => plane.store(plane.load(simd) & !lanes),
                 Some(true) => plane.store(plane.load(simd) | lanes),

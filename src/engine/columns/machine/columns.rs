@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 
 use super::arithmetic::{less, unequal};
 use super::by_lane::{ByLane, Unpacked};
-use super::column::{Column, Numbers, Width};
+use super::column::{Column, Numbers};
 use super::plane::{Bits, Plane};
 use crate::engine::columns::code::Col;
 use crate::program::{Arithmetic, RuntimeError, Site};
@@ -46,7 +46,7 @@ impl Columns {
 
     #[inline(always)]
     pub fn set_mask<S: Simd>(&mut self, column: Col, lanes: Bits<S>) {
-        self.all[column].rewrite(Width::TRUTH)[0].store(lanes);
+        self.all[column].set_mask(lanes);
     }
 
     #[inline(always)]
@@ -80,7 +80,7 @@ impl Columns {
         self.result.copy(simd, self.all[parts[0]].numbers());
         while let Some((first, alike)) = self.take_alike(simd, &mut waiting, parts) {
             let number = each(self, first)?;
-            self.result.assign(simd, alike.load(simd), Numbers::constant(number));
+            self.result.assign(simd, &alike, Numbers::constant(number));
         }
         self.result.trim(simd);
         self.keep_result(into);
@@ -111,8 +111,8 @@ impl Columns {
             Arithmetic::Add => result.sum::<S, false>(simd, &a, &b, lanes),
             Arithmetic::Subtract => result.sum::<S, true>(simd, &a, &b, lanes),
             Arithmetic::Multiply => result.multiply(simd, a, b),
-            Arithmetic::Min => result.select(simd, less(simd, a, b), [a, b], a.width.of_least(b.width)),
-            Arithmetic::Max => result.select(simd, less(simd, a, b), [b, a], a.width.of_greatest(b.width)),
+            Arithmetic::Min => result.select(simd, &less(simd, b, a).to_plane(), [b, a], a.width.of_least(b.width)),
+            Arithmetic::Max => result.select(simd, &less(simd, a, b).to_plane(), [b, a], a.width.of_greatest(b.width)),
             Arithmetic::Divide
                 if let Some(by @ 1..) = b.known()
                     && by.count_ones() == 1 =>
@@ -123,7 +123,7 @@ impl Columns {
                 is_done = self.divide(simd, operator, [left, right, mask]);
             }
             Arithmetic::Distance => {
-                let ([higher, lower], is_less) = (room, less(simd, a, b));
+                let ([higher, lower], is_less) = (room, &less(simd, a, b).to_plane());
                 higher.select(simd, is_less, [b, a], a.width.of_greatest(b.width));
                 lower.select(simd, is_less, [a, b], a.width.of_least(b.width));
                 result.sum::<S, true>(simd, &higher.numbers(), &lower.numbers(), lanes);

@@ -106,7 +106,7 @@ impl Columns {
         for (fighter, slot) in values.fighters.all().zip(values.slots()) {
             let lanes = all[whose].numbers().digit(fighter).load(simd) & all[mask].mask().load(simd);
             if !lanes.is_empty() {
-                all[slot].assign(simd, lanes, value);
+                all[slot].assign(simd, &lanes.to_plane(), value);
             }
         }
     }
@@ -175,7 +175,7 @@ impl Columns {
             places.push(place);
         }
         for (slot, place) in into.slots().zip(places) {
-            self.all[slot].assign(simd, mask.load(simd), place.numbers());
+            self.all[slot].assign(simd, &mask, place.numbers());
         }
     }
 }

@@ -50,15 +50,17 @@ impl<'t> Machine<'t> {
                     let holds = compare(simd, comparison, columns.numbers(left), columns.numbers(right));
                     columns.set_mask(into, holds & columns.mask(mask).load(simd));
                 }
-                Op::Select { into, when, parts: [first, second] } if into == second && into != first => {
-                    let lanes = columns.mask(when).load(simd);
-                    let [into, first] = columns.all.get_disjoint_mut([into, first]).expect("they differ");
-                    into.assign(simd, lanes, first.numbers());
+                Op::Select { into, when, parts: [first, second] }
+                    if into == second && into != first && into != when =>
+                {
+                    std::mem::swap(&mut columns.all[into], &mut columns.result);
+                    columns.result.assign(simd, columns.all[when].mask(), columns.all[first].numbers());
+                    columns.keep_result(into);
                 }
                 Op::Select { into, when, parts: [first, second] } => {
                     let Columns { all, result, .. } = columns;
                     let parts = [all[first].numbers(), all[second].numbers()];
-                    result.select(simd, all[when].mask().load(simd), parts, parts[0].width.or(parts[1].width));
+                    result.select(simd, all[when].mask(), parts, parts[0].width.or(parts[1].width));
                     columns.keep_result(into);
                 }
                 Op::Logic { how, into, parts: [left, right] } => {
