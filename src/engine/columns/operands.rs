@@ -1,6 +1,7 @@
 //! Which columns each operation reads and writes.
 
 use super::code::{Access, By, Col, Op};
+use crate::program::Arithmetic;
 
 impl Op<'_> {
     /// Those that it names one by one. It reads them all before it writes any.
@@ -57,6 +58,16 @@ impl Op<'_> {
             Self::Decide { decision, .. } => visit(decision.into),
             Self::Board { op, bodies, .. } => op.writes(bodies).into_iter().for_each(visit),
             _ => {}
+        }
+    }
+
+    /// Its result, and a part over which that is quicker to write than into another column.
+    pub fn could_overwrite(&self) -> Option<(Col, Col)> {
+        match *self {
+            Self::Arithmetic { operator: Arithmetic::Add | Arithmetic::Subtract, into, parts: [part, _], .. }
+            | Self::Select { into, parts: [_, part], .. }
+            | Self::Copy { into, from: part } => Some((into, part)),
+            _ => None,
         }
     }
 

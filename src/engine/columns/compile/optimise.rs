@@ -142,14 +142,17 @@ pub fn finish<'p>(mut ops: Vec<Op<'p>>, pool: &mut Vec<Col>, mut new_column: imp
         while let Some((_, value)) = endings.pop_if(|(last, _)| *last < at) {
             free.extend(columns.remove(&value));
         }
-        if let Op::Copy { into, from } = op
+        if let Some((into, from)) = op.could_overwrite()
             && into >= SCRATCH
             && !columns.contains_key(&into)
             && last_needs.get(&from) == Some(&at)
             && let Some(column) = columns.remove(&from)
         {
             columns.insert(into, column);
-            continue;
+            if let Op::Copy { .. } = op {
+                continue;
+            }
+            op.each_operand(|value, _| *value = if *value == from { into } else { *value });
         }
         op.each_operand(|value, _| {
             if *value >= SCRATCH {
