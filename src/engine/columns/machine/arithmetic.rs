@@ -5,7 +5,7 @@ use fearless_simd::u64x8;
 use fearless_simd_macros::simd;
 
 use super::column::{Column, Numbers, Width};
-use super::plane::{Bits, PARTS, Plane};
+use super::plane::{Bits, Plane};
 use crate::dice::Comparison;
 
 /// The lanes in which it holds.
@@ -133,29 +133,10 @@ pub fn reduce<S: Simd>(simd: S, planes: &mut [Plane], by: Numbers<'_>, mut found
 
 impl Column {
     /// Adds or subtracts the second in the lanes of the mask, and takes the first as it is elsewhere.
-    #[simd]
-    #[inline(never)]
-    pub fn sum<S: Simd, const SUBTRACTS: bool>(
-        &mut self,
-        simd: S,
-        left: &Numbers<'_>,
-        right: &Numbers<'_>,
-        mask: &Plane,
-    ) {
-        let width = left.width.or(right.width);
-        let planes = self.rewrite(Width { digits: width.digits + 1, is_signed: width.is_signed | SUBTRACTS });
-        // Half the lanes at a time, since all of them would not fit in the registers.
-        for first in [0, PARTS / 2] {
-            let mut carries = [u64x8::splat(simd, 0); PARTS / 2];
-            for (place, plane) in planes.iter_mut().enumerate() {
-                let (left, right) = (left.digit(place), right.digit(place));
-                for (part, carry) in (first..).zip(&mut carries) {
-                    let amount = right.part(simd, part) & mask.part(simd, part);
-                    add_digits::<S, SUBTRACTS>(left.part(simd, part), amount, carry).store_array(&mut plane.0[part]);
-                }
-            }
-        }
-        self.trim(simd);
+    #[inline(always)]
+    pub fn sum<S: Simd>(&mut self, simd: S, [left, right]: [Numbers<'_>; 2], mask: &Plane, subtracts: bool) {
+        self.copy(left);
+        self.add(simd, right, mask, subtracts);
     }
 
     /// Adds or subtracts in the lanes of the mask. It takes another digit only if some lane needs it.

@@ -211,7 +211,7 @@ impl Column {
     }
 
     #[inline(always)]
-    pub fn copy<S: Simd>(&mut self, simd: S, from: Numbers<'_>) {
+    pub fn copy(&mut self, from: Numbers<'_>) {
         if let Some(constant) = from.known() {
             return self.fill(constant);
         }

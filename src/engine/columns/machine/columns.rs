@@ -77,7 +77,7 @@ impl Columns {
         each: impl Fn(&Self, usize) -> Result<i64, RuntimeError>,
     ) -> Result<(), RuntimeError> {
         let mut waiting = *self.mask(mask);
-        self.result.copy(simd, self.all[parts[0]].numbers());
+        self.result.copy(self.all[parts[0]].numbers());
         while let Some((first, alike)) = self.take_alike(simd, &mut waiting, parts) {
             let number = each(self, first)?;
             self.result.assign(simd, &alike, Numbers::constant(number));
@@ -108,8 +108,7 @@ impl Columns {
         let (a, b, lanes) = (all[left].numbers(), all[right].numbers(), all[mask].mask());
         let mut is_done = true;
         match operator {
-            Arithmetic::Add => result.sum::<S, false>(simd, &a, &b, lanes),
-            Arithmetic::Subtract => result.sum::<S, true>(simd, &a, &b, lanes),
+            Arithmetic::Add | Arithmetic::Subtract => result.sum(simd, [a, b], lanes, subtracts),
             Arithmetic::Multiply => result.multiply(simd, a, b),
             Arithmetic::Min => result.select(simd, &less(simd, b, a).to_plane(), [b, a], a.width.of_least(b.width)),
             Arithmetic::Max => result.select(simd, &less(simd, a, b).to_plane(), [b, a], a.width.of_greatest(b.width)),
@@ -117,7 +116,7 @@ impl Columns {
                 if let Some(by @ 1..) = b.known()
                     && by.count_ones() == 1 =>
             {
-                result.copy(simd, a.halved(by.ilog2() as usize))
+                result.copy(a.halved(by.ilog2() as usize))
             }
             Arithmetic::Divide | Arithmetic::DivideUp | Arithmetic::Remainder => {
                 is_done = self.divide(simd, operator, [left, right, mask]);
@@ -126,7 +125,7 @@ impl Columns {
                 let ([higher, lower], is_less) = (room, &less(simd, a, b).to_plane());
                 higher.select(simd, is_less, [b, a], a.width.of_greatest(b.width));
                 lower.select(simd, is_less, [a, b], a.width.of_least(b.width));
-                result.sum::<S, true>(simd, &higher.numbers(), &lower.numbers(), lanes);
+                result.sum(simd, [higher.numbers(), lower.numbers()], lanes, true);
             }
             Arithmetic::Gcd | Arithmetic::Ratio => is_done = false,
         }
@@ -165,14 +164,14 @@ impl Columns {
         match operator {
             Arithmetic::Divide => result.divide(simd, number, by, one),
             Arithmetic::DivideUp => {
-                one.sum::<S, true>(simd, &Numbers::constant(0), &number, everywhere);
+                one.sum(simd, [Numbers::constant(0), number], everywhere, true);
                 other.divide(simd, one.numbers(), by, result);
-                result.sum::<S, true>(simd, &Numbers::constant(0), &other.numbers(), everywhere);
+                result.sum(simd, [Numbers::constant(0), other.numbers()], everywhere, true);
             }
             _ => {
                 one.divide(simd, number, by, other);
                 other.multiply(simd, one.numbers(), by);
-                result.sum::<S, true>(simd, &number, &other.numbers(), everywhere);
+                result.sum(simd, [number, other.numbers()], everywhere, true);
             }
         }
         true

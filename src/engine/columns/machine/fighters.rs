@@ -101,7 +101,7 @@ impl Columns {
     pub fn scatter<S: Simd>(&mut self, simd: S, values: PerFighter, [whose, value, mask]: [Col; 3]) {
         // The value may be one of those that change.
         let Self { all, room: [copy, _], .. } = self;
-        copy.copy(simd, all[value].numbers());
+        copy.copy(all[value].numbers());
         let value = copy.numbers();
         for (fighter, slot) in values.fighters.all().zip(values.slots()) {
             let lanes = all[whose].numbers().digit(fighter).load(simd) & all[mask].mask().load(simd);
@@ -126,7 +126,7 @@ impl Columns {
                 keep_highest(simd, candidates, &all[ranks.narrowed(of.among).slots()], is_reversed);
             }
             By::Place(place) => {
-                before.copy(simd, all[place].numbers());
+                before.copy(all[place].numbers());
                 let before = before.widen(Width::TRUTH);
                 for candidate in &mut *candidates {
                     candidate.store(step(simd, before, candidate.load(simd), true));

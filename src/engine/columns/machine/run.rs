@@ -40,7 +40,7 @@ impl<'t> Machine<'t> {
             at += 1;
             match *op {
                 Op::Copy { into, from } => {
-                    columns.result.copy(simd, columns.all[from].numbers());
+                    columns.result.copy(columns.all[from].numbers());
                     columns.keep_result(into);
                 }
                 Op::Arithmetic { operator, into, parts: [left, right], mask, site } => {
