@@ -1,7 +1,7 @@
 //! Stable sorts that share one copy of the machine code.
 //!
-//! Each use of the standard `sort_by` is compiled afresh, which for all of ours would be a tenth of the build.
-//! It is the quicker, so an engine's inner loop still uses it.
+//! Each use of the standard `sort_by` is compiled afresh, and all of ours would be a tenth of the crate's machine code.
+//! It is a little quicker, so the engines' inner loops keep it.
 
 use std::cmp::Ordering;
 

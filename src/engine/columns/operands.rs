@@ -61,7 +61,7 @@ impl Op<'_> {
         }
     }
 
-    /// Its result, and a part over which that is quicker to write than into another column.
+    /// Its result, and the part that it would be quickest to write that result over.
     pub fn could_overwrite(&self) -> Option<(Col, Col)> {
         match *self {
             Self::Arithmetic { operator: Arithmetic::Add | Arithmetic::Subtract, into, parts: [part, _], .. }

@@ -65,13 +65,8 @@ impl Bins {
             }
         }
         let placed = shares.iter().map(|&(cells, _)| kept * cells as f64 / CELLS as f64).chain(std::iter::repeat(0.0));
-        let rest = WeightedChoice::new(
-            chances
-                .iter()
-                .zip(placed)
-                .map(|(&(chance, outcome), placed)| ((chance - placed).max(0.0), outcome))
-                .collect(),
-        );
+        let rest = chances.iter().zip(placed).map(|(&(chance, outcome), placed)| ((chance - placed).max(0.0), outcome));
+        let rest = WeightedChoice::new(rest.collect());
         let digits = shares.iter().filter(|(cells, _)| *cells > 0).fold(0, |digits, (_, outcome)| digits | outcome);
         let layouts = lay_out(shares, layers, bytes);
         Self { layouts, digits, again: Rare::new(1.0 - kept), rest, cost: cost(layers, kept) }

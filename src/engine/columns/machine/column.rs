@@ -138,7 +138,8 @@ pub struct Column(Box<Contents>);
 
 #[derive(Clone)]
 struct Contents {
-    /// Only the first `in_use` hold anything, but the very first always has the lowest digit. The others save allocating again.
+    /// Only the first `in_use` hold anything, and the others save allocating again.
+    /// But even a constant has its lowest digit in the very first, so that a mask is quick to find.
     planes: Vec<Plane>,
     in_use: usize,
     constant: i64,
