@@ -5,6 +5,7 @@
 //! that rules only add to is a `meter`, and stays outside those states. `ends` answers the last measures.
 //! A fight that is cut at its decisions becomes [`Positions`] instead.
 
+mod byte_set;
 mod chain;
 mod ends;
 mod enumerate;

@@ -1,9 +1,9 @@
 //! The states that a fight has been found to reach, each packed small: there may be millions.
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::byte_set::ByteSet;
 use crate::diagnostic::{grouped, listed};
 use crate::ordering::Order;
 use crate::program::liveness::{Live, Liveness};
@@ -17,7 +17,7 @@ const MORE: u8 = 0x80;
 /// State 0 is the start, before anything has a value.
 pub struct States {
     /// For each, the place of its shape and then the values of that shape's slots.
-    packed: IndexSet<Packed, FxBuildHasher>,
+    packed: ByteSet,
     /// The slots that make a state: one set for each block, and then one for each way to be out.
     shapes: Vec<Live>,
 }
@@ -25,7 +25,9 @@ pub struct States {
 impl States {
     pub fn new(liveness: &Liveness, is_kept: impl Fn(Slot) -> bool) -> Self {
         let shapes = liveness.before.iter().chain([&liveness.at_end; 4]).map(|live| live.only(&is_kept));
-        Self { packed: IndexSet::from_iter([Packed::new()]), shapes: shapes.collect() }
+        let mut packed = ByteSet::new();
+        packed.add(&[]);
+        Self { packed, shapes: shapes.collect() }
     }
 
     #[inline]
@@ -49,7 +51,7 @@ impl States {
     }
 
     fn unpack(&self, state: usize) -> impl Iterator<Item = i64> {
-        self.packed[state].split_inclusive(|&byte| byte < MORE).map(|bytes| {
+        self.packed.get(state).split_inclusive(|&byte| byte < MORE).map(|bytes| {
             let number = bytes.iter().rev().fold(0, |number, byte| number << 7 | u64::from(byte & !MORE));
             (number >> 1) as i64 ^ -((number & 1) as i64)
         })
@@ -58,11 +60,11 @@ impl States {
     /// The number of the state that these slots hold, and whether it is new.
     #[inline]
     pub fn add(&mut self, at: Next, slots: &[i64]) -> (usize, bool) {
-        self.packed.insert_full(self.pack(at, slots))
+        self.packed.add(&self.pack(at, slots))
     }
 
     pub fn find(&self, at: Next, slots: &[i64]) -> Option<usize> {
-        self.packed.get_index_of(&self.pack(at, slots))
+        self.packed.find(&self.pack(at, slots))
     }
 
     /// Of a state that is not over: the block that it rests at.
@@ -72,7 +74,7 @@ impl States {
 
     /// Beyond the few that every state takes.
     pub fn words(&self, state: usize) -> usize {
-        self.packed[state].len() / 8
+        self.packed.get(state).len() / 8
     }
 
     pub fn values(&self, state: usize) -> impl Iterator<Item = (Slot, i64)> {
@@ -87,7 +89,7 @@ impl States {
 
     /// Names the state that takes the most values. `apart` are slots that are kept elsewhere, with theirs.
     pub fn largest(&self, program: &Program, apart: impl Iterator<Item = (Slot, u64)>) -> String {
-        let seen: FxHashSet<(Slot, i64)> = (0..self.packed.len()).flat_map(|state| self.values(state)).collect();
+        let seen: FxHashSet<(Slot, i64)> = (0..self.packed.count()).flat_map(|state| self.values(state)).collect();
         let mut sizes = vec![0; program.slots];
         seen.iter().for_each(|(slot, _)| sizes[*slot] += 1);
         apart.for_each(|(slot, size)| sizes[slot] = size);
