@@ -58,18 +58,13 @@ fn at_least<S: Simd>(simd: S, numbers: Numbers<'_>, least: i64) -> Bits<S> {
 #[inline(always)]
 pub fn unequal<S: Simd>(simd: S, left: Numbers<'_>, right: Numbers<'_>) -> Bits<S> {
     let mut differs = Bits::none(simd);
-    if let Some(constant) = right.known() {
-        if left.width.or(right.width) != left.width {
-            return !differs;
-        }
-        for place in 0..left.width.digits {
-            let digit = left.digit(place);
-            differs = if constant >> place & 1 == 1 { differs | !digit.load(simd) } else { differs | digit.load(simd) };
-        }
-        return differs;
-    }
     for place in 0..left.width.or(right.width).digits {
-        differs = differs | (left.digit(place).load(simd) ^ right.digit(place).load(simd));
+        let digit = left.digit(place);
+        differs = match right.known_digit(place) {
+            Some(false) => differs | digit.load(simd),
+            Some(true) => differs | !digit.load(simd),
+            None => differs | (digit.load(simd) ^ right.digit(place).load(simd)),
+        };
     }
     differs
 }

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::plane::{Bits, Plane};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Width {
     pub digits: usize,
     /// If so, the last digit is the sign of two's complement.

@@ -7,7 +7,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::arithmetic::compare;
 use super::chance::Chance;
-use super::column::{Column, Numbers};
+use super::column::{Column, Numbers, Width};
 use super::columns::Columns;
 use super::layout::{BINS, CELLS, Layout, capacity, lay_out};
 use super::odds::Odds;
@@ -68,6 +68,42 @@ proptest! {
         for comparison in [Less, AtMost, Greater, AtLeast, Equal, Unequal] {
             let holds = dispatch!(level(), simd => compare(simd, comparison, a.numbers(), b.numbers()).to_plane());
             prop_assert!((0..64).all(|lane| holds.has(lane) == comparison.holds(pair(lane).0, pair(lane).1)), "{:?}", comparison);
+        }
+    }
+}
+
+/// A trimmed column may be narrower than any that is set lane by lane: one signed digit holds 0 and -1.
+#[test]
+fn narrow_columns_are_compared_and_added_as_their_numbers_are() {
+    use Arithmetic::*;
+    use Comparison::*;
+    let of_width = |digits: usize, is_signed: bool, run: usize| {
+        let mut column = Column::default();
+        for (place, plane) in column.rewrite(Width { digits, is_signed }).iter_mut().enumerate() {
+            (0..64).for_each(|lane| plane.set(lane, (lane / run) >> place & 1 == 1));
+        }
+        column
+    };
+    // Between them, the lanes of the two sides hold every pair of numbers.
+    let side = |run: usize| {
+        let widths = (1..=3).flat_map(move |digits| [false, true].map(|is_signed| of_width(digits, is_signed, run)));
+        widths.chain((-9..=9).map(|constant| column_of(&[constant])))
+    };
+    for (left, right) in side(1).flat_map(|left| side(8).map(move |right| (left.clone(), right))) {
+        let pairs = || (0..64).map(|lane| (lane, left.numbers().at(lane), right.numbers().at(lane)));
+        for comparison in [Less, AtMost, Greater, AtLeast, Equal, Unequal] {
+            let holds =
+                dispatch!(level(), simd => compare(simd, comparison, left.numbers(), right.numbers()).to_plane());
+            pairs()
+                .for_each(|(lane, a, b)| assert_eq!(holds.has(lane), comparison.holds(a, b), "{a} {comparison:?} {b}"));
+        }
+        for operator in [Add, Subtract, Multiply, Min, Max, Distance] {
+            let mut columns = Columns::new(4);
+            columns.all = vec![left.clone(), right.clone(), column_of(&[1]), Column::default()];
+            assert!(dispatch!(level(), simd => columns.arithmetic(simd, operator, [3, 0, 1, 2], Site(0))).is_ok());
+            for (lane, a, b) in pairs() {
+                assert_eq!(Some(columns.numbers(3).at(lane)), operator.apply(a, b).ok(), "{a} {operator:?} {b}");
+            }
         }
     }
 }
