@@ -1,4 +1,4 @@
-//! Laying outcomes out in the cells of [`super::bins`]: Walker's alias method, with several aliases to a bin.
+//! Laying outcomes out in the cells of the bins: Walker's alias method, with several aliases to a bin.
 
 use crate::ordering::Order;
 
